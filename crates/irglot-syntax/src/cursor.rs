@@ -1,0 +1,154 @@
+//! A cursor over the bytes of a text.
+
+use crate::Span;
+
+/// A position in a text that moves by bytes.
+///
+/// Lexing depends on context in all our languages (`0x4xf32` is no hex number), so parsers read
+/// from a cursor instead of a token buffer. To backtrack, save [`offset`](Self::offset) and
+/// [`seek`](Self::seek) to it. No method panics.
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor<'s> {
+    text: &'s str,
+    offset: usize,
+}
+
+impl<'s> Cursor<'s> {
+    /// A cursor at the start of `text`.
+    pub fn new(text: &'s str) -> Self {
+        Self { text, offset: 0 }
+    }
+
+    /// The whole text.
+    #[inline]
+    pub fn text(&self) -> &'s str {
+        self.text
+    }
+
+    /// The offset of the next byte.
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
+    /// Moves to `offset`, or to the end if that is nearer.
+    #[inline]
+    pub fn seek(&mut self, offset: usize) {
+        self.offset = offset.min(self.text.len());
+    }
+
+    /// Moves `count` bytes on, or to the end if that is nearer.
+    #[inline]
+    pub fn advance(&mut self, count: usize) {
+        self.seek(self.offset.saturating_add(count));
+    }
+
+    /// Whether all bytes were read.
+    #[inline]
+    pub fn at_end(&self) -> bool {
+        self.offset >= self.text.len()
+    }
+
+    /// The bytes not yet read.
+    #[inline]
+    pub fn rest(&self) -> &'s [u8] {
+        self.text.as_bytes().get(self.offset..).unwrap_or_default()
+    }
+
+    /// The next byte, or 0 at the end.
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.peek_at(0)
+    }
+
+    /// The byte `distance` past the next one, or 0 beyond the end.
+    #[inline]
+    pub fn peek_at(&self, distance: usize) -> u8 {
+        self.text.as_bytes().get(self.offset + distance).copied().unwrap_or(0)
+    }
+
+    /// Whether the unread text starts with `prefix`.
+    #[inline]
+    pub fn at(&self, prefix: &str) -> bool {
+        self.rest().starts_with(prefix.as_bytes())
+    }
+
+    /// Reads `byte` if it is next.
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.rest().first() == Some(&byte);
+        self.offset += usize::from(found);
+        found
+    }
+
+    /// Reads `prefix` if it is next.
+    #[inline]
+    pub fn eat_str(&mut self, prefix: &str) -> bool {
+        let found = self.at(prefix);
+        if found {
+            self.offset += prefix.len();
+        }
+        found
+    }
+
+    /// Skips the bytes that `accept` holds for.
+    #[inline]
+    pub fn skip_while(&mut self, mut accept: impl FnMut(u8) -> bool) {
+        let rest = self.rest();
+        self.offset += rest.iter().position(|&byte| !accept(byte)).unwrap_or(rest.len());
+    }
+
+    /// Reads the bytes that `accept` holds for. It must treat all non-ASCII bytes alike.
+    #[inline]
+    pub fn take_while(&mut self, accept: impl FnMut(u8) -> bool) -> &'s str {
+        let start = self.offset;
+        self.skip_while(accept);
+        self.text_from(start)
+    }
+
+    /// Moves to the next line feed, or to the end.
+    #[inline]
+    pub fn skip_line(&mut self) {
+        let rest = self.rest();
+        self.offset += memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+    }
+
+    /// The span from `start` to the cursor.
+    #[inline]
+    pub fn span_from(&self, start: usize) -> Span {
+        Span::new(start, self.offset)
+    }
+
+    /// The text from `start` to the cursor; empty if either is inside a character.
+    #[inline]
+    pub fn text_from(&self, start: usize) -> &'s str {
+        self.slice(self.span_from(start))
+    }
+
+    /// The text of `span`; empty if an end of it is inside a character.
+    #[inline]
+    pub fn slice(&self, span: Span) -> &'s str {
+        self.text.get(span.range()).unwrap_or_default()
+    }
+
+    /// The span of the next character, which is empty at the end.
+    pub fn next_character(&self) -> Span {
+        Span::new(self.offset, self.text.ceil_char_boundary(self.offset + 1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_and_stops_at_the_end() {
+        let mut cursor = Cursor::new("ab1é");
+        assert_eq!(cursor.take_while(|byte| byte.is_ascii_alphabetic()), "ab");
+        assert!(cursor.eat(b'1'));
+        assert_eq!(cursor.next_character(), Span::new(3, 5));
+        cursor.advance(100);
+        assert!(cursor.at_end());
+        assert!(!cursor.eat(0));
+    }
+}

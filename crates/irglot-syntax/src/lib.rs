@@ -1,0 +1,35 @@
+//! What every irglot parser stands on: source text, spans, a byte cursor, number literals,
+//! diagnostics and limits. This crate knows no language.
+
+mod cursor;
+mod diagnostic;
+pub mod limits;
+mod number;
+mod render;
+mod source;
+mod span;
+mod suggest;
+
+pub use cursor::Cursor;
+pub use diagnostic::{Code, Diagnostic, Diagnostics, Note, Severity, Stage};
+pub use number::{Float, FloatFormat, Integer};
+pub use source::{Excerpt, Position, Source};
+pub use span::Span;
+pub use suggest::closest;
+
+/// Runs `recurse`, first moving to a new stack segment if the current one is nearly used up.
+///
+/// Wrap every recursion whose depth the input controls. It does not bound the depth:
+/// parsers do that with [`limits::NESTING`].
+#[inline]
+pub fn with_stack<R>(recurse: impl FnOnce() -> R) -> R {
+    const RED_ZONE: usize = 256 << 10;
+    const SEGMENT: usize = 8 << 20;
+    stacker::maybe_grow(RED_ZONE, SEGMENT, recurse)
+}
+
+/// A count with its noun, for messages: `1 operand`, `2 operands`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}

@@ -1,0 +1,33 @@
+//! Every limit that irglot puts on its input. `docs/limits.md` has them as a table.
+
+use crate::{Diagnostic, Span};
+
+crate::codes! {
+    /// The input is past one of the limits in this module.
+    pub LIMIT = "limit";
+}
+
+/// The size of one source in bytes, so that offsets fit in 32 bits.
+pub const SOURCE_BYTES: usize = u32::MAX as usize - 1;
+
+/// How deep regions, types, attributes and expressions may nest.
+pub const NESTING: usize = 4096;
+
+/// The number of parts in one type or attribute once its aliases are written out.
+pub const EXPANSION: usize = 1 << 22;
+
+/// The number of digits in one integer literal. Reading decimal digits takes quadratic time.
+pub const INTEGER_DIGITS: usize = 100_000;
+
+/// The number of errors, and of warnings, reported for one source.
+pub const DIAGNOSTICS: usize = 100;
+
+/// The error for input at `span` that has more `what` than `limit` allows.
+pub fn exceeded(span: Span, what: &str, limit: usize) -> Diagnostic {
+    Diagnostic::syntax(LIMIT, span, format!("past the limit of {limit} {what}"))
+}
+
+/// The error for nesting deeper than [`NESTING`].
+pub fn too_deep(span: Span) -> Diagnostic {
+    exceeded(span, "levels of nesting", NESTING)
+}
