@@ -1,0 +1,126 @@
+//! Makes attributes that keep the invariants of [`AttrKind`].
+
+use irglot_syntax::{Float, Integer};
+
+use crate::{AffineMap, Attr, AttrId, AttrKind, Context, Elements, IntegerSet, Location, NameId, Type};
+
+impl<'c> Type<'c> {
+    /// The bits that a value of an integer or index type has, and whether they read as signed.
+    pub fn integer_range(self) -> Option<(u32, bool)> {
+        let width = if self.is_index() { 64 } else { self.as_integer()?.0 };
+        Some((width, !self.is_unsigned() && !self.is_signless(1)))
+    }
+}
+
+impl Context {
+    /// The unit attribute.
+    pub fn unit_attr(&self) -> Attr<'_> {
+        self.intern_attr(AttrKind::Unit)
+    }
+
+    /// `true` or `false`.
+    pub fn bool_attr(&self, value: bool) -> Attr<'_> {
+        self.integer_attr(i64::from(value), self.integer_type(1))
+    }
+
+    /// An integer of type `i64`.
+    pub fn i64_attr(&self, value: i64) -> Attr<'_> {
+        self.integer_attr(value, self.integer_type(64))
+    }
+
+    /// An integer of type `ty`, wrapped into its range.
+    pub fn integer_attr(&self, value: impl Into<Integer>, ty: Type<'_>) -> Attr<'_> {
+        let value = match ty.integer_range() {
+            Some((width, signed)) => value.into().wrapped(width, signed),
+            None => value.into(),
+        };
+        self.intern_attr(AttrKind::Integer { value, ty: ty.id })
+    }
+
+    /// A float, typed by its format.
+    pub fn float_attr(&self, value: Float) -> Attr<'_> {
+        self.intern_attr(AttrKind::Float { value, ty: self.float_type(value.format()).id })
+    }
+
+    /// A string without a type.
+    pub fn string_attr(&self, bytes: impl AsRef<[u8]>) -> Attr<'_> {
+        self.intern_attr(AttrKind::String { bytes: bytes.as_ref().into(), ty: None })
+    }
+
+    /// A type as an attribute.
+    pub fn type_attr(&self, ty: Type<'_>) -> Attr<'_> {
+        self.intern_attr(AttrKind::Type(ty.id))
+    }
+
+    /// An array of attributes.
+    pub fn array_attr<'a>(&self, items: impl IntoIterator<Item = Attr<'a>>) -> Attr<'_> {
+        self.intern_attr(AttrKind::Array(items.into_iter().map(Attr::id).collect()))
+    }
+
+    /// A dictionary. Of entries with one name, the last wins.
+    pub fn dictionary_attr<'a, 'b>(
+        &self,
+        entries: impl IntoIterator<Item = (&'a str, Attr<'b>)>,
+    ) -> Attr<'_> {
+        let entries = entries.into_iter().map(|(name, value)| (self.name_id(name), value.id));
+        self.dictionary_attr_of_ids(entries.collect())
+    }
+
+    /// A dictionary of interned entries. Of entries with one name, the last wins.
+    pub fn dictionary_attr_of_ids(&self, mut entries: Vec<(NameId, AttrId)>) -> Attr<'_> {
+        entries.reverse();
+        entries.sort_by_key(|&(name, _)| self.name(name));
+        entries.dedup_by_key(|&mut (name, _)| name);
+        self.intern_attr(AttrKind::Dictionary(entries.into()))
+    }
+
+    /// A reference to a symbol that is not nested.
+    pub fn symbol_attr(&self, name: &str) -> Attr<'_> {
+        self.intern_attr(AttrKind::SymbolRef(Box::new([self.name_id(name)])))
+    }
+
+    /// A dense array of signless integers of `width` bits, such as `array<i32: 1, 2>`.
+    pub fn dense_array_attr(&self, width: u32, values: &[i64]) -> Attr<'_> {
+        self.intern_attr(AttrKind::DenseArray { element: self.integer_type(width).id, words: values.into() })
+    }
+
+    /// Dense elements of type `ty`, which become a splat if they are all the same.
+    pub fn dense_attr(&self, ty: Type<'_>, elements: Elements) -> Attr<'_> {
+        self.intern_attr(AttrKind::Dense { ty: ty.id, elements: elements.compacted(ty) })
+    }
+
+    /// Dense integers of type `ty`: one for each element, or one for all.
+    pub fn dense_integers_attr(&self, ty: Type<'_>, values: &[i64]) -> Attr<'_> {
+        let size = ty.element_or_self().storage_bytes().unwrap_or(8);
+        let mut bytes = Vec::with_capacity(values.len() * size);
+        for &value in values {
+            Integer::from(value).write_le_bytes(size, &mut bytes);
+        }
+        self.dense_attr(ty, Elements::Bytes(bytes.into()))
+    }
+
+    /// An affine map as an attribute.
+    pub fn affine_map_attr(&self, map: AffineMap) -> Attr<'_> {
+        self.intern_attr(AttrKind::AffineMap(map))
+    }
+
+    /// An integer set as an attribute.
+    pub fn integer_set_attr(&self, set: IntegerSet) -> Attr<'_> {
+        self.intern_attr(AttrKind::IntegerSet(set))
+    }
+
+    /// A location as an attribute.
+    pub fn location_attr(&self, location: Location) -> Attr<'_> {
+        self.intern_attr(AttrKind::Location(location))
+    }
+
+    /// The dialect attribute with this full name; an absent parameter is `None`.
+    pub fn dialect_attr<'a>(
+        &self,
+        name: &str,
+        parameters: impl IntoIterator<Item = Option<Attr<'a>>>,
+    ) -> Attr<'_> {
+        let parameters = parameters.into_iter().map(|parameter| parameter.map(Attr::id)).collect();
+        self.intern_attr(AttrKind::Dialect { name: self.name_id(name), parameters })
+    }
+}

@@ -1,0 +1,48 @@
+//! A view of named attributes.
+
+use crate::{Attr, AttrId, Context, NameId};
+
+/// Named attributes. As an iterator it gives them sorted by name.
+#[derive(Clone)]
+pub struct Dictionary<'c> {
+    pub(crate) context: &'c Context,
+    pub(crate) entries: &'c [(NameId, AttrId)],
+}
+
+impl<'c> Dictionary<'c> {
+    /// The dictionary attribute `id`, or an empty dictionary without one.
+    pub fn of(context: &'c Context, id: Option<AttrId>) -> Self {
+        id.and_then(|id| context.attr(id).as_dictionary()).unwrap_or(Self { context, entries: &[] })
+    }
+
+    /// The attribute called `name`.
+    pub fn get(&self, name: &str) -> Option<Attr<'c>> {
+        let found = self.entries.binary_search_by(|&(key, _)| self.context.name(key).cmp(name));
+        found.ok().map(|index| self.context.attr(self.entries[index].1))
+    }
+
+    /// Whether no entry is left.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The ids of the entries left.
+    pub fn ids(&self) -> &'c [(NameId, AttrId)] {
+        self.entries
+    }
+}
+
+impl<'c> Iterator for Dictionary<'c> {
+    type Item = (&'c str, Attr<'c>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let &(name, value) = self.entries.split_off_first()?;
+        Some((self.context.name(name), self.context.attr(value)))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.entries.len(), Some(self.entries.len()))
+    }
+}
+
+impl ExactSizeIterator for Dictionary<'_> {}

@@ -1,0 +1,157 @@
+//! Which blocks control must pass on its way to another.
+
+use crate::{Block, Region};
+
+const NONE: usize = usize::MAX;
+
+/// The dominator tree of one region's blocks.
+#[derive(Debug)]
+pub struct Dominance {
+    /// For each reachable block, the numbers that its subtree has in a walk of the tree.
+    subtrees: Vec<Option<std::ops::Range<usize>>>,
+}
+
+impl Dominance {
+    /// Works out the tree, in nearly linear time and without recursion.
+    pub fn of(region: Region<'_>) -> Self {
+        let in_region = |block: &Block<'_>| block.region() == Some(region);
+        let successors =
+            region.blocks().map(|block| block.successors().filter(in_region).map(Block::index).collect());
+        Self::of_graph(&successors.collect::<Vec<Vec<usize>>>())
+    }
+
+    fn of_graph(successors: &[Vec<usize>]) -> Self {
+        let search = Search::from_entry(successors);
+        let dominators = search.immediate_dominators(successors);
+
+        // A dominator comes before its blocks in search order, so one pass each way numbers the tree.
+        let mut sizes = vec![1; dominators.len()];
+        for node in (1..dominators.len()).rev() {
+            sizes[dominators[node]] += sizes[node];
+        }
+        let mut next_free = vec![0; dominators.len()];
+        let mut subtrees = vec![None; successors.len()];
+        for (node, &block) in search.blocks.iter().enumerate() {
+            let start = next_free[dominators[node]];
+            next_free[dominators[node]] += sizes[node];
+            next_free[node] = start + 1;
+            subtrees[block] = Some(start..start + sizes[node]);
+        }
+        Self { subtrees }
+    }
+
+    /// Whether control can reach `block` from the entry.
+    pub fn is_reachable(&self, block: Block<'_>) -> bool {
+        self.subtrees.get(block.index()).is_some_and(Option::is_some)
+    }
+
+    /// Whether every path from the entry to `later` passes `earlier`. Both must be in the region.
+    pub fn dominates(&self, earlier: Block<'_>, later: Block<'_>) -> bool {
+        self.dominates_by_index(earlier.index(), later.index())
+    }
+
+    fn dominates_by_index(&self, earlier: usize, later: usize) -> bool {
+        match (&self.subtrees[earlier], &self.subtrees[later]) {
+            (_, None) => true,
+            (None, _) => false,
+            (Some(earlier), Some(later)) => earlier.contains(&later.start),
+        }
+    }
+}
+
+/// A depth-first search. A "node" is a block's number in the order of the search.
+struct Search {
+    blocks: Vec<usize>,
+    nodes: Vec<usize>,
+    parents: Vec<usize>,
+}
+
+impl Search {
+    fn from_entry(successors: &[Vec<usize>]) -> Self {
+        let mut search =
+            Self { blocks: Vec::new(), nodes: vec![NONE; successors.len()], parents: Vec::new() };
+        let mut pending = if successors.is_empty() { vec![] } else { vec![(0, 0)] };
+        while let Some((block, parent)) = pending.pop() {
+            if search.nodes[block] == NONE {
+                let node = search.blocks.len();
+                search.nodes[block] = node;
+                search.blocks.push(block);
+                search.parents.push(parent);
+                pending.extend(successors[block].iter().map(|&next| (next, node)));
+            }
+        }
+        search
+    }
+
+    /// The semi-NCA algorithm of Georgiadis, Tarjan and Werneck.
+    fn immediate_dominators(&self, successors: &[Vec<usize>]) -> Vec<usize> {
+        let count = self.blocks.len();
+        let mut predecessors = vec![Vec::new(); count];
+        for (node, &block) in self.blocks.iter().enumerate() {
+            for &next in &successors[block] {
+                predecessors[self.nodes[next]].push(node);
+            }
+        }
+
+        let mut semi: Vec<usize> = (0..count).collect();
+        let mut lowest_on_path = semi.clone();
+        let mut ancestors = self.parents.clone();
+        let mut path = Vec::new();
+        for node in (1..count).rev() {
+            for &predecessor in &predecessors[node] {
+                let mut top = predecessor;
+                while top > node && ancestors[top] > node {
+                    path.push(top);
+                    top = ancestors[top];
+                }
+                while let Some(below) = path.pop() {
+                    lowest_on_path[below] = lowest_on_path[below].min(lowest_on_path[ancestors[below]]);
+                    ancestors[below] = ancestors[top];
+                }
+                semi[node] = semi[node].min(lowest_on_path[predecessor]);
+            }
+            lowest_on_path[node] = semi[node];
+        }
+
+        let mut dominators = self.parents.clone();
+        for node in 1..count {
+            while dominators[node] > semi[node] {
+                dominators[node] = dominators[dominators[node]];
+            }
+        }
+        dominators
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reaches_without(successors: &[Vec<usize>], target: usize, removed: usize) -> bool {
+        let (mut seen, mut pending) = (vec![false; successors.len()], vec![0]);
+        while let Some(block) = pending.pop() {
+            if block != removed && !std::mem::replace(&mut seen[block], true) {
+                pending.extend(&successors[block]);
+            }
+        }
+        seen[target]
+    }
+
+    #[test]
+    fn agrees_with_the_definition_on_random_graphs() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let count = random.usize(1..12);
+            let graph: Vec<Vec<usize>> = (0..count)
+                .map(|_| (0..random.usize(0..4)).map(|_| random.usize(..count)).collect())
+                .collect();
+            let dominance = Dominance::of_graph(&graph);
+            for earlier in 0..count {
+                for later in 0..count {
+                    let expected = !reaches_without(&graph, later, earlier);
+                    assert_eq!(dominance.dominates_by_index(earlier, later), expected, "{graph:?}");
+                }
+            }
+        }
+    }
+}

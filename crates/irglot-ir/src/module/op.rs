@@ -1,0 +1,214 @@
+//! Questions about an op.
+
+use irglot_syntax::Span;
+
+use super::{OpData, Structure};
+use crate::id::handle;
+use crate::{Attr, Block, Context, Dictionary, Module, NameId, OpId, Region, Value, Values};
+
+handle! {
+    /// An operation.
+    Op(OpId) in module: Module
+}
+
+impl<'m> Op<'m> {
+    #[inline]
+    pub(super) fn data(self) -> &'m OpData {
+        &self.module.ops[self.id.index()]
+    }
+
+    #[inline]
+    fn structure(self) -> &'m Structure {
+        &self.module.structures[self.data().structure as usize]
+    }
+
+    /// The context of its types and attributes.
+    #[inline]
+    pub fn context(self) -> &'m Context {
+        &self.module.context
+    }
+
+    /// The full name, such as `arith.addi`.
+    #[inline]
+    pub fn name(self) -> &'m str {
+        self.context().name(self.data().name)
+    }
+
+    /// The id of the name.
+    #[inline]
+    pub fn name_id(self) -> NameId {
+        self.data().name
+    }
+
+    /// The part of the name before the first dot; empty without a dot.
+    pub fn dialect(self) -> &'m str {
+        self.name().split_once('.').map_or("", |(dialect, _)| dialect)
+    }
+
+    /// Whether it was read without a definition, so that its parts are a guess and its text is
+    /// the only full record of it.
+    #[inline]
+    pub fn is_opaque(self) -> bool {
+        self.structure().is_opaque
+    }
+
+    /// The operands.
+    #[inline]
+    pub fn operands(self) -> Values<'m> {
+        Values::listed(self.module, &self.module.operands[self.data().operands.range()])
+    }
+
+    /// One operand.
+    ///
+    /// # Panics
+    /// If there is none at `index`; `operands().get(index)` does not.
+    #[inline]
+    pub fn operand(self, index: usize) -> Value<'m> {
+        self.module.value(self.module.operands[self.data().operands.range()][index])
+    }
+
+    /// Where each operand is written.
+    pub fn operand_spans(self) -> &'m [Span] {
+        &self.module.operand_spans[self.data().operands.range()]
+    }
+
+    /// The results.
+    #[inline]
+    pub fn results(self) -> Values<'m> {
+        Values::consecutive(self.module, self.data().results.range())
+    }
+
+    /// One result.
+    ///
+    /// # Panics
+    /// If there is none at `index`; `results().get(index)` does not.
+    #[inline]
+    pub fn result(self, index: usize) -> Value<'m> {
+        self.results().get(index).expect("the op has a result at this index")
+    }
+
+    /// The regions.
+    #[inline]
+    pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'m>> + DoubleEndedIterator + Clone {
+        self.structure().regions.iter().map(move |&id| self.module.region(id))
+    }
+
+    /// One region.
+    pub fn region(self, index: usize) -> Option<Region<'m>> {
+        self.structure().regions.get(index).map(|&id| self.module.region(id))
+    }
+
+    /// The entry block of the first region.
+    pub fn body(self) -> Option<Block<'m>> {
+        self.region(0)?.entry()
+    }
+
+    /// The blocks that control may pass to.
+    #[inline]
+    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'m>> + DoubleEndedIterator + Clone {
+        self.structure().successors.iter().map(move |&id| self.module.block(id))
+    }
+
+    /// The attributes that are part of the op's meaning.
+    pub fn properties(self) -> Dictionary<'m> {
+        Dictionary::of(self.context(), self.data().properties)
+    }
+
+    /// The properties as one attribute. For an op of an unknown dialect it need not be a dictionary.
+    #[inline]
+    pub fn properties_attr(self) -> Option<Attr<'m>> {
+        self.data().properties.map(|id| self.context().attr(id))
+    }
+
+    /// The attributes that merely annotate the op.
+    pub fn attributes(self) -> Dictionary<'m> {
+        Dictionary::of(self.context(), self.data().attributes)
+    }
+
+    /// The annotations as one dictionary attribute.
+    #[inline]
+    pub fn attributes_attr(self) -> Option<Attr<'m>> {
+        self.data().attributes.map(|id| self.context().attr(id))
+    }
+
+    /// The property or, failing that, the annotation called `name`.
+    pub fn attr(self, name: &str) -> Option<Attr<'m>> {
+        self.properties().get(name).or_else(|| self.attributes().get(name))
+    }
+
+    /// The name of the symbol that the op defines: its `sym_name`.
+    pub fn symbol_name(self) -> Option<&'m str> {
+        self.attr("sym_name")?.as_str()
+    }
+
+    /// The place in the program that the op came from, if the text gives one.
+    #[inline]
+    pub fn location(self) -> Option<Attr<'m>> {
+        self.data().location.map(|id| self.context().attr(id))
+    }
+
+    /// Where the whole op is written, from its results to its last token.
+    #[inline]
+    pub fn span(self) -> Span {
+        self.data().span
+    }
+
+    /// Where the name is written. Errors about the op point here.
+    pub fn name_span(self) -> Span {
+        let data = self.data();
+        let start = data.span.start() + usize::from(data.name_offset);
+        Span::new(start, start + usize::from(data.name_len))
+    }
+
+    /// The op as it is written.
+    pub fn text(self) -> &'m str {
+        self.module.source.slice(self.span())
+    }
+
+    /// The block that holds the op.
+    #[inline]
+    pub fn block(self) -> Block<'m> {
+        self.module.block(self.data().parent)
+    }
+
+    /// The op whose region holds this one.
+    #[inline]
+    pub fn parent(self) -> Option<Op<'m>> {
+        self.block().parent_op()
+    }
+
+    /// The parent, its parent, and so on.
+    pub fn ancestors(self) -> impl Iterator<Item = Op<'m>> {
+        std::iter::successors(self.parent(), |op| op.parent())
+    }
+
+    /// The next op in the block.
+    #[inline]
+    pub fn next(self) -> Option<Op<'m>> {
+        self.data().next.map(|id| self.module.op(id))
+    }
+
+    /// This op and every op in its regions at any depth, each before the ops in its own regions.
+    pub fn walk(self) -> impl Iterator<Item = Op<'m>> {
+        let mut pending = Vec::new();
+        self.push_first_ops(&mut pending);
+        std::iter::once(self).chain(walk_from(pending))
+    }
+
+    /// Pushes the first op of each of its blocks, so that the first block's is on top.
+    fn push_first_ops(self, pending: &mut Vec<Op<'m>>) {
+        for region in self.regions().rev() {
+            pending.extend(region.blocks().rev().filter_map(Block::first_op));
+        }
+    }
+}
+
+/// Visits each of `pending`, last first, with what nests in it and follows it in its block.
+pub(super) fn walk_from(mut pending: Vec<Op<'_>>) -> impl Iterator<Item = Op<'_>> {
+    std::iter::from_fn(move || {
+        let op = pending.pop()?;
+        pending.extend(op.next());
+        op.push_first_ops(&mut pending);
+        Some(op)
+    })
+}
