@@ -1,0 +1,81 @@
+//! Reads a file's header, and finds where its items start without reading them.
+
+use super::{Reader, Result};
+use crate::definition::Entry;
+use crate::{ItemKind, VERSION};
+
+impl<'a> Reader<'a> {
+    /// header ::= 'notation' integer newline 'dialect' name
+    pub fn header(&mut self, expected: Option<&str>) -> Result<&'a str> {
+        self.position = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        self.header_line("notation")?;
+        let start = self.next_token().0;
+        let version = self.integer()?;
+        if !(1..=i64::from(VERSION)).contains(&version) {
+            let message = format!("this release reads notation {VERSION} and older, not {version}");
+            return Err(self.error_from(start, &message));
+        }
+        self.end_line()?;
+        self.header_line("dialect")?;
+        let name = self.name("the dialect's name")?;
+        if let Some(expected) = expected.filter(|expected| *expected != name) {
+            let message = format!("an overlay for `{expected}` cannot define `{name}`");
+            return Err(self.error_from(self.position - name.len(), &message));
+        }
+        if self.next_field()? {
+            return Err(self.expected("an item at the start of the line"));
+        }
+        Ok(name)
+    }
+
+    fn header_line(&mut self, keyword: &str) -> Result<()> {
+        self.position = self.next_token().0;
+        if self.eat_keyword(keyword) { Ok(()) } else { Err(self.expected(&format!("a `{keyword}` line"))) }
+    }
+
+    /// Appends an entry for each name of each item after the header.
+    pub fn index(&mut self, file: usize, entries: &mut Vec<Entry>) -> Result<()> {
+        let bytes = self.text.as_bytes();
+        for newline in memchr::memchr_iter(b'\n', bytes) {
+            let start = newline + 1;
+            if start < self.position || start == bytes.len() {
+                continue;
+            }
+            if !matches!(bytes[start], b' ' | b'\t' | b'\r' | b'\n') && !bytes[start..].starts_with(b"//") {
+                self.position = start;
+                self.item_head(file, entries)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// head ::= 'amend'? ('op' | 'type' | 'attribute' | 'enum' | 'constraint') name (',' name)*
+    fn item_head(&mut self, file: usize, entries: &mut Vec<Entry>) -> Result<()> {
+        const ITEM: &str = "`op`, `type`, `attribute`, `enum`, `constraint` or `amend`";
+        let mut keyword = self.name(ITEM)?;
+        let amends = keyword == "amend";
+        if amends {
+            keyword = self.name("`op`, `type`, `attribute` or `enum`")?;
+        }
+        let kind = match keyword {
+            "op" => ItemKind::Op,
+            "type" => ItemKind::Type,
+            "attribute" => ItemKind::Attribute,
+            "enum" => ItemKind::Enum,
+            "constraint" => ItemKind::Constraint,
+            _ => return Err(self.error_from(self.position - keyword.len(), &format!("expected {ITEM}"))),
+        };
+        let first = entries.len();
+        loop {
+            let name = self.name("a name")?;
+            let name_start = self.position - name.len();
+            entries.push(Entry { kind, name: name.into(), name_start, amends, file, body: 0 });
+            if !self.eat(",") {
+                break;
+            }
+            self.position = self.next_token().0;
+        }
+        entries[first..].iter_mut().for_each(|entry| entry.body = self.position);
+        Ok(())
+    }
+}
