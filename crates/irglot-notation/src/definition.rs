@@ -77,7 +77,10 @@ pub struct Definition {
 
 impl Definition {
     /// Opens a definition. `file` names it in errors.
-    pub fn read(file: impl Into<Cow<'static, str>>, text: impl Into<Cow<'static, str>>) -> Result<Self, Error> {
+    pub fn read(
+        file: impl Into<Cow<'static, str>>,
+        text: impl Into<Cow<'static, str>>,
+    ) -> Result<Self, Error> {
         Self { name: String::new(), files: Vec::new(), entries: Vec::new() }.with_overlay(file, text)
     }
 
@@ -108,7 +111,9 @@ impl Definition {
                 _ => "",
             };
             if !fault.is_empty() {
-                return Err(self.error_at(entry, format!("{} `{}` {fault}", entry.kind.keyword(), entry.name)));
+                return Err(
+                    self.error_at(entry, format!("{} `{}` {fault}", entry.kind.keyword(), entry.name))
+                );
             }
             previous = Some(entry);
         }

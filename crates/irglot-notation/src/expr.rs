@@ -57,7 +57,9 @@ impl Expr {
     /// The expressions directly inside this one.
     pub fn children(&self) -> &[Expr] {
         match self {
-            Self::Call(_, children) | Self::All(children) | Self::Any(children) | Self::Equal(children) => children,
+            Self::Call(_, children) | Self::All(children) | Self::Any(children) | Self::Equal(children) => {
+                children
+            }
             _ => &[],
         }
     }
@@ -96,7 +98,8 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
 }
 
 fn is_name(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') && text.bytes().all(is_name_byte)
+    text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && text.bytes().all(is_name_byte)
 }
 
 /// Writes `items` with commas between them.

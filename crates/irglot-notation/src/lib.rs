@@ -35,7 +35,8 @@ pub use error::Error;
 pub use expr::Expr;
 pub use format::{Element, Format, Group};
 pub use model::{
-    Arity, AttributeField, Dialect, EnumCase, EnumDefinition, Field, OpDefinition, ParametricDefinition, Syntax,
+    Arity, AttributeField, Dialect, EnumCase, EnumDefinition, Field, OpDefinition, ParametricDefinition,
+    Syntax,
 };
 
 /// The newest version of the notation. Files of every earlier version stay readable.

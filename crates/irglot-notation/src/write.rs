@@ -3,7 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::{
-    Arity, AttributeField, Dialect, EnumDefinition, Expr, Field, OpDefinition, ParametricDefinition, Syntax, VERSION,
+    Arity, AttributeField, Dialect, EnumDefinition, Expr, Field, OpDefinition, ParametricDefinition, Syntax,
+    VERSION,
 };
 
 const WIDTH: usize = 110;

@@ -78,7 +78,8 @@ fn errors_are_located() {
 fn no_damage_to_a_file_panics() {
     for cut in 0..TOY.len() {
         for damaged in [TOY[..cut].to_owned(), format!("{}é{}", &TOY[..cut], &TOY[cut + 1..])] {
-            if let Err(error) = Definition::read("toy.dialect", damaged.clone()).and_then(|it| it.read_all()) {
+            if let Err(error) = Definition::read("toy.dialect", damaged.clone()).and_then(|it| it.read_all())
+            {
                 assert!(damaged.get(error.range()).is_some(), "{error}");
             }
         }

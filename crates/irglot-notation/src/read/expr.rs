@@ -60,7 +60,8 @@ impl Reader<'_> {
                 self.position += 1;
                 self.take_while(is_name_byte);
                 let name = self.text[start..self.position].to_owned();
-                let arguments = if self.rest().starts_with('(') { self.arguments(Self::expr)? } else { Vec::new() };
+                let arguments =
+                    if self.rest().starts_with('(') { self.arguments(Self::expr)? } else { Vec::new() };
                 Ok(Expr::Call(name, arguments))
             }
             _ => Err(self.expected("an expression")),

@@ -83,8 +83,14 @@ impl Reader<'_> {
             "type" | "functional-type" | "qualified" | "ref" | "struct" => {
                 Ok(Element::Directive(name.to_owned(), self.arguments(Self::element)?))
             }
-            "attr-dict" | "attr-dict-with-keyword" | "prop-dict" | "operands" | "results" | "regions"
-            | "successors" | "params" => Ok(Element::Directive(name.to_owned(), Vec::new())),
+            "attr-dict"
+            | "attr-dict-with-keyword"
+            | "prop-dict"
+            | "operands"
+            | "results"
+            | "regions"
+            | "successors"
+            | "params" => Ok(Element::Directive(name.to_owned(), Vec::new())),
             _ => Err(self.error_from(start, &format!("unknown directive `{name}`"))),
         }
     }

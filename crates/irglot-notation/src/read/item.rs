@@ -50,7 +50,9 @@ impl Reader<'_> {
                     _ => remove_trait(&mut item.traits, removal),
                 })?,
                 other => {
-                    return Err(self.error_from(start, &format!("a type or attribute has no field `{other}`")));
+                    return Err(
+                        self.error_from(start, &format!("a type or attribute has no field `{other}`"))
+                    );
                 }
             }
         }
@@ -78,7 +80,8 @@ impl Reader<'_> {
     /// case ::= (name | string) ('=' integer)?
     fn cases(&mut self, cases: &mut Vec<EnumCase>) -> Result<()> {
         loop {
-            let name = if self.peek() == Some(b'"') { self.string()? } else { self.name("a case")?.to_owned() };
+            let name =
+                if self.peek() == Some(b'"') { self.string()? } else { self.name("a case")?.to_owned() };
             let next = cases.last().map_or(0, |case| case.value.wrapping_add(1));
             cases.push(EnumCase::new(name, if self.eat("=") { self.integer()? } else { next }));
             if !self.eat(",") {

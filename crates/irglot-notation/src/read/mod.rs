@@ -160,7 +160,9 @@ impl<'a> Reader<'a> {
         let start = self.position;
         self.eat("-");
         self.take_while(|byte| byte.is_ascii_digit());
-        self.text[start..self.position].parse().map_err(|_| self.error_from(start, "expected a 64-bit integer"))
+        self.text[start..self.position]
+            .parse()
+            .map_err(|_| self.error_from(start, "expected a 64-bit integer"))
     }
 
     fn separated<T>(&mut self, separator: &str, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {

@@ -1,0 +1,34 @@
+//! Maintenance tasks, run as `cargo xtask TASK`. Each has a file of its own.
+
+mod dialects;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Dialects(dialects::Options),
+}
+
+/// The root of the repository.
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Dialects(options) => dialects::run(&options),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
