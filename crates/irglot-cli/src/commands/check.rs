@@ -1,0 +1,123 @@
+//! `irglot check`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use irglot::{Document, Options, Source};
+use irglot_syntax::counted;
+use rayon::prelude::*;
+
+use crate::expectations;
+use crate::input::{Input, ReadArguments};
+use crate::report::Format;
+use crate::status::{Failure, Status};
+
+/// Files checked between two reports, so that output flows while it stays in order.
+const BATCH: usize = 512;
+
+/// Parse and verify files and folders, and report every error
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  irglot check model.mlir dumps/")]
+pub struct Arguments {
+    /// Files and folders; `-` is standard input
+    paths: Vec<PathBuf>,
+
+    /// How to show diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Check each part between `// -----` lines on its own
+    #[arg(long)]
+    split_input_file: bool,
+
+    /// Require errors on just the lines that `expected-error` comments name
+    #[arg(long)]
+    verify_diagnostics: bool,
+
+    #[command(flatten)]
+    read: ReadArguments,
+}
+
+/// What checking found.
+#[derive(Default)]
+struct Findings {
+    text: String,
+    errors: usize,
+    warnings: usize,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
+    let inputs = Input::all(&arguments.paths)?;
+    let is_only_input = inputs.len() == 1;
+    let (mut checked, mut skipped, mut errors, mut warnings) = (0, 0, 0, 0);
+    let mut status = Status::Fine;
+    for batch in inputs.chunks(BATCH) {
+        let results: Vec<_> =
+            batch.par_iter().map(|input| check_input(input, arguments, is_only_input)).collect();
+        for result in results {
+            match result {
+                Ok(Some(findings)) => {
+                    arguments.format.emit(&findings.text)?;
+                    checked += 1;
+                    errors += findings.errors;
+                    warnings += findings.warnings;
+                }
+                Ok(None) => skipped += 1,
+                Err(failure) => status = failure.report(),
+            }
+        }
+    }
+
+    if arguments.format == Format::Human && checked + skipped > 0 {
+        let (files, errors, warnings) =
+            (counted(checked, "file"), counted(errors, "error"), counted(warnings, "warning"));
+        let skipped = match skipped {
+            0 => String::new(),
+            _ => format!("; skipped {} without IR", counted(skipped, "file")),
+        };
+        writeln!(io::stderr(), "checked {files}: {errors}, {warnings}{skipped}")?;
+    }
+    Ok(status.max(Status::fine_if(errors == 0)))
+}
+
+fn check_input(
+    input: &Input,
+    arguments: &Arguments,
+    is_only_input: bool,
+) -> Result<Option<Findings>, Failure> {
+    let Some(source) = input.open_if_ir()? else { return Ok(None) };
+    let options = arguments.read.options(input)?;
+    let mut findings = Findings::default();
+    if arguments.split_input_file {
+        for chunk in irglot::chunks(&source) {
+            check_source(source.part(chunk), &options, arguments, &mut findings);
+        }
+    } else {
+        let document = check_source(source, &options, arguments, &mut findings);
+        if is_only_input {
+            // The process is about to end, which frees a large module much faster.
+            std::mem::forget(document);
+        }
+    }
+    Ok(Some(findings))
+}
+
+fn check_source(
+    source: Source,
+    options: &Options,
+    arguments: &Arguments,
+    findings: &mut Findings,
+) -> Document {
+    let document = Document::parse(Arc::new(source), options);
+    let diagnostics = if arguments.verify_diagnostics {
+        &expectations::unmet(document.source(), document.diagnostics())
+    } else {
+        document.diagnostics()
+    };
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    findings.errors += errors;
+    findings.warnings += diagnostics.len() - errors;
+    findings.text += &arguments.format.render(document.source(), diagnostics);
+    document
+}

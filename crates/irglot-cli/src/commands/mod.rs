@@ -1,0 +1,29 @@
+//! The subcommands, one file for each.
+
+use crate::status::{Failure, Status};
+
+/// Each module has its `Arguments`, whose doc comment is the help, and a `run` for them.
+macro_rules! commands {
+    ($($variant:ident in $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($variant($module::Arguments),)*
+        }
+
+        impl Command {
+            pub fn run(self) -> Result<Status, Failure> {
+                match self {
+                    $(Self::$variant(arguments) => $module::run(&arguments),)*
+                }
+            }
+        }
+    };
+}
+
+mod check;
+mod print;
+
+commands! {
+    Check in check,
+    Print in print,
+}

@@ -1,0 +1,99 @@
+//! Finds and opens what the user named: files, folders and standard input.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use irglot::{Language, Options, Source};
+
+use crate::status::Failure;
+
+/// The flags of every command that parses.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadArguments {
+    /// The syntax: mlir, mlir-2018, mlir-2020, hlo, hlo-2018, relay or alive [default: detected]
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<Language>,
+
+    /// Skip verification and type inference
+    #[arg(long)]
+    syntax_only: bool,
+
+    /// Refuse the custom syntax of unknown MLIR dialects instead of reading it as opaque
+    #[arg(long)]
+    strict: bool,
+}
+
+impl ReadArguments {
+    /// How to read `input`.
+    pub fn options(&self, _input: &Input) -> Result<Options, Failure> {
+        Ok(Options::new().language(self.lang).syntax_only(self.syntax_only).strict(self.strict))
+    }
+}
+
+/// One thing to read.
+pub enum Input {
+    Stdin,
+    /// A file that the user named.
+    Named(PathBuf),
+    /// A file in a folder that the user named, which may well not be IR.
+    Found(PathBuf),
+}
+
+impl Input {
+    /// The input of a command that takes one.
+    pub fn single(path: Option<&Path>) -> Result<Self, Failure> {
+        match path {
+            Some(path) if path == "-" => Ok(Self::Stdin),
+            Some(path) => Ok(Self::Named(path.to_owned())),
+            None if io::stdin().is_terminal() => Err(Failure::new("no input: name a file, or pipe text in")),
+            None => Ok(Self::Stdin),
+        }
+    }
+
+    /// The inputs of a command that takes files and folders, each folder's in sorted order.
+    pub fn all(paths: &[PathBuf]) -> Result<Vec<Self>, Failure> {
+        if paths.is_empty() {
+            return Ok(vec![Self::single(None)?]);
+        }
+        let mut inputs = Vec::new();
+        for path in paths {
+            if !path.is_dir() {
+                inputs.push(Self::single(Some(path))?);
+                continue;
+            }
+            for entry in ignore::WalkBuilder::new(path).parents(false).sort_by_file_path(Path::cmp).build() {
+                let entry = entry.map_err(|error| Failure::new(format!("cannot read {error}")))?;
+                if entry.path().is_file() {
+                    inputs.push(Self::Found(entry.into_path()));
+                }
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// The file, unless this is standard input.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Stdin => None,
+            Self::Named(path) | Self::Found(path) => Some(path),
+        }
+    }
+
+    /// Reads the text.
+    pub fn open(&self) -> Result<Source, Failure> {
+        match self.path() {
+            Some(path) => {
+                Source::open(path).map_err(|error| Failure::io(format!("read {}", path.display()), &error))
+            }
+            None => Source::from_reader("<stdin>", io::stdin())
+                .map_err(|error| Failure::io("read the input", &error)),
+        }
+    }
+
+    /// Reads the text, unless this was found in a folder and is not IR.
+    pub fn open_if_ir(&self) -> Result<Option<Source>, Failure> {
+        let is_found = matches!(self, Self::Found(_));
+        Ok(Some(self.open()?).filter(|source| !is_found || Language::detect(source).is_some()))
+    }
+}

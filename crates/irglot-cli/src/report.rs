@@ -1,0 +1,68 @@
+//! Shows diagnostics in the format the user chose.
+
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use irglot::{Diagnostic, Document, Source};
+use serde_json::json;
+
+/// How diagnostics are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// With the source lines, on standard error
+    #[default]
+    Human,
+    /// One line each, on standard error
+    Short,
+    /// JSON Lines, on standard output
+    Json,
+}
+
+impl Format {
+    /// The text for `diagnostics`, to pass to [`Format::emit`].
+    pub fn render(self, source: &Source, diagnostics: &[Diagnostic]) -> String {
+        let one = |diagnostic: &Diagnostic| match self {
+            Self::Human => {
+                let colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+                diagnostic.render(source, colour) + "\n\n"
+            }
+            Self::Short => diagnostic.render_short(source) + "\n",
+            Self::Json => format!("{}\n", to_json(source, diagnostic)),
+        };
+        diagnostics.iter().map(one).collect()
+    }
+
+    /// Writes rendered diagnostics to the stream that this format uses.
+    pub fn emit(self, text: &str) -> io::Result<()> {
+        match self {
+            Self::Json => io::stdout().write_all(text.as_bytes()),
+            Self::Human | Self::Short => io::stderr().write_all(text.as_bytes()),
+        }
+    }
+}
+
+/// Shows a document's diagnostics, for a command whose result is something else.
+pub fn show_diagnostics(document: &Document) -> io::Result<()> {
+    Format::Human.emit(&Format::Human.render(document.source(), document.diagnostics()))
+}
+
+fn to_json(source: &Source, diagnostic: &Diagnostic) -> serde_json::Value {
+    let (start, end) = (source.position(diagnostic.span().start()), source.position(diagnostic.span().end()));
+    let notes = diagnostic.notes().iter().map(|note| {
+        let at = source.position(note.span.start());
+        json!({"line": at.line, "column": at.column, "message": note.message})
+    });
+    json!({
+        "file": source.name(),
+        "line": start.line,
+        "column": start.column,
+        "end_line": end.line,
+        "end_column": end.column,
+        "severity": diagnostic.severity().as_str(),
+        "stage": diagnostic.stage().as_str(),
+        "code": diagnostic.code().as_str(),
+        "message": diagnostic.message(),
+        "help": diagnostic.help(),
+        "notes": notes.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,101 @@
+//! Tells the languages apart. Each language finds its own older syntaxes.
+
+use std::path::Path;
+
+use irglot_syntax::Source;
+
+use crate::Language;
+
+/// Lines of code that are looked at before giving up.
+const LINES: usize = 200;
+
+impl Language {
+    /// The language of a source in today's syntax, from its content and else its extension.
+    /// `None` means that it does not look like IR.
+    pub fn detect(source: &Source) -> Option<Language> {
+        let is_comment = |line: &&str| line.is_empty() || line.starts_with("//") || line.starts_with(';');
+        let mut lines = source.text().lines().map(str::trim).filter(|line| !is_comment(line)).take(LINES);
+        let by_extension = Self::from_extension(Path::new(source.name()));
+        match lines.clone().next().and_then(by_header) {
+            Some(certain) => Some(certain),
+            None => by_extension
+                .or_else(|| lines.clone().find_map(by_header))
+                .or_else(|| lines.find_map(by_style)),
+        }
+    }
+
+    /// The language that a path's extension stands for.
+    pub fn from_extension(path: &Path) -> Option<Language> {
+        match path.extension()?.to_str()? {
+            "mlir" => Some(Self::Mlir),
+            "hlo" => Some(Self::Hlo),
+            "relay" | "rly" => Some(Self::Relay),
+            "opt" => Some(Self::Alive),
+            _ => None,
+        }
+    }
+}
+
+fn starts_with_any(line: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| line.starts_with(start))
+}
+
+/// Lines that only one language has.
+fn by_header(line: &str) -> Option<Language> {
+    if starts_with_any(line, &["HloModule ", "ENTRY ", "ROOT "]) {
+        Some(Language::Hlo)
+    } else if starts_with_any(
+        line,
+        &["#[version", "def @", "extern type ", "free_var %", "let %", "fn (", "fn("],
+    ) {
+        Some(Language::Relay)
+    } else if line == "=>" || starts_with_any(line, &["Name:", "Pre:"]) {
+        Some(Language::Alive)
+    } else if starts_with_any(line, &["module {", "module @", "module attributes", "func.func ", "func @"])
+        || starts_with_any(line, &["\"builtin.module\"", "extfunc @", "cfgfunc @", "mlfunc @"])
+    {
+        Some(Language::Mlir)
+    } else {
+        None
+    }
+}
+
+/// The look of an instruction, for a fragment without a header.
+fn by_style(line: &str) -> Option<Language> {
+    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
+    let (target, operation) = match line.split_once(" = ") {
+        Some((target, operation)) if !target.contains(['(', '{', '<']) => (target, operation),
+        _ => ("", line),
+    };
+    let operation = operation.trim_start_matches('(');
+    let (word, rest) = operation.split_at(operation.find(|c| !is_name(c)).unwrap_or(operation.len()));
+    if !target.is_empty() && !word.is_empty() && rest.starts_with('[') && word != "meta" {
+        Some(Language::Hlo)
+    } else if line.ends_with(';') && target.starts_with('%') {
+        Some(Language::Relay)
+    } else if target.starts_with(['%', '#', '!'])
+        || (operation.starts_with('"') && operation.contains("\"("))
+        || (word.trim_matches('.').contains('.') && starts_with_any(rest, &[" @", " %", " {"]))
+    {
+        Some(Language::Mlir)
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn content_decides_and_the_extension_helps() {
+        let detect = |name, text| Language::detect(&Source::new(name, text));
+        assert_eq!(detect("a.mlir", "// dump\nHloModule m"), Some(Language::Hlo));
+        assert_eq!(detect("a.txt", "%r = add i8 %a, %a\n=>\n%r = %a"), Some(Language::Alive));
+        assert_eq!(detect("a.txt", "a = f32[2] parameter(0)"), Some(Language::Hlo));
+        assert_eq!(detect("a.txt", "%0 = arith.constant 1 : i32"), Some(Language::Mlir));
+        assert_eq!(detect("a.txt", "\"t.op\"() {a = [1]} : () -> ()"), Some(Language::Mlir));
+        assert_eq!(detect("a.relay", "1 + 2"), Some(Language::Relay));
+        assert_eq!(detect("notes.txt", "Nothing to see here."), None);
+    }
+}

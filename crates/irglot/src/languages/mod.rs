@@ -1,0 +1,37 @@
+//! Connects each language's crate to [`Document`](crate::Document), one file for each.
+
+use std::any::Any;
+use std::io;
+use std::sync::Arc;
+
+use irglot_ir::Module;
+use irglot_syntax::{Diagnostics, Source};
+
+use crate::{Language, Options, PrintError, PrintOptions};
+
+/// What a language reads from a source.
+pub(crate) trait Program: Any + Send + Sync {
+    /// The syntax that it was read as.
+    fn language(&self) -> Language;
+
+    /// The program in the shared IR. A language that keeps a tree builds this on the first call.
+    fn ir(&self) -> &Module;
+
+    /// Writes the canonical text in large pieces. It is called only on a program without errors.
+    fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError>;
+}
+
+/// Parses and, unless the options say not to, verifies. When `options.language` is `None`, the
+/// language's own module finds out which of its syntaxes the source has.
+pub(crate) fn parse(
+    source: &Arc<Source>,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Box<dyn Program> {
+    let language = options.language.or_else(|| Language::detect(source)).unwrap_or(Language::Mlir);
+    let _ = (diagnostics, options.strict, options.syntax_only);
+    // Each language adds its arm: `Language::Hlo => hlo::parse(source, options, diagnostics)`.
+    match language.current() {
+        other => unimplemented!("{other}"),
+    }
+}

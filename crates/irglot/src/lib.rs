@@ -1,0 +1,18 @@
+//! Reads, checks and prints compiler IR text: MLIR, XLA HLO, TVM Relay and Alive.
+//!
+//! [`Document::parse`] always gives a document, with every error it found. The [`ir`] of a
+//! document has the same form in every language.
+
+mod chunks;
+mod detect;
+mod document;
+mod language;
+mod languages;
+mod options;
+
+pub use chunks::chunks;
+pub use document::{Document, PrintError};
+pub use irglot_ir as ir;
+pub use irglot_syntax::{Code, Diagnostic, Note, Position, Severity, Source, Span, Stage};
+pub use language::{Language, UnknownLanguage};
+pub use options::{Options, PrintOptions};

@@ -1,0 +1,65 @@
+//! How to read and how to print.
+
+use crate::Language;
+
+/// How to read a source. The default detects the language and verifies.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) language: Option<Language>,
+    pub(crate) syntax_only: bool,
+    pub(crate) strict: bool,
+}
+
+impl Options {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads exactly this syntax, or with `None` detects it.
+    pub fn language(self, language: impl Into<Option<Language>>) -> Self {
+        Self { language: language.into(), ..self }
+    }
+
+    /// Skips verification and type inference.
+    pub fn syntax_only(self, syntax_only: bool) -> Self {
+        Self { syntax_only, ..self }
+    }
+
+    /// Refuses the custom syntax of an unknown MLIR dialect instead of reading it as opaque.
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+}
+
+/// How to print a document. The default is the language's canonical text, with nothing left out.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct PrintOptions {
+    pub(crate) generic: bool,
+    pub(crate) debuginfo: bool,
+    pub(crate) elide_constants: bool,
+}
+
+impl PrintOptions {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Prints MLIR ops in the generic form.
+    pub fn generic(self, generic: bool) -> Self {
+        Self { generic, ..self }
+    }
+
+    /// Prints MLIR's locations.
+    pub fn debuginfo(self, debuginfo: bool) -> Self {
+        Self { debuginfo, ..self }
+    }
+
+    /// Drops large constants, as the language's own tool would.
+    pub fn elide_constants(self, elide_constants: bool) -> Self {
+        Self { elide_constants, ..self }
+    }
+}
