@@ -1,6 +1,7 @@
 //! The owner of interned types, attributes and names.
 
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::interner::Interner;
 use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Type, TypeId, TypeKind, Types};
@@ -14,6 +15,16 @@ pub struct Context {
     types: Interner<TypeKind, Extent>,
     attrs: Interner<AttrKind, Extent>,
     names: Interner<Box<str>>,
+    serial: Serial,
+}
+
+struct Serial(u64);
+
+impl Default for Serial {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 /// A type or attribute that is part of another.
@@ -49,6 +60,12 @@ impl Context {
     /// An empty context.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A number above zero that no other context in this process has, for caches that outlive it.
+    #[inline]
+    pub fn serial(&self) -> u64 {
+        self.serial.0
     }
 
     /// The id of `name`.
