@@ -19,6 +19,9 @@ pub const EXPANSION: usize = 1 << 22;
 /// The number of digits in one integer literal. Reading decimal digits takes quadratic time.
 pub const INTEGER_DIGITS: usize = 100_000;
 
+/// The number of axes or tuple fields that a number in a Relay call may ask for.
+pub const RELAY_INFERRED_COUNT: usize = 1 << 16;
+
 /// The number of errors, and of warnings, reported for one source.
 pub const DIAGNOSTICS: usize = 100;
 
