@@ -25,6 +25,30 @@ pub const RELAY_INFERRED_COUNT: usize = 1 << 16;
 /// The number of errors, and of warnings, reported for one source.
 pub const DIAGNOSTICS: usize = 100;
 
+/// The width of an integer type in Alive, as in Alive2.
+pub const ALIVE_WIDTH: usize = 4096;
+
+/// The steps taken to find the next typing of an Alive transformation.
+pub const TYPING_STEPS: usize = 1 << 22;
+
+/// The typings of one transformation that are proved.
+pub const PROOF_TYPINGS: usize = 100_000;
+
+/// The elements of a vector or an aggregate in a proof.
+pub const PROOF_LANES: usize = 1024;
+
+/// The terms in the proof of one typing.
+pub const PROOF_TERMS: usize = 1 << 21;
+
+/// How deep the case splits of a proof may nest.
+pub const PROOF_SPLITS: usize = 200;
+
+/// The unknown bits of a formula that is decided without a solver, by trying every value.
+pub const ENUMERATED_BITS: usize = 22;
+
+/// The size of one answer from an SMT solver in bytes.
+pub const SOLVER_ANSWER_BYTES: usize = 16 << 20;
+
 /// The error for input at `span` that has more `what` than `limit` allows.
 pub fn exceeded(span: Span, what: &str, limit: usize) -> Diagnostic {
     Diagnostic::syntax(LIMIT, span, format!("past the limit of {limit} {what}"))
