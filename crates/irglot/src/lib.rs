@@ -13,6 +13,7 @@ mod options;
 pub use chunks::chunks;
 pub use document::{Document, PrintError};
 pub use irglot_ir as ir;
+pub use irglot_relay as relay;
 pub use irglot_syntax::{Code, Diagnostic, Note, Position, Severity, Source, Span, Stage};
 pub use language::{Language, UnknownLanguage};
 pub use options::{Options, PrintOptions};

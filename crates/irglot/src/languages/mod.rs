@@ -1,5 +1,7 @@
 //! Connects each language's crate to [`Document`](crate::Document), one file for each.
 
+mod relay;
+
 use std::any::Any;
 use std::io;
 use std::sync::Arc;
@@ -29,9 +31,10 @@ pub(crate) fn parse(
     diagnostics: &mut Diagnostics,
 ) -> Box<dyn Program> {
     let language = options.language.or_else(|| Language::detect(source)).unwrap_or(Language::Mlir);
-    let _ = (diagnostics, options.strict, options.syntax_only);
+    let _ = (options.strict, options.syntax_only);
     // Each language adds its arm: `Language::Hlo => hlo::parse(source, options, diagnostics)`.
     match language.current() {
+        Language::Relay => relay::parse(source, options, diagnostics),
         other => unimplemented!("{other}"),
     }
 }

@@ -1,0 +1,158 @@
+//! Facts that cannot be checked until other types are known: operators' relations and the fields of tuples.
+
+use irglot_syntax::{Diagnostic, counted};
+use smallvec::SmallVec;
+
+use super::solver::List;
+use super::{Form, Inference, Term};
+use crate::relations::{Call, Outcome, Stop};
+use crate::tree::{Attrs, AttrsId, ExprId};
+use crate::{Operator, codes};
+
+#[derive(Clone, Copy)]
+pub(super) enum Rule {
+    Call(&'static Operator, Option<AttrsId>),
+    Field(i64),
+}
+
+pub(super) struct Constraint {
+    rule: Rule,
+    expr: ExprId,
+    args: List,
+    result: Term,
+    state: State,
+}
+
+enum State {
+    Open,
+    Undecided(Box<str>),
+    Done,
+}
+
+impl Inference<'_> {
+    /// The term that `rule` will give to `expr`.
+    pub(super) fn constrain(&mut self, expr: ExprId, rule: Rule, args: &[Term]) -> Term {
+        let (args, result) = (self.solver.add_list(args), self.solver.unknown());
+        self.solver.ready.push_back(self.group.constraints.len());
+        self.group.constraints.push(Constraint { rule, expr, args, result, state: State::Open });
+        result
+    }
+
+    /// Runs constraints until none can make progress.
+    pub(super) fn solve(&mut self) {
+        while let Some(index) = self.solver.ready.pop_front() {
+            if let State::Open = self.group.constraints[index].state {
+                self.group.constraints[index].state = self.apply(index);
+            }
+        }
+    }
+
+    fn apply(&mut self, index: usize) -> State {
+        let Constraint { rule, expr, args, result, .. } = self.group.constraints[index];
+        let args = SmallVec::<[Term; 8]>::from_slice(self.solver.list(args));
+        let outcome = match rule {
+            Rule::Call(operator, attrs) => {
+                let defaults = operator.schema.filter(|_| operator.keyed).map(Attrs::new);
+                let attrs = attrs.map(|id| self.module.attrs(id)).or(defaults.as_ref());
+                (operator.relation)(&mut Call {
+                    solver: &mut self.solver,
+                    module: self.module,
+                    args: &args,
+                    attrs,
+                })
+            }
+            Rule::Field(position) => self.field(args[0], position),
+        };
+        match outcome {
+            Ok(found) => {
+                self.require(self.module.span(expr), "this", result, found);
+                return State::Done;
+            }
+            Err(Stop::Waiting) => {
+                self.wait(&args, index);
+                return State::Open;
+            }
+            Err(Stop::Undecided(reason)) => return State::Undecided(reason.into()),
+            Err(Stop::Invalid(reason)) => self.refuse(index, &reason),
+            Err(Stop::Poisoned) => {}
+        }
+        self.poison(result);
+        State::Done
+    }
+
+    fn wait(&mut self, args: &[Term], index: usize) {
+        for &arg in args {
+            let awaited = match self.solver.form(arg) {
+                // One unknown field is enough to wait for, and the last is the likeliest to be last known.
+                Form::Tuple(fields) => {
+                    let fields = self.solver.list(fields).to_vec();
+                    self.solver.budget = self.solver.budget.saturating_sub(fields.len() / 16);
+                    fields.into_iter().rfind(|&field| matches!(self.solver.form(field), Form::Unknown))
+                }
+                Form::Function(signature) => Some(signature.result),
+                _ => Some(arg),
+            };
+            if let Some(awaited) = awaited.filter(|_| self.solver.budget > 0) {
+                self.solver.wait_for(awaited, index);
+            }
+        }
+    }
+
+    fn field(&mut self, tuple: Term, position: i64) -> Outcome {
+        match self.solver.form(tuple) {
+            Form::Tuple(fields) => {
+                let fields = self.solver.list(fields);
+                let field = usize::try_from(position).ok().and_then(|position| fields.get(position)).copied();
+                field
+                    .ok_or_else(|| Stop::Invalid(format!("the tuple has {}", counted(fields.len(), "field"))))
+            }
+            Form::Unknown => Err(Stop::Waiting),
+            Form::Poison => Err(Stop::Poisoned),
+            _ => Err(Stop::Invalid("it is not a tuple".to_owned())),
+        }
+    }
+
+    /// `add(A, B)` or `field 1 of A`, with the types of the arguments.
+    fn describe_constraint(&mut self, index: usize) -> String {
+        let Constraint { rule, args, .. } = self.group.constraints[index];
+        let args = self.solver.list(args).to_vec();
+        let args: Vec<String> = args.into_iter().map(|arg| self.solver.describe(arg, self.module)).collect();
+        match rule {
+            Rule::Call(operator, _) => format!("`{operator:?}({})`", args.join(", ")),
+            Rule::Field(position) => format!("field {position} of `{}`", args[0]),
+        }
+    }
+
+    fn refuse(&mut self, index: usize, reason: &str) {
+        self.group.has_errors = true;
+        if self.diagnostics.is_full() {
+            return;
+        }
+        let Constraint { rule, expr, .. } = self.group.constraints[index];
+        let (what, span) = (self.describe_constraint(index), self.module.span(expr));
+        self.report(match rule {
+            Rule::Call(..) => Diagnostic::verify(codes::INVALID_CALL, span, format!("{reason}, in {what}")),
+            Rule::Field(_) => {
+                Diagnostic::verify(codes::TYPE_MISMATCH, span, format!("there is no {what}: {reason}"))
+            }
+        });
+    }
+
+    /// TVM lets a call pass that its relation cannot judge, if the type of the result is known from elsewhere.
+    pub(super) fn report_undecided(&mut self) {
+        for index in 0..self.group.constraints.len() {
+            let Constraint { expr, result, ref mut state, .. } = self.group.constraints[index];
+            let State::Undecided(reason) = std::mem::replace(state, State::Done) else { continue };
+            if let Form::Unknown = self.solver.form(result) {
+                self.refuse(index, &reason);
+                self.poison(result);
+                self.solve();
+            } else {
+                let message = format!("{} was not checked: {reason}", self.describe_constraint(index));
+                self.report(
+                    Diagnostic::verify(codes::UNCHECKED_CALL, self.module.span(expr), message).into_warning(),
+                );
+            }
+        }
+    }
+}

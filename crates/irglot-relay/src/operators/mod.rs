@@ -1,0 +1,101 @@
+//! The operators that TVM registers, with their attributes and type relations.
+
+use std::fmt;
+
+use irglot_syntax::{Diagnostic, Span};
+
+use crate::codes;
+use crate::relations::Relation;
+
+pub(crate) mod schemas;
+mod table;
+
+pub(crate) use schemas::{Field, Kind, Schema};
+
+/// A primitive operator, such as `add` or `nn.conv2d`.
+pub struct Operator {
+    name: &'static str,
+    arity: u8,
+    pub(crate) relation: Relation,
+    pub(crate) schema: Option<&'static Schema>,
+    /// Whether TVM knows which attribute type belongs to the operator. If not, attributes print as `meta[…]`.
+    pub(crate) keyed: bool,
+}
+
+impl Operator {
+    const fn new(name: &'static str, arity: u8, relation: Relation) -> Self {
+        Self { name, arity, relation, schema: None, keyed: false }
+    }
+
+    const fn with(self, schema: &'static Schema) -> Self {
+        Self { schema: Some(schema), keyed: true, ..self }
+    }
+
+    const fn with_unkeyed(self, schema: &'static Schema) -> Self {
+        Self { schema: Some(schema), ..self }
+    }
+
+    /// All operators, sorted by name.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        table::OPERATORS.iter()
+    }
+
+    /// The operator with this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let index = table::OPERATORS.binary_search_by(|operator| operator.name.cmp(name)).ok()?;
+        Some(&table::OPERATORS[index])
+    }
+
+    /// The operator with this name, or an error that suggests another.
+    pub(crate) fn find(name: &str, span: Span) -> Result<&'static Self, Diagnostic> {
+        Self::named(name).ok_or_else(|| {
+            let error =
+                Diagnostic::syntax(codes::UNKNOWN_OPERATOR, span, format!("there is no operator `{name}`"));
+            let prefixed =
+                |other: &&str| other.strip_suffix(name).is_some_and(|prefix| prefix.ends_with('.'));
+            match Self::all().map(Self::name).filter(prefixed).min_by_key(|other| other.len()) {
+                Some(other) => error.with_help(format!("did you mean `{other}`?")),
+                None => error.with_suggestion(name, Self::all().map(Self::name)),
+            }
+        })
+    }
+
+    /// The full name, with dots.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The number of arguments.
+    pub fn arity(&self) -> usize {
+        self.arity.into()
+    }
+
+    /// The names of the attributes, in the order in which they print.
+    pub fn attribute_names(&self) -> impl Iterator<Item = &'static str> {
+        self.schema.into_iter().flat_map(|schema| schema.fields).map(|field| field.name)
+    }
+}
+
+impl PartialEq for Operator {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Debug for Operator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Operator;
+
+    #[test]
+    fn every_operator_is_found_by_name() {
+        for operator in Operator::all() {
+            assert_eq!(Operator::named(operator.name()), Some(operator));
+        }
+    }
+}

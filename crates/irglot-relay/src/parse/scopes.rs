@@ -1,0 +1,68 @@
+//! Lexical scopes, with look-up in constant time however many bindings are open.
+
+use foldhash::HashMap;
+
+pub(super) struct Scopes<'s, T> {
+    /// Each name's innermost binding, with its position in `bound`.
+    visible: HashMap<&'s str, (T, usize)>,
+    /// Every open binding, with the one that it hides.
+    bound: Vec<(&'s str, Option<(T, usize)>)>,
+    /// Where in `bound` the innermost scope starts.
+    start: usize,
+}
+
+/// What closing a scope goes back to.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    bound: usize,
+    start: usize,
+}
+
+impl<T> Default for Scopes<'_, T> {
+    fn default() -> Self {
+        Self { visible: HashMap::default(), bound: Vec::new(), start: 0 }
+    }
+}
+
+impl<'s, T: Copy> Scopes<'s, T> {
+    pub fn mark(&self) -> Mark {
+        Mark { bound: self.bound.len(), start: self.start }
+    }
+
+    pub fn open(&mut self) -> Mark {
+        let mark = self.mark();
+        self.start = self.bound.len();
+        mark
+    }
+
+    /// Closes every scope that was opened since `mark`.
+    pub fn close(&mut self, mark: Mark) {
+        for (name, hidden) in self.bound.drain(mark.bound..).rev() {
+            match hidden {
+                Some(hidden) => self.visible.insert(name, hidden),
+                None => self.visible.remove(name),
+            };
+        }
+        self.start = mark.start;
+    }
+
+    pub fn get(&self, name: &str) -> Option<T> {
+        self.visible.get(name).map(|&(value, _)| value)
+    }
+
+    pub fn is_in_innermost(&self, name: &str) -> bool {
+        self.visible.get(name).is_some_and(|&(_, position)| position >= self.start)
+    }
+
+    /// Binds a name, unless the innermost scope has it already: of `(%a, %a)`, the first counts.
+    pub fn bind(&mut self, name: &'s str, value: T) {
+        if !self.is_in_innermost(name) {
+            let hidden = self.visible.insert(name, (value, self.bound.len()));
+            self.bound.push((name, hidden));
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'s str> {
+        self.visible.keys().copied()
+    }
+}
