@@ -3,6 +3,7 @@
 mod commands;
 mod expectations;
 mod input;
+mod ordered;
 mod output;
 mod report;
 mod status;
@@ -40,5 +41,6 @@ fn run(arguments: Arguments) -> Result<Status, Failure> {
 }
 
 fn main() -> ExitCode {
-    run(Arguments::parse()).unwrap_or_else(Failure::report).into()
+    let arguments = Arguments::parse_from(std::env::args_os().map(commands::prove::respelled));
+    run(arguments).unwrap_or_else(Failure::report).into()
 }

@@ -9,6 +9,8 @@ use std::process::ExitCode;
 pub enum Status {
     /// All is well, warnings aside.
     Fine,
+    /// A question was left open.
+    Undecided,
     /// The input has errors, or the answer is "no".
     No,
     /// Wrong usage, or a file could not be read or written.
@@ -27,6 +29,7 @@ impl From<Status> for ExitCode {
             Status::Fine => 0,
             Status::No => 1,
             Status::Trouble => 2,
+            Status::Undecided => 3,
         })
     }
 }

@@ -12,7 +12,9 @@ mod options;
 
 pub use chunks::chunks;
 pub use document::{Document, PrintError};
+pub use irglot_alive::Transformation;
 pub use irglot_ir as ir;
+pub use irglot_prove as prove;
 pub use irglot_relay as relay;
 pub use irglot_syntax::{Code, Diagnostic, Note, Position, Severity, Source, Span, Stage};
 pub use language::{Language, UnknownLanguage};

@@ -22,8 +22,10 @@ macro_rules! commands {
 
 mod check;
 mod print;
+pub mod prove;
 
 commands! {
     Check in check,
     Print in print,
+    Prove in prove,
 }

@@ -1,5 +1,6 @@
 //! Connects each language's crate to [`Document`](crate::Document), one file for each.
 
+mod alive;
 mod relay;
 
 use std::any::Any;
@@ -35,6 +36,7 @@ pub(crate) fn parse(
     // Each language adds its arm: `Language::Hlo => hlo::parse(source, options, diagnostics)`.
     match language.current() {
         Language::Relay => relay::parse(source, options, diagnostics),
+        Language::Alive => alive::parse(source, options, diagnostics),
         other => unimplemented!("{other}"),
     }
 }

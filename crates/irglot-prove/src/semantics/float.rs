@@ -1,0 +1,239 @@
+//! Floating-point instructions, on one lane.
+
+use irglot_alive::ast::{Flag, Flags, FloatCondition, FloatOp, FloatType};
+
+use super::{Encoder, Lane, Lifetime, Origin};
+use crate::term::{self, Term, Terms};
+
+/// The order of two floats that are not NaN, with -0 below +0.
+fn precedes(terms: &mut Terms, a: Term, b: Term) -> Term {
+    let (a_negative, b_negative) = (terms.sign(a), terms.sign(b));
+    let (a, b) = (terms.magnitude(a), terms.magnitude(b));
+    let (smaller, larger) = (terms.ult(a, b), terms.ult(b, a));
+    let by_magnitude = terms.ite(a_negative, larger, smaller);
+    let signs_differ = terms.xor(a_negative, b_negative);
+    terms.ite(signs_differ, a_negative, by_magnitude)
+}
+
+fn both_zero(terms: &mut Terms, a: Term, b: Term) -> Term {
+    let (a, b) = (terms.is_float_zero(a), terms.is_float_zero(b));
+    terms.and(a, b)
+}
+
+/// When `nnan` or `ninf` is wrong about one of `values`.
+fn breaks_flags(terms: &mut Terms, flags: Flags, format: FloatType, values: &[Term]) -> Term {
+    let mut broken = Vec::new();
+    for &value in values {
+        broken.extend(flags.has(Flag::NNan).then(|| terms.is_nan(format, value)));
+        broken.extend(flags.has(Flag::NInf).then(|| terms.is_infinite(format, value)));
+    }
+    terms.any(broken)
+}
+
+pub(super) fn compare(
+    terms: &mut Terms,
+    condition: FloatCondition,
+    flags: Flags,
+    format: FloatType,
+    [a, b]: [Lane; 2],
+) -> Lane {
+    let broken = breaks_flags(terms, flags, format, &[a.bits, b.bits]);
+    let poison = terms.any([a.poison, b.poison, broken]);
+    let (a, b) = (a.bits, b.bits);
+    let holds_if = |bit: u8| if condition as u8 >> bit & 1 == 1 { Term::TRUE } else { Term::FALSE };
+    let (if_equal, if_greater, if_less, if_unordered) = (holds_if(0), holds_if(1), holds_if(2), holds_if(3));
+
+    let nans = [terms.is_nan(format, a), terms.is_nan(format, b)];
+    let equalities = [terms.eq(a, b), both_zero(terms, a, b)];
+    let (unordered, equal, less) = (terms.any(nans), terms.any(equalities), precedes(terms, a, b));
+    let if_unequal = terms.ite(less, if_less, if_greater);
+    let if_ordered = terms.ite(equal, if_equal, if_unequal);
+    Lane { bits: terms.ite(unordered, if_unordered, if_ordered), poison }
+}
+
+/// C's `fmod`, from IEEE's remainder: a negative one is short of exactly one divisor.
+fn truncated_remainder(terms: &mut Terms, format: FloatType, a: Term, b: Term) -> Term {
+    let (dividend, divisor) = (terms.with_sign(Term::FALSE, a), terms.with_sign(Term::FALSE, b));
+    let nearest = terms.float(term::FloatOp::Remainder, format, &[dividend, divisor]);
+    let raised = terms.float(term::FloatOp::Add, format, &[nearest, divisor]);
+    let (is_short, sign) = (terms.sign(nearest), terms.sign(a));
+    let magnitude = terms.ite(is_short, raised, nearest);
+    terms.with_sign(sign, magnitude)
+}
+
+pub(super) fn from_integer(terms: &mut Terms, signed: bool, format: FloatType, a: Term) -> Term {
+    let negative = if signed { terms.sign(a) } else { Term::FALSE };
+    let magnitude = terms.negate_if(negative, a);
+    let rounded = terms.float(term::FloatOp::FromUnsigned, format, &[magnitude]);
+    terms.with_sign(negative, rounded)
+}
+
+/// Rounds toward zero. What does not fit is poison.
+pub(super) fn to_integer(terms: &mut Terms, signed: bool, format: FloatType, width: u32, a: Lane) -> Lane {
+    let room = (width + format.fraction_bits()).max(format.exponent_bits() + 1);
+    let (exponent, fraction) = (terms.exponent(format, a.bits), terms.fraction(format, a.bits));
+    let significand = terms.concat(Term::TRUE, fraction);
+    let (significand, wide_exponent) = (terms.resize(significand, room), terms.resize(exponent, room));
+    let bias = terms.number(room, format.bias());
+    let power = terms.sub(wide_exponent, bias);
+    let shifted = terms.shl(significand, power);
+    let (whole, zero) = (terms.extract(shifted, format.fraction_bits(), width), terms.zero(width));
+    let is_fraction = terms.is_below(exponent, format.bias());
+    let magnitude = terms.ite(is_fraction, zero, whole);
+
+    let negative = terms.sign(a.bits);
+    let bits = terms.negate_if(negative, magnitude);
+    let result_sign = if signed { terms.sign(bits) } else { Term::FALSE };
+    let (sign_changed, is_zero) = (terms.xor(result_sign, negative), terms.is_zero(magnitude));
+    let wrapped = terms.and_not(sign_changed, is_zero);
+    let in_range = terms.is_below(exponent, format.bias() + width);
+    let (too_large, not_finite) = (terms.not(in_range), terms.is_not_finite(format, a.bits));
+    Lane { bits, poison: terms.any([a.poison, not_finite, too_large, wrapped]) }
+}
+
+impl Encoder<'_, '_> {
+    /// A choice that an instruction makes on seeing `operands`.
+    fn choose_for(&mut self, operands: &[Term], width: u32, origin: Origin) -> Term {
+        let choices = self.meaning.choices.within(&self.meaning.terms, operands);
+        let follows = choices.iter().any(|(_, choice)| choice.lifetime == Lifetime::Use);
+        self.choose(width, origin, if follows { Lifetime::Operands } else { Lifetime::Fixed })
+    }
+
+    /// Under `nsz`, a zero may have either sign.
+    fn loosen_zero(&mut self, flags: Flags, value: Term) -> Term {
+        if !flags.has(Flag::Nsz) {
+            return value;
+        }
+        let flip = self.choose_for(&[value], 1, Origin::ZeroSign);
+        let terms = self.terms();
+        let (is_zero, sign) = (terms.is_float_zero(value), terms.sign(value));
+        let flipped = terms.and(is_zero, flip);
+        let sign = terms.xor(sign, flipped);
+        terms.with_sign(sign, value)
+    }
+
+    /// LLVM's rule for a NaN `result`: any sign, and either the preferred payload or that of a NaN operand, quieted
+    /// or not. With all choices zero, the first NaN operand passes unchanged.
+    fn loosen_nan(&mut self, format: FloatType, result: Term, from: FloatType, operands: &[Term]) -> Term {
+        let (width, from_width) = (format.fraction_bits(), from.fraction_bits());
+        let (flip, quiet) =
+            (self.choose_for(operands, 1, Origin::NanSign), self.choose_for(operands, 1, Origin::NanQuiet));
+        let skips: Vec<Term> =
+            operands.iter().map(|_| self.choose_for(operands, 1, Origin::NanPayload)).collect();
+        let terms = self.terms();
+        let padding = terms.zero(width - 1);
+        let (mut sign, mut payload) = (Term::FALSE, terms.concat(Term::TRUE, padding));
+        let quiet_bit = terms.concat(quiet, padding);
+        for (&operand, skip) in operands.iter().zip(skips).rev() {
+            // Payloads are aligned at their top bits.
+            let aligned = if width <= from_width {
+                terms.extract(operand, from_width - width, width)
+            } else {
+                let (fraction, zeros) = (terms.fraction(from, operand), terms.zero(width - from_width));
+                terms.concat(fraction, zeros)
+            };
+            let offered = terms.or(aligned, quiet_bit);
+            let is_payload = if width < from_width { terms.is_nonzero(offered) } else { Term::TRUE };
+            let conditions = [terms.is_nan(from, operand), is_payload, terms.not(skip)];
+            let (taken, operand_sign) = (terms.all(conditions), terms.sign(operand));
+            (sign, payload) = (terms.ite(taken, operand_sign, sign), terms.ite(taken, offered, payload));
+        }
+        let parts = [payload, terms.ones(format.exponent_bits()), terms.xor(sign, flip)];
+        let (nan, is_nan) = (terms.concat_all(&parts), terms.is_nan(format, result));
+        terms.ite(is_nan, nan, result)
+    }
+
+    fn extremum(&mut self, op: FloatOp, format: FloatType, a: Term, b: Term) -> Term {
+        let ignores_zero_signs = matches!(op, FloatOp::Min | FloatOp::Max);
+        let either =
+            if ignores_zero_signs { self.choose_for(&[a, b], 1, Origin::ZeroSign) } else { Term::FALSE };
+        let terms = self.terms();
+        let is_max = matches!(op, FloatOp::Max | FloatOp::Maximum | FloatOp::MaximumNum);
+        let first_wins = if is_max { precedes(terms, b, a) } else { precedes(terms, a, b) };
+        let zeros = both_zero(terms, a, b);
+        let swapped = terms.and(zeros, either);
+        let first_wins = terms.xor(first_wins, swapped);
+        let ordered = terms.ite(first_wins, a, b);
+        let (a_is_nan, b_is_nan) = (terms.is_nan(format, a), terms.is_nan(format, b));
+        let (if_a_nan, if_b_nan) =
+            if matches!(op, FloatOp::Minimum | FloatOp::Maximum) { (a, b) } else { (b, a) };
+        let unless_a_nan = terms.ite(b_is_nan, if_b_nan, ordered);
+        terms.ite(a_is_nan, if_a_nan, unless_a_nan)
+    }
+
+    /// Applies `compute` between the effects of the fast-math flags on the operands and on the result.
+    pub(super) fn with_fast_math(
+        &mut self,
+        flags: Flags,
+        (from, to): (FloatType, FloatType),
+        operands: &[Lane],
+        compute: impl FnOnce(&mut Self, &[Term]) -> Term,
+    ) -> Lane {
+        let given: Vec<Term> = operands.iter().map(|lane| lane.bits).collect();
+        let loosened: Vec<Term> = given.iter().map(|&bits| self.loosen_zero(flags, bits)).collect();
+        let result = compute(self, &loosened);
+        let bits = self.loosen_zero(flags, result);
+        let terms = self.terms();
+        let broken = [breaks_flags(terms, flags, from, &given), breaks_flags(terms, flags, to, &[result])];
+        Lane { bits, poison: terms.any(operands.iter().map(|lane| lane.poison).chain(broken)) }
+    }
+
+    pub(super) fn float(&mut self, op: FloatOp, flags: Flags, format: FloatType, operands: &[Lane]) -> Lane {
+        self.with_fast_math(flags, (format, format), operands, |encoder, operands| {
+            let (terms, a) = (encoder.terms(), operands[0]);
+            let result = match op {
+                // These two only touch the sign, even of a NaN.
+                FloatOp::Neg => return terms.float_neg(a),
+                FloatOp::Abs => return terms.with_sign(Term::FALSE, a),
+                FloatOp::Add => terms.float(term::FloatOp::Add, format, operands),
+                FloatOp::Mul => terms.float(term::FloatOp::Mul, format, operands),
+                FloatOp::Div => terms.float(term::FloatOp::Div, format, operands),
+                FloatOp::MulAdd => terms.float(term::FloatOp::MulAdd, format, operands),
+                FloatOp::Sub => {
+                    let negated = terms.float_neg(operands[1]);
+                    terms.float(term::FloatOp::Add, format, &[a, negated])
+                }
+                FloatOp::Rem => truncated_remainder(terms, format, a, operands[1]),
+                _ => encoder.extremum(op, format, a, operands[1]),
+            };
+            encoder.loosen_nan(format, result, format, operands)
+        })
+    }
+
+    pub(super) fn convert(&mut self, flags: Flags, from: FloatType, to: FloatType, a: Lane) -> Lane {
+        self.with_fast_math(flags, (from, to), &[a], |encoder, operands| {
+            let result = encoder.terms().float(term::FloatOp::Convert(from), to, operands);
+            encoder.loosen_nan(to, result, from, operands)
+        })
+    }
+
+    /// A fraction from 0.5 up to 1, and a 32-bit exponent, which is unspecified for an infinity or a NaN.
+    pub(super) fn frexp(&mut self, format: FloatType, Lane { bits: a, poison }: Lane) -> (Lane, Lane) {
+        let unspecified = self.choose_for(&[a], 32, Origin::Freeze);
+        let terms = self.terms();
+        let (field, fraction) = (terms.exponent(format, a), terms.fraction(format, a));
+        let is_subnormal = terms.is_zero(field);
+        let (zeros, one) = (terms.leading_zeros(fraction), terms.like(fraction, 1));
+        let shift = terms.add(zeros, one);
+        let normalized = terms.shl(fraction, shift);
+        let half = terms.number(format.exponent_bits(), format.bias() - 1);
+        let parts = [terms.ite(is_subnormal, normalized, fraction), half, terms.sign(a)];
+        let scaled = terms.concat_all(&parts);
+
+        let (field, zeros) = (terms.resize(field, 32), terms.resize(zeros, 32));
+        let (below_normal, offset) = (terms.neg(zeros), terms.number(32, format.bias() - 1));
+        let biased = terms.ite(is_subnormal, below_normal, field);
+        let exponent = terms.sub(biased, offset);
+
+        let (is_zero, not_finite, zero) =
+            (terms.is_float_zero(a), terms.is_not_finite(format, a), terms.zero(32));
+        let exponent = terms.ite(is_zero, zero, exponent);
+        let exponent = terms.ite(not_finite, unspecified, exponent);
+        let is_special = terms.or(is_zero, not_finite);
+        let result = terms.ite(is_special, a, scaled);
+        (
+            Lane { bits: self.loosen_nan(format, result, format, &[a]), poison },
+            Lane { bits: exponent, poison },
+        )
+    }
+}

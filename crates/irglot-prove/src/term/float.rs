@@ -1,0 +1,183 @@
+//! Floats as bit patterns: their fields and classes as terms, and their arithmetic on constants.
+
+use irglot_alive::ast::FloatType;
+use rustc_apfloat::{Float, FloatConvert, Round, ieee};
+
+use super::{Bits, FloatOp, Op, Term, Terms};
+
+/// Runs `$body` with `$float` naming the software float of `$format`.
+macro_rules! with_format {
+    ($format:expr, $float:ident => $body:expr) => {
+        match $format {
+            FloatType::Half => with_format!(@ $float = ieee::Half, $body),
+            FloatType::BFloat => with_format!(@ $float = ieee::BFloat, $body),
+            FloatType::Float => with_format!(@ $float = ieee::Single, $body),
+            FloatType::Double => with_format!(@ $float = ieee::Double, $body),
+            FloatType::Quad => with_format!(@ $float = ieee::Quad, $body),
+        }
+    };
+    (@ $float:ident = $concrete:ty, $body:expr) => {{
+        type $float = $concrete;
+        $body
+    }};
+}
+
+/// The float nearest to a decimal literal.
+pub(crate) fn parse_decimal(format: FloatType, text: &str) -> Option<Bits> {
+    let pattern =
+        with_format!(format, F => F::from_str_r(text, Round::NearestTiesToEven).ok()?.value.to_bits());
+    Some(Bits::new(format.width(), pattern))
+}
+
+impl Bits {
+    /// These bits as a decimal float.
+    pub fn to_decimal(&self, format: FloatType) -> String {
+        let text = with_format!(format, F => F::from_bits(self.word()).to_string());
+        if text.contains(['.', 'E', 'N', 'I']) { text } else { text + ".0" }
+    }
+}
+
+pub(super) fn evaluate(op: FloatOp, format: FloatType, a: &Bits, b: &Bits, c: &Bits) -> Bits {
+    let pattern = with_format!(format, F => {
+        let read = |bits: &Bits| F::from_bits(bits.word());
+        let result: F = match op {
+            FloatOp::Add => (read(a) + read(b)).value,
+            FloatOp::Mul => (read(a) * read(b)).value,
+            FloatOp::Div => (read(a) / read(b)).value,
+            FloatOp::Remainder => read(a).ieee_rem(read(b)).value,
+            FloatOp::MulAdd => read(a).mul_add(read(b), read(c)).value,
+            FloatOp::Convert(from) => with_format!(from, G => G::from_bits(a.word()).convert(&mut false).value),
+            FloatOp::FromUnsigned => from_unsigned(a),
+        };
+        if result.is_nan() { F::NAN.to_bits() } else { result.to_bits() }
+    });
+    Bits::new(format.width(), pattern)
+}
+
+/// Keeps the top 128 bits, with a sticky bit for the rest, which is enough to round for every format.
+fn from_unsigned<F: Float>(bits: &Bits) -> F {
+    if bits.width() <= 128 {
+        return F::from_u128(bits.word()).value;
+    }
+    let excess = bits.unsigned().bits().saturating_sub(128) as u32;
+    let top = bits.shift_right(excess);
+    let sticky = top.shift_left(excess) != *bits;
+    F::from_u128(top.word() | u128::from(sticky)).value.scalbn(excess as i32)
+}
+
+impl Terms {
+    pub fn float(&mut self, op: FloatOp, format: FloatType, arguments: &[Term]) -> Term {
+        self.apply(Op::Float(op, format), format.width(), arguments)
+    }
+
+    pub fn exponent(&mut self, format: FloatType, a: Term) -> Term {
+        self.extract(a, format.fraction_bits(), format.exponent_bits())
+    }
+
+    pub fn fraction(&mut self, format: FloatType, a: Term) -> Term {
+        self.extract(a, 0, format.fraction_bits())
+    }
+
+    /// All but the sign. Magnitudes order as unsigned integers do.
+    pub fn magnitude(&mut self, a: Term) -> Term {
+        self.extract(a, 0, self.width(a) - 1)
+    }
+
+    pub fn with_sign(&mut self, sign: Term, a: Term) -> Term {
+        let magnitude = self.magnitude(a);
+        self.concat(sign, magnitude)
+    }
+
+    pub fn float_neg(&mut self, a: Term) -> Term {
+        let sign = self.sign(a);
+        let flipped = self.not(sign);
+        self.with_sign(flipped, a)
+    }
+
+    pub fn is_float_zero(&mut self, a: Term) -> Term {
+        let magnitude = self.magnitude(a);
+        self.is_zero(magnitude)
+    }
+
+    pub fn is_not_finite(&mut self, format: FloatType, a: Term) -> Term {
+        let exponent = self.exponent(format, a);
+        self.is_ones(exponent)
+    }
+
+    pub fn is_nan(&mut self, format: FloatType, a: Term) -> Term {
+        let (not_finite, fraction) = (self.is_not_finite(format, a), self.fraction(format, a));
+        let no_payload = self.is_zero(fraction);
+        self.and_not(not_finite, no_payload)
+    }
+
+    pub fn is_infinite(&mut self, format: FloatType, a: Term) -> Term {
+        let (not_finite, fraction) = (self.is_not_finite(format, a), self.fraction(format, a));
+        let no_payload = self.is_zero(fraction);
+        self.and(not_finite, no_payload)
+    }
+
+    /// The positive quiet NaN without a payload.
+    pub fn preferred_nan(&mut self, format: FloatType) -> Term {
+        self.number(format.width(), with_format!(format, F => F::NAN.to_bits()))
+    }
+
+    /// `value`, which stands for a float operation's result, with its NaNs made the preferred one.
+    fn canonical(&mut self, format: FloatType, value: Term) -> Term {
+        let (is_nan, nan) = (self.is_nan(format, value), self.preferred_nan(format));
+        self.ite(is_nan, nan, value)
+    }
+
+    /// Identities with zeros and powers of two, which spare the solver whole multipliers and dividers.
+    pub(super) fn simplify_float(
+        &mut self,
+        op: FloatOp,
+        format: FloatType,
+        [a, b, c]: [Term; 3],
+    ) -> Option<Term> {
+        let operands = &[a, b, c][..Op::Float(op, format).arity()];
+        if !matches!(op, FloatOp::Convert(_) | FloatOp::FromUnsigned)
+            && operands.iter().any(|&operand| self.is_nan(format, operand) == Term::TRUE)
+        {
+            return Some(self.preferred_nan(format));
+        }
+        if operands.len() < 2 {
+            return None;
+        }
+        let one = u128::from(format.bias()) << format.fraction_bits();
+        let (sign, magnitude) = (self.sign(b), self.magnitude(b));
+        let magnitude = self.as_constant(magnitude).map(Bits::word);
+        let own_sign = self.sign(a);
+        let product_sign = self.xor(own_sign, sign);
+        match op {
+            FloatOp::Add if magnitude == Some(0) => {
+                let (is_zero, both_negative) = (self.is_float_zero(a), self.and(own_sign, sign));
+                let sign = self.ite(is_zero, both_negative, own_sign);
+                let sum = self.with_sign(sign, a);
+                Some(self.canonical(format, sum))
+            }
+            FloatOp::Mul if magnitude == Some(0) => {
+                let (not_finite, nan) = (self.is_not_finite(format, a), self.preferred_nan(format));
+                let zero = self.with_sign(product_sign, b);
+                Some(self.ite(not_finite, nan, zero))
+            }
+            FloatOp::Mul if magnitude == Some(one) => {
+                let product = self.with_sign(product_sign, a);
+                Some(self.canonical(format, product))
+            }
+            FloatOp::MulAdd if magnitude == Some(0) || magnitude == Some(one) => {
+                let exact_product = self.float(FloatOp::Mul, format, &[a, b]);
+                Some(self.float(FloatOp::Add, format, &[exact_product, c]))
+            }
+            FloatOp::Div => {
+                // Both a power of two and its reciprocal must be normal.
+                let magnitude = magnitude.filter(|&bits| bits != 0 && bits < 2 * one)?;
+                (magnitude.trailing_zeros() >= format.fraction_bits()).then(|| {
+                    let reciprocal = self.number(format.width() - 1, 2 * one - magnitude);
+                    let reciprocal = self.concat(sign, reciprocal);
+                    self.float(FloatOp::Mul, format, &[a, reciprocal])
+                })
+            }
+            _ => None,
+        }
+    }
+}

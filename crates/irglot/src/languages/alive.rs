@@ -1,0 +1,56 @@
+//! Alive transformations.
+
+use std::any::Any;
+use std::io::{self, BufWriter, Write};
+use std::sync::{Arc, OnceLock};
+
+use irglot_alive::Transformation;
+use irglot_ir::Module;
+use irglot_syntax::{Diagnostics, Source};
+
+use super::Program;
+use crate::{Document, Language, Options, PrintError, PrintOptions};
+
+struct Alive {
+    source: Arc<Source>,
+    transformations: Vec<Transformation>,
+    ir: OnceLock<Module>,
+}
+
+pub(super) fn parse(
+    source: &Arc<Source>,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Box<dyn Program> {
+    let transformations = irglot_alive::parse(source.text(), diagnostics);
+    if !options.syntax_only {
+        irglot_alive::check_types(&transformations, diagnostics);
+    }
+    Box::new(Alive { source: Arc::clone(source), transformations, ir: OnceLock::new() })
+}
+
+impl Program for Alive {
+    fn language(&self) -> Language {
+        Language::Alive
+    }
+
+    fn ir(&self) -> &Module {
+        self.ir.get_or_init(|| irglot_alive::to_ir(&self.source, &self.transformations))
+    }
+
+    fn print(&self, _: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
+        let mut out = BufWriter::with_capacity(64 << 10, out);
+        for (index, transformation) in self.transformations.iter().enumerate() {
+            write!(out, "{}{transformation}", if index > 0 { "\n" } else { "" })?;
+        }
+        Ok(out.flush()?)
+    }
+}
+
+impl Document {
+    /// The transformations of an Alive document, for a [`Prover`](crate::prove::Prover). Other languages have none.
+    pub fn transformations(&self) -> &[Transformation] {
+        let program: &dyn Any = &*self.program;
+        program.downcast_ref::<Alive>().map_or(&[], |alive| &alive.transformations)
+    }
+}
