@@ -40,7 +40,7 @@ impl Inference<'_> {
 
     /// Runs constraints until none can make progress.
     pub(super) fn solve(&mut self) {
-        while let Some(index) = self.solver.ready.pop_front() {
+        while let Some(index) = self.solver.ready.pop_front().filter(|_| self.solver.budget > 0) {
             if let State::Open = self.group.constraints[index].state {
                 self.group.constraints[index].state = self.apply(index);
             }
@@ -86,13 +86,13 @@ impl Inference<'_> {
                 // One unknown field is enough to wait for, and the last is the likeliest to be last known.
                 Form::Tuple(fields) => {
                     let fields = self.solver.list(fields).to_vec();
-                    self.solver.budget = self.solver.budget.saturating_sub(fields.len() / 16);
+                    self.solver.afford(fields.len());
                     fields.into_iter().rfind(|&field| matches!(self.solver.form(field), Form::Unknown))
                 }
                 Form::Function(signature) => Some(signature.result),
                 _ => Some(arg),
             };
-            if let Some(awaited) = awaited.filter(|_| self.solver.budget > 0) {
+            if let Some(awaited) = awaited {
                 self.solver.wait_for(awaited, index);
             }
         }

@@ -28,7 +28,7 @@ struct Substitution {
 
 impl Solver {
     /// Takes `work` from the budget, unless that is spent.
-    fn afford(&mut self, work: usize) -> bool {
+    pub fn afford(&mut self, work: usize) -> bool {
         self.budget = self.budget.saturating_sub(work);
         self.budget > 0
     }

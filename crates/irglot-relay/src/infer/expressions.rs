@@ -1,6 +1,6 @@
 //! The typing rule of each kind of expression and pattern.
 
-use irglot_syntax::{Code, Diagnostic, Span, counted, with_stack};
+use irglot_syntax::{Code, Diagnostic, Span, closest, counted, with_stack};
 use smallvec::SmallVec;
 
 use super::constraints::Rule;
@@ -23,9 +23,7 @@ impl Inference<'_> {
             let kind = self.module.kind(expr);
             if self.expr_terms[expr.index()].is_some() {
                 continue;
-            } else if !expanded
-                && matches!(kind, ExprKind::Call { .. } | ExprKind::Tuple(_) | ExprKind::Field { .. })
-            {
+            } else if !expanded && kind.is_data_flow() {
                 pending.push((expr, true));
                 let first = pending.len();
                 self.module.each_part(expr, |part| {
@@ -176,8 +174,10 @@ impl Inference<'_> {
             );
             let candidates =
                 self.module.functions().map(|(name, _)| name).take_while(|_| !self.diagnostics.is_full());
-            let error = error.with_suggestion(&global.name, candidates);
-            self.report(error);
+            self.report(match closest(&global.name, candidates) {
+                Some(near) => error.with_help(format!("did you mean `@{near}`?")),
+                None => error,
+            });
             return self.solver.add(Form::Poison);
         };
         let progress = self.progress[id.index()];
@@ -250,7 +250,7 @@ impl Inference<'_> {
         let generics = &self.module.data_type(constructor.data_type).generics;
         let fields: Terms = constructor.fields.iter().map(|&field| self.solver.import(field)).collect();
         let args: Terms = generics.iter().map(|&param| self.solver.add(Form::Param(param))).collect();
-        self.solver.budget = self.solver.budget.saturating_sub(fields.len() + args.len());
+        self.solver.afford(fields.len() + args.len());
         let result = self.solver.data(constructor.data_type, &args);
         self.solver.signature(generics, &fields, result)
     }

@@ -11,7 +11,7 @@ mod solver;
 use constraints::Constraint;
 use conversion::Unfinished;
 use foldhash::{HashMap, HashSet};
-use irglot_syntax::{Diagnostic, Diagnostics, Stage, counted, limits};
+use irglot_syntax::{Diagnostic, Diagnostics, Span, Stage, counted, limits};
 pub(crate) use solver::{Form, Solver, Term};
 
 use crate::codes;
@@ -114,57 +114,62 @@ impl<'m> Inference<'m> {
     fn finish_group(&mut self) -> bool {
         self.solve();
         self.report_undecided();
-        let mut group = std::mem::take(&mut self.group);
+        let module = self.module;
         let mut finished = vec![None; self.solver.term_count()];
-        for &var in &group.variables {
-            let Some(term) = self.variable_terms[var.index()].take() else { continue };
-            let ty = self.solver.export(term, &mut finished);
-            let variable = self.module.variable(var);
-            if let Some(error) = unfinished(ty, variable.span, || format!("`%{}`", variable.name))
-                && !variable.name.is_empty()
-                && !std::mem::replace(&mut group.has_errors, true)
-            {
-                self.diagnostics.push(error);
+        for var in std::mem::take(&mut self.group.variables) {
+            let (variable, term) = (module.variable(var), self.variable_terms[var.index()].take());
+            let Some(ty) = term.map(|term| self.solver.export(term, &mut finished)) else { continue };
+            // The variable of `value; body` has no place, and its value is reported instead.
+            if let (Err(reason), false) = (ty, variable.name.is_empty()) {
+                self.report_unfinished(reason, variable.span, &format!("`%{}`", variable.name));
+            }
+            if !self.has_room(ty.ok(), variable.span) {
+                return false;
             }
             self.variable_types[var.index()] = ty.ok();
         }
-        for &expr in &group.exprs {
-            let Some(term) = self.expr_terms[expr.index()].take() else { continue };
-            let (ty, span) = (self.solver.export(term, &mut finished), self.module.span(expr));
-            if let Some(error) = unfinished(ty, span, || "this expression".to_owned())
-                && !std::mem::replace(&mut group.has_errors, true)
-            {
-                self.diagnostics.push(error);
+        for expr in std::mem::take(&mut self.group.exprs) {
+            let term = self.expr_terms[expr.index()].take();
+            let Some(ty) = term.map(|term| self.solver.export(term, &mut finished)) else { continue };
+            if let Err(reason) = ty {
+                self.report_unfinished(reason, module.span(expr), "this expression");
             }
-            self.parts_left = self.parts_left.saturating_sub(ty.map_or(0, |ty| self.solver.types.size(ty)));
-            if self.parts_left == 0 || self.solver.budget == 0 {
-                let error = limits::exceeded(span, "parts in the inferred types", limits::EXPANSION);
-                self.diagnostics.push(error.with_stage(Stage::Verify));
-                self.variable_types.clear();
+            if !self.has_room(ty.ok().filter(|_| module.kind(expr).prints_its_type()), module.span(expr)) {
                 return false;
             }
             self.expr_types[expr.index()] = ty.ok();
         }
-        for global in group.globals {
+        for global in std::mem::take(&mut self.group).globals {
             self.progress[global.index()] = Progress::Finished;
         }
         self.solver.clear();
         true
     }
-}
 
-fn unfinished(
-    ty: Result<TypeId, Unfinished>,
-    span: irglot_syntax::Span,
-    what: impl Fn() -> String,
-) -> Option<Diagnostic> {
-    let error = |message: String| Diagnostic::verify(codes::UNINFERRED, span, message);
-    match ty.err()? {
-        Unfinished::Unknown => {
-            Some(error(format!("cannot infer the type of {}", what())).with_help("add a type annotation"))
+    /// Only a group's first fault is reported this way, as any other error leaves types unknown too.
+    fn report_unfinished(&mut self, reason: Unfinished, span: Span, what: &str) {
+        let error = |message: String| Diagnostic::verify(codes::UNINFERRED, span, message);
+        match reason {
+            _ if self.group.has_errors || self.solver.budget == 0 => {}
+            Unfinished::Unknown => {
+                self.report(
+                    error(format!("cannot infer the type of {what}")).with_help("add a type annotation"),
+                );
+            }
+            Unfinished::Infinite => self.report(error(format!("the type of {what} would contain itself"))),
+            Unfinished::Poisoned => {}
         }
-        Unfinished::Infinite => Some(error(format!("the type of {} would contain itself", what()))),
-        Unfinished::Poisoned => None,
+    }
+
+    /// Counts a type that will be printed, and reports when the types have grown too large.
+    fn has_room(&mut self, printed: Option<TypeId>, span: Span) -> bool {
+        self.parts_left = self.parts_left.saturating_sub(printed.map_or(0, |ty| self.solver.types.size(ty)));
+        let has_room = self.parts_left > 0 && self.solver.budget > 0;
+        if !has_room {
+            let error = limits::exceeded(span, "parts in the inferred types", limits::EXPANSION);
+            self.report(error.with_stage(Stage::Verify));
+        }
+        has_room
     }
 }
 

@@ -57,7 +57,7 @@ impl Metadata {
                 (Field::Text(text), _) => text.as_str().into(),
                 (Field::Tensor(_), _) => Value::None,
             };
-            attrs.set(name, value)?;
+            attrs.set(name, value, self)?;
         }
         attrs.check_complete()?;
         Ok(attrs)

@@ -123,10 +123,10 @@ impl<'s> Parser<'s> {
                 }
             },
         };
-        let (mut attrs, all_default) = (Attrs::new(schema), written.is_empty());
+        let (mut attrs, all_default) = (Attrs::new(schema), keyed.is_some() && written.is_empty());
         for Written { name, span, value } in written {
             attrs
-                .set(name, value.unwrap_or(Value::None))
+                .set(name, value.unwrap_or(Value::None), &self.module.metadata)
                 .map_err(|reason| explain(schema, name, invalid(span, reason)))?;
         }
         attrs.check_complete().map_err(|reason| invalid(callee_span, reason))?;

@@ -1,6 +1,6 @@
 //! Chains of bindings, which are read in a loop so that their length costs no stack, and the names they bind.
 
-use irglot_syntax::{Diagnostic, Span};
+use irglot_syntax::{Diagnostic, Span, closest};
 
 use super::{Parser, Result};
 use crate::codes;
@@ -16,6 +16,9 @@ struct OpenLet {
 
 /// No framework makes names with more parts, and each costs a look-up.
 const MOST_NAME_PARTS: usize = 64;
+
+/// How many of the latest bindings a misspelt name is compared with.
+const MOST_SUGGESTED: usize = 4096;
 
 impl<'s> Parser<'s> {
     /// expression := (binding | statement `;`)* statement
@@ -205,11 +208,12 @@ impl<'s> Parser<'s> {
             name = &name[..end];
         }
         let span = self.bump_length(1 + written.len());
+        let candidates = self.variables.recent_names().take(MOST_SUGGESTED);
         let error = undefined(span, &format!("%{written}"));
-        match self.diagnostics.is_full() {
-            true => self.poisoned(error),
-            false => self.poisoned(error.with_suggestion(written, self.variables.names())),
-        }
+        self.poisoned(match closest(written, candidates) {
+            Some(near) => error.with_help(format!("did you mean `%{near}`?")),
+            None => error,
+        })
     }
 
     pub(super) fn graph_use(&mut self) -> ExprId {

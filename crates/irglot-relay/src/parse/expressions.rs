@@ -101,6 +101,8 @@ impl<'s> Parser<'s> {
     fn primary(&mut self) -> Result<ExprId> {
         let start = self.start();
         let kind = match self.token.kind {
+            // Nobody would see further errors, and their suggestions take time.
+            _ if self.diagnostics.is_full() => return Err(self.expected("fewer errors")),
             Kind::Local => return Ok(self.variable_use()),
             Kind::Graph => return Ok(self.graph_use()),
             Kind::Meta => return Ok(self.constant()),

@@ -62,7 +62,8 @@ impl<'s, T: Copy> Scopes<'s, T> {
         }
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &'s str> {
-        self.visible.keys().copied()
+    /// The names in scope, the latest first.
+    pub fn recent_names(&self) -> impl Iterator<Item = &'s str> {
+        self.bound.iter().rev().map(|&(name, _)| name)
     }
 }

@@ -5,7 +5,7 @@ use irglot_syntax::Diagnostic;
 use super::{Parser, Result};
 use crate::codes;
 use crate::lexer::Kind;
-use crate::tree::{DType, Dim, FunctionType, Shape, TensorType, Type, TypeId, TypeParamId, Value};
+use crate::tree::{DType, Dim, FunctionType, Shape, TensorType, Type, TypeId, TypeParamId};
 
 impl Parser<'_> {
     /// type := `(` list(type) `)` | `fn` function-type | `ref` `(` type `)` | `Tensor` tensor-type | `_` | named-type
@@ -57,8 +57,7 @@ impl Parser<'_> {
         }
         let span = self.token.span;
         let Some(value) = self.meta_value() else { return Ok(Dim::Any) };
-        let foreign = matches!(value, Value::Meta(node) if !self.module.metadata.node(node).type_key.starts_with("tir."));
-        let dim = value.as_dim().filter(|_| !foreign);
+        let dim = value.as_dim(&self.module.metadata);
         dim.ok_or_else(|| {
             Diagnostic::syntax(codes::METADATA, span, "this entry of the metadata is not an extent")
         })

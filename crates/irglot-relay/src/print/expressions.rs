@@ -42,12 +42,7 @@ impl Printer<'_> {
         };
         match kind {
             ExprKind::Let { .. } if !inline => text = enclosed('(', &text, ')'),
-            ExprKind::Literal(_)
-            | ExprKind::Constant(_)
-            | ExprKind::Call { .. }
-            | ExprKind::Tuple(_)
-            | ExprKind::Field { .. }
-            | ExprKind::Function(_) => self.type_comment(self.module.type_of(expr), &mut text),
+            _ if kind.prints_its_type() => self.type_comment(self.module.type_of(expr), &mut text),
             _ => {}
         }
         if inline || is_atom(kind) {
@@ -100,10 +95,8 @@ impl Printer<'_> {
             }
             ExprKind::Field { tuple, index } => {
                 let tuple = self.operand(tuple);
-                let plain = format!("{tuple}.{index}");
-                // `%t.0` may be the name of another variable.
-                if tuple.starts_with('%') && !self.names.is_taken(&plain) {
-                    plain
+                if self.names.takes_field(&tuple) {
+                    format!("{tuple}.{index}")
                 } else {
                     format!("({tuple}).{index}")
                 }

@@ -77,6 +77,7 @@ struct Printer<'m> {
     names: Names,
     type_texts: HashMap<TypeId, String>,
     tables: Vec<(&'m str, Vec<Entry>)>,
+    table_positions: HashMap<&'m str, usize>,
     /// Each entry's index under its key. A typed constant has an entry for each function that uses it.
     indices: HashMap<(Entry, Option<ExprId>), usize>,
     root: Option<ExprId>,
@@ -93,6 +94,7 @@ impl<'m> Printer<'m> {
             names: Names::new(module),
             type_texts: HashMap::default(),
             tables: Vec::new(),
+            table_positions: HashMap::default(),
             indices: HashMap::default(),
             root: None,
         }
@@ -192,7 +194,7 @@ impl<'m> Printer<'m> {
             Entry::Attrs(attrs) => self.module.attrs(attrs).type_key(),
         };
         let key = if key.is_empty() || names::readable(key) != key { "Object" } else { key };
-        let table = self.tables.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
+        let table = *self.table_positions.entry(key).or_insert_with(|| {
             self.tables.push((key, Vec::new()));
             self.tables.len() - 1
         });

@@ -7,6 +7,9 @@ use super::{Outcome, Stop, axis_index, bounded_count};
 use crate::infer::{Form, Solver, Term};
 use crate::tree::{Attrs, DType, Dim, Module, Shape, TensorType, Value};
 
+/// How many axes can be copied for one unit of the solver's budget.
+const AXES_PER_WORK: usize = 8;
+
 /// One call of an operator. There are as many `args` as the operator takes.
 pub(crate) struct Call<'a> {
     pub solver: &'a mut Solver,
@@ -23,7 +26,12 @@ impl Call<'_> {
 
     fn as_tensor(&mut self, term: Term, index: usize) -> Outcome<TensorType> {
         match self.solver.form(term) {
-            Form::Tensor(id) => Ok(self.solver.tensor_type(id).clone()),
+            Form::Tensor(id) => {
+                match self.solver.afford(self.solver.tensor_type(id).rank() / AXES_PER_WORK) {
+                    true => Ok(self.solver.tensor_type(id).clone()),
+                    false => Err(Stop::Poisoned),
+                }
+            }
             Form::Unknown => Err(Stop::Waiting),
             Form::Poison => Err(Stop::Poisoned),
             _ => {
@@ -122,6 +130,10 @@ impl<'a> Call<'a> {
         }
     }
 
+    fn as_dim(&self, value: &Value) -> Option<Dim> {
+        value.as_dim(&self.module.metadata)
+    }
+
     /// Reads an attribute that may be `None`.
     fn optional<T>(&self, name: &str, read: impl FnOnce(&Value) -> Option<T>) -> Outcome<Option<T>> {
         match &*self.value(name)? {
@@ -138,7 +150,7 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn optional_dim(&self, name: &str) -> Outcome<Option<Dim>> {
-        self.optional(name, Value::as_dim)
+        self.optional(name, |value| self.as_dim(value))
     }
 
     pub(super) fn optional_ints(&self, name: &str) -> Outcome<Option<Vec<i64>>> {
@@ -146,7 +158,7 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn optional_dims(&self, name: &str) -> Outcome<Option<Shape>> {
-        self.optional(name, |value| value.as_list()?.iter().map(Value::as_dim).collect())
+        self.optional(name, |value| value.as_list()?.iter().map(|item| self.as_dim(item)).collect())
     }
 
     pub(super) fn int(&self, name: &str) -> Outcome<i64> {
@@ -189,7 +201,7 @@ impl<'a> Call<'a> {
     /// A list of `[before, after]` pairs.
     pub(super) fn pairs(&self, name: &str) -> Outcome<Vec<(Dim, Dim)>> {
         let pair = |value: &Value| match value.as_list()? {
-            [before, after] => before.as_dim().zip(after.as_dim()),
+            [before, after] => self.as_dim(before).zip(self.as_dim(after)),
             _ => None,
         };
         let value = self.value(name)?;
@@ -228,7 +240,9 @@ impl<'a> Call<'a> {
 /// Results.
 impl Call<'_> {
     pub(super) fn tensor_term(&mut self, shape: &[Dim], dtype: DType) -> Term {
-        self.solver.tensor(TensorType::new(shape, dtype))
+        // Once the budget is spent inference fails, whatever this gives.
+        let affordable = self.solver.afford(1 + shape.len() / AXES_PER_WORK);
+        self.solver.tensor(TensorType::new(if affordable { shape } else { &[] }, dtype))
     }
 
     pub(super) fn returns(&mut self, shape: &[Dim], dtype: DType) -> Outcome {
@@ -253,7 +267,7 @@ fn present<T>(name: &str, value: Option<T>) -> Outcome<T> {
 
 pub(super) fn one_of(dtype: DType, allowed: &[DType], what: impl std::fmt::Display) -> Outcome<()> {
     let names = || allowed.iter().map(DType::to_string).collect::<Vec<_>>().join(" or ");
-    ensure!(allowed.contains(&dtype), "{what} must be of {}, not {dtype}", names());
+    ensure!(allowed.contains(&dtype), "{what} must hold {}, not {dtype}", names());
     Ok(())
 }
 

@@ -75,6 +75,19 @@ pub enum ExprKind {
     Error,
 }
 
+impl ExprKind {
+    /// Whether the printer follows it with a `/* ty=… */` comment.
+    pub(crate) fn prints_its_type(&self) -> bool {
+        use ExprKind::*;
+        matches!(self, Literal(_) | Constant(_) | Call { .. } | Tuple(_) | Field { .. } | Function(_))
+    }
+
+    /// Whether it only combines values. Chains of these can be of any length, so walks do not recurse into them.
+    pub(crate) fn is_data_flow(&self) -> bool {
+        matches!(self, Self::Call { .. } | Self::Tuple(_) | Self::Field { .. })
+    }
+}
+
 /// A function, global or not.
 #[derive(Debug)]
 #[non_exhaustive]

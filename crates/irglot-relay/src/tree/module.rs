@@ -275,7 +275,7 @@ impl Module {
         let mut attrs = operator.schema.map(Attrs::new);
         for (name, value) in attributes {
             let attrs = attrs.as_mut().ok_or_else(|| invalid(format!("`{operator:?}` has no attributes")))?;
-            attrs.set(name, value).map_err(invalid)?;
+            attrs.set(name, value, &self.metadata).map_err(invalid)?;
         }
         attrs.as_ref().map_or(Ok(()), Attrs::check_complete).map_err(invalid)?;
         let attrs = attrs.map(|attrs| self.add_attrs(attrs));

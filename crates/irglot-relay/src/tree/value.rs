@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use irglot_syntax::{Float, FloatFormat};
 
 use super::{DType, Dim, ExprId, NodeId};
+use crate::metadata::{DEVICE, Metadata};
 use crate::operators::{Field, Kind, Schema};
 
 /// A scalar as the text can write it: `1`, `2i64`, `0.5f` or `True`.
@@ -137,12 +138,14 @@ impl Value {
         if let Self::List(items) = self { Some(items) } else { None }
     }
 
-    pub(crate) fn as_dim(&self) -> Option<Dim> {
+    pub(crate) fn as_dim(&self, metadata: &Metadata) -> Option<Dim> {
         match self {
             Self::Number(number) if number.dtype == DType::INT64 => number.as_int().map(Dim::Int64),
             Self::Number(number) => number.as_int().map(Dim::from),
             Self::Any => Some(Dim::Any),
-            Self::Meta(node) => Some(Dim::Symbolic(*node)),
+            Self::Meta(node) if metadata.node(*node).type_key.starts_with("tir.") => {
+                Some(Dim::Symbolic(*node))
+            }
             _ => None,
         }
     }
@@ -159,10 +162,11 @@ impl Value {
     }
 
     /// The value as a field of this `kind` holds it, if it can.
-    pub(crate) fn into_kind(self, kind: Kind) -> Option<Self> {
+    pub(crate) fn into_kind(self, kind: Kind, metadata: &Metadata) -> Option<Self> {
         let is_int = |value: &Self| value.as_int().is_some();
         let is_float = |value: &Self| matches!(value, Self::Number(number) if number.dtype.is_float());
-        let is_index = |value: &Self| matches!(value, Self::Number(_) | Self::Any | Self::Meta(_));
+        let is_index = |value: &Self| is_float(value) || value.as_dim(metadata).is_some();
+        let type_key = if let Self::Meta(node) = self { metadata.node(node).type_key.as_str() } else { "" };
         let all = |value: &Self, test: &dyn Fn(&Self) -> bool| {
             value.as_list().is_some_and(|list| list.iter().all(test))
         };
@@ -181,8 +185,10 @@ impl Value {
             Kind::Floats => all(&self, &is_float),
             Kind::Indexes => all(&self, &is_index),
             Kind::IndexLists => all(&self, &|row| all(row, &is_index)),
-            Kind::Device => matches!(self, Self::Meta(_)),
-            Kind::Expr => matches!(self, Self::Meta(_) | Self::Expr(_)),
+            Kind::Device => type_key == DEVICE,
+            Kind::Expr => {
+                matches!(self, Self::Expr(_)) || type_key.starts_with("relay.") || type_key == "GlobalVar"
+            }
             Kind::Object => true,
         };
         fits.then_some(self)
@@ -263,13 +269,14 @@ impl Attrs {
     }
 
     /// Sets a field, or says why not.
-    pub(crate) fn set(&mut self, name: &str, value: Value) -> Result<(), String> {
+    pub(crate) fn set(&mut self, name: &str, value: Value, metadata: &Metadata) -> Result<(), String> {
         let Some(position) = self.schema.position(name) else {
             return Err(format!("`{}` has no attribute `{name}`", self.schema.key));
         };
         let kind = self.schema.fields[position].kind;
-        let value =
-            value.into_kind(kind).ok_or_else(|| format!("`{name}` must be {}", kind.description()))?;
+        let value = value
+            .into_kind(kind, metadata)
+            .ok_or_else(|| format!("`{name}` must be {}", kind.description()))?;
         self.values.retain(|(at, _)| *at != position);
         self.values.push((position, value));
         Ok(())

@@ -163,9 +163,7 @@ impl<'m> View<'m> {
             let kind = self.module.kind(expr);
             if self.values.contains_key(&expr) {
                 continue;
-            } else if !expanded
-                && matches!(kind, ExprKind::Call { .. } | ExprKind::Tuple(_) | ExprKind::Field { .. })
-            {
+            } else if !expanded && kind.is_data_flow() {
                 pending.push((expr, true));
                 let operands = self.flow_operands(kind);
                 pending

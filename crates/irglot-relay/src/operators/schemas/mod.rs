@@ -101,7 +101,7 @@ enum Fallback {
     Str(&'static str),
     DType(DType),
     Ints(&'static [i64]),
-    Floats(&'static [f64]),
+    Floats(&'static [f32]),
 }
 
 impl Field {
@@ -110,17 +110,18 @@ impl Field {
     }
 
     pub fn default_value(&self) -> Option<Value> {
-        let float32 = |&value| Value::Number(Literal::float(value, DType::FLOAT32));
         Some(match self.default {
             Fallback::Required => return None,
             Fallback::None => Value::None,
             Fallback::Int(value) => value.into(),
-            Fallback::Float(value) => float32(&value),
+            Fallback::Float(value) => Value::Number(Literal::float(value, DType::FLOAT32)),
             Fallback::Bool(value) => Value::Number(value.into()),
             Fallback::Str(text) => text.into(),
             Fallback::DType(dtype) => Value::DType(dtype),
             Fallback::Ints(values) => Value::List(values.iter().map(|&value| value.into()).collect()),
-            Fallback::Floats(values) => Value::List(values.iter().map(float32).collect()),
+            Fallback::Floats(values) => {
+                Value::List(values.iter().map(|&value| Value::Number(value.into())).collect())
+            }
         })
     }
 }
@@ -173,6 +174,6 @@ const fn indexes(name: &'static str, default: &'static [i64]) -> Field {
     Field { name, kind: Kind::Indexes, default: Fallback::Ints(default) }
 }
 
-const fn floats(name: &'static str, default: &'static [f64]) -> Field {
+const fn floats(name: &'static str, default: &'static [f32]) -> Field {
     Field { name, kind: Kind::Indexes, default: Fallback::Floats(default) }
 }
