@@ -16,6 +16,12 @@ pub const NESTING: usize = 4096;
 /// The number of parts in one type or attribute once its aliases are written out.
 pub const EXPANSION: usize = 1 << 22;
 
+/// The bytes in one printed line, beyond four times the size of the source.
+pub const PRINTED_LINE: usize = 64 << 20;
+
+/// The bytes that a listed constant may take for each byte of its text, beyond the first 4 MiB.
+pub const CONSTANT_GROWTH: usize = 16;
+
 /// The number of digits in one integer literal. Reading decimal digits takes quadratic time.
 pub const INTEGER_DIGITS: usize = 100_000;
 

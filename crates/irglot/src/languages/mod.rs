@@ -1,6 +1,7 @@
 //! Connects each language's crate to [`Document`](crate::Document), one file for each.
 
 mod alive;
+mod mlir;
 mod relay;
 
 use std::any::Any;
@@ -32,9 +33,9 @@ pub(crate) fn parse(
     diagnostics: &mut Diagnostics,
 ) -> Box<dyn Program> {
     let language = options.language.or_else(|| Language::detect(source)).unwrap_or(Language::Mlir);
-    let _ = (options.strict, options.syntax_only);
     // Each language adds its arm: `Language::Hlo => hlo::parse(source, options, diagnostics)`.
     match language.current() {
+        Language::Mlir => mlir::parse(source, options, diagnostics),
         Language::Relay => relay::parse(source, options, diagnostics),
         Language::Alive => alive::parse(source, options, diagnostics),
         other => unimplemented!("{other}"),

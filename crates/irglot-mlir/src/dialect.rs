@@ -1,0 +1,217 @@
+//! What the core asks of a dialect and of its ops.
+
+use std::ops::BitOr;
+
+use irglot_ir::{Attr, Block, Op, Type, Value, Values};
+
+use crate::{OpState, Parser, Printer, Result, Verifier};
+
+/// The ops, types and attributes under one prefix, such as `arith`.
+#[allow(unused_variables)]
+pub trait Dialect: Send + Sync {
+    /// The prefix.
+    fn name(&self) -> &str;
+
+    /// The op with this full name.
+    fn op(&self, name: &str) -> Option<&dyn OpDefinition>;
+
+    /// The full names of all ops, for suggestions and completion.
+    fn op_names(&self) -> Vec<String>;
+
+    /// Whether others may add ops to the dialect, so that an unknown one is no typo.
+    fn is_extensible(&self) -> bool {
+        false
+    }
+
+    /// Parses a type from its mnemonic on: the `ptr<1>` of `!llvm.ptr<1>` or `!llvm<ptr<1>>`.
+    /// With `None` the text is kept as an opaque type.
+    fn parse_type<'c>(&self, parser: &mut Parser<'c>) -> Result<Option<Type<'c>>> {
+        Ok(None)
+    }
+
+    /// Parses an attribute from its mnemonic on. `ty` is the type that follows it in the text, or
+    /// that its op expects. With `None` the text is kept as an opaque attribute.
+    fn parse_attr<'c>(&self, parser: &mut Parser<'c>, ty: Option<Type<'c>>) -> Result<Option<Attr<'c>>> {
+        Ok(None)
+    }
+
+    /// Prints what [`parse_type`](Self::parse_type) reads.
+    fn print_type<'m>(&self, printer: &mut Printer<'m>, ty: Type<'m>) {}
+
+    /// Prints what [`parse_attr`](Self::parse_attr) reads.
+    fn print_attr<'m>(&self, printer: &mut Printer<'m>, attr: Attr<'m>) {}
+
+    /// The type that is printed after one of its attributes, as in `#d.a<…> : i32`.
+    fn type_of_attr<'c>(&self, attr: Attr<'c>) -> Option<Type<'c>> {
+        None
+    }
+
+    /// The stem of the alias that one of its types is printed under.
+    fn type_alias(&self, ty: Type<'_>) -> Option<String> {
+        None
+    }
+
+    /// The stem of the alias that one of its attributes is printed under.
+    fn attr_alias(&self, attr: Attr<'_>) -> Option<String> {
+        None
+    }
+
+    /// Whether one of its types may have this role in a builtin type.
+    fn type_has_role(&self, ty: Type<'_>, role: TypeRole) -> bool {
+        false
+    }
+
+    /// Whether one of its attributes may have this role in the builtin syntax.
+    fn attr_has_role(&self, attr: Attr<'_>, role: AttrRole) -> bool {
+        false
+    }
+
+    /// Checks one of its attributes as the encoding of `tensor`, and says what is wrong.
+    fn verify_encoding(&self, encoding: Attr<'_>, tensor: Type<'_>) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Checks an annotation of any op whose `name` has this dialect's prefix.
+    fn verify_annotation<'m>(
+        &self,
+        verifier: &Verifier<'m>,
+        op: Op<'m>,
+        name: &str,
+        value: Attr<'m>,
+    ) -> Result {
+        Ok(())
+    }
+}
+
+/// A place in a builtin type that only some dialect types may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TypeRole {
+    /// The element of a memref.
+    MemRefElement,
+    /// The element of a vector.
+    VectorElement,
+}
+
+/// A place in the builtin syntax that only some dialect attributes may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AttrRole {
+    /// The layout of a memref.
+    MemRefLayout,
+    /// A location.
+    Location,
+}
+
+/// The syntax and the rules of one op.
+///
+/// The verifier runs `verify_signature`, `verify`, the ops in the regions, `verify_regions` and,
+/// once the whole module is done, `verify_symbol_uses`. Each step runs only if those before it
+/// passed, and only ops that passed are printed in their custom form.
+#[allow(unused_variables)]
+pub trait OpDefinition: Send + Sync {
+    /// The traits that the core acts on.
+    fn traits(&self) -> OpTraits;
+
+    /// The dialect whose prefix is left out in the op's regions.
+    fn default_dialect(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether an attribute of this name is one of the op's properties.
+    fn is_property(&self, name: &str) -> bool;
+
+    /// Parses the custom form, after the name and up to any trailing location.
+    ///
+    /// The parser reuses the outcome for every one-line op that differs only in value names, so it
+    /// must depend on nothing but the text; see [`Parser::depends_on_context`].
+    fn parse<'c>(&self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result;
+
+    /// Finishes an op in either form, once its properties were moved out of its attributes: fills
+    /// in defaults, and refuses properties of the wrong kind.
+    fn complete<'c>(&self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
+        Ok(())
+    }
+
+    /// Prints the custom form after the name. On `None` the generic form is printed instead.
+    fn print<'m>(&self, printer: &mut Printer<'m>, op: Op<'m>) -> Option<()>;
+
+    /// Names results. A result that gets a name starts a group; an empty name stands for a number.
+    fn name_results<'m>(&self, op: Op<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {}
+
+    /// Names the arguments of a region's blocks. `region` is its index in the op.
+    fn name_arguments<'m>(&self, op: Op<'m>, region: usize, name: &mut dyn FnMut(Value<'m>, &str)) {}
+
+    /// Names the blocks of the op's regions.
+    fn name_blocks<'m>(&self, op: Op<'m>, name: &mut dyn FnMut(Block<'m>, &str)) {}
+
+    /// What a branch passes to a successor: how many leading arguments the op makes itself, and
+    /// the operands for the rest. With `None` the successor's arguments are not checked.
+    fn successor_operands<'m>(&self, op: Op<'m>, successor: usize) -> Option<(usize, Values<'m>)> {
+        None
+    }
+
+    /// Checks what depends only on the name, the properties, the attributes, the types of operands
+    /// and results, and the numbers of regions and successors. It runs once for all ops that share these.
+    fn verify_signature<'m>(&self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        Ok(())
+    }
+
+    /// Checks what depends on the op's place, its operands' definitions or the shape of its regions.
+    fn verify<'m>(&self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        Ok(())
+    }
+
+    /// Checks what relies on the ops in its regions being valid.
+    fn verify_regions<'m>(&self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        Ok(())
+    }
+
+    /// Checks the symbols that the op refers to, if it has [`OpTraits::USES_SYMBOLS`].
+    fn verify_symbol_uses<'m>(&self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        Ok(())
+    }
+}
+
+/// A set of structural facts about an op. Combine them with `|`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct OpTraits(u16);
+
+impl OpTraits {
+    /// The empty set.
+    pub const NONE: Self = Self(0);
+    /// It ends a block.
+    pub const TERMINATOR: Self = Self(1);
+    /// A single-block region of it needs no terminator.
+    pub const NO_TERMINATOR: Self = Self(1 << 1);
+    /// Its regions use no value from outside.
+    pub const ISOLATED: Self = Self(1 << 2);
+    /// In its regions a value may be used before its definition.
+    pub const GRAPH_REGIONS: Self = Self(1 << 3);
+    /// It defines a symbol if it has a `sym_name`.
+    pub const SYMBOL: Self = Self(1 << 4);
+    /// Its one block is a scope for symbols.
+    pub const SYMBOL_TABLE: Self = Self(1 << 5);
+    /// It has rules about the symbols that it refers to.
+    pub const USES_SYMBOLS: Self = Self(1 << 6);
+    /// It has no side effect of its own.
+    pub const PURE: Self = Self(1 << 7);
+    /// It has no custom form.
+    pub const GENERIC_ONLY: Self = Self(1 << 8);
+    /// It has a custom form that the definition cannot read, so that form is kept opaque.
+    pub const OPAQUE_SYNTAX: Self = Self(1 << 9);
+
+    /// Whether it has any of `traits`.
+    #[inline]
+    pub fn has(self, traits: Self) -> bool {
+        self.0 & traits.0 != 0
+    }
+}
+
+impl BitOr for OpTraits {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}

@@ -1,0 +1,110 @@
+//! Locations.
+
+use foldhash::HashSet;
+use irglot_ir::{Attr, AttrId, Location};
+
+use super::Parser;
+use super::attributes::attr_error;
+use crate::{AttrRole, Result};
+
+impl<'c> Parser<'c> {
+    /// trailing-location ::= (`loc` `(` location `)`)?
+    ///
+    /// Only here may an alias be used before its definition.
+    #[inline]
+    pub fn optional_location(&mut self) -> Result<Option<Attr<'c>>> {
+        if !self.eat_keyword("loc") {
+            return Ok(None);
+        }
+        self.enclosed("(", ")", |parser| match parser.optional_location_alias()? {
+            Some(location) => Ok(Some(location)),
+            None => parser.location().map(Some),
+        })
+    }
+
+    pub(super) fn is_location(&self, attr: Attr<'_>) -> bool {
+        attr.as_location().is_some()
+            || self.attr_has_role(attr, AttrRole::Location)
+            || (attr.is_unknown() && !self.is_strict())
+    }
+
+    /// location ::= `unknown` | file-location | name-location | call-site | fused | `#` alias
+    pub(super) fn location(&mut self) -> Result<Attr<'c>> {
+        self.nested(|parser| match parser.peek() {
+            b'#' => {
+                let start = parser.offset();
+                let attr = parser.dialect_attr(None)?;
+                let is_location = parser.is_location(attr);
+                is_location
+                    .then_some(attr)
+                    .ok_or_else(|| attr_error(parser.span_from(start), "this is not a location"))
+            }
+            b'"' => parser.file_or_name_location(),
+            _ if parser.eat_keyword("unknown") => Ok(parser.context.location_attr(Location::Unknown)),
+            _ if parser.eat_keyword("callsite") => parser.call_site(),
+            _ if parser.eat_keyword("fused") => parser.fused_location(),
+            _ => Err(parser.expected("a location")),
+        })
+    }
+
+    /// file-location ::= string `:` line (`:` column (`to` line? `:` column)?)?
+    /// name-location ::= string (`(` location `)`)?
+    fn file_or_name_location(&mut self) -> Result<Attr<'c>> {
+        let context = self.context;
+        let name = context.name_id(&String::from_utf8_lossy(&self.string_bytes()?));
+        if !self.eat(":") {
+            let child = match self.at("(") {
+                true => self.enclosed("(", ")", Self::location)?,
+                false => context.location_attr(Location::Unknown),
+            };
+            return Ok(context.location_attr(Location::Name { name, child: child.id() }));
+        }
+        let line = self.integer_as()?;
+        let column = if self.eat(":") { self.integer_as()? } else { 0 };
+        let (mut end_line, mut end_column) = (line, column);
+        if self.eat_keyword("to") {
+            if !self.at(":") {
+                end_line = self.integer_as()?;
+            }
+            self.expect(":")?;
+            end_column = self.integer_as()?;
+        }
+        Ok(context.location_attr(Location::File { path: name, line, column, end_line, end_column }))
+    }
+
+    /// call-site ::= `callsite` `(` location `at` location `)`
+    fn call_site(&mut self) -> Result<Attr<'c>> {
+        self.expect("(")?;
+        let callee = self.location()?.id();
+        self.expect_keyword("at")?;
+        let caller = self.location()?.id();
+        self.expect(")")?;
+        Ok(self.context.location_attr(Location::CallSite { callee, caller }))
+    }
+
+    /// fused ::= `fused` (`<` attribute `>`)? `[` (location (`,` location)*)? `]`
+    ///
+    /// Unknown and repeated locations are dropped, and those fused in the same way are taken apart.
+    fn fused_location(&mut self) -> Result<Attr<'c>> {
+        let metadata = self.at("<").then(|| self.enclosed("<", ">", Self::attr)).transpose()?.map(Attr::id);
+        let mut parts: Vec<AttrId> = Vec::new();
+        for location in self.list("[", "]", Self::location)? {
+            match location.as_location() {
+                Some(Location::Unknown) => {}
+                Some(Location::Fused { locations, metadata: inner }) if *inner == metadata => {
+                    parts.extend(locations)
+                }
+                _ => parts.push(location.id()),
+            }
+        }
+        let mut seen = HashSet::default();
+        parts.retain(|&part| seen.insert(part));
+        if parts.is_empty() {
+            parts.push(self.context.location_attr(Location::Unknown).id());
+        }
+        Ok(match (parts.as_slice(), metadata) {
+            (&[only], None) => self.context.attr(only),
+            _ => self.context.location_attr(Location::Fused { locations: parts.into(), metadata }),
+        })
+    }
+}

@@ -1,0 +1,207 @@
+//! The parser: recursive descent over a byte cursor, straight into the IR.
+
+mod affine;
+mod attributes;
+mod dense;
+mod dialect_symbols;
+mod file;
+mod generic;
+mod literals;
+mod locations;
+mod opaque;
+mod ops;
+mod recovery;
+mod regions;
+mod scopes;
+mod shaped;
+mod state;
+mod templates;
+mod tokens;
+mod types;
+mod values;
+
+use std::sync::Arc;
+
+pub(crate) use file::{parse_file, wrap_in_module};
+use foldhash::{HashMap, HashSet};
+use irglot_ir::{Attr, Context, Module, Type};
+use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
+pub use state::{NamedAttrs, OpState};
+pub use values::{Argument, Operand};
+
+use crate::program::Extras;
+use crate::registry::Definitions;
+use crate::{Config, Registry, Result};
+
+/// Reads MLIR text. Its public methods are the primitives that dialects parse with.
+///
+/// It always stands at the start of a token. A method named for a piece of syntax reads it or
+/// fails; `optional_…` and `eat…` read nothing when the piece does not start here; `at…` only look.
+pub struct Parser<'c> {
+    source: &'c Arc<Source>,
+    context: &'c Context,
+    config: &'c Config,
+    definitions: Definitions<'c>,
+    cursor: Cursor<'c>,
+    /// Where the last token ended.
+    previous_end: usize,
+    depth: usize,
+
+    module: Module,
+    extras: Extras,
+    diagnostics: Diagnostics,
+    scopes: scopes::Scopes<'c>,
+    labels: Vec<regions::Labels<'c>>,
+    aliases: file::Aliases<'c>,
+    distinct_attrs: HashMap<u64, (Attr<'c>, Span)>,
+    /// The dialect that an op without a prefix belongs to here.
+    default_dialect: &'c str,
+    /// The self-referring types or attributes that are being read, outermost first.
+    open_recursions: Vec<Attr<'c>>,
+    opaque: opaque::Tally<'c>,
+    recovery: recovery::Recovery<'c>,
+
+    /// Counts readings that the text alone does not decide. Nothing is cached across one.
+    context_uses: usize,
+    types_by_spelling: HashMap<&'c str, Type<'c>>,
+    op_names: HashMap<(&'c str, &'c str), irglot_ir::NameId>,
+    templates: templates::Templates,
+    /// States to reuse, so that an op needs no allocation.
+    spare_states: Vec<OpState<'c>>,
+    /// Names that damaged or opaque text may well define.
+    excused_names: HashSet<&'c str>,
+}
+
+impl<'c> Parser<'c> {
+    fn new(source: &'c Arc<Source>, context: &'c Arc<Context>, config: &'c Config) -> Self {
+        let mut parser = Self {
+            source,
+            context,
+            config,
+            definitions: Definitions::new(&config.registry, context),
+            cursor: Cursor::new(source.text()),
+            previous_end: 0,
+            depth: 0,
+            module: Module::new(Arc::clone(context), Arc::clone(source)),
+            extras: Extras::default(),
+            diagnostics: Diagnostics::new(),
+            scopes: scopes::Scopes::new(source.text().len()),
+            labels: Vec::new(),
+            aliases: file::Aliases::default(),
+            distinct_attrs: HashMap::default(),
+            default_dialect: "builtin",
+            open_recursions: Vec::new(),
+            opaque: opaque::Tally::default(),
+            recovery: recovery::Recovery::default(),
+            context_uses: 0,
+            types_by_spelling: HashMap::default(),
+            op_names: HashMap::default(),
+            templates: templates::Templates::default(),
+            spare_states: Vec::new(),
+            excused_names: HashSet::default(),
+        };
+        parser.end_token();
+        parser
+    }
+
+    /// The context to make types and attributes in.
+    #[inline]
+    pub fn context(&self) -> &'c Context {
+        self.context
+    }
+
+    /// The known dialects.
+    pub fn registry(&self) -> &'c Registry {
+        &self.config.registry
+    }
+
+    /// Whether unknown types and attributes get no benefit of the doubt.
+    pub fn is_strict(&self) -> bool {
+        self.config.strict
+    }
+
+    /// The IR so far.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The IR so far, to add what a custom form leaves out. [`Parser::build`] adds ops.
+    pub fn module_mut(&mut self) -> &mut Module {
+        &mut self.module
+    }
+
+    /// Says that what is being read depends on more than its text, or on its value names, so that
+    /// it must not be reused for the same text elsewhere.
+    pub fn depends_on_context(&mut self) {
+        self.context_uses += 1;
+    }
+
+    /// Reads the inside of a type or attribute that may refer to itself by `key`.
+    pub fn with_open<T>(&mut self, key: Attr<'c>, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.open_recursions.push(key);
+        let result = parse(self);
+        self.open_recursions.pop();
+        result
+    }
+
+    /// Whether this is inside [`with_open`](Self::with_open) for `key`.
+    pub fn is_open(&self, key: Attr<'c>) -> bool {
+        self.open_recursions.contains(&key)
+    }
+
+    /// Reads something that can hold its own kind, within the limit on nesting.
+    #[inline]
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= limits::NESTING {
+            return Err(limits::too_deep(self.cursor.next_character()));
+        }
+        self.depth += 1;
+        // Asking for the stack's size costs more than a shallow file's whole nesting.
+        let result = if self.depth < 8 { parse(self) } else { with_stack(|| parse(self)) };
+        self.depth -= 1;
+        result
+    }
+
+    /// A type as messages show it.
+    pub fn show_type(&self, ty: Type<'_>) -> String {
+        crate::printer::short_type_text(ty, self.registry())
+    }
+
+    /// An attribute as messages show it.
+    pub fn show_attr(&self, attr: Attr<'_>) -> String {
+        crate::printer::short_attr_text(attr, self.registry())
+    }
+
+    /// Reports an error that parsing can go on after.
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.depends_on_context();
+        self.diagnostics.push(diagnostic);
+    }
+}
+
+/// Parses the type that `text` starts with, and says how many bytes it takes.
+pub fn parse_type<'c>(text: &str, context: &'c Arc<Context>, config: &Config) -> Result<(Type<'c>, usize)> {
+    parse_prefix(text, context, config, |parser| Ok(parser.ty()?.id()))
+        .map(|(id, read)| (context.ty(id), read))
+}
+
+/// Parses the attribute that `text` starts with, and says how many bytes it takes.
+pub fn parse_attribute<'c>(
+    text: &str,
+    context: &'c Arc<Context>,
+    config: &Config,
+) -> Result<(Attr<'c>, usize)> {
+    parse_prefix(text, context, config, |parser| Ok(parser.attr()?.id()))
+        .map(|(id, read)| (context.attr(id), read))
+}
+
+fn parse_prefix<T>(
+    text: &str,
+    context: &Arc<Context>,
+    config: &Config,
+    parse: impl FnOnce(&mut Parser<'_>) -> Result<T>,
+) -> Result<(T, usize)> {
+    let source = Arc::new(Source::new("<string>", &text[..text.floor_char_boundary(limits::SOURCE_BYTES)]));
+    let mut parser = Parser::new(&source, context, config);
+    Ok((parse(&mut parser)?, parser.previous_end))
+}

@@ -1,0 +1,191 @@
+//! Regions, blocks and successors.
+
+use foldhash::HashMap;
+use irglot_ir::{Attr, BlockId, NewArgument, RegionId, Type, ValueId};
+use irglot_syntax::{Diagnostic, Span};
+
+use super::{Argument, OpState, Parser};
+use crate::{OpTraits, Result, codes};
+
+/// The block names of one region.
+pub(super) type Labels<'c> = HashMap<&'c str, Label>;
+
+pub(super) struct Label {
+    block: BlockId,
+    first_mention: Span,
+    is_defined: bool,
+}
+
+impl<'c> Parser<'c> {
+    /// region ::= `{` op* block* `}`
+    ///
+    /// `arguments` are those of the entry block, if the op's syntax has written them already.
+    pub fn region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
+        self.nested(|parser| parser.any_region(arguments, false))
+    }
+
+    /// A [`region`](Self::region) that cannot see the values outside it, and may reuse their names.
+    pub fn isolated_region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
+        self.nested(|parser| parser.any_region(arguments, true))
+    }
+
+    /// Reads a [`region`](Self::region) if one is next, and else makes one without blocks.
+    pub fn optional_region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
+        if self.at("{") { self.region(arguments) } else { Ok(self.module.add_region()) }
+    }
+
+    pub(super) fn enter_region(&mut self, is_isolated: bool) {
+        self.scopes.enter(is_isolated);
+        self.labels.push(Labels::default());
+    }
+
+    pub(super) fn leave_region(&mut self) {
+        self.scopes.leave();
+        let labels = self.labels.pop().unwrap_or_default();
+        if self.has_given_up() || labels.values().all(|label| label.is_defined) {
+            return;
+        }
+        let is_missing =
+            |(name, label): &(&&str, &Label)| !label.is_defined && !self.excused_names.contains(*name);
+        let mut missing: Vec<_> = labels.iter().filter(is_missing).collect();
+        missing.sort_by_key(|(_, label)| label.first_mention);
+        for (name, label) in missing {
+            let defined = labels.iter().filter(|(_, label)| label.is_defined).map(|(name, _)| *name);
+            let error = Diagnostic::syntax(
+                codes::UNDEFINED,
+                label.first_mention,
+                format!("there is no block `{name}`"),
+            );
+            self.report(error.with_suggestion(name, defined));
+            if self.diagnostics.is_full() {
+                break;
+            }
+        }
+    }
+
+    fn any_region(&mut self, arguments: &[Argument<'c>], is_isolated: bool) -> Result<RegionId> {
+        let start = self.offset();
+        self.expect("{")?;
+        let region = self.module.add_region();
+        self.enter_region(is_isolated);
+        let blocks = self.blocks(region, arguments, start);
+        self.leave_region();
+        blocks?;
+        self.module.set_region_span(region, self.span_from(start));
+        self.recovery.last_region_end = self.previous_end;
+        Ok(region)
+    }
+
+    fn blocks(&mut self, region: RegionId, arguments: &[Argument<'c>], open: usize) -> Result {
+        let has_named_arguments = arguments.first().is_some_and(|argument| !argument.name.is_empty());
+        if has_named_arguments && self.peek() == b'^' {
+            self.report(
+                self.error(self.token_span(), "the op has named this block's arguments, so it has no label"),
+            );
+        }
+        let mut block = None;
+        if has_named_arguments || (self.peek() != b'^' && !(self.peek() == b'}' && arguments.is_empty())) {
+            let entry = self.module.add_block(region);
+            if has_named_arguments {
+                self.define_arguments(entry, arguments);
+            }
+            block = Some(entry);
+        }
+        while !self.eat("}") {
+            if self.cursor.at_end() || self.has_given_up() {
+                return Err(self.unclosed_region(open));
+            }
+            match block {
+                Some(block) if self.peek() != b'^' => self.op_or_recover(block),
+                _ => block = Some(self.block_header_or_recover(region)),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn define_arguments(&mut self, block: BlockId, arguments: &[Argument<'c>]) {
+        let first = self.module.value_count();
+        let new = |argument: &Argument<'_>| {
+            NewArgument::new(argument.ty.id(), argument.name).location(argument.location.map(Attr::id))
+        };
+        self.module.set_arguments(block, arguments.iter().map(new));
+        for (index, argument) in arguments.iter().enumerate() {
+            self.define(argument.name, ValueId::from_index(first + index), 1);
+        }
+    }
+
+    fn block_header_or_recover(&mut self, region: RegionId) -> BlockId {
+        let start = self.offset();
+        let block = self.block_label(region);
+        let header = block.clone().and_then(|block| self.block_arguments(block));
+        if let Err(error) = header {
+            self.extras.is_damaged = true;
+            self.recover(start, error);
+        }
+        block.unwrap_or_else(|_| self.module.add_block(region))
+    }
+
+    /// block ::= `^` suffix-id (`(` (argument (`,` argument)*)? `)`)? `:` op*
+    fn block_label(&mut self, region: RegionId) -> Result<BlockId> {
+        let span = self.sigil_name(b'^', "a block's label")?;
+        let label = self.label(span);
+        let block = label.block;
+        if std::mem::replace(&mut label.is_defined, true) {
+            let error =
+                Diagnostic::syntax(codes::REDEFINED, span, format!("`{}` is defined twice", self.text(span)));
+            return Err(error.with_note(self.module.block(block).label(), "first defined here"));
+        }
+        self.module.place_block(block, region);
+        self.module.set_block_label(block, span);
+        Ok(block)
+    }
+
+    fn block_arguments(&mut self, block: BlockId) -> Result {
+        let arguments = self.optional_list("(", ")", Self::argument)?;
+        self.define_arguments(block, &arguments);
+        self.expect(":")
+    }
+
+    fn label(&mut self, span: Span) -> &mut Label {
+        let name = self.text(span);
+        if self.labels.is_empty() {
+            self.labels.push(Labels::default());
+        }
+        let innermost = self.labels.len() - 1;
+        self.labels[innermost].entry(name).or_insert_with(|| Label {
+            block: self.module.declare_block(),
+            first_mention: span,
+            is_defined: false,
+        })
+    }
+
+    /// successor ::= `^` suffix-id
+    pub fn successor(&mut self) -> Result<BlockId> {
+        let span = self.sigil_name(b'^', "a block such as `^bb1`")?;
+        Ok(self.label(span).block)
+    }
+
+    /// Makes a region that the text does not show, with one block. Gives the block's arguments too.
+    pub fn hidden_region(&mut self, argument_types: &[Type<'c>]) -> (RegionId, BlockId, Vec<ValueId>) {
+        let region = self.module.add_region();
+        let block = self.module.add_block(region);
+        let arguments = argument_types.iter().map(|ty| NewArgument::new(ty.id(), Span::default()));
+        self.module.set_arguments(block, arguments);
+        (region, block, self.module.block(block).arguments().map(|value| value.id()).collect())
+    }
+
+    /// Gives `region` a block if it has none, and ends its last block with an op called
+    /// `terminator` unless that has a terminator. `owner` is the op being read.
+    pub fn ensure_terminator(&mut self, owner: &OpState<'c>, region: RegionId, terminator: &str) -> Result {
+        let last_block = self.module.region(region).blocks().next_back();
+        let ends = |op: irglot_ir::Op<'_>| match self.definitions.get(op.name_id()) {
+            Some(known) => known.traits.has(OpTraits::TERMINATOR),
+            None => false,
+        };
+        if last_block.and_then(|block| block.last_op()).is_some_and(ends) {
+            return Ok(());
+        }
+        let block = last_block.map(|block| block.id()).unwrap_or_else(|| self.module.add_block(region));
+        self.build(block, OpState::new(self.context, terminator, owner.name_span)).map(drop)
+    }
+}

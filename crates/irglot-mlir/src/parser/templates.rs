@@ -1,0 +1,222 @@
+//! Reads an op by looking up its spelling.
+//!
+//! Most lines of a dump repeat an earlier one but for their value names. So the outcome of parsing
+//! a one-line op is kept under its text without those names, and a later line with the same text
+//! needs only its operands looked up and their types compared. Whatever does not fit at once, be
+//! it an error or a forward use, is left to the full parser.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use irglot_ir::{Attr, AttrId, BlockId, NameId, NewOp, OpId, TypeId, ValueId};
+use irglot_syntax::Span;
+use smallvec::SmallVec;
+
+use super::ops::{ResultName, named_count};
+use super::{OpState, Operand, Parser};
+use crate::lexical::{starts_bare_id, suffix_id_len};
+
+/// A longer line holds a large constant or a long list, and is unlikely to come again.
+const LONGEST_LINE: usize = 2048;
+
+/// Past this size all templates are dropped, so that a file without repeats costs little memory.
+const MOST_KEY_BYTES: usize = 4 << 20;
+
+#[derive(Default)]
+pub(super) struct Templates {
+    table: HashTable<Template>,
+    hasher: RandomState,
+    /// The templates' keys, one after the other.
+    keys: Vec<u8>,
+    /// The key of the line last looked up, and the values that it uses.
+    key: Vec<u8>,
+    uses: Vec<Operand>,
+    pending: Option<Line>,
+}
+
+struct Template {
+    hash: u64,
+    key: Range<u32>,
+    name: NameId,
+    name_len: u32,
+    properties: Option<AttrId>,
+    attributes: Option<AttrId>,
+    /// For each operand, which of the line's uses it is, and its type.
+    operands: SmallVec<[(u32, TypeId); 2]>,
+    results: SmallVec<[TypeId; 2]>,
+}
+
+/// A line that has a key.
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    hash: u64,
+    /// The end of the op's text, before any trailing location.
+    end: usize,
+}
+
+impl Templates {
+    /// The line that the last lookup missed, to pass to `remember_template` once it is parsed.
+    pub fn take_pending(&mut self) -> Option<Line> {
+        self.pending.take()
+    }
+
+    fn find(&self, hash: u64) -> Option<&Template> {
+        let is_key = |template: &Template| {
+            self.keys[template.key.start as usize..template.key.end as usize] == self.key
+        };
+        self.table.find(hash, is_key)
+    }
+
+    /// Appends `text[range]` to the key without its value names, which go to `uses`.
+    #[inline]
+    fn add_line(&mut self, text: &[u8], range: Range<usize>) -> Option<()> {
+        let mut at = range.start;
+        while let Some(found) = memchr::memchr(b'%', &text[at..range.end]) {
+            let start = at + found;
+            self.key.extend_from_slice(&text[at..=start]);
+            at = start + 1 + suffix_id_len(&text[start + 1..range.end]);
+            let mut operand = Operand { name: Span::new(start, at), result: 0 };
+            if text.get(at) == Some(&b'#') {
+                let digits = &text[at + 1..at + 1 + suffix_id_len(text.get(at + 1..range.end)?)];
+                operand.result = str::from_utf8(digits).ok()?.parse().ok()?;
+                at += 1 + digits.len();
+            }
+            self.uses.push(operand);
+        }
+        self.key.extend_from_slice(&text[at..range.end]);
+        Some(())
+    }
+}
+
+/// The length of a line without its trailing `loc(#alias)` and white space.
+#[inline]
+fn op_len(line: &[u8]) -> usize {
+    let line = line.trim_ascii_end();
+    if let Some(before_close) = line.strip_suffix(b")") {
+        let alias_len = before_close.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        if let Some(op) = before_close[..before_close.len() - alias_len].strip_suffix(b" loc(#") {
+            return op.trim_ascii_end().len();
+        }
+    }
+    line.len()
+}
+
+impl<'c> Parser<'c> {
+    /// Builds the key of the op at the cursor, and moves past its text.
+    ///
+    /// An op's parser may look at the token after the op to see that it has ended, so that token
+    /// is part of the key, as are the default dialect and the number of named results.
+    #[inline]
+    fn read_key(&mut self, names: &[ResultName]) -> Option<Line> {
+        let (start, rest) = (self.offset(), self.cursor.rest());
+        let line = &rest[..memchr::memchr(b'\n', &rest[..rest.len().min(LONGEST_LINE)])?];
+        let end = start + op_len(line);
+        if line.ends_with(b"{") {
+            return None;
+        }
+        self.templates.key.clear();
+        self.templates.uses.clear();
+        self.templates.add_line(self.cursor.text().as_bytes(), start..end)?;
+
+        self.resume_at(end);
+        let next = match self.peek() {
+            b'%' | b'}' | b'"' | b'^' => &self.cursor.rest()[..1],
+            first if starts_bare_id(first) => self.peek_keyword()?.as_bytes(),
+            _ => return None,
+        };
+        let key = &mut self.templates.key;
+        key.push(b'\n');
+        key.extend_from_slice(next);
+        key.push(b'\n');
+        key.extend_from_slice(self.default_dialect.as_bytes());
+        key.extend_from_slice(&(named_count(names) as u32).to_le_bytes());
+        Some(Line { hash: self.templates.hasher.hash_one(key.as_slice()), end })
+    }
+
+    /// Adds the op at the cursor if its spelling is known. Otherwise reads nothing.
+    #[inline]
+    pub(super) fn op_from_template(&mut self, block: BlockId, start: usize, names: &[ResultName]) -> bool {
+        let (before, name_start) = (self.checkpoint(), self.offset());
+        let line = self.read_key(names);
+        let is_added = line
+            .is_some_and(|line| self.instantiate(line, block, Span::new(start, name_start), names).is_some());
+        if !is_added {
+            self.templates.pending = line;
+            self.rewind(before);
+        }
+        is_added
+    }
+
+    /// `head` spans the result names, up to the op's name.
+    #[inline]
+    fn instantiate(&mut self, line: Line, block: BlockId, head: Span, names: &[ResultName]) -> Option<OpId> {
+        let template = self.templates.find(line.hash)?;
+        if !names.is_empty() && named_count(names) != template.results.len() {
+            return None;
+        }
+        let mut operands: SmallVec<[ValueId; 8]> = SmallVec::new();
+        let mut operand_spans: SmallVec<[Span; 8]> = SmallVec::new();
+        for &(index, ty) in &template.operands {
+            let operand = *self.templates.uses.get(index as usize)?;
+            operands
+                .push(self.defined_value(operand).filter(|&value| self.module.value(value).type_id() == ty)?);
+            operand_spans.push(operand.name);
+        }
+        let results: SmallVec<[TypeId; 2]> = SmallVec::from_slice(&template.results);
+        let name_span = Span::new(head.end(), head.end() + template.name_len as usize);
+        let new = NewOp::new(template.name).properties(template.properties).attributes(template.attributes);
+
+        let location = self.optional_location().ok()?.map(Attr::id);
+        let new = new.operands(&operands).operand_spans(&operand_spans).results(&results).location(location);
+        Some(self.add_with_names(block, new.spans(self.span_from(head.start()), name_span), names))
+    }
+
+    /// Keeps `op` as the template for `line`, if its text ended at `end` as the key assumes.
+    pub(super) fn remember_template(
+        &mut self,
+        line: Option<Line>,
+        op: OpId,
+        state: &OpState<'c>,
+        end: usize,
+    ) {
+        let templates = &mut self.templates;
+        let Some(line) = line.filter(|line| line.end == end && templates.find(line.hash).is_none()) else {
+            return;
+        };
+        if state.is_opaque || !state.successors.is_empty() || templates.uses.len() != state.operands.len() {
+            return;
+        }
+        // Each `%` of the line must be an operand, and not, say, part of a string.
+        let mut is_used = vec![false; templates.uses.len()];
+        let mut operands = SmallVec::new();
+        for (span, ty) in state.operand_spans.iter().zip(&state.operand_types) {
+            match templates.uses.binary_search_by_key(span, |operand| operand.name) {
+                Ok(index) if !std::mem::replace(&mut is_used[index], true) => {
+                    operands.push((index as u32, ty.id()))
+                }
+                _ => return,
+            }
+        }
+
+        if templates.keys.len() > MOST_KEY_BYTES {
+            templates.keys.clear();
+            templates.table.clear();
+        }
+        let key_start = templates.keys.len() as u32;
+        templates.keys.extend_from_slice(&templates.key);
+        let op = self.module.op(op);
+        let template = Template {
+            hash: line.hash,
+            key: key_start..templates.keys.len() as u32,
+            name: state.name,
+            name_len: state.name_span.len() as u32,
+            properties: op.properties_attr().map(Attr::id),
+            attributes: op.attributes_attr().map(Attr::id),
+            operands,
+            results: state.results.iter().map(|ty| ty.id()).collect(),
+        };
+        templates.table.insert_unique(line.hash, template, |template| template.hash);
+    }
+}

@@ -1,0 +1,263 @@
+//! Punctuation, keywords and lists.
+
+use irglot_syntax::{Diagnostic, Span};
+
+use super::Parser;
+use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len};
+use crate::{Result, codes};
+
+/// A place to come back to with [`Parser::rewind`].
+#[derive(Clone, Copy, Debug)]
+pub struct Checkpoint {
+    offset: usize,
+    previous_end: usize,
+}
+
+impl<'c> Parser<'c> {
+    /// Ends a token at the cursor, and moves past white space and comments to the next.
+    #[inline]
+    pub(super) fn end_token(&mut self) {
+        self.previous_end = self.cursor.offset();
+        loop {
+            self.cursor.skip_while(|byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r' | 0));
+            if !self.cursor.at("//") {
+                return;
+            }
+            self.cursor.skip_line();
+        }
+    }
+
+    /// Takes the next `len` bytes as a token.
+    #[inline]
+    pub(super) fn take(&mut self, len: usize) -> Span {
+        let start = self.offset();
+        self.cursor.advance(len);
+        self.end_token();
+        self.span_from(start)
+    }
+
+    /// Goes on as if a token had ended at `offset`.
+    pub(super) fn resume_at(&mut self, offset: usize) {
+        self.cursor.seek(offset);
+        self.end_token();
+    }
+
+    /// The offset of the next token.
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.cursor.offset()
+    }
+
+    /// The span from `start` to the end of the last token.
+    #[inline]
+    pub fn span_from(&self, start: usize) -> Span {
+        Span::new(start, self.previous_end)
+    }
+
+    /// The text of a span.
+    #[inline]
+    pub fn text(&self, span: Span) -> &'c str {
+        self.cursor.slice(span)
+    }
+
+    /// The current place, for looking further ahead than one token.
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { offset: self.offset(), previous_end: self.previous_end }
+    }
+
+    /// Goes back to a place. Regions that were read since stay in the module.
+    pub fn rewind(&mut self, checkpoint: Checkpoint) {
+        self.cursor.seek(checkpoint.offset);
+        self.previous_end = checkpoint.previous_end;
+    }
+
+    /// The first byte of the next token, or 0 at the end.
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.cursor.peek()
+    }
+
+    /// Whether this punctuation is next.
+    #[inline]
+    pub fn at(&self, punctuation: &str) -> bool {
+        self.cursor.at(punctuation)
+            && match punctuation {
+                "-" => !self.cursor.at("->"),
+                "{" => !self.cursor.at("{-#"),
+                _ => true,
+            }
+    }
+
+    /// Reads this punctuation if it is next.
+    #[inline]
+    pub fn eat(&mut self, punctuation: &str) -> bool {
+        let found = self.at(punctuation);
+        if found {
+            self.take(punctuation.len());
+        }
+        found
+    }
+
+    /// Reads this punctuation.
+    #[inline]
+    pub fn expect(&mut self, punctuation: &str) -> Result {
+        if self.eat(punctuation) { Ok(()) } else { Err(self.expected(&format!("`{punctuation}`"))) }
+    }
+
+    /// The next token, if it is a bare identifier.
+    #[inline]
+    pub fn peek_keyword(&self) -> Option<&'c str> {
+        let mut ahead = self.cursor;
+        starts_bare_id(ahead.peek()).then(|| ahead.take_while(continues_bare_id))
+    }
+
+    /// Whether this bare identifier is next.
+    #[inline]
+    pub fn at_keyword(&self, keyword: &str) -> bool {
+        self.cursor.at(keyword) && !continues_bare_id(self.cursor.peek_at(keyword.len()))
+    }
+
+    /// Reads this bare identifier if it is next.
+    #[inline]
+    pub fn eat_keyword(&mut self, keyword: &str) -> bool {
+        let found = self.at_keyword(keyword);
+        if found {
+            self.take(keyword.len());
+        }
+        found
+    }
+
+    /// Reads this bare identifier.
+    pub fn expect_keyword(&mut self, keyword: &str) -> Result {
+        if self.eat_keyword(keyword) { Ok(()) } else { Err(self.expected(&format!("`{keyword}`"))) }
+    }
+
+    /// Reads any bare identifier that is next.
+    pub fn optional_keyword(&mut self) -> Option<&'c str> {
+        let keyword = self.peek_keyword()?;
+        self.take(keyword.len());
+        Some(keyword)
+    }
+
+    /// Reads any bare identifier.
+    pub fn keyword(&mut self) -> Result<&'c str> {
+        self.optional_keyword().ok_or_else(|| self.expected("a keyword"))
+    }
+
+    /// Reads one of `keywords` if it is next, and gives its index.
+    pub fn optional_keyword_of(&mut self, keywords: &[&str]) -> Option<usize> {
+        keywords.iter().position(|keyword| self.eat_keyword(keyword))
+    }
+
+    /// Reads one of `keywords`, and gives its index.
+    pub fn keyword_of(&mut self, keywords: &[&str]) -> Result<usize> {
+        self.optional_keyword_of(keywords).ok_or_else(|| {
+            let error = self.expected(&format!("one of `{}`", keywords.join("`, `")));
+            error.with_suggestion(self.peek_keyword().unwrap_or_default(), keywords.iter().copied())
+        })
+    }
+
+    /// Reads a name with its sigil, such as `%x` or `^bb0`.
+    #[inline]
+    pub(super) fn sigil_name(&mut self, sigil: u8, what: &str) -> Result<Span> {
+        match self.sigil_name_len(sigil) {
+            Some(len) => Ok(self.take(len)),
+            None => Err(self.expected(what)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn sigil_name_len(&self, sigil: u8) -> Option<usize> {
+        let (&first, rest) = self.cursor.rest().split_first()?;
+        Some(1 + suffix_id_len(rest)).filter(|&len| first == sigil && len > 1)
+    }
+
+    /// item (`,` item)*
+    pub fn comma_separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(",") {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// open (item (`,` item)*)? close
+    pub fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.expect(open)?;
+        if self.eat(close) {
+            return Ok(Vec::new());
+        }
+        let items = self.comma_separated(item)?;
+        if self.eat(close) { Ok(items) } else { Err(self.expected(&format!("`,` or `{close}`"))) }
+    }
+
+    /// A [`list`](Self::list) if `open` is next, else no items.
+    pub fn optional_list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        if self.at(open) { self.list(open, close, item) } else { Ok(Vec::new()) }
+    }
+
+    /// open inside close
+    pub fn enclosed<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        inside: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.expect(open)?;
+        let value = inside(self)?;
+        self.expect(close)?;
+        Ok(value)
+    }
+
+    /// The span of the next token.
+    pub fn token_span(&self) -> Span {
+        let (start, rest) = (self.offset(), self.cursor.rest());
+        let len = match self.peek() {
+            b'"' => string_len(rest),
+            b'%' | b'^' | b'#' | b'!' | b'@' => 1 + suffix_id_len(&rest[1..]),
+            b'-' if self.at("->") => 2,
+            _ => rest.iter().take_while(|&&byte| continues_bare_id(byte)).count(),
+        };
+        Span::new(start, start + len).to(self.cursor.next_character())
+    }
+
+    /// Whether the next token is the first on its line, or there is none.
+    pub(super) fn at_line_start(&self) -> bool {
+        self.cursor.at_end() || self.text(Span::new(self.previous_end, self.offset())).contains('\n')
+    }
+
+    /// A syntax error about `span`.
+    pub fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::syntax(codes::SYNTAX, span, message)
+    }
+
+    /// A syntax error about what was read since `start`.
+    pub fn error_from(&self, start: usize, message: impl Into<String>) -> Diagnostic {
+        self.error(self.span_from(start), message)
+    }
+
+    /// The error that `what` should be next. If the line ended too soon, it points at that line.
+    #[cold]
+    pub fn expected(&self, what: &str) -> Diagnostic {
+        let token = self.token_span();
+        let line_end = Span::at(self.previous_end);
+        if self.cursor.at_end() {
+            let error = self.error(line_end, format!("expected {what}, found the end of the input"));
+            return error.with_help("the input may have been cut short");
+        }
+        let shown = self.text(token);
+        let shown = shown[..shown.floor_char_boundary(40)].replace(char::is_control, "\u{FFFD}");
+        let span = if self.at_line_start() && self.previous_end > 0 { line_end } else { token };
+        self.error(span, format!("expected {what}, found `{shown}`"))
+    }
+}

@@ -1,0 +1,179 @@
+//! Builtin types other than the shaped ones, and lists of types.
+
+use irglot_ir::{Signedness, Type};
+use irglot_syntax::{Diagnostic, FloatFormat, Span};
+
+use super::Parser;
+use crate::{Result, codes};
+
+const WIDEST_INTEGER: u32 = (1 << 24) - 1;
+
+/// Types with a longer spelling are parsed each time.
+const LONGEST_CACHED: usize = 400;
+
+const KEYWORDS: [&str; 7] = ["tensor", "memref", "vector", "complex", "tuple", "index", "none"];
+
+pub(super) fn type_error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::syntax(codes::INVALID_TYPE, span, message)
+}
+
+/// integer-type ::= (`i` | `si` | `ui`) digit+
+fn split_integer_type(word: &str) -> Option<(Signedness, &str)> {
+    let (signedness, digits) = match word.split_once('i')? {
+        ("", digits) => (Signedness::Signless, digits),
+        ("s", digits) => (Signedness::Signed, digits),
+        ("u", digits) => (Signedness::Unsigned, digits),
+        _ => return None,
+    };
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some((signedness, digits))
+}
+
+pub(super) fn starts_builtin_type(word: &str) -> bool {
+    KEYWORDS.contains(&word) || split_integer_type(word).is_some() || FloatFormat::from_name(word).is_some()
+}
+
+impl<'c> Parser<'c> {
+    /// Whether a type is next.
+    pub fn at_type(&self) -> bool {
+        matches!(self.peek(), b'(' | b'!') || self.peek_keyword().is_some_and(starts_builtin_type)
+    }
+
+    /// Reads a type if one is next.
+    pub fn optional_type(&mut self) -> Result<Option<Type<'c>>> {
+        self.at_type().then(|| self.ty()).transpose()
+    }
+
+    /// type ::= function-type | builtin-type | dialect-type | `!` alias
+    pub fn ty(&mut self) -> Result<Type<'c>> {
+        if self.peek() == b'(' {
+            return self.nested(Self::function_type);
+        }
+        let spelling = self.likely_type_spelling().filter(|_| self.open_recursions.is_empty());
+        if let Some((spelling, &ty)) = spelling.and_then(|text| self.types_by_spelling.get_key_value(text)) {
+            self.take(spelling.len());
+            return Ok(ty);
+        }
+        let (start, context_uses) = (self.offset(), self.context_uses);
+        let ty = self.nested(Self::non_function_type)?;
+        if let Some(spelling) = spelling
+            && start + spelling.len() == self.previous_end
+            && context_uses == self.context_uses
+        {
+            self.types_by_spelling.insert(spelling, ty);
+        }
+        Ok(ty)
+    }
+
+    /// A name, and up to the matching `>` if `<` follows it. That may not be the whole type, but it
+    /// is if the same text was one before.
+    #[inline]
+    fn likely_type_spelling(&self) -> Option<&'c str> {
+        let mut ahead = self.cursor;
+        if ahead.eat(b'!') {
+            ahead.skip_while(crate::lexical::continues_suffix_id);
+        } else {
+            ahead.skip_while(crate::lexical::continues_bare_id);
+        }
+        if ahead.peek() == b'<' {
+            let mut depth = 0;
+            let close = ahead.rest().iter().take(LONGEST_CACHED).position(|&byte| {
+                depth += i32::from(byte == b'<') - i32::from(byte == b'>');
+                depth == 0
+            });
+            ahead.advance(close? + 1);
+        }
+        Some(ahead.text_from(self.offset()))
+    }
+
+    fn non_function_type(&mut self) -> Result<Type<'c>> {
+        if self.peek() == b'!' {
+            return self.dialect_type();
+        }
+        let start = self.offset();
+        let Some(word) = self.peek_keyword().filter(|word| starts_builtin_type(word)) else {
+            let floats = FloatFormat::ALL.iter().map(|format| format.name());
+            let word = self.peek_keyword().unwrap_or_default();
+            return Err(self.expected("a type").with_suggestion(word, KEYWORDS.into_iter().chain(floats)));
+        };
+        let span = self.take(word.len());
+        let context = self.context;
+        match word {
+            "tensor" => self.tensor_type(start),
+            "memref" => self.memref_type(start),
+            "vector" => self.vector_type(start),
+            "complex" => self.complex_type(start),
+            "tuple" => Ok(context.tuple_type(self.list("<", ">", Self::ty)?)),
+            "index" => Ok(context.index_type()),
+            "none" => Ok(context.none_type()),
+            _ => match (FloatFormat::from_name(word), split_integer_type(word)) {
+                (Some(format), _) => Ok(context.float_type(format)),
+                (_, Some((signedness, digits))) if let Ok(width @ ..=WIDEST_INTEGER) = digits.parse() => {
+                    Ok(context.integer_type_with(width, signedness))
+                }
+                _ => Err(type_error(span, format!("an integer type has at most {WIDEST_INTEGER} bits"))),
+            },
+        }
+    }
+
+    /// complex-type ::= `complex` `<` type `>`
+    fn complex_type(&mut self, start: usize) -> Result<Type<'c>> {
+        let part = self.enclosed("<", ">", Self::ty)?;
+        if !(part.is_integer() || part.is_float() || self.excuses(part)) {
+            let message =
+                format!("a complex number has integer or float parts, not `{}`", self.show_type(part));
+            return Err(type_error(self.span_from(start), message));
+        }
+        Ok(self.context.complex_type(part))
+    }
+
+    /// Whether the type is unknown, and so may be whatever its place needs.
+    pub(super) fn excuses(&self, ty: Type<'_>) -> bool {
+        ty.is_unknown() && !self.is_strict()
+    }
+
+    /// function-type ::= `(` types? `)` `->` results
+    fn function_type(&mut self) -> Result<Type<'c>> {
+        let inputs = self.list("(", ")", Self::ty)?;
+        Ok(self.context.function_type(inputs, self.arrow_types()?))
+    }
+
+    /// Reads a type that must be a function type, and gives its inputs and results.
+    pub fn signature(&mut self) -> Result<(Vec<Type<'c>>, Vec<Type<'c>>)> {
+        if self.peek() == b'(' {
+            return Ok((self.list("(", ")", Self::ty)?, self.arrow_types()?));
+        }
+        let start = self.offset();
+        let (inputs, results) = self
+            .ty()?
+            .as_function()
+            .ok_or_else(|| self.error_from(start, "expected a function type, such as `(i32, i32) -> i32`"))?;
+        Ok((inputs.collect(), results.collect()))
+    }
+
+    /// types ::= type (`,` type)*
+    pub fn types(&mut self) -> Result<Vec<Type<'c>>> {
+        self.comma_separated(Self::ty)
+    }
+
+    /// `:` type
+    pub fn colon_type(&mut self) -> Result<Type<'c>> {
+        self.expect(":")?;
+        self.ty()
+    }
+
+    /// (`:` types)?
+    pub fn optional_colon_types(&mut self) -> Result<Vec<Type<'c>>> {
+        if self.eat(":") { self.types() } else { Ok(Vec::new()) }
+    }
+
+    /// `->` (`(` types? `)` | type)
+    pub fn arrow_types(&mut self) -> Result<Vec<Type<'c>>> {
+        self.expect("->")?;
+        if self.peek() == b'(' { self.list("(", ")", Self::ty) } else { Ok(vec![self.ty()?]) }
+    }
+
+    /// [`arrow_types`](Self::arrow_types) if an arrow is next, else no types.
+    pub fn optional_arrow_types(&mut self) -> Result<Vec<Type<'c>>> {
+        if self.at("->") { self.arrow_types() } else { Ok(Vec::new()) }
+    }
+}

@@ -1,0 +1,202 @@
+//! Chooses the types and attributes that are printed under an alias, and the aliases' names.
+
+use foldhash::{HashMap, HashSet};
+use irglot_ir::{AttrId, AttrKind, TypeId, TypeKind};
+
+use super::Printer;
+use super::attributes::Typing;
+use super::names::sanitized;
+use crate::Program;
+
+/// A tuple with more members gets an alias.
+const LONGEST_PLAIN_TUPLE: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Item {
+    Type(TypeId),
+    Attr(AttrId),
+}
+
+#[derive(Default)]
+pub(super) struct Aliases {
+    names: HashMap<Item, String>,
+    /// In the order they are defined, each with whether it stands below the module.
+    definitions: Vec<(Item, bool)>,
+    collection: Option<Collection>,
+}
+
+/// What the first pass has met.
+#[derive(Default)]
+struct Collection {
+    indexes: HashMap<Item, usize>,
+    met: Vec<Met>,
+    /// The items being printed, innermost last.
+    open: Vec<usize>,
+    /// Whether this is an op's own location, whose alias may be defined after its use.
+    is_deferrable: bool,
+}
+
+struct Met {
+    item: Item,
+    stem: Option<String>,
+    /// 0 if neither it nor a part has an alias; else more than that of each part.
+    depth: usize,
+    is_deferrable: bool,
+    parts: Vec<usize>,
+}
+
+impl Aliases {
+    #[inline]
+    pub fn is_collecting(&self) -> bool {
+        self.collection.is_some()
+    }
+
+    pub fn start_collecting(&mut self) {
+        self.collection = Some(Collection::default());
+    }
+
+    pub fn set_deferrable(&mut self, is_deferrable: bool) {
+        if let Some(collection) = &mut self.collection {
+            collection.is_deferrable = is_deferrable;
+        }
+    }
+
+    /// Orders the aliases so that each follows those it uses, and numbers those with one stem.
+    pub fn finish_collecting(&mut self) {
+        let mut met = self.collection.take().unwrap_or_default().met;
+        met.retain(|met| met.stem.is_some());
+        met.sort_by(|left, right| left.order().cmp(&right.order()));
+        let mut counts: HashMap<String, usize> = HashMap::default();
+        let mut taken = HashSet::default();
+        for Met { item, stem, is_deferrable, .. } in met {
+            let stem = stem.unwrap_or_default();
+            let joint = if stem.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
+            let count = counts.entry(stem.clone()).or_default();
+            let name = loop {
+                let name = if *count == 0 { stem.clone() } else { format!("{stem}{joint}{count}") };
+                *count += 1;
+                if taken.insert(name.clone()) {
+                    break name;
+                }
+            };
+            let sigil = if matches!(item, Item::Type(_)) { '!' } else { '#' };
+            self.names.insert(item, format!("{sigil}{name}"));
+            self.definitions.push((item, is_deferrable));
+        }
+    }
+}
+
+impl Met {
+    fn order(&self) -> (usize, bool, Option<&str>) {
+        (self.depth, matches!(self.item, Item::Attr(_)), self.stem.as_deref())
+    }
+}
+
+impl Collection {
+    fn forbid_deferring(&mut self, index: usize) {
+        let mut pending = vec![index];
+        while let Some(index) = pending.pop() {
+            if std::mem::take(&mut self.met[index].is_deferrable) {
+                pending.extend(&self.met[index].parts);
+            }
+        }
+    }
+
+    /// Records `part` as a part of the item being printed, if there is one.
+    fn add_part(&mut self, part: usize) {
+        let depth = self.met[part].depth;
+        if let Some(&whole) = self.open.last().filter(|_| depth > 0) {
+            let whole = &mut self.met[whole];
+            whole.depth = whole.depth.max(depth + 1);
+            whole.parts.push(part);
+        }
+    }
+}
+
+impl<'m> Printer<'m> {
+    /// Prints the item's alias if it has one. The first pass instead meets the item and, through
+    /// `print_in_full`, its parts.
+    pub(super) fn alias(&mut self, item: Item, print_in_full: impl FnOnce(&mut Self)) -> bool {
+        let Some(collection) = &mut self.aliases.collection else {
+            let name = self.aliases.names.get(&item);
+            self.out.extend_from_slice(name.map_or(&[], String::as_bytes));
+            return name.is_some();
+        };
+        let (new_index, is_deferrable) = (collection.met.len(), collection.is_deferrable);
+        let index = *collection.indexes.entry(item).or_insert(new_index);
+        if index == new_index {
+            let stem = self.alias_stem(item).map(|stem| sanitized(&stem, "$_-"));
+            let collection = self.aliases.collection.get_or_insert_default();
+            collection.met.push(Met {
+                item,
+                depth: usize::from(stem.is_some()),
+                stem,
+                is_deferrable,
+                parts: Vec::new(),
+            });
+            collection.open.push(index);
+            print_in_full(self);
+            self.aliases.collection.get_or_insert_default().open.pop();
+        }
+        let collection = self.aliases.collection.get_or_insert_default();
+        if !is_deferrable && collection.met[index].is_deferrable {
+            collection.forbid_deferring(index);
+        }
+        collection.add_part(index);
+        true
+    }
+
+    fn alias_stem(&self, item: Item) -> Option<String> {
+        let context = self.context;
+        let stem = match item {
+            Item::Type(id) => match context.ty(id).kind() {
+                TypeKind::Tuple(members) if members.len() > LONGEST_PLAIN_TUPLE => "tuple",
+                _ => return self.registry.dialect_of(context.ty(id).name()?)?.type_alias(context.ty(id)),
+            },
+            Item::Attr(id) => match context.attr(id).kind() {
+                AttrKind::AffineMap(_) => "map",
+                AttrKind::IntegerSet(_) => "set",
+                AttrKind::Location(_) => "loc",
+                AttrKind::Distinct { value, .. } if !context.attr(*value).is_unit() => "distinct",
+                _ => return self.registry.dialect_of(context.attr(id).name()?)?.attr_alias(context.attr(id)),
+            },
+        };
+        Some(stem.to_owned())
+    }
+
+    /// Prints the definitions that stand above the module, or those below it.
+    pub(super) fn alias_definitions(&mut self, below: bool) {
+        for index in 0..self.aliases.definitions.len() {
+            let (item, is_deferred) = self.aliases.definitions[index];
+            if is_deferred == below {
+                self.alias(item, |_| {});
+                self.write(" = ");
+                match item {
+                    Item::Type(id) => self.type_in_full(self.context.ty(id)),
+                    Item::Attr(id) => self.attr_in_full(self.context.attr(id), Typing::Always),
+                }
+                self.end_line(irglot_syntax::Span::default());
+            }
+        }
+    }
+
+    /// Prints the source's own definitions, and goes on to use their names. Text that is kept as it
+    /// is may refer to any of them.
+    pub(super) fn keep_source_aliases(&mut self, program: &Program, keeps_locations: bool) {
+        let source = program.module.source();
+        for alias in program.aliases() {
+            let (name, value) = (source.slice(alias.name), self.context.attr(alias.value));
+            if value.as_location().is_some() && !keeps_locations {
+                continue;
+            }
+            self.write(source.slice(alias.span)).end_line(alias.name);
+            let item = match value.as_type() {
+                Some(ty) if name.starts_with('!') => Item::Type(ty.id()),
+                _ => Item::Attr(value.id()),
+            };
+            if self.alias_stem(item).is_some() || value.has_unknown_part() {
+                self.aliases.names.entry(item).or_insert_with(|| name.to_owned());
+            }
+        }
+    }
+}

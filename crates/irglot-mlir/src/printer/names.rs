@@ -1,0 +1,297 @@
+//! Names values and blocks as MLIR does.
+//!
+//! Numbers and names are unique only among what a region can see, so sibling regions reuse them.
+//! The generic form instead numbers the whole module, visiting the last region first.
+
+use std::fmt::Write;
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use irglot_ir::{Block, BlockId, Module, Op, Region, Value};
+
+use super::Printer;
+use crate::registry::Definitions;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Stem {
+    #[default]
+    None,
+    Number(u32),
+    /// `arg` and a number.
+    Argument(u32),
+    /// An index into `Names::texts`.
+    Text(u32),
+    /// The name in the source.
+    Written,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Name {
+    stem: Stem,
+    /// The value's position under the name, from 1; 0 if it has the name to itself.
+    position: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Names {
+    values: Vec<Name>,
+    texts: Vec<String>,
+    blocks: HashMap<BlockId, String>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    value: u32,
+    argument: u32,
+    conflict: u32,
+}
+
+struct Namer<'a, 'm> {
+    names: Names,
+    /// Absent for the generic form, where ops have no say.
+    definitions: Option<&'a Definitions<'m>>,
+    next: Counters,
+    /// The texts that are visible, as a set and in the order they were taken.
+    taken: HashTable<u32>,
+    taken_order: Vec<u32>,
+    hasher: RandomState,
+    /// Whether an op chose a name like `arg0`, so that arguments can clash with it.
+    has_argument_lookalike: bool,
+}
+
+/// `name` with only letters, digits and `punctuation`, and no digit first.
+pub(super) fn sanitized(name: &str, punctuation: &str) -> String {
+    let mut text =
+        String::from(if name.starts_with(|first: char| first.is_ascii_digit()) { "_" } else { "" });
+    for byte in name.bytes() {
+        match char::from(byte) {
+            plain if plain.is_ascii_alphanumeric() || punctuation.contains(plain) => text.push(plain),
+            ' ' => text.push('_'),
+            _ => _ = write!(text, "{byte:X}"),
+        }
+    }
+    text
+}
+
+impl Names {
+    /// MLIR's names. Ops choose some of them if their `definitions` are given.
+    pub fn canonical<'m>(module: &'m Module, definitions: Option<&Definitions<'m>>) -> Self {
+        let mut namer = Namer {
+            names: Self { values: vec![Name::default(); module.value_count()], ..Self::default() },
+            definitions,
+            next: Counters::default(),
+            taken: HashTable::new(),
+            taken_order: Vec::new(),
+            hasher: RandomState::default(),
+            has_argument_lookalike: false,
+        };
+        let mut pending: Vec<(Region<'m>, Counters, usize)> = Vec::new();
+        pending.extend(module.body().region().map(|top| (top, namer.next, 0)));
+        let mut nested = Vec::new();
+        while let Some((region, counters, visible)) = pending.pop() {
+            if definitions.is_some() {
+                namer.next = counters;
+            }
+            namer.release_names(visible);
+            namer.region(region, &mut nested);
+            pending.extend(nested.drain(..).map(|region| (region, namer.next, namer.taken_order.len())));
+        }
+        namer.names
+    }
+
+    /// The source's names, which the text of an opaque op relies on.
+    pub fn as_written(module: &Module) -> Self {
+        let mut names = Self { values: vec![Name::default(); module.value_count()], ..Self::default() };
+        for op in module.walk() {
+            let results: Vec<Value<'_>> = op.results().collect();
+            for group in results.chunk_by(|left, right| left.span() == right.span()) {
+                names.set_group(group.iter().copied(), Stem::Written);
+            }
+            for block in op.regions().flat_map(Region::blocks) {
+                block.arguments().for_each(|argument| names.set_group([argument].into_iter(), Stem::Written));
+                let label = module.source().slice(block.label());
+                names.blocks.insert(block.id(), label.strip_prefix('^').unwrap_or("_entry").to_owned());
+            }
+        }
+        names
+    }
+
+    fn set_group<'m>(&mut self, group: impl ExactSizeIterator<Item = Value<'m>>, stem: Stem) {
+        let is_shared = group.len() > 1;
+        for (index, value) in group.enumerate() {
+            self.values[value.id().index()] =
+                Name { stem, position: if is_shared { index as u32 + 1 } else { 0 } };
+        }
+    }
+
+    fn of(&self, value: Value<'_>) -> Name {
+        self.values.get(value.id().index()).copied().unwrap_or_default()
+    }
+}
+
+impl<'m> Namer<'_, 'm> {
+    fn region(&mut self, region: Region<'m>, nested: &mut Vec<Region<'m>>) {
+        if let Some(op) = region.parent_op()
+            && let Some(known) = self.definitions.and_then(|definitions| definitions.get(op.name_id()))
+        {
+            let index = op.regions().position(|other| other == region).unwrap_or(0);
+            known.definition.name_arguments(op, index, &mut |value, name| self.name(value, name));
+        }
+        for block in region.blocks() {
+            for argument in block.arguments() {
+                if self.names.of(argument).stem == Stem::None {
+                    self.argument(argument, block);
+                }
+            }
+            for op in block.ops() {
+                self.results(op);
+                nested.extend(op.regions());
+            }
+        }
+    }
+
+    fn argument(&mut self, argument: Value<'m>, block: Block<'m>) {
+        if block.index() > 0 {
+            return self.name(argument, "");
+        }
+        let number = self.next.argument;
+        self.next.argument += 1;
+        if self.has_argument_lookalike && self.is_taken(&format!("arg{number}")) {
+            return self.name(argument, &format!("arg{number}"));
+        }
+        self.names.values[argument.id().index()].stem = Stem::Argument(number);
+    }
+
+    fn results(&mut self, op: Op<'m>) {
+        if let Some(known) = self.definitions.and_then(|definitions| definitions.get(op.name_id())) {
+            known.definition.name_results(op, &mut |value, name| self.name(value, name));
+            if op.regions().len() > 0 {
+                let blocks = &mut self.names.blocks;
+                known.definition.name_blocks(op, &mut |block, name| {
+                    _ = blocks.insert(block.id(), sanitized(name, "$._-"))
+                });
+            }
+        }
+        let results = op.results();
+        let Some(first) = results.get(0) else { return };
+        if self.names.of(first).stem == Stem::None {
+            self.name(first, "");
+        }
+        // Each named result starts a group, which runs up to the next.
+        let mut start = 0;
+        for end in 1..=results.len() {
+            if results.get(end).is_none_or(|next| self.names.of(next).stem != Stem::None) {
+                let stem = self.names.of(op.result(start)).stem;
+                self.names.set_group(results.slice(start..end), stem);
+                start = end;
+            }
+        }
+    }
+
+    fn name(&mut self, value: Value<'m>, wanted: &str) {
+        let stem = if wanted.is_empty() {
+            self.next.value += 1;
+            Stem::Number(self.next.value - 1)
+        } else {
+            self.unique_text(wanted)
+        };
+        self.names.values[value.id().index()].stem = stem;
+    }
+
+    fn unique_text(&mut self, wanted: &str) -> Stem {
+        let mut text = sanitized(wanted, "$._-");
+        let stem_len = text.len();
+        self.has_argument_lookalike |= text.starts_with("arg");
+        while self.is_taken(&text) {
+            text.truncate(stem_len);
+            text.push('_');
+            text.push_str(itoa::Buffer::new().format(self.next.conflict));
+            self.next.conflict += 1;
+        }
+        let (texts, hasher) = (&mut self.names.texts, &self.hasher);
+        let (index, hash) = (texts.len() as u32, hasher.hash_one(text.as_str()));
+        texts.push(text);
+        self.taken.insert_unique(hash, index, |&index| hasher.hash_one(texts[index as usize].as_str()));
+        self.taken_order.push(index);
+        Stem::Text(index)
+    }
+
+    fn is_taken(&self, text: &str) -> bool {
+        let argument = text.strip_prefix("arg").and_then(|number| number.parse::<u32>().ok());
+        argument.is_some_and(|number| number < self.next.argument)
+            || self
+                .taken
+                .find(self.hasher.hash_one(text), |&index| self.names.texts[index as usize] == text)
+                .is_some()
+    }
+
+    /// Frees all names but the first `visible`.
+    fn release_names(&mut self, visible: usize) {
+        for index in self.taken_order.drain(visible..) {
+            let hash = self.hasher.hash_one(self.names.texts[index as usize].as_str());
+            if let Ok(entry) = self.taken.find_entry(hash, |&other| other == index) {
+                entry.remove();
+            }
+        }
+    }
+}
+
+impl<'m> Printer<'m> {
+    /// Prints a value's name, such as `%0` or `%x#1`.
+    #[inline]
+    pub fn value(&mut self, value: Value<'m>) -> &mut Self {
+        let name = self.names.of(value);
+        self.stem(value, name.stem);
+        if name.position > 0 { self.write("#").integer(i64::from(name.position) - 1) } else { self }
+    }
+
+    /// Prints values with commas between them.
+    #[inline]
+    pub fn values(&mut self, values: impl IntoIterator<Item = Value<'m>>) -> &mut Self {
+        self.commas(values, Self::value)
+    }
+
+    /// Prints a block's name, such as `^bb1`.
+    pub fn successor(&mut self, block: Block<'m>) -> &mut Self {
+        self.out.push(b'^');
+        match self.names.blocks.get(&block.id()) {
+            Some(name) => self.out.extend_from_slice(name.as_bytes()),
+            None => _ = self.write("bb").integer(block.index() as i64),
+        }
+        self
+    }
+
+    #[inline]
+    fn stem(&mut self, value: Value<'m>, stem: Stem) {
+        match stem {
+            Stem::Number(number) => _ = self.write("%").integer(number.into()),
+            Stem::Argument(number) => _ = self.write("%arg").integer(number.into()),
+            Stem::Text(index) => {
+                self.out.push(b'%');
+                self.out.extend_from_slice(self.names.texts[index as usize].as_bytes());
+            }
+            Stem::Written | Stem::None => match value.name() {
+                "" => _ = self.write("%_unnamed").display(value.id().index()),
+                name => _ = self.write(name),
+            },
+        }
+    }
+
+    /// Prints `%0:2, %x = `, unless the op has no results.
+    pub(super) fn result_names(&mut self, op: Op<'m>) {
+        let results = op.results();
+        let mut start = 0;
+        while let Some(first) = results.get(start) {
+            let others = results.slice(start + 1..results.len());
+            let count = 1 + others.take_while(|&other| self.names.of(other).position > 1).count();
+            self.stem(first, self.names.of(first).stem);
+            if count > 1 {
+                self.write(":").integer(count as i64);
+            }
+            start += count;
+            self.write(if start < results.len() { ", " } else { " = " });
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Plain text, numbers, strings and lists.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use irglot_ir::DYNAMIC;
+
+use super::{PrintError, Printer};
+use crate::lexical::is_bare_id;
+
+/// The text is handed on in pieces of about this size.
+const PIECE: usize = 128 << 10;
+
+impl Printer<'_> {
+    /// Writes text as it is.
+    #[inline]
+    pub fn write(&mut self, text: &str) -> &mut Self {
+        self.out.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    /// Writes anything that can be displayed.
+    pub fn display(&mut self, value: impl Display) -> &mut Self {
+        // Writing to a vector does not fail.
+        let _ = write!(self.out, "{value}");
+        self
+    }
+
+    /// Writes an integer in decimal.
+    #[inline]
+    pub fn integer(&mut self, value: i64) -> &mut Self {
+        self.write(itoa::Buffer::new().format(value))
+    }
+
+    /// Writes an integer, or `?` for [`DYNAMIC`].
+    pub fn size(&mut self, value: i64) -> &mut Self {
+        if value == DYNAMIC { self.write("?") } else { self.integer(value) }
+    }
+
+    /// Writes dimensions such as `2x?x3`.
+    pub fn dimensions(&mut self, shape: &[i64]) -> &mut Self {
+        self.separated("x", shape, |printer, &size| printer.size(size))
+    }
+
+    /// Writes a string in quotes. Every byte but printable ASCII is escaped.
+    pub fn string(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
+        self.out.push(b'"');
+        for &byte in bytes.as_ref() {
+            match byte {
+                b'\\' => self.out.extend_from_slice(b"\\\\"),
+                b' '..=b'~' if byte != b'"' => self.out.push(byte),
+                _ => _ = self.display(format_args!("\\{byte:02X}")),
+            }
+        }
+        self.write("\"")
+    }
+
+    /// Writes a name bare if it is an identifier, and else as a string.
+    pub fn keyword_or_string(&mut self, name: &str) -> &mut Self {
+        if is_bare_id(name.as_bytes()) { self.write(name) } else { self.string(name) }
+    }
+
+    /// Writes `@name`.
+    pub fn symbol_name(&mut self, name: &str) -> &mut Self {
+        self.write("@").keyword_or_string(name)
+    }
+
+    /// Prints each item, with `separator` between them.
+    #[inline]
+    pub fn separated<T>(
+        &mut self,
+        separator: &str,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.write(separator);
+            }
+            print(self, item);
+        }
+        self
+    }
+
+    /// Prints each item, with commas between them.
+    #[inline]
+    pub fn commas<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        print: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        self.separated(", ", items, print)
+    }
+
+    /// Writes integers with commas between them.
+    pub fn integers(&mut self, values: &[i64]) -> &mut Self {
+        self.commas(values, |printer, &value| printer.integer(value))
+    }
+
+    /// Starts a new line at the current indentation.
+    pub fn newline(&mut self) -> &mut Self {
+        self.write("\n").indentation()
+    }
+
+    /// Prints with two more spaces after each [`newline`](Self::newline).
+    pub fn indented<T>(&mut self, print: impl FnOnce(&mut Self) -> T) -> T {
+        self.indent += 2;
+        let result = print(self);
+        self.indent -= 2;
+        result
+    }
+
+    /// A mark in the text, for seeing whether something printed nothing.
+    pub fn position(&self) -> (usize, usize) {
+        (self.flushes, self.out.len())
+    }
+
+    #[inline]
+    pub(super) fn indentation(&mut self) -> &mut Self {
+        self.out.resize(self.out.len() + self.indent, b' ');
+        self
+    }
+
+    #[inline]
+    pub(super) fn flush_if_full(&mut self) {
+        if self.out.len() >= PIECE {
+            self.flush();
+        }
+    }
+
+    pub(super) fn flush(&mut self) {
+        if let Some(sink) = &mut self.sink
+            && self.failure.is_none()
+            && !self.aliases.is_collecting()
+        {
+            self.failure = sink.write_all(&self.out).err().map(PrintError::Io);
+        }
+        self.out.clear();
+        self.flushes += 1;
+    }
+}

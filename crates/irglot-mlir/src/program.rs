@@ -1,0 +1,119 @@
+//! A parsed MLIR file.
+
+use std::io;
+use std::sync::Arc;
+
+use irglot_ir::{AttrId, Context, Module};
+use irglot_syntax::{Diagnostics, Source, Span};
+
+use crate::{PrintError, PrintOptions, Registry, parser, printer, verifier};
+
+/// What a file is read with.
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub(crate) registry: Registry,
+    pub(crate) strict: bool,
+}
+
+impl Config {
+    /// Knows the dialects in `registry`, and reads others as opaque.
+    pub fn new(registry: Registry) -> Self {
+        Self { registry, strict: false }
+    }
+
+    /// Refuses custom syntax without a definition, and gives unknown types no benefit of the doubt.
+    #[must_use]
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// The dialects.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+}
+
+/// The definition of an alias, such as `#map = affine_map<…>`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Alias {
+    /// The name, with its `#` or `!`.
+    pub name: Span,
+    /// The whole definition.
+    pub span: Span,
+    /// What it stands for; a type attribute for a type.
+    pub value: AttrId,
+}
+
+/// One `key: value` of the `{-# … #-}` section.
+#[derive(Clone, Debug)]
+pub(crate) struct Resource {
+    pub is_external: bool,
+    pub group: String,
+    pub key: String,
+    pub value: Span,
+}
+
+/// What a file has besides its ops.
+#[derive(Debug, Default)]
+pub(crate) struct Extras {
+    pub aliases: Vec<Alias>,
+    pub resources: Vec<Resource>,
+    /// The name of the first op that was read as opaque.
+    pub first_opaque: Option<Span>,
+    /// Whether text that is kept as it is refers to an alias.
+    pub has_hidden_alias_use: bool,
+    /// Whether errors left the structure too damaged to verify.
+    pub is_damaged: bool,
+}
+
+/// An MLIR file as IR. Its module's body is one `builtin.module`.
+#[derive(Debug)]
+pub struct Program {
+    pub(crate) module: Module,
+    pub(crate) config: Config,
+    pub(crate) extras: Extras,
+}
+
+impl Program {
+    /// Parses a source. An op with an error is reported and kept as an opaque op.
+    pub fn parse(source: &Arc<Source>, config: &Config, diagnostics: &mut Diagnostics) -> Self {
+        let context = Arc::new(Context::new());
+        let (module, extras) = parser::parse_file(source, &context, config, diagnostics);
+        Self { module, config: config.clone(), extras }
+    }
+
+    /// A program of IR that was built in code. Its body is put into a `builtin.module` unless it is one.
+    pub fn from_module(mut module: Module, config: &Config) -> Self {
+        parser::wrap_in_module(&mut module);
+        Self { module, config: config.clone(), extras: Extras::default() }
+    }
+
+    /// The IR.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// What it was read with.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The alias definitions, in source order.
+    pub fn aliases(&self) -> &[Alias] {
+        &self.extras.aliases
+    }
+
+    /// Checks the structure, and each op against its definition.
+    pub fn verify(&self, diagnostics: &mut Diagnostics) {
+        if !self.extras.is_damaged {
+            verifier::verify(self, diagnostics);
+        }
+    }
+
+    /// Writes the text that `mlir-opt` would. Custom forms rely on the verifier, so print a program
+    /// that fails it with [`PrintOptions::generic`].
+    pub fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
+        printer::print(self, options, out)
+    }
+}

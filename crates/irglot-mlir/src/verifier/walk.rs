@@ -1,0 +1,117 @@
+//! Visits every op once, and runs each check at its moment.
+
+use irglot_ir::{Op, Region};
+use irglot_syntax::{Diagnostics, with_stack};
+
+use super::Verifier;
+use super::uses::Scopes;
+use crate::registry::Known;
+use crate::signature::Signatures;
+use crate::{OpTraits, Program, Result};
+
+struct Walk<'a, 'm> {
+    verifier: &'a Verifier<'m>,
+    diagnostics: &'a mut Diagnostics,
+    signatures: Signatures<'m>,
+    scopes: Scopes<'m>,
+    symbol_users: Vec<Op<'m>>,
+}
+
+pub(crate) fn verify(program: &Program, diagnostics: &mut Diagnostics) {
+    let verifier = Verifier::new(program);
+    let scopes = Scopes::new(&program.module);
+    let mut walk = Walk {
+        verifier: &verifier,
+        diagnostics,
+        signatures: Signatures::default(),
+        scopes,
+        symbol_users: Vec::new(),
+    };
+    for op in program.module.body().ops() {
+        walk.op(op);
+    }
+    // A symbol may be defined below its use, and must be valid before its users look at it.
+    for op in std::mem::take(&mut walk.symbol_users) {
+        if let Some(definition) = verifier.definition(op) {
+            walk.passes(op, definition.verify_symbol_uses(&verifier, op));
+        }
+    }
+}
+
+impl<'m> Walk<'_, 'm> {
+    #[inline]
+    fn passes(&mut self, op: Op<'m>, check: Result) -> bool {
+        let Err(error) = check else { return true };
+        self.diagnostics.push(error);
+        self.verifier.faulty.borrow_mut().insert(op.id());
+        false
+    }
+
+    /// Verifies an op with all in it, and says whether it is valid.
+    fn op(&mut self, op: Op<'m>) -> bool {
+        let verifier = self.verifier;
+        let known = verifier.known(op);
+        let uses = self.scopes.check_operands(op);
+        let before_regions = uses.and_then(|()| self.before_regions(op, known));
+        if !self.passes(op, before_regions) {
+            return false;
+        }
+
+        let traits = known.map_or(OpTraits::NONE, |known| known.traits);
+        let mut is_valid = true;
+        for region in op.regions() {
+            is_valid &= with_stack(|| self.region(op, region));
+        }
+        if traits.has(OpTraits::SYMBOL_TABLE) {
+            self.diagnostics.extend(verifier.redefined_symbols(op));
+        }
+        if let Some(Known { definition, .. }) = known.filter(|_| is_valid) {
+            is_valid = self.passes(op, definition.verify_regions(verifier, op));
+        }
+        if is_valid && traits.has(OpTraits::USES_SYMBOLS) {
+            self.symbol_users.push(op);
+        }
+        is_valid
+    }
+
+    #[inline]
+    fn before_regions(&mut self, op: Op<'m>, known: Option<Known<'m>>) -> Result {
+        let verifier = self.verifier;
+        verifier.check_place_in_block(op, known)?;
+        if op.attributes_attr().is_some() && !op.is_opaque() {
+            for (name, value) in op.attributes() {
+                if let Some(dialect) = verifier.registry().dialect_of(name) {
+                    dialect.verify_annotation(verifier, op, name, value)?;
+                }
+            }
+        }
+        let Some(Known { definition, traits }) = known else { return Ok(()) };
+        self.signatures.once(op, || definition.verify_signature(verifier, op))?;
+        if traits.has(OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE) {
+            verifier.check_symbol_traits(op, traits)?;
+        }
+        if op.successors().len() > 0 {
+            verifier.check_successor_arguments(op, definition)?;
+        }
+        definition.verify(verifier, op)
+    }
+
+    fn region(&mut self, owner: Op<'m>, region: Region<'m>) -> bool {
+        let verifier = self.verifier;
+        let is_graph = region.block_count() == 1 && verifier.may_have_trait(owner, OpTraits::GRAPH_REGIONS);
+        self.scopes.enter(region, is_graph, verifier.has_trait(owner, OpTraits::ISOLATED));
+        let mut is_valid = self.passes(owner, verifier.check_blocks(owner, region));
+        for block in region.blocks() {
+            for op in block.ops() {
+                if self.diagnostics.is_full() {
+                    break;
+                }
+                self.scopes.move_to(op);
+                is_valid &= self.op(op);
+            }
+            is_valid &= self.passes(owner, verifier.check_block_end(owner, block));
+        }
+        self.scopes.leave();
+        is_valid && !self.diagnostics.is_full()
+    }
+}
