@@ -28,6 +28,12 @@ pub const INTEGER_DIGITS: usize = 100_000;
 /// The number of axes or tuple fields that a number in a Relay call may ask for.
 pub const RELAY_INFERRED_COUNT: usize = 1 << 16;
 
+/// The devices of a counted HLO sharding that XLA's normal form has to list one by one.
+pub const LISTED_DEVICES: usize = 1 << 16;
+
+/// The number of axes in an HLO mesh.
+pub const MESH_AXES: usize = 256;
+
 /// The number of errors, and of warnings, reported for one source.
 pub const DIAGNOSTICS: usize = 100;
 
