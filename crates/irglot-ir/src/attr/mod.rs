@@ -55,7 +55,8 @@ pub enum AttrKind {
     Location(Location),
     /// An attribute that a dialect or language defines, with a full `name` such as `arith.fastmath`.
     Dialect { name: NameId, parameters: Box<[Option<AttrId>]> },
-    /// An attribute of a dialect without a definition, kept as text.
+    /// An attribute of a dialect without a definition, kept as text. With an empty `dialect` it is
+    /// a constant of a type without a definition.
     Opaque { dialect: NameId, body: Box<str>, ty: Option<TypeId> },
     /// Validated text that its language decodes when asked, such as HLO metadata.
     Text(Excerpt),

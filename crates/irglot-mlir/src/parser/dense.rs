@@ -34,6 +34,14 @@ impl<'c> Parser<'c> {
     pub(super) fn dense(&mut self, start: usize, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
         let literal = self.enclosed("<", ">", Self::literal)?;
         let ty = self.constant_type(ty)?;
+        let is_string = self.text(literal.span).contains('"');
+        if self.excuses(ty) || (self.excuses(ty.element_or_self()) && !is_string && !literal.span.is_empty())
+        {
+            // Only the type's dialect knows what the numbers mean.
+            let dialect = self.context.name_id("");
+            let body = format!("dense<{}>", self.text(literal.span)).into();
+            return Ok(self.context.intern_attr(AttrKind::Opaque { dialect, body, ty: Some(ty.id()) }));
+        }
         self.typed_literal(&literal, ty, self.span_from(start))
     }
 
@@ -87,7 +95,7 @@ impl<'c> Parser<'c> {
     fn shaped_type_after_colon(&mut self, known: Option<Type<'c>>) -> Result<Type<'c>> {
         let start = self.offset();
         let ty = known.map_or_else(|| self.colon_type(), Ok)?;
-        if !ty.is_shaped() {
+        if !ty.is_shaped() && !self.excuses(ty) {
             let message =
                 format!("a constant needs a tensor, vector or memref type, not `{}`", self.show_type(ty));
             return Err(literal_error(self.span_from(start), message));
@@ -98,7 +106,7 @@ impl<'c> Parser<'c> {
     fn constant_type(&mut self, known: Option<Type<'c>>) -> Result<Type<'c>> {
         let start = self.offset();
         let ty = self.shaped_type_after_colon(known)?;
-        if !ty.has_static_shape() {
+        if !ty.has_static_shape() && !self.excuses(ty) {
             return Err(literal_error(self.span_from(start), "a constant needs a static shape"));
         }
         Ok(ty)

@@ -205,7 +205,7 @@ impl<'c> Parser<'c> {
     fn resource_group(&mut self, is_external: bool) -> Result {
         let group_span = self.token_span();
         let group =
-            self.optional_keyword().ok_or_else(|| self.expected("the name of a group of resources"))?;
+            self.optional_keyword().ok_or_else(|| self.mistaken("the name of a group of resources"))?;
         let is_builtin = !is_external && group == "builtin";
         if !is_external && !is_builtin && self.is_strict() {
             return Err(self.error(group_span, format!("no known dialect `{group}` has resources")));
@@ -230,7 +230,7 @@ impl<'c> Parser<'c> {
     /// A hex string whose first four bytes give the alignment of the rest.
     fn blob(&mut self) -> Result {
         let digits =
-            self.optional_hex_string().ok_or_else(|| self.expected("a string of hex digits after `0x`"))?;
+            self.optional_hex_string().ok_or_else(|| self.mistaken("a string of hex digits after `0x`"))?;
         let alignment = self.text(digits).get(..8).and_then(|digits| u32::from_str_radix(digits, 16).ok());
         if !alignment.is_some_and(|alignment| alignment.count_ones() <= 1) {
             return Err(attr_error(digits, "a blob starts with its alignment, a power of two in four bytes"));

@@ -228,14 +228,14 @@ impl<'c> Parser<'c> {
 
     /// Reads a bare identifier or a string.
     pub fn keyword_or_string(&mut self) -> Result<Cow<'c, str>> {
-        self.optional_keyword_or_string()?.ok_or_else(|| self.expected("a keyword or a string"))
+        self.optional_keyword_or_string()?.ok_or_else(|| self.mistaken("a keyword or a string"))
     }
 
     /// symbol-name ::= `@` (bare-id | string)
     pub fn symbol_name(&mut self) -> Result<Cow<'c, str>> {
         let first = self.cursor.peek_at(1);
         if self.peek() != b'@' || !(first == b'"' || starts_bare_id(first)) {
-            return Err(self.expected("a symbol name such as `@f`"));
+            return Err(self.mistaken("a symbol name such as `@f`"));
         }
         self.cursor.advance(1);
         if first == b'"' {

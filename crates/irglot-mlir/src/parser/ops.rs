@@ -4,6 +4,7 @@ use irglot_ir::{Attr, BlockId, NameId, NewOp, OpId, TypeId, ValueId};
 use irglot_syntax::{Diagnostic, Span, Stage, counted};
 use smallvec::SmallVec;
 
+use super::opaque::UNKNOWN_DIALECT;
 use super::{OpState, Parser};
 use crate::registry::Known;
 use crate::{OpTraits, Result, codes};
@@ -121,19 +122,14 @@ impl<'c> Parser<'c> {
     }
 
     fn expected_op(&self, state: &OpState<'c>) -> Diagnostic {
-        let error = self.expected("an op");
-        if state.named_results == 0 && !self.cursor.at_end() {
-            error.with_span(self.token_span())
-        } else {
-            error
-        }
+        if state.named_results == 0 { self.mistaken("an op") } else { self.expected("an op") }
     }
 
     /// The name with the default dialect's prefix, if it has none.
     fn full_name(&mut self, written: &'c str) -> NameId {
         let (context, dialect) = (self.context, self.default_dialect);
         *self.op_names.entry((dialect, written)).or_insert_with(|| {
-            match written.contains('.') || dialect.is_empty() {
+            match written.contains('.') || matches!(dialect, "" | UNKNOWN_DIALECT) {
                 true => context.name_id(written),
                 false => context.name_id(&format!("{dialect}.{written}")),
             }
@@ -151,11 +147,17 @@ impl<'c> Parser<'c> {
                 Some(meant) => {
                     error(format!("there is no op `{written}`")).with_help(format!("did you mean `{meant}`?"))
                 }
-                None if written.contains('.') => error(format!("there is no definition of `{written}`"))
-                    .with_help("load its dialect with `--dialect`, or drop `--strict` to read it as opaque"),
+                None if written.contains('.') || self.default_dialect == UNKNOWN_DIALECT => error(format!(
+                    "there is no definition of `{written}`"
+                ))
+                .with_help("load its dialect with `--dialect`, or drop `--strict` to read it as opaque"),
                 None => error(format!("there is no op `{written}`")),
             };
         };
+        if dialect.op(name).is_some() {
+            return error(format!("the definition of `{name}` does not give its syntax"))
+                .with_help("write it in the generic form, or drop `--strict` to read it as opaque");
+        }
         let names = dialect.op_names();
         let prefix_len = name.len() - written.len().min(name.len());
         let candidates = names.iter().filter_map(|name| name.get(prefix_len..));

@@ -16,22 +16,43 @@ pub(super) struct Label {
     is_defined: bool,
 }
 
+/// Whether a region sees the names outside it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sight {
+    Outward,
+    Isolated,
+    /// It may, and it may also define them anew.
+    Unknown,
+}
+
 impl<'c> Parser<'c> {
     /// region ::= `{` op* block* `}`
     ///
     /// `arguments` are those of the entry block, if the op's syntax has written them already.
     pub fn region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
-        self.nested(|parser| parser.any_region(arguments, false))
+        self.nested(|parser| parser.any_region(arguments, Sight::Outward))
     }
 
     /// A [`region`](Self::region) that cannot see the values outside it, and may reuse their names.
     pub fn isolated_region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
-        self.nested(|parser| parser.any_region(arguments, true))
+        self.nested(|parser| parser.any_region(arguments, Sight::Isolated))
     }
 
     /// Reads a [`region`](Self::region) if one is next, and else makes one without blocks.
     pub fn optional_region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
         if self.at("{") { self.region(arguments) } else { Ok(self.module.add_region()) }
+    }
+
+    /// A region of an opaque op. If its entry block has a label, `arguments` are merely excused.
+    pub(super) fn guessed_region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
+        let before = self.checkpoint();
+        self.take(1);
+        let has_label = self.peek() == b'^';
+        self.rewind(before);
+        if has_label {
+            self.excused_names.extend(arguments.iter().map(|argument| self.cursor.slice(argument.name)));
+        }
+        self.nested(|parser| parser.any_region(if has_label { &[] } else { arguments }, Sight::Unknown))
     }
 
     pub(super) fn enter_region(&mut self, is_isolated: bool) {
@@ -63,11 +84,14 @@ impl<'c> Parser<'c> {
         }
     }
 
-    fn any_region(&mut self, arguments: &[Argument<'c>], is_isolated: bool) -> Result<RegionId> {
+    fn any_region(&mut self, arguments: &[Argument<'c>], sight: Sight) -> Result<RegionId> {
         let start = self.offset();
         self.expect("{")?;
         let region = self.module.add_region();
-        self.enter_region(is_isolated);
+        self.enter_region(sight == Sight::Isolated);
+        if sight == Sight::Unknown {
+            self.scopes.allow_shadowing(self.module.value_count());
+        }
         let blocks = self.blocks(region, arguments, start);
         self.leave_region();
         blocks?;
@@ -178,9 +202,8 @@ impl<'c> Parser<'c> {
     /// `terminator` unless that has a terminator. `owner` is the op being read.
     pub fn ensure_terminator(&mut self, owner: &OpState<'c>, region: RegionId, terminator: &str) -> Result {
         let last_block = self.module.region(region).blocks().next_back();
-        let ends = |op: irglot_ir::Op<'_>| match self.definitions.get(op.name_id()) {
-            Some(known) => known.traits.has(OpTraits::TERMINATOR),
-            None => false,
+        let ends = |op: irglot_ir::Op<'_>| {
+            self.definitions.get(op.name_id()).is_some_and(|known| known.traits.has(OpTraits::TERMINATOR))
         };
         if last_block.and_then(|block| block.last_op()).is_some_and(ends) {
             return Ok(());

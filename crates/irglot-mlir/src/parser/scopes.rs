@@ -29,9 +29,11 @@ pub(super) struct Scopes<'c> {
     slots: HashMap<&'c str, u32>,
     /// Each slot that an open region bound, with what it held before.
     undo: Vec<(Slot, Option<Binding>)>,
-    /// For each open region, the length of `undo` and the isolation outside it.
-    open: Vec<(usize, u32)>,
+    /// For each open region, the length of `undo`, and `isolation` and `shadow_limit` outside it.
+    open: Vec<(usize, u32, usize)>,
     isolation: u32,
+    /// Values with a lower index are outside an opaque op's region, which may reuse their names.
+    shadow_limit: usize,
     isolations_made: u32,
 }
 
@@ -45,23 +47,29 @@ impl<'c> Scopes<'c> {
             undo: Vec::new(),
             open: Vec::new(),
             isolation: 0,
+            shadow_limit: 0,
             isolations_made: 0,
         }
     }
 
     /// Opens a region. In an isolated one, the names from outside are hidden.
     pub fn enter(&mut self, is_isolated: bool) {
-        self.open.push((self.undo.len(), self.isolation));
+        self.open.push((self.undo.len(), self.isolation, self.shadow_limit));
         if is_isolated {
             self.isolations_made += 1;
             self.isolation = self.isolations_made;
         }
     }
 
+    /// Lets the region just opened reuse the names of the first `count` values.
+    pub fn allow_shadowing(&mut self, count: usize) {
+        self.shadow_limit = count;
+    }
+
     /// Closes a region, and forgets the names that it defined.
     pub fn leave(&mut self) {
-        let Some((undo_len, isolation)) = self.open.pop() else { return };
-        self.isolation = isolation;
+        let Some((undo_len, isolation, shadow_limit)) = self.open.pop() else { return };
+        (self.isolation, self.shadow_limit) = (isolation, shadow_limit);
         for (slot, before) in self.undo.drain(undo_len..).rev() {
             let table = if slot.is_numbered { &mut self.numbered } else { &mut self.named };
             table[slot.index as usize] = before;
@@ -108,7 +116,11 @@ impl<'c> Scopes<'c> {
             table.resize(index + 1, None);
         }
         match table[index] {
-            Some(visible) if visible.isolation == self.isolation => Err(visible),
+            Some(visible)
+                if visible.isolation == self.isolation && visible.first.index() >= self.shadow_limit =>
+            {
+                Err(visible)
+            }
             before => {
                 self.undo.push((slot, before));
                 table[index] = Some(Binding { first, count, isolation: self.isolation });

@@ -129,7 +129,13 @@ impl<'c> Parser<'c> {
 
     /// Reads this bare identifier.
     pub fn expect_keyword(&mut self, keyword: &str) -> Result {
-        if self.eat_keyword(keyword) { Ok(()) } else { Err(self.expected(&format!("`{keyword}`"))) }
+        if self.eat_keyword(keyword) {
+            Ok(())
+        } else {
+            Err(self
+                .mistaken(&format!("`{keyword}`"))
+                .with_suggestion(self.peek_keyword().unwrap_or_default(), [keyword]))
+        }
     }
 
     /// Reads any bare identifier that is next.
@@ -141,7 +147,7 @@ impl<'c> Parser<'c> {
 
     /// Reads any bare identifier.
     pub fn keyword(&mut self) -> Result<&'c str> {
-        self.optional_keyword().ok_or_else(|| self.expected("a keyword"))
+        self.optional_keyword().ok_or_else(|| self.mistaken("a keyword"))
     }
 
     /// Reads one of `keywords` if it is next, and gives its index.
@@ -152,7 +158,7 @@ impl<'c> Parser<'c> {
     /// Reads one of `keywords`, and gives its index.
     pub fn keyword_of(&mut self, keywords: &[&str]) -> Result<usize> {
         self.optional_keyword_of(keywords).ok_or_else(|| {
-            let error = self.expected(&format!("one of `{}`", keywords.join("`, `")));
+            let error = self.mistaken(&format!("one of `{}`", keywords.join("`, `")));
             error.with_suggestion(self.peek_keyword().unwrap_or_default(), keywords.iter().copied())
         })
     }
@@ -244,6 +250,13 @@ impl<'c> Parser<'c> {
     /// A syntax error about what was read since `start`.
     pub fn error_from(&self, start: usize, message: impl Into<String>) -> Diagnostic {
         self.error(self.span_from(start), message)
+    }
+
+    /// The error that the next token is not `what`. It points at that token, even on a later line.
+    #[cold]
+    pub fn mistaken(&self, what: &str) -> Diagnostic {
+        let error = self.expected(what);
+        if self.cursor.at_end() { error } else { error.with_span(self.token_span()) }
     }
 
     /// The error that `what` should be next. If the line ended too soon, it points at that line.

@@ -47,6 +47,8 @@ pub(super) struct ForwardUse {
     placeholder: ValueId,
     /// The visible name that it may be a typo for.
     meant: Option<Span>,
+    /// Whether only opaque ops mention it, for which it need not be a use at all.
+    is_guess: bool,
 }
 
 /// Looking for a typo at every forward use would be quadratic in a large graph region.
@@ -145,8 +147,13 @@ impl<'c> Parser<'c> {
             .then(|| ValueId::from_index(binding.first.index() + operand.result as usize))
     }
 
+    /// The value that an opaque op seems to use. It is no error if that is never defined.
+    pub(super) fn guessed_value(&mut self, operand: Operand) -> Result<ValueId> {
+        self.value(operand, true)
+    }
+
     /// The value that `operand` names, or a placeholder of unknown type.
-    pub(super) fn value(&mut self, operand: Operand) -> Result<ValueId> {
+    fn value(&mut self, operand: Operand, is_guess: bool) -> Result<ValueId> {
         if let Some(value) = self.defined_value(operand) {
             return Ok(value);
         }
@@ -164,13 +171,14 @@ impl<'c> Parser<'c> {
         }
 
         let key = (self.scopes.isolation(), name);
-        let earlier = self.recovery.forward_uses.get(&key).into_iter().flatten();
-        if let Some(earlier) = { earlier }.find(|earlier| earlier.result == operand.result) {
+        let mut earlier = self.recovery.forward_uses.get_mut(&key).into_iter().flatten();
+        if let Some(earlier) = earlier.find(|earlier| earlier.result == operand.result) {
+            earlier.is_guess &= is_guess;
             return Ok(earlier.placeholder);
         }
         let placeholder = self.module.add_placeholder(self.context.unknown_type().id(), operand.name);
-        let meant = self.likely_meant(name);
-        let forward = ForwardUse { result: operand.result, placeholder, meant };
+        let meant = if is_guess { None } else { self.likely_meant(name) };
+        let forward = ForwardUse { result: operand.result, placeholder, meant, is_guess };
         self.recovery.forward_uses.entry(key).or_default().push(forward);
         Ok(placeholder)
     }
@@ -187,7 +195,7 @@ impl<'c> Parser<'c> {
 
     /// The value that `operand` names. One of unknown type gets `ty`, and any other must have it.
     fn typed_value(&mut self, operand: Operand, ty: Type<'c>) -> Result<ValueId> {
-        let id = self.value(operand)?;
+        let id = self.value(operand, false)?;
         let value = self.module.value(id);
         if value.type_id() == ty.id() || matches!(ty.kind(), TypeKind::Unknown) {
             return Ok(id);
@@ -248,7 +256,8 @@ impl<'c> Parser<'c> {
     pub(super) fn report_undefined_values(&mut self) {
         let forward_uses = std::mem::take(&mut self.recovery.forward_uses);
         let unexcused = forward_uses.into_iter().filter(|((_, name), _)| !self.excused_names.contains(name));
-        let mut undefined: Vec<ForwardUse> = unexcused.flat_map(|(_, uses)| uses).collect();
+        let mut undefined: Vec<ForwardUse> =
+            unexcused.flat_map(|(_, uses)| uses).filter(|forward| !forward.is_guess).collect();
         undefined.sort_by_key(|forward| forward.placeholder);
         for forward in undefined {
             let span = self.module.value(forward.placeholder).span();

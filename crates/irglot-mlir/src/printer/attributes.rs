@@ -221,7 +221,10 @@ impl<'m> Printer<'m> {
     }
 
     pub(super) fn opaque_symbol(&mut self, sigil: &str, dialect: &str, body: &str) -> &mut Self {
-        self.wrapped_body(sigil, dialect, |printer| _ = printer.write(body))
+        match dialect {
+            "" => self.write(body),
+            _ => self.wrapped_body(sigil, dialect, |printer| _ = printer.write(body)),
+        }
     }
 
     pub(super) fn dialect_symbol(
