@@ -38,8 +38,17 @@ pub(crate) struct Token {
     pub span: Span,
 }
 
-pub(crate) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+static WORD_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+fn is_word_byte(byte: u8) -> bool {
+    WORD_BYTES[usize::from(byte)]
 }
 
 fn starts_word(byte: u8) -> bool {
@@ -81,11 +90,28 @@ impl<'s> Lexer<'s> {
         }
     }
 
+    #[inline]
     pub fn next_with_comments(&mut self) -> Token {
-        self.cursor.skip_while(|byte| byte.is_ascii_whitespace());
+        self.cursor.skip_while(|byte| byte <= b' ' && byte.is_ascii_whitespace());
         let start = self.cursor.offset();
-        let kind = self.scan();
+        let kind = match self.cursor.peek() {
+            // Half of all tokens.
+            mark @ (b'(' | b')' | b',' | b';' | b'[' | b']') => {
+                self.cursor.advance(1);
+                Kind::Mark(mark)
+            }
+            _ => self.scan(),
+        };
         Token { kind, span: self.cursor.span_from(start) }
+    }
+
+    /// Whether the next token is `=`. That is asked after every name, so it seldom lexes.
+    pub fn at_equals(&self) -> bool {
+        match self.cursor.rest().trim_ascii_start() {
+            [b'=', next, ..] => !matches!(next, b'=' | b'>'),
+            [b'/', ..] => self.clone().next_token().kind == Kind::Mark(b'='),
+            _ => false,
+        }
     }
 
     fn scan(&mut self) -> Kind {
@@ -139,6 +165,7 @@ impl<'s> Lexer<'s> {
     }
 
     /// meta := `meta[` key `][` digit+ `]`
+    #[inline(never)]
     fn meta(&mut self) -> Kind {
         self.cursor.skip_while(|byte| is_word_byte(byte) || byte == b'.');
         let indexed =
@@ -163,6 +190,7 @@ impl<'s> Lexer<'s> {
         Kind::Number
     }
 
+    #[inline(never)]
     fn string(&mut self) -> Kind {
         self.cursor.advance(1);
         while let Some(length) = memchr::memchr2(b'"', b'\\', self.cursor.rest()) {
@@ -176,6 +204,7 @@ impl<'s> Lexer<'s> {
         Kind::Invalid
     }
 
+    #[inline(never)]
     fn attribute(&mut self) -> Kind {
         self.cursor.advance(2);
         let contents = self.cursor.take_while(|byte| !matches!(byte, b']' | b'\n' | b'#')).trim();
@@ -188,6 +217,7 @@ impl<'s> Lexer<'s> {
     }
 
     /// Comments nest, and the end of the text closes them.
+    #[inline(never)]
     fn block_comment(&mut self) -> Kind {
         let mut depth = 0;
         while let Some(length) = memchr::memchr2(b'/', b'*', self.cursor.rest()) {

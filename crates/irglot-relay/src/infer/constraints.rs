@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::solver::List;
 use super::{Form, Inference, Term};
 use crate::relations::{Call, Outcome, Stop};
-use crate::tree::{Attrs, AttrsId, ExprId};
+use crate::tree::{Attrs, AttrsId, ExprId, TypeId};
 use crate::{Operator, codes};
 
 #[derive(Clone, Copy)]
@@ -20,67 +20,78 @@ pub(super) struct Constraint {
     expr: ExprId,
     args: List,
     result: Term,
-    state: State,
+    is_open: bool,
 }
 
-enum State {
-    Open,
-    Undecided(Box<str>),
-    Done,
-}
+/// An operator with attributes and tensors as arguments.
+pub(super) type Instance = (&'static str, Option<AttrsId>, SmallVec<[TypeId; 4]>);
 
 impl Inference<'_> {
     /// The term that `rule` will give to `expr`.
     pub(super) fn constrain(&mut self, expr: ExprId, rule: Rule, args: &[Term]) -> Term {
         let (args, result) = (self.solver.add_list(args), self.solver.unknown());
         self.solver.ready.push_back(self.group.constraints.len());
-        self.group.constraints.push(Constraint { rule, expr, args, result, state: State::Open });
+        self.group.constraints.push(Constraint { rule, expr, args, result, is_open: true });
         result
     }
 
     /// Runs constraints until none can make progress.
     pub(super) fn solve(&mut self) {
         while let Some(index) = self.solver.ready.pop_front().filter(|_| self.solver.budget > 0) {
-            if let State::Open = self.group.constraints[index].state {
-                self.group.constraints[index].state = self.apply(index);
+            if std::mem::take(&mut self.group.constraints[index].is_open) {
+                self.apply(index);
             }
         }
     }
 
-    fn apply(&mut self, index: usize) -> State {
+    fn apply(&mut self, index: usize) {
         let Constraint { rule, expr, args, result, .. } = self.group.constraints[index];
         let args = SmallVec::<[Term; 8]>::from_slice(self.solver.list(args));
         let outcome = match rule {
-            Rule::Call(operator, attrs) => {
-                let defaults = operator.schema.filter(|_| operator.keyed).map(Attrs::new);
-                let attrs = attrs.map(|id| self.module.attrs(id)).or(defaults.as_ref());
-                (operator.relation)(&mut Call {
-                    solver: &mut self.solver,
-                    module: self.module,
-                    args: &args,
-                    attrs,
-                })
-            }
+            Rule::Call(operator, attrs) => self.relate(operator, attrs, &args),
             Rule::Field(position) => self.field(args[0], position),
         };
         match outcome {
-            Ok(found) => {
-                self.require(self.module.span(expr), "this", result, found);
-                return State::Done;
-            }
-            Err(Stop::Waiting) => {
-                self.wait(&args, index);
-                return State::Open;
-            }
-            Err(Stop::Undecided(reason)) => return State::Undecided(reason.into()),
+            Ok(found) => _ = self.require(self.module.span(expr), "this", result, found),
+            Err(Stop::Waiting) => self.wait(&args, index),
+            Err(Stop::Undecided(reason)) => self.group.undecided.push((index, reason)),
             Err(Stop::Invalid(reason)) => self.refuse(index, &reason),
-            Err(Stop::Poisoned) => {}
+            Err(Stop::Poisoned) => self.poison(result),
         }
-        self.poison(result);
-        State::Done
+    }
+
+    /// Runs a relation, unless a repeated layer has given it the same arguments before.
+    fn relate(&mut self, operator: &'static Operator, attrs: Option<AttrsId>, args: &[Term]) -> Outcome {
+        let instance = self.tensor_types(args).map(|types| (operator.name(), attrs, types));
+        if let Some(&known) = instance.as_ref().and_then(|instance| self.group.results.get(instance)) {
+            return Ok(self.solver.add(Form::Tensor(known)));
+        }
+        let defaults = operator.schema.filter(|_| operator.keyed).map(Attrs::new);
+        let attrs = attrs.map(|id| self.module.attrs(id)).or(defaults.as_ref());
+        let older_terms = self.solver.term_count();
+        let result =
+            (operator.relation)(&mut Call { solver: &mut self.solver, module: self.module, args, attrs })?;
+        // A relation that changed an argument, or gave back its very term, has to run each time.
+        if let (Some(instance), Form::Tensor(ty)) = (instance, self.solver.form(result))
+            && result.index() >= older_terms
+            && self.tensor_types(args).as_ref() == Some(&instance.2)
+        {
+            self.group.results.insert(instance, ty);
+        }
+        Ok(result)
+    }
+
+    fn tensor_types(&mut self, terms: &[Term]) -> Option<SmallVec<[TypeId; 4]>> {
+        let mut types = SmallVec::new();
+        for &term in terms {
+            let Form::Tensor(ty) = self.solver.form(term) else { return None };
+            types.push(ty);
+        }
+        Some(types)
     }
 
     fn wait(&mut self, args: &[Term], index: usize) {
+        self.group.constraints[index].is_open = true;
         for &arg in args {
             let awaited = match self.solver.form(arg) {
                 // One unknown field is enough to wait for, and the last is the likeliest to be last known.
@@ -124,11 +135,11 @@ impl Inference<'_> {
     }
 
     fn refuse(&mut self, index: usize, reason: &str) {
-        self.group.has_errors = true;
+        let Constraint { rule, expr, result, .. } = self.group.constraints[index];
+        self.poison(result);
         if self.diagnostics.is_full() {
             return;
         }
-        let Constraint { rule, expr, .. } = self.group.constraints[index];
         let (what, span) = (self.describe_constraint(index), self.module.span(expr));
         self.report(match rule {
             Rule::Call(..) => Diagnostic::verify(codes::INVALID_CALL, span, format!("{reason}, in {what}")),
@@ -140,12 +151,10 @@ impl Inference<'_> {
 
     /// TVM lets a call pass that its relation cannot judge, if the type of the result is known from elsewhere.
     pub(super) fn report_undecided(&mut self) {
-        for index in 0..self.group.constraints.len() {
-            let Constraint { expr, result, ref mut state, .. } = self.group.constraints[index];
-            let State::Undecided(reason) = std::mem::replace(state, State::Done) else { continue };
+        for (index, reason) in std::mem::take(&mut self.group.undecided) {
+            let Constraint { expr, result, .. } = self.group.constraints[index];
             if let Form::Unknown = self.solver.form(result) {
                 self.refuse(index, &reason);
-                self.poison(result);
                 self.solve();
             } else {
                 let message = format!("{} was not checked: {reason}", self.describe_constraint(index));

@@ -8,7 +8,7 @@ mod coverage;
 mod expressions;
 mod solver;
 
-use constraints::Constraint;
+use constraints::{Constraint, Instance};
 use conversion::Unfinished;
 use foldhash::{HashMap, HashSet};
 use irglot_syntax::{Diagnostic, Diagnostics, Span, Stage, counted, limits};
@@ -67,6 +67,9 @@ struct Group {
     exprs: Vec<ExprId>,
     variables: Vec<VarId>,
     constraints: Vec<Constraint>,
+    /// The constraints that could not be judged, each with the reason.
+    undecided: Vec<(usize, String)>,
+    results: HashMap<Instance, TypeId>,
     has_errors: bool,
 }
 

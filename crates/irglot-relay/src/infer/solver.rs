@@ -43,13 +43,22 @@ pub(crate) struct Signature {
     pub operator: Option<&'static Operator>,
 }
 
+/// A form in little space. Nearly every term is a tensor or unknown.
+#[derive(Clone, Copy)]
+enum Cell {
+    Unknown,
+    Tensor(TypeId),
+    Compound(u32),
+}
+
 pub(crate) struct Mismatch;
 
 #[derive(Default)]
 pub(crate) struct Solver {
     pub(super) types: TypeTable,
     parents: Vec<Term>,
-    forms: Vec<Form>,
+    cells: Vec<Cell>,
+    compounds: Vec<Form>,
     pool: Vec<Term>,
     /// The numbers that symbolic extents have met.
     symbols: HashMap<NodeId, Dim>,
@@ -74,14 +83,34 @@ impl Solver {
     }
 
     pub(super) fn term_count(&self) -> usize {
-        self.forms.len()
+        self.cells.len()
     }
 
-    pub(super) fn add(&mut self, form: Form) -> Term {
-        let term = Term(self.forms.len() as u32);
-        self.forms.push(form);
+    pub fn add(&mut self, form: Form) -> Term {
+        let term = Term(self.cells.len() as u32);
+        let cell = self.pack(form);
+        self.cells.push(cell);
         self.parents.push(term);
         term
+    }
+
+    fn pack(&mut self, form: Form) -> Cell {
+        match form {
+            Form::Unknown => Cell::Unknown,
+            Form::Tensor(id) => Cell::Tensor(id),
+            _ => {
+                self.compounds.push(form);
+                Cell::Compound(self.compounds.len() as u32 - 1)
+            }
+        }
+    }
+
+    fn unpack(&self, root: Term) -> Form {
+        match self.cells[root.index()] {
+            Cell::Unknown => Form::Unknown,
+            Cell::Tensor(id) => Form::Tensor(id),
+            Cell::Compound(index) => self.compounds[index as usize],
+        }
     }
 
     pub(super) fn unknown(&mut self) -> Term {
@@ -150,7 +179,7 @@ impl Solver {
 
     pub fn form(&mut self, term: Term) -> Form {
         let root = self.root(term);
-        self.forms[root.index()]
+        self.unpack(root)
     }
 
     /// Makes `constraint` ready once more is known of `term`, if it is unknown now.
@@ -167,13 +196,13 @@ impl Solver {
     /// Makes two terms one. Where one has an extent of `?`, both get it, as in TVM.
     pub fn unify(&mut self, first: Term, second: Term) -> Result<(), Mismatch> {
         let (first, second) = (self.root(first), self.root(second));
-        match (self.forms[first.index()], self.forms[second.index()]) {
+        match (self.unpack(first), self.unpack(second)) {
             _ if first == second => {}
             (Form::Unknown, _) => self.fill(first, second),
             (_, Form::Unknown) => self.fill(second, first),
             (Form::Poison, _) | (_, Form::Poison) => {}
             (Form::Tensor(left), Form::Tensor(right)) => {
-                self.forms[second.index()] = Form::Tensor(self.common_tensor(left, right)?);
+                self.cells[second.index()] = Cell::Tensor(self.common_tensor(left, right)?);
                 self.parents[first.index()] = second;
             }
             (Form::Function(left), Form::Function(right))
@@ -196,7 +225,7 @@ impl Solver {
         match (self.form(param), self.form(arg)) {
             (Form::Tensor(left), Form::Tensor(right)) if left != right => {
                 let root = self.root(param);
-                self.forms[root.index()] = Form::Tensor(self.common_tensor(left, right)?);
+                self.cells[root.index()] = Cell::Tensor(self.common_tensor(left, right)?);
                 Ok(())
             }
             _ => self.unify(param, arg),
@@ -209,7 +238,7 @@ impl Solver {
             return;
         }
         let Some(mut waiting) = self.waiting.remove(&unknown) else { return };
-        if let Form::Unknown = self.forms[with.index()] {
+        if let Form::Unknown = self.unpack(with) {
             let others = self.waiting.entry(with).or_default();
             if others.len() < waiting.len() {
                 std::mem::swap(others, &mut waiting);
@@ -266,8 +295,8 @@ impl Solver {
         self.unify_parts(Form::Function(instance), Form::Function(right))?;
         if alike {
             let (first, second) = (self.root(first), self.root(second));
-            self.forms[second.index()] =
-                Form::Function(Signature { operator: left.operator.or(right.operator), ..right });
+            self.cells[second.index()] =
+                self.pack(Form::Function(Signature { operator: left.operator.or(right.operator), ..right }));
             self.parents[first.index()] = second;
         }
         Ok(())

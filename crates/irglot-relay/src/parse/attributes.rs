@@ -11,7 +11,7 @@ use crate::tree::{Attrs, AttrsId, ExprId, ExprKind, NodeId, Value};
 use crate::{Operator, codes};
 
 /// `name=value`
-pub(super) struct Written<'s> {
+struct Written<'s> {
     name: &'s str,
     span: Span,
     /// `None` after an error that has been reported.
@@ -27,11 +27,11 @@ fn invalid(span: Span, message: impl Into<String>) -> Diagnostic {
 
 impl<'s> Parser<'s> {
     pub(super) fn at_attribute(&self) -> bool {
-        self.token.kind == Kind::Word && self.second() == Kind::Mark(b'=')
+        self.token.kind == Kind::Word && self.lexer.at_equals()
     }
 
     /// attributes := (name `=` value `,`?)*
-    pub(super) fn attributes(&mut self) -> Result<Vec<Written<'s>>> {
+    fn attributes(&mut self) -> Result<Vec<Written<'s>>> {
         let mut written = Vec::new();
         while self.token.kind == Kind::Word {
             let (name, span) = self.take(Kind::Word, "")?;
@@ -94,12 +94,31 @@ impl<'s> Parser<'s> {
         }
     }
 
+    /// The attributes that end a call. An error in the inner result does not disturb the parse.
+    pub(super) fn written_attributes(&mut self, callee: ExprId) -> Result<Result<Option<AttrsId>>> {
+        let keyed = self.operator_of(callee).filter(|operator| operator.keyed && !self.at(b')'));
+        let key = keyed.and_then(|operator| Some((operator.name(), self.spelling_until(b')')?)));
+        if let Some(key) = key
+            && let Some(&known) = self.spelled_attrs.get(&key)
+        {
+            self.bump_length(key.1.len());
+            return Ok(Ok(Some(known)));
+        }
+        let (start, exprs) = (self.start(), self.module.exprs().len());
+        let written = self.attributes()?;
+        let attrs = self.call_attributes(callee, written);
+        // Only an expression's meaning depends on where it stands.
+        if let (Some(key), Ok(Some(id))) = (key, &attrs)
+            && self.start() == start + key.1.len()
+            && self.module.exprs().len() == exprs
+        {
+            self.spelled_attrs.insert(key, *id);
+        }
+        Ok(attrs)
+    }
+
     /// Checks written attributes against the type that the operator has, or that `attrs_type_key` names.
-    pub(super) fn call_attributes(
-        &mut self,
-        callee: ExprId,
-        mut written: Vec<Written>,
-    ) -> Result<Option<AttrsId>> {
+    fn call_attributes(&mut self, callee: ExprId, mut written: Vec<Written>) -> Result<Option<AttrsId>> {
         let (operator, callee_span) = (self.operator_of(callee), self.module.span(callee));
         let keyed = operator.filter(|operator| operator.keyed).and_then(|operator| operator.schema);
         let broken = matches!(self.module.kind(callee), ExprKind::Error)

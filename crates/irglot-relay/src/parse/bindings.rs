@@ -32,7 +32,7 @@ impl<'s> Parser<'s> {
         let mut lets = Vec::new();
         let mut body = loop {
             let start = self.start();
-            if self.token.kind == Kind::Graph && self.second() == Kind::Mark(b'=') {
+            if self.token.kind == Kind::Graph && self.lexer.at_equals() {
                 self.graph_binding()?;
             } else if self.eat_word("let") {
                 lets.push(self.let_binding(start)?);
@@ -86,7 +86,7 @@ impl<'s> Parser<'s> {
         let span = self.bump();
         self.bump();
         let value = self.bound_value()?;
-        if let Some(&first) = self.graph.get(&number) {
+        if let Some(first) = self.graph.get(number) {
             let message = format!("`{name}` is bound again, and only the first binding in the module counts");
             let first = self.module.graph_binding(first).span;
             self.report(
@@ -102,7 +102,8 @@ impl<'s> Parser<'s> {
     }
 
     fn graph_number(&self) -> u64 {
-        self.text()[1..].parse().unwrap_or(u64::MAX)
+        let digits = self.text().bytes().skip(1).map(|digit| u64::from(digit - b'0'));
+        digits.fold(0, |number: u64, digit| number.saturating_mul(10).saturating_add(digit))
     }
 
     /// binding := `let` binder `=` value `;`
@@ -156,7 +157,7 @@ impl<'s> Parser<'s> {
         let mut blocks = 0;
         while !self.at_end() && !self.at_definition() {
             let next_binding =
-                self.at_word("let") || (self.token.kind == Kind::Graph && self.second() == Kind::Mark(b'='));
+                self.at_word("let") || (self.token.kind == Kind::Graph && self.lexer.at_equals());
             if blocks == 0 && (self.eat(b';') || next_binding) {
                 self.open_brackets = brackets;
                 return true;
@@ -219,7 +220,7 @@ impl<'s> Parser<'s> {
     pub(super) fn graph_use(&mut self) -> ExprId {
         let (name, number) = (self.text(), self.graph_number());
         let span = self.bump();
-        let Some(&id) = self.graph.get(&number) else { return self.poisoned(undefined(span, name)) };
+        let Some(id) = self.graph.get(number) else { return self.poisoned(undefined(span, name)) };
         self.may_have_free_variables |= self.module.graph_binding(id).value < self.definition_start;
         self.module.add_spanned(ExprKind::Graph(id), span)
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use irglot_syntax::Diagnostic;
+use smallvec::SmallVec;
 
 use super::{Parser, Result};
 use crate::lexer::Kind;
@@ -62,11 +63,10 @@ impl<'s> Parser<'s> {
     /// arguments := `(` list(expression) (attributes | meta)? `)`
     fn arguments(&mut self, callee: ExprId, start: usize) -> Result<ExprId> {
         self.expect(b'(')?;
-        let mut args = Vec::new();
+        let mut args = SmallVec::<[ExprId; 8]>::new();
         let attrs = loop {
             if self.at(b')') || self.at_attribute() {
-                let written = self.attributes()?;
-                break self.call_attributes(callee, written);
+                break self.written_attributes(callee)?;
             }
             if let Some(attrs) = self.meta_attributes(callee) {
                 break attrs.map(Some);
@@ -76,7 +76,7 @@ impl<'s> Parser<'s> {
         };
         self.expect(b')')?;
         Ok(match attrs {
-            Ok(attrs) => self.add(ExprKind::Call { callee, args: args.into(), attrs }, start),
+            Ok(attrs) => self.add(ExprKind::Call { callee, args: args[..].into(), attrs }, start),
             Err(error) => self.poisoned(error),
         })
     }

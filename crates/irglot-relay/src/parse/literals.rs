@@ -35,6 +35,9 @@ impl Parser<'_> {
 }
 
 fn read_number(text: &str) -> std::result::Result<Literal, String> {
+    if let Ok(plain) = text.parse::<i32>() {
+        return Ok(plain.into());
+    }
     let unsigned = text.trim_start_matches('-');
     // Two signs cancel.
     let signed = &text[(text.len() - unsigned.len()) / 2 * 2..];

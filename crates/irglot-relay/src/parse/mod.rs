@@ -15,12 +15,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span, limits, with_stack};
-use scopes::Scopes;
+use scopes::{Numbered, Scopes};
 
 use crate::codes;
 use crate::lexer::{Kind, Lexer, Token};
 use crate::metadata::{Metadata, Tables};
-use crate::tree::{AttrsId, ConstructorId, ExprId, ExprKind, GraphId, Module, NodeId, TypeParamId, VarId};
+use crate::tree::{AttrsId, ConstructorId, ExprId, ExprKind, Module, NodeId, TypeId, TypeParamId, VarId};
 
 /// Reads a list of definitions, or else one expression.
 pub fn parse(source: &Arc<Source>, diagnostics: &mut Diagnostics) -> Module {
@@ -85,10 +85,13 @@ struct Parser<'s> {
     variables: Scopes<'s, VarId>,
     free_variables: HashMap<&'s str, VarId>,
     type_params: Scopes<'s, TypeParamId>,
-    graph: HashMap<u64, GraphId>,
+    graph: Numbered,
     constructors: HashMap<Box<str>, ConstructorId>,
     section: Section,
     meta_attrs: HashMap<NodeId, AttrsId>,
+    /// Models repeat a few attribute lists and tensor types many times, so each spelling is parsed once.
+    spelled_attrs: HashMap<(&'static str, &'s [u8]), AttrsId>,
+    spelled_types: HashMap<&'s [u8], TypeId>,
     /// What is left of the work that sharing may cause beyond the size of the text.
     expansion_budget: usize,
     /// The first expression of the definition being read.
@@ -122,10 +125,12 @@ impl<'s> Parser<'s> {
             variables: Scopes::default(),
             free_variables: HashMap::default(),
             type_params: Scopes::default(),
-            graph: HashMap::default(),
+            graph: Numbered::default(),
             constructors,
             section: Section::Unread(extra),
             meta_attrs: HashMap::default(),
+            spelled_attrs: HashMap::default(),
+            spelled_types: HashMap::default(),
             expansion_budget: limits::EXPANSION + source.text().len(),
             may_have_free_variables: false,
         }
@@ -162,6 +167,13 @@ impl<'s> Parser<'s> {
         self.token.span = Span::new(self.start(), self.start() + length);
         self.lexer.cursor.seek(self.token.span.end());
         self.bump()
+    }
+
+    /// The text from the next token up to the first `end`, if that is near.
+    fn spelling_until(&self, end: u8) -> Option<&'s [u8]> {
+        const LONGEST: usize = 512;
+        let rest = &self.lexer.cursor.text().as_bytes()[self.start()..];
+        Some(&rest[..memchr::memchr(end, &rest[..rest.len().min(LONGEST)])?])
     }
 
     /// The kind of the token after the next.

@@ -2,6 +2,8 @@
 
 use foldhash::HashMap;
 
+use crate::tree::GraphId;
+
 pub(super) struct Scopes<'s, T> {
     /// Each name's innermost binding, with its position in `bound`.
     visible: HashMap<&'s str, (T, usize)>,
@@ -65,5 +67,29 @@ impl<'s, T: Copy> Scopes<'s, T> {
     /// The names in scope, the latest first.
     pub fn recent_names(&self) -> impl Iterator<Item = &'s str> {
         self.bound.iter().rev().map(|&(name, _)| name)
+    }
+}
+
+/// The graph bindings, which are visible everywhere after them.
+#[derive(Default)]
+pub(super) struct Numbered {
+    /// `%0`, `%1` and so on, for as long as they come in order, as they do in every dump.
+    in_order: Vec<GraphId>,
+    others: HashMap<u64, GraphId>,
+}
+
+impl Numbered {
+    pub fn get(&self, number: u64) -> Option<GraphId> {
+        let in_order = usize::try_from(number).ok().and_then(|index| self.in_order.get(index));
+        in_order.or_else(|| self.others.get(&number)).copied()
+    }
+
+    /// Binds a number that is not bound yet.
+    pub fn insert(&mut self, number: u64, id: GraphId) {
+        if number == self.in_order.len() as u64 {
+            self.in_order.push(id);
+        } else {
+            self.others.insert(number, id);
+        }
     }
 }

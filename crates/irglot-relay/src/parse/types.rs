@@ -10,11 +10,19 @@ use crate::tree::{DType, Dim, FunctionType, Shape, TensorType, Type, TypeId, Typ
 impl Parser<'_> {
     /// type := `(` list(type) `)` | `fn` function-type | `ref` `(` type `)` | `Tensor` tensor-type | `_` | named-type
     pub(super) fn ty(&mut self) -> Result<TypeId> {
+        let spelling = if self.at_word("Tensor") { self.spelling_until(b']') } else { None };
+        if let Some(spelling) = spelling
+            && let Some(&known) = self.spelled_types.get(spelling)
+        {
+            self.bump_length(spelling.len() + 1);
+            return Ok(known);
+        }
+        let start = self.start();
         let ty = self.nested(|parser| {
             if parser.at(b'(') {
                 return Ok(Type::Tuple(parser.list(*b"()", Self::ty)?.into()));
             }
-            let start = parser.start();
+
             match parser.take(Kind::Word, "a type")?.0 {
                 "Tensor" => parser.tensor_type(),
                 "fn" => parser.function_type(),
@@ -27,7 +35,10 @@ impl Parser<'_> {
                 name => parser.named_type(name, start),
             }
         })?;
-        Ok(self.module.add_type(ty))
+        let ty = self.module.add_type(ty);
+        let whole = spelling.filter(|spelling| self.previous_end == start + spelling.len() + 1);
+        self.spelled_types.extend(whole.map(|spelling| (spelling, ty)));
+        Ok(ty)
     }
 
     /// tensor-type := `[` `(` list(extent) `)` `,` dtype `]`

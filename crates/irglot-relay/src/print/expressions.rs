@@ -8,12 +8,6 @@ use super::{Printer, Slot, applied, braced, enclosed, literals, names, types};
 use crate::metadata::Entry;
 use crate::tree::{AttrsId, ExprId, ExprKind, Function, Match, Pattern, PatternKind, Type, TypeId, VarId};
 
-/// Expressions that are written out wherever they are used.
-fn is_atom(kind: &ExprKind) -> bool {
-    use ExprKind::*;
-    matches!(kind, Var(_) | Global(_) | Operator(_) | Constructor(_) | Literal(_) | Constant(_) | Error)
-}
-
 impl Printer<'_> {
     /// An atom or a `%N`.
     pub(super) fn operand(&mut self, expr: ExprId) -> String {
@@ -36,7 +30,7 @@ impl Printer<'_> {
         }
         let mut text = match &mut self.slots[expr.index()] {
             Slot::Bound(number) => return format!("%{number}"),
-            Slot::Text(text) if is_atom(kind) && self.user_counts[expr.index()] > 1 => text.clone(),
+            Slot::Text(text) if kind.is_atom() && self.user_counts[expr.index()] > 1 => text.clone(),
             Slot::Text(text) => std::mem::take(text),
             Slot::Unvisited => unreachable!("the expression was just written"),
         };
@@ -45,7 +39,7 @@ impl Printer<'_> {
             _ if kind.prints_its_type() => self.type_comment(self.module.type_of(expr), &mut text),
             _ => {}
         }
-        if inline || is_atom(kind) {
+        if inline || kind.is_atom() {
             return text;
         }
         let name = format!("%{}", self.next_number);

@@ -256,8 +256,10 @@ impl Call<'_> {
 
     /// A tensor like argument `index`, which later changes to that argument's type leave alone.
     pub(super) fn returns_like(&mut self, index: usize) -> Outcome {
-        let tensor = self.tensor(index)?;
-        Ok(self.solver.tensor(tensor))
+        match self.solver.form(self.args[index]) {
+            tensor @ Form::Tensor(_) => Ok(self.solver.add(tensor)),
+            _ => self.tensor(index).map(|tensor| self.solver.tensor(tensor)),
+        }
     }
 }
 

@@ -11,9 +11,10 @@ pub(crate) fn per_channel(call: &mut Call) -> Outcome {
     for index in 1..call.args.len() {
         call.expect(index, &[channels], data.dtype)?;
     }
-    call.returns(&data.shape, data.dtype)
+    call.returns_like(0)
 }
 
+/// Unlike the others, shares its very type with the data.
 pub(crate) fn bias_add(call: &mut Call) -> Outcome {
     per_channel(call)?;
     Ok(call.args[0])

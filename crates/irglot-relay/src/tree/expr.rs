@@ -76,6 +76,12 @@ pub enum ExprKind {
 }
 
 impl ExprKind {
+    /// Whether it has no parts, and is written out wherever it is used.
+    pub(crate) fn is_atom(&self) -> bool {
+        use ExprKind::*;
+        matches!(self, Var(_) | Global(_) | Operator(_) | Constructor(_) | Literal(_) | Constant(_) | Error)
+    }
+
     /// Whether the printer follows it with a `/* ty=… */` comment.
     pub(crate) fn prints_its_type(&self) -> bool {
         use ExprKind::*;

@@ -7,6 +7,8 @@ mod module;
 mod types;
 mod value;
 
+use std::num::NonZeroU32;
+
 pub use dim::Dim;
 pub use dtype::{DType, DTypeKind};
 pub use expr::{Arm, ExprKind, Function, GraphBinding, Match, Pattern, PatternKind, Variable};
@@ -20,15 +22,15 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(u32);
+        pub struct $name(NonZeroU32);
 
         impl $name {
             pub(crate) const fn new(index: usize) -> Self {
-                Self(index as u32)
+                Self(NonZeroU32::MIN.saturating_add(index as u32))
             }
 
             pub(crate) fn index(self) -> usize {
-                self.0 as usize
+                self.0.get() as usize - 1
             }
         }
     )*};

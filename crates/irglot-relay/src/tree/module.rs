@@ -247,6 +247,10 @@ impl Module {
 
     pub(crate) fn add_spanned(&mut self, kind: ExprKind, span: Span) -> ExprId {
         let id = ExprId::new(self.exprs.len());
+        if kind.is_atom() || matches!(kind, ExprKind::Graph(_)) {
+            self.exprs.push(Expr { kind, span, block_depth: 0 });
+            return id;
+        }
         let opens_block = matches!(kind, ExprKind::If { .. } | ExprKind::Match(_) | ExprKind::Function(_));
         let rest = if let ExprKind::Let { body, .. } = kind { Some(self.resolve(body)) } else { None };
         self.exprs.push(Expr { kind, span, block_depth: 0 });

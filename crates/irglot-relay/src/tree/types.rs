@@ -28,10 +28,17 @@ pub enum Type {
 }
 
 /// A shape with an element type.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct TensorType {
     pub(crate) shape: Shape,
     pub(crate) dtype: DType,
+}
+
+impl Clone for TensorType {
+    /// Copies the shape at once, where the derived one would go extent by extent.
+    fn clone(&self) -> Self {
+        Self::new(&self.shape, self.dtype)
+    }
 }
 
 impl TensorType {

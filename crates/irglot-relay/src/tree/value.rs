@@ -278,6 +278,8 @@ impl Attrs {
             .into_kind(kind, metadata)
             .ok_or_else(|| format!("`{name}` must be {}", kind.description()))?;
         self.values.retain(|(at, _)| *at != position);
+        // Most calls set one or two fields, and a large model has many calls.
+        self.values.reserve_exact(1);
         self.values.push((position, value));
         Ok(())
     }
