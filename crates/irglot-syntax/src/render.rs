@@ -15,7 +15,6 @@ struct Window {
     line: usize,
     text: String,
     marked: Range<usize>,
-    is_cut: bool,
 }
 
 impl Window {
@@ -26,11 +25,10 @@ impl Window {
         let from = all.floor_char_boundary(start.saturating_sub(BEFORE).max(line.start()));
         let to = all.ceil_char_boundary((start + AFTER).min(line.end()));
         let end = all.ceil_char_boundary(span.end().clamp(start, to));
-        let is_cut = from > line.start() || to < line.end();
-        if !is_cut || line.len() <= BEFORE + AFTER {
+        if line.len() <= BEFORE + AFTER {
             let marked = start - line.start()..end - line.start();
             let text = source.slice(line).to_owned();
-            return Self { line: source.line_number(start), text, marked, is_cut: false };
+            return Self { line: source.line_number(start), text, marked };
         }
         let head = if from > line.start() { "..." } else { "" };
         let tail = if to < line.end() { "..." } else { "" };
@@ -38,7 +36,6 @@ impl Window {
             line: source.line_number(start),
             text: format!("{head}{}{tail}", &all[from..to]),
             marked: head.len() + start - from..head.len() + end - from,
-            is_cut,
         }
     }
 
@@ -57,9 +54,9 @@ impl Diagnostic {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let mut main = Group::with_title(level.primary_title(self.message()).id(self.code().as_str()));
         let snippet = primary.snippet(AnnotationKind::Primary);
-        main = if primary.is_cut {
-            // The renderer would count the column in the window, not in the line.
-            let position = source.position(self.span().start());
+        let position = source.position(self.span().start());
+        main = if position.column != primary.text[..primary.marked.start].chars().count() + 1 {
+            // The renderer would count the column in the window, not in the user's line.
             let origin = annotate_snippets::Origin::path(source.name());
             main.element(origin.line(position.line).char_column(position.column)).element(snippet)
         } else {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use irglot_ir::Module;
-use irglot_syntax::{Diagnostic, Diagnostics, Source};
+use irglot_syntax::{Diagnostic, Diagnostics, Source, Stage};
 
 use crate::languages::{self, Program};
-use crate::{Language, Options, PrintOptions};
+use crate::{Language, Options, PrintOptions, near_miss};
 
 /// A source with what was read from it and what is wrong with it.
 pub struct Document {
@@ -20,9 +20,27 @@ impl Document {
     /// Parses and verifies a source. With errors, the document holds what could be read.
     pub fn parse(source: impl Into<Arc<Source>>, options: &Options) -> Self {
         let source = source.into();
+        if let Some(cause) = near_miss::before_parsing(&source) {
+            return Self::unread(source, options, cause);
+        }
         let mut diagnostics = Diagnostics::new();
         let program = languages::parse(&source, options, &mut diagnostics);
-        Self { source, program, diagnostics: diagnostics.into_sorted() }
+        let syntax_error =
+            diagnostics.iter().find(|found| found.is_error() && found.stage() == Stage::Syntax);
+        if let Some(cause) = syntax_error.and_then(|first| near_miss::after_errors(&source, first.span())) {
+            return Self::unread(source, options, cause);
+        }
+        diagnostics.extend(near_miss::warnings(&source));
+        let diagnostics =
+            diagnostics.into_sorted().into_iter().map(|found| near_miss::explain_cut(&source, found));
+        Self { diagnostics: diagnostics.collect(), source, program }
+    }
+
+    /// A document without a program, for a source that is not IR text.
+    fn unread(source: Arc<Source>, options: &Options, cause: Diagnostic) -> Self {
+        let nothing = Arc::new(Source::new(source.name(), ""));
+        let program = languages::parse(&nothing, options, &mut Diagnostics::new());
+        Self { source, program, diagnostics: vec![cause] }
     }
 
     /// The source.
@@ -54,6 +72,11 @@ impl Document {
     pub fn print(&self, options: &PrintOptions, mut out: impl io::Write) -> Result<(), PrintError> {
         match self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
             Some(error) => Err(PrintError::Refused(error.clone())),
+            None if self.source.has_raw_bytes() => {
+                let mut text = Vec::new();
+                self.program.print(options, &mut text)?;
+                Ok(out.write_all(&self.source.raw_bytes(text.into()))?)
+            }
             None => self.program.print(options, &mut out),
         }
     }

@@ -8,6 +8,7 @@ mod detect;
 mod document;
 mod language;
 mod languages;
+mod near_miss;
 mod options;
 
 pub use chunks::chunks;

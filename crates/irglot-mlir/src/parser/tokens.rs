@@ -265,8 +265,7 @@ impl<'c> Parser<'c> {
         let token = self.token_span();
         let line_end = Span::at(self.previous_end);
         if self.cursor.at_end() {
-            let error = self.error(line_end, format!("expected {what}, found the end of the input"));
-            return error.with_help("the input may have been cut short");
+            return self.error(line_end, format!("expected {what}, found the end of the input"));
         }
         let shown = self.text(token);
         let shown = shown[..shown.floor_char_boundary(40)].replace(char::is_control, "\u{FFFD}");

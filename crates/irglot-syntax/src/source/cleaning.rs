@@ -1,0 +1,119 @@
+//! Takes out of a text what is not IR, so that no parser need know of it: a byte-order mark,
+//! carriage returns, terminal colours, log prefixes, no-break spaces, and Markdown around it.
+//!
+//! Every line stays a line, and nothing in a string changes.
+
+use super::encoding::RAW_NO_BREAK_SPACE;
+use super::fences;
+use super::prefixes::log_prefix_len;
+
+const ESCAPE: u8 = 0x1B;
+
+/// A log shows its prefixes within this many bytes.
+const HEAD: usize = 16 << 10;
+
+/// A clean text, and how it lines up with the one it came from.
+#[derive(Default)]
+pub(super) struct Cleaned {
+    pub text: String,
+    /// Pairs of offsets, clean and original, from which the two texts run in step.
+    pub anchors: Vec<(u32, u32)>,
+    /// Where further code blocks of IR were left out of `text`.
+    pub skipped_blocks: Vec<usize>,
+}
+
+/// Whether `bytes` are certainly ASCII with nothing to clean. Every dump takes this path, so it
+/// looks at each cache-sized piece once.
+pub(super) fn is_plain(bytes: &[u8]) -> bool {
+    let is_plain_piece =
+        |piece: &[u8]| piece.is_ascii() && memchr::memchr3(b'\r', ESCAPE, b'`', piece).is_none();
+    let head = str::from_utf8(&bytes[..bytes.len().min(HEAD)]);
+    head.is_ok_and(|head| !has_wrapping(head)) && bytes.chunks(16 << 10).all(is_plain_piece)
+}
+
+fn has_wrapping(head: &str) -> bool {
+    head.lines().any(|line| log_prefix_len(line) > 0 || line.starts_with("~~~"))
+}
+
+/// Whether `text` needs no cleaning.
+pub(super) fn is_clean(text: &str) -> bool {
+    let has = |part: &str| memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some();
+    memchr::memchr2(b'\r', ESCAPE, text.as_bytes()).is_none()
+        && !has_wrapping(&text[..text.floor_char_boundary(HEAD)])
+        && !["```", "\u{FEFF}", "\u{A0}", "\u{200B}", "\u{202F}", RAW_NO_BREAK_SPACE.encode_utf8(&mut [0; 4])]
+            .into_iter()
+            .any(has)
+}
+
+/// The length of the terminal control sequence that `bytes` start with: `ESC [`, parameters, a letter.
+fn control_len(bytes: &[u8]) -> usize {
+    match bytes {
+        [ESCAPE, b'[', rest @ ..] => {
+            rest.iter().position(|byte| !(0x20..0x40).contains(byte)).map_or(0, |parameters| {
+                if (0x40..0x7F).contains(&rest[parameters]) { parameters + 3 } else { 0 }
+            })
+        }
+        [ESCAPE, b'(', b'B', ..] => 3,
+        _ => 0,
+    }
+}
+
+impl Cleaned {
+    pub fn of(original: &str) -> Self {
+        let line_end = if original.contains('\n') { '\n' } else { '\r' };
+        let choice = fences::choose(original.split_inclusive(line_end), original.len());
+        let mut cleaned = Self { text: String::with_capacity(original.len()), ..Self::default() };
+        let mut at = 0;
+        for line in original.split_inclusive(line_end) {
+            let content = line.trim_end_matches(['\r', '\n']);
+            match &choice {
+                Some(choice) if choice.others.binary_search(&at).is_ok() => {
+                    cleaned.skipped_blocks.push(cleaned.text.len())
+                }
+                Some(choice) if !choice.block.contains(&at) => {}
+                _ => cleaned.line(content, at),
+            }
+            if line.ends_with(line_end) {
+                cleaned.push("\n", at + content.len());
+            }
+            at += line.len();
+        }
+        cleaned.push("", original.len());
+        cleaned
+    }
+
+    /// Appends text that stands at `origin` in the original.
+    fn push(&mut self, text: &str, origin: usize) {
+        let (clean, original) = self.anchors.last().copied().unwrap_or_default();
+        if self.text.len() - clean as usize != origin - original as usize {
+            self.anchors.push((self.text.len() as u32, origin as u32));
+        }
+        self.text.push_str(text);
+    }
+
+    fn line(&mut self, line: &str, origin: usize) {
+        let mut at = line.len() - line.trim_start_matches('\u{FEFF}').len();
+        while let skipped @ 1.. = control_len(&line.as_bytes()[at..]) + log_prefix_len(&line[at..]) {
+            at += skipped;
+        }
+        let (mut kept_from, mut is_in_string) = (at, false);
+        while let Some(character) = line[at..].chars().next() {
+            let (replacement, len) = match character {
+                '\\' if is_in_string => (None, 1 + usize::from(line[at + 1..].starts_with(['"', '\\']))),
+                _ if is_in_string => (None, character.len_utf8()),
+                '\u{A0}' | '\u{202F}' | RAW_NO_BREAK_SPACE => (Some(" "), character.len_utf8()),
+                '\u{200B}' | '\u{FEFF}' => (Some(""), character.len_utf8()),
+                '\u{1B}' if let len @ 1.. = control_len(&line.as_bytes()[at..]) => (Some(""), len),
+                _ => (None, character.len_utf8()),
+            };
+            is_in_string ^= character == '"';
+            if let Some(replacement) = replacement {
+                self.push(&line[kept_from..at], origin + kept_from);
+                self.push(replacement, origin + at);
+                kept_from = at + len;
+            }
+            at += len;
+        }
+        self.push(&line[kept_from..], origin + kept_from);
+    }
+}
