@@ -14,6 +14,7 @@ mod options;
 pub use chunks::chunks;
 pub use document::{Document, PrintError};
 pub use irglot_alive::Transformation;
+pub use irglot_hlo as hlo;
 pub use irglot_ir as ir;
 pub use irglot_prove as prove;
 pub use irglot_relay as relay;

@@ -1,6 +1,7 @@
 //! Connects each language's crate to [`Document`](crate::Document), one file for each.
 
 mod alive;
+mod hlo;
 mod mlir;
 mod relay;
 
@@ -33,11 +34,10 @@ pub(crate) fn parse(
     diagnostics: &mut Diagnostics,
 ) -> Box<dyn Program> {
     let language = options.language.or_else(|| Language::detect(source)).unwrap_or(Language::Mlir);
-    // Each language adds its arm: `Language::Hlo => hlo::parse(source, options, diagnostics)`.
-    match language.current() {
-        Language::Mlir => mlir::parse(source, options, diagnostics),
+    match language {
+        Language::Mlir | Language::Mlir2018 | Language::Mlir2020 => mlir::parse(source, options, diagnostics),
+        Language::Hlo | Language::Hlo2018 => hlo::parse(source, options, diagnostics),
         Language::Relay => relay::parse(source, options, diagnostics),
         Language::Alive => alive::parse(source, options, diagnostics),
-        other => unimplemented!("{other}"),
     }
 }

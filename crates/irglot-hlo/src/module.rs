@@ -1,0 +1,288 @@
+//! A module: the shared IR, and what HLO knows about it besides.
+
+use std::fmt;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use irglot_ir::{AttrId, BlockId, NameId, Op, OpId, TypeId, ValueId};
+use irglot_syntax::{Source, Span};
+
+use crate::opcode::Operation;
+use crate::{Attributes, Instruction, Shape};
+
+/// A parsed HLO module.
+pub struct Module {
+    pub(crate) ir: irglot_ir::Module,
+    pub(crate) name: String,
+    pub(crate) header: Attributes,
+    pub(crate) header_span: Span,
+    pub(crate) frames: FrameTables,
+    pub(crate) computations: Vec<ComputationData>,
+    pub(crate) entry: Option<ComputationId>,
+    /// Indexed by [`ValueId`]: every value in the IR is the result of an instruction.
+    pub(crate) instructions: Vec<InstructionData>,
+    /// Each shape once.
+    pub(crate) shapes: Vec<(Shape, TypeId)>,
+    /// Instructions that spell their attributes alike share a list. The first is empty.
+    pub(crate) lists: Vec<AttributeList>,
+    /// What to print for instructions that have no name, or one that today's XLA refuses.
+    pub(crate) made_up_names: HashMap<ValueId, String>,
+    /// The start of each asynchronous update and end that has one.
+    pub(crate) async_starts: HashMap<ValueId, ValueId>,
+    pub(crate) uses_2018_syntax: bool,
+    /// Whether a syntax error left holes, so that rules about the whole module would misfire.
+    pub(crate) is_damaged: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ShapeId(pub u32);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ListId(pub u32);
+
+impl ListId {
+    pub const EMPTY: Self = Self(0);
+}
+
+#[derive(Default)]
+pub(crate) struct AttributeList {
+    pub attributes: Attributes,
+    /// The same as a dictionary in the IR.
+    pub properties: Option<AttrId>,
+    pub has_calls: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct InstructionData {
+    pub op: OpId,
+    pub operation: Operation,
+    pub shape: ShapeId,
+    pub list: ListId,
+    /// The braces after `metadata=`, or empty.
+    pub metadata: Span,
+    /// Whether `calls` is what an `async-start` wraps, rather than the attribute of a `fusion-start`.
+    pub calls_wrapper: bool,
+}
+
+/// The position of a computation in its module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ComputationId(pub(crate) u32);
+
+impl ComputationId {
+    /// A dense index from 0, for side tables.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub(crate) struct ComputationData {
+    pub op: OpId,
+    pub body: BlockId,
+    pub name: NameId,
+    pub root: Option<ValueId>,
+    pub parameters: smallvec::SmallVec<[ValueId; 4]>,
+    /// `None` is the main thread.
+    pub thread: Option<Arc<[u8]>>,
+    /// Whether it has nothing but parameters and the root, so that it can be printed as `dot-start`.
+    pub is_one_instruction: bool,
+    pub is_damaged: bool,
+}
+
+/// The tables that `stack_frame_id` leads into, each entry with its written number.
+#[derive(Default)]
+pub(crate) struct FrameTables {
+    pub file_names: Vec<(i64, Vec<u8>)>,
+    pub function_names: Vec<(i64, Vec<u8>)>,
+    pub locations: Vec<(i64, Attributes)>,
+    pub frames: Vec<(i64, Attributes)>,
+}
+
+/// One call in the stack that made an instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StackFrame {
+    /// The source file.
+    pub file: String,
+    /// The function in it.
+    pub function: String,
+    /// The line, from 1.
+    pub line: i64,
+    /// The column, as the front end counts them.
+    pub column: i64,
+    /// The caller's frame.
+    pub parent: Option<i64>,
+}
+
+impl Module {
+    pub(crate) fn new(ir: irglot_ir::Module) -> Self {
+        Self {
+            ir,
+            name: String::new(),
+            header: Attributes::default(),
+            header_span: Span::default(),
+            frames: FrameTables::default(),
+            computations: Vec::new(),
+            entry: None,
+            instructions: Vec::new(),
+            shapes: Vec::new(),
+            lists: vec![AttributeList::default()],
+            made_up_names: HashMap::default(),
+            async_starts: HashMap::default(),
+            uses_2018_syntax: false,
+            is_damaged: false,
+        }
+    }
+
+    /// The module in the shared IR. Its body has a `computation` op for each computation.
+    pub fn ir(&self) -> &irglot_ir::Module {
+        &self.ir
+    }
+
+    /// The text that it was read from.
+    pub fn source(&self) -> &Arc<Source> {
+        self.ir.source()
+    }
+
+    /// The name after `HloModule`, or the one that XLA makes up.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The attributes after the name.
+    pub fn header(&self) -> &Attributes {
+        &self.header
+    }
+
+    /// Whether the instructions run in the order of the text.
+    pub fn is_scheduled(&self) -> bool {
+        self.header.flag("is_scheduled")
+    }
+
+    /// Whether the text has something that only the syntax of 2018 allows.
+    pub fn uses_2018_syntax(&self) -> bool {
+        self.uses_2018_syntax
+    }
+
+    /// The computations, each after those that it calls.
+    pub fn computations(&self) -> impl ExactSizeIterator<Item = Computation<'_>> + DoubleEndedIterator {
+        (0..self.computations.len() as u32).map(|index| self.computation(ComputationId(index)))
+    }
+
+    /// The computation with an id from this module.
+    pub fn computation(&self, id: ComputationId) -> Computation<'_> {
+        Computation { module: self, id }
+    }
+
+    /// The computation marked `ENTRY`, or else the last.
+    pub fn entry(&self) -> Option<Computation<'_>> {
+        self.entry.map(|id| self.computation(id))
+    }
+
+    /// The instructions of all computations, in the order of the text.
+    pub fn instructions(&self) -> impl ExactSizeIterator<Item = Instruction<'_>> {
+        (0..self.instructions.len()).map(|index| self.instruction(ValueId::from_index(index)))
+    }
+
+    /// The instruction whose result in [`ir`](Self::ir) has this id.
+    #[inline]
+    pub fn instruction(&self, id: ValueId) -> Instruction<'_> {
+        Instruction { module: self, id }
+    }
+
+    /// The frame that a `stack_frame_id` or another frame's `parent` names.
+    pub fn stack_frame(&self, id: i64) -> Option<StackFrame> {
+        fn row<T>(table: &[(i64, T)], id: i64) -> Option<&T> {
+            table.get(usize::try_from(id).ok()?.checked_sub(1)?).map(|(_, row)| row)
+        }
+        let frame = row(&self.frames.frames, id)?;
+        let location = row(&self.frames.locations, frame.integer("file_location_id")?)?;
+        let name =
+            |table, field| Some(String::from_utf8_lossy(row::<Vec<u8>>(table, location.integer(field)?)?));
+        Some(StackFrame {
+            file: name(&self.frames.file_names, "file_name_id")?.into_owned(),
+            function: name(&self.frames.function_names, "function_name_id")?.into_owned(),
+            line: location.integer("line")?,
+            column: location.integer("column")?,
+            // XLA prints a parent's number one too high, so that 1 stands for no parent.
+            parent: frame
+                .integer("parent_frame_id")?
+                .checked_sub(1)
+                .filter(|&parent| 0 < parent && parent < id),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self, id: ShapeId) -> &Shape {
+        &self.shapes[id.0 as usize].0
+    }
+
+    #[inline]
+    pub(crate) fn list(&self, id: ListId) -> &AttributeList {
+        &self.lists[id.0 as usize]
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Module").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// A function from parameters to the value of its root.
+#[derive(Clone, Copy)]
+pub struct Computation<'m> {
+    module: &'m Module,
+    id: ComputationId,
+}
+
+impl<'m> Computation<'m> {
+    pub(crate) fn data(self) -> &'m ComputationData {
+        &self.module.computations[self.id.index()]
+    }
+
+    /// Its id.
+    pub fn id(self) -> ComputationId {
+        self.id
+    }
+
+    /// Its op in the shared IR.
+    pub fn op(self) -> Op<'m> {
+        self.module.ir.op(self.data().op)
+    }
+
+    /// Its name, which is unique in the module. One that is written inline is called `_`, `_.1`, ….
+    pub fn name(self) -> &'m str {
+        self.module.ir.context().name(self.data().name)
+    }
+
+    /// Whether it is the module's entry.
+    pub fn is_entry(self) -> bool {
+        self.module.entry == Some(self.id)
+    }
+
+    /// Its instructions in the order of the text.
+    pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> + Clone {
+        self.module.ir.block(self.data().body).ops().map(move |op| self.module.instruction(op.result(0).id()))
+    }
+
+    /// Its parameters by number.
+    pub fn parameters(self) -> impl ExactSizeIterator<Item = Instruction<'m>> + Clone {
+        self.data().parameters.iter().map(move |&id| self.module.instruction(id))
+    }
+
+    /// The instruction marked `ROOT`, or else the last. Only a computation with errors has none.
+    pub fn root(self) -> Option<Instruction<'m>> {
+        self.data().root.map(|id| self.module.instruction(id))
+    }
+
+    /// The thread that it runs on, unless that is `main`.
+    pub fn execution_thread(self) -> Option<&'m [u8]> {
+        self.data().thread.as_deref()
+    }
+}
+
+impl fmt::Debug for Computation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "%{}", self.name())
+    }
+}

@@ -1,0 +1,311 @@
+//! Computations, and the names that are in scope in them.
+
+use std::hash::BuildHasher;
+use std::mem;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use irglot_ir::{AttrKind, BlockId, NewOp, RegionId, ValueId};
+use irglot_syntax::{Diagnostic, Span};
+use smallvec::SmallVec;
+
+use super::lexer::Reader;
+use super::{Parsed, Parser, SUGGESTED_NAMES};
+use crate::codes::{DUPLICATE, EMPTY, PARAMETER_NUMBER, SHAPE_MISMATCH, UNDEFINED};
+use crate::module::{ComputationData, ShapeId};
+use crate::text::brief;
+use crate::{Attribute, ComputationId, Module, Opcode};
+
+/// What is known of the computation being read.
+#[derive(Default)]
+pub(super) struct Scope {
+    pub body: Option<(RegionId, BlockId)>,
+    /// Each instruction with half of its name's hash, so that growing the table reads no text.
+    names: HashTable<(u32, ValueId)>,
+    hasher: RandomState,
+    pub root: Option<ValueId>,
+    pub last: Option<ValueId>,
+    pub count: usize,
+    pub parameters: Vec<ValueId>,
+    /// In a lone instruction, an operand that is not defined becomes a parameter.
+    pub is_lone: bool,
+    pub is_damaged: bool,
+}
+
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Scope {
+    #[inline]
+    pub fn find(&self, module: &Module, name: &str) -> Option<ValueId> {
+        let hash = self.hasher.hash_one(name.as_bytes()) as u32;
+        let is_it = |&(own, id): &(u32, ValueId)| own == hash && module.instruction(id).name() == name;
+        self.names.find(spread(hash), is_it).map(|&(_, id)| id)
+    }
+
+    /// Gives `name` to an instruction, unless an earlier one has it: then gives that.
+    #[inline]
+    pub fn define(&mut self, module: &Module, name: &str, id: ValueId) -> Option<ValueId> {
+        let hash = self.hasher.hash_one(name.as_bytes()) as u32;
+        let is_it = |&(own, id): &(u32, ValueId)| own == hash && module.instruction(id).name() == name;
+        let entry = self.names.entry(spread(hash), is_it, |&(own, _)| spread(own)).or_insert((hash, id));
+        Some(entry.get().1).filter(|&owner| owner != id)
+    }
+}
+
+/// What stands before a computation's body.
+#[derive(Default)]
+struct Head<'s> {
+    name: Option<(&'s str, Span)>,
+    entry_keyword: Option<Span>,
+    result: Option<(ShapeId, Span)>,
+}
+
+impl<'s> Parser<'s, '_> {
+    /// Whether a computation is next, rather than an instruction.
+    pub(super) fn at_computation(&self) -> bool {
+        let mut lexer = self.lexer;
+        if lexer.eat_keyword("ENTRY") {
+            return true;
+        }
+        let has_name = lexer.name("").is_ok();
+        let at_parameters =
+            lexer.eat(b'(') && (lexer.eat_str(") ->") || (lexer.name("").is_ok() && lexer.eat(b':')));
+        has_name && (at_parameters || lexer.peek() == b'{')
+    }
+
+    /// computation ::= 'ENTRY'? name signature? body (',' 'execution_thread=' string)?
+    pub(super) fn computation(&mut self) {
+        let (start, mut head) = (self.lexer.start(), Head::default());
+        if let Err(error) = self.computation_head(&mut head) {
+            self.diagnostics.push(error);
+            if !self.skip_to_body(start) {
+                return;
+            }
+        }
+        let (name, name_span) = head.name.unwrap_or(("_", Span::default()));
+        let region_start = self.lexer.start();
+        self.body();
+        let id = self.finish_computation(name, name_span, start, region_start);
+        if let Err(error) = self.execution_thread(id) {
+            self.diagnostics.push(error);
+            self.lexer.cursor.skip_line();
+        }
+        if head.name.is_some()
+            && let Some(earlier) = self.computations.insert(name, id)
+        {
+            let message = format!("a computation `{}` is already defined", brief(name));
+            let error = Diagnostic::syntax(DUPLICATE, name_span, message);
+            self.diagnostics
+                .push(error.with_note(self.module.computation(earlier).op().name_span(), "first here"));
+        }
+        if let Some(keyword) = head.entry_keyword
+            && let Some(earlier) = self.module.entry.replace(id)
+        {
+            let error = Diagnostic::syntax(DUPLICATE, keyword, "a module can have only one `ENTRY`");
+            self.diagnostics
+                .push(error.with_note(self.module.computation(earlier).op().name_span(), "the first"));
+        }
+        if let Some((result, span)) = head.result {
+            self.check_result(id, result, span);
+        }
+    }
+
+    /// signature ::= '(' (name ':' shape),* ')' '->' shape
+    fn computation_head(&mut self, head: &mut Head<'s>) -> Parsed<()> {
+        let start = self.lexer.start();
+        head.entry_keyword = self.lexer.eat_keyword("ENTRY").then(|| self.lexer.span_from(start));
+        head.name = Some(self.lexer.name("a computation")?);
+        self.lexer.cursor.eat(b':');
+        if self.lexer.peek() == b'(' {
+            self.each(b"()", |parser| {
+                parser.lexer.name("a parameter's name")?;
+                parser.lexer.eat(b':');
+                parser.shape().map(drop)
+            })?;
+            self.lexer.expect_str("->")?;
+            let start = self.lexer.start();
+            head.result = Some((self.shape()?, self.lexer.span_from(start)));
+        }
+        if self.lexer.peek() == b'{' { Ok(()) } else { Err(self.lexer.expected("`{`")) }
+    }
+
+    fn execution_thread(&mut self, id: ComputationId) -> Parsed<()> {
+        if self.lexer.eat(b',') {
+            self.lexer.expect_str("execution_thread=")?;
+            let thread = Some(self.lexer.string()?).filter(|thread| thread != b"main");
+            self.module.computations[id.index()].thread = thread.map(Into::into);
+        }
+        Ok(())
+    }
+
+    fn check_result(&mut self, id: ComputationId, result: ShapeId, span: Span) {
+        let Some(root) = self.module.computation(id).root() else { return };
+        let written = self.module.shape(result);
+        if !written.is_compatible(root.shape()) && !self.module.computations[id.index()].is_damaged {
+            let message = format!(
+                "the result is written as {}, but the root is {}",
+                written.brief(),
+                root.shape().brief()
+            );
+            let error = Diagnostic::syntax(SHAPE_MISMATCH, span, message);
+            self.diagnostics.push(error.with_note(root.head_span(), "the root"));
+        }
+    }
+
+    fn open_scope(&mut self) {
+        let region = self.module.ir.add_region();
+        // Clearing takes time in proportion to the room, so one huge computation must not leave its table.
+        const MOST_KEPT: usize = 256;
+        let (mut names, mut parameters) =
+            (mem::take(&mut self.scope.names), mem::take(&mut self.scope.parameters));
+        if names.capacity() > MOST_KEPT {
+            names = HashTable::new();
+        }
+        names.clear();
+        parameters.clear();
+        let body = Some((region, self.module.ir.add_block(region)));
+        self.scope = Scope { body, names, parameters, ..Scope::default() };
+    }
+
+    /// body ::= '{' instruction+ '}'
+    fn body(&mut self) {
+        let start = self.lexer.start();
+        self.lexer.eat(b'{');
+        self.open_scope();
+        while !self.lexer.eat(b'}') {
+            if self.lexer.at_end() || self.lexer.cursor.at("ENTRY ") || self.diagnostics.is_full() {
+                if !self.scope.is_damaged {
+                    let error = self.lexer.expected("an instruction or `}`");
+                    self.diagnostics.push(error.with_note(Span::new(start, start + 1), "this is not closed"));
+                }
+                self.scope.is_damaged = true;
+                return;
+            }
+            self.instruction();
+        }
+        if self.scope.count == 0 && !self.scope.is_damaged {
+            let message = "a computation needs at least one instruction";
+            self.diagnostics.push(Diagnostic::syntax(EMPTY, self.lexer.span_from(start), message));
+            self.scope.is_damaged = true;
+        }
+    }
+
+    /// An instruction with no computation around it, which XLA puts in a scheduled module.
+    pub(super) fn lone_instruction(&mut self) {
+        let start = self.lexer.start();
+        self.open_scope();
+        self.scope.is_lone = true;
+        self.instruction();
+        if !self.lexer.at_end() && !self.scope.is_damaged {
+            let help = "put several instructions in `ENTRY main { … }`";
+            self.diagnostics.push(self.lexer.expected("the end of the text").with_help(help));
+        }
+        self.finish_computation("_", Span::default(), start, start);
+        self.module.name = "_".to_owned();
+        self.module.header.set("is_scheduled", Attribute::Bool(true));
+    }
+
+    /// callee ::= name | body
+    pub(super) fn callee(&mut self) -> Parsed<ComputationId> {
+        if self.lexer.peek() != b'{' {
+            let (name, span) = self.lexer.name("a computation")?;
+            return self.computations.get(name).copied().ok_or_else(|| {
+                let message = format!("no computation `{}` is defined before this", brief(name));
+                let latest = self.module.computations().rev().take(SUGGESTED_NAMES);
+                let candidates = latest.map(|computation| computation.name());
+                Diagnostic::syntax(UNDEFINED, span, message).with_suggestion(name, candidates)
+            });
+        }
+        self.nested(|parser| {
+            let (start, outer) = (parser.lexer.start(), mem::take(&mut parser.scope));
+            parser.body();
+            let id = parser.finish_computation("_", Span::default(), start, start);
+            parser.scope = outer;
+            Ok(id)
+        })
+    }
+
+    fn finish_computation(
+        &mut self,
+        name: &'s str,
+        name_span: Span,
+        start: usize,
+        body_start: usize,
+    ) -> ComputationId {
+        let (region, body) = self.scope.body.expect("a scope was opened");
+        let parameters = self.numbered_parameters();
+        let root = self.scope.root.or(self.scope.last);
+        let has_own_root =
+            root.is_some_and(|root| self.module.instruction(root).opcode() != Opcode::Parameter);
+        let regions = [region];
+        let new = NewOp::new(self.context.name_id("computation")).regions(&regions);
+        let top = self.module.ir.body().id();
+        self.module.ir.set_region_span(region, self.lexer.span_from(body_start));
+        let op = self.module.ir.add_op(top, new.spans(self.lexer.span_from(start), name_span));
+        let unique = self.computation_names.claim(name).to_string();
+        self.module.computations.push(ComputationData {
+            op,
+            body,
+            name: self.context.name_id(&unique),
+            root,
+            is_one_instruction: self.scope.count == parameters.len() + usize::from(has_own_root),
+            parameters,
+            thread: None,
+            is_damaged: self.scope.is_damaged,
+        });
+        ComputationId(self.module.computations.len() as u32 - 1)
+    }
+
+    fn numbered_parameters(&mut self) -> SmallVec<[ValueId; 4]> {
+        let module = &self.module;
+        let number = |id: &ValueId| module.instruction(*id).parameter_number().unwrap_or(0);
+        self.scope.parameters.sort_by_key(number);
+        let sorted = &self.scope.parameters;
+        let misplaced = sorted.iter().zip(0..).find(|&(id, position)| number(id) != position);
+        if let Some((id, position)) = misplaced.filter(|_| !self.scope.is_damaged) {
+            let span = module.instruction(*id).head_span();
+            self.diagnostics.push(if number(id) < position {
+                let error =
+                    Diagnostic::syntax(DUPLICATE, span, format!("there are two of parameter {}", number(id)));
+                error.with_note(module.instruction(sorted[position as usize - 1]).head_span(), "first here")
+            } else {
+                let message =
+                    format!("this is parameter {}, but there is no parameter {position}", number(id));
+                Diagnostic::syntax(PARAMETER_NUMBER, span, message)
+            });
+            self.scope.is_damaged = true;
+        }
+        SmallVec::from_slice(&self.scope.parameters)
+    }
+
+    /// Puts each computation's name and role into the IR, and marks its root.
+    pub(super) fn describe_computations(&mut self) {
+        let context = self.context;
+        let (name_key, root_key) = (context.name_id("sym_name"), context.name_id("root"));
+        for (index, computation) in self.module.computations.iter().enumerate() {
+            let mut entries = vec![(name_key, context.string_attr(context.name(computation.name)).id())];
+            if self.module.entry == Some(ComputationId(index as u32)) {
+                entries.push((context.name_id("entry"), context.unit_attr().id()));
+            }
+            if let Some(thread) = &computation.thread {
+                entries.push((context.name_id("execution_thread"), context.string_attr(thread).id()));
+            }
+            self.module.ir.set_properties(computation.op, Some(context.dictionary_attr_of_ids(entries).id()));
+
+            let Some(root) = computation.root.map(|root| self.module.instructions[root.index()]) else {
+                continue;
+            };
+            let plain = self.module.lists[root.list.0 as usize].properties;
+            let marked = self.root_properties.entry(plain).or_insert_with(|| {
+                let mut entries = vec![(root_key, context.unit_attr().id())];
+                if let Some(AttrKind::Dictionary(own)) = plain.map(|id| context.attr(id).kind()) {
+                    entries.extend_from_slice(own);
+                }
+                context.dictionary_attr_of_ids(entries).id()
+            });
+            self.module.ir.set_properties(root.op, Some(*marked));
+        }
+    }
+}

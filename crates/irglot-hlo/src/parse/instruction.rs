@@ -1,0 +1,355 @@
+//! Instructions and their operands.
+
+use irglot_ir::{NameId, NewOp, ValueId};
+use irglot_syntax::{Diagnostic, Span, Stage, counted, limits};
+
+use super::lexer::Reader;
+use super::{Parsed, Parser, SUGGESTED_NAMES};
+use crate::codes::{
+    DUPLICATE, OPERAND_COUNT, RESERVED_NAME, SHAPE_MISMATCH, UNDEFINED, UNEXPECTED, UNKNOWN_OPCODE,
+};
+use crate::instruction::PARAMETER_NUMBER;
+use crate::module::{InstructionData, ListId, ShapeId};
+use crate::opcode::{Arity, Operation};
+use crate::text::brief;
+use crate::verify::Rule;
+use crate::{Attribute, Attributes, ElementType, Opcode, Shape};
+
+/// An instruction as far as it was read.
+pub(super) struct Draft {
+    pub start: usize,
+    pub name: Span,
+    pub shape: Option<ShapeId>,
+    pub operation: Operation,
+    pub opcode_span: Span,
+    /// Where its operands start in the parser's stack.
+    pub first_operand: usize,
+    /// The direction that a comparison opcode of 2018 stands for.
+    pub direction: Option<&'static str>,
+    pub calls_wrapper: bool,
+    pub list: ListId,
+    pub metadata: Span,
+    /// An instruction that is written as an operand cannot have attributes.
+    pub is_nested: bool,
+}
+
+impl Draft {
+    pub fn head_span(&self) -> Span {
+        Span::new(self.start, self.opcode_span.end())
+    }
+}
+
+const OLD_COMPARISONS: [(&str, &str); 6] = [
+    ("equal-to", "EQ"),
+    ("not-equal-to", "NE"),
+    ("less-than", "LT"),
+    ("less-than-or-equal-to", "LE"),
+    ("greater-than", "GT"),
+    ("greater-than-or-equal-to", "GE"),
+];
+
+/// What XLA suggests in place of a name that it keeps for itself.
+#[inline]
+fn replacement_for(name: &str) -> Option<String> {
+    if name.starts_with("__") && !name.starts_with("__xla_") {
+        return Some(format!("a{}", &name[1..]));
+    }
+    (matches!(name, "token" | "opaque") || ElementType::from_name(name).is_some()).then(|| format!("{name}_"))
+}
+
+impl<'s> Parser<'s, '_> {
+    fn draft(&mut self, is_nested: bool) -> Draft {
+        Draft {
+            start: self.lexer.start(),
+            name: Span::default(),
+            shape: None,
+            operation: Opcode::Invalid.into(),
+            opcode_span: Span::default(),
+            first_operand: self.operands.len(),
+            direction: None,
+            calls_wrapper: false,
+            list: ListId::EMPTY,
+            metadata: Span::default(),
+            is_nested,
+        }
+    }
+
+    /// instruction ::= 'ROOT'? name '=' shape? opcode operands (',' attribute)*
+    pub(super) fn instruction(&mut self) {
+        let mut draft = self.draft(false);
+        let is_root = self.lexer.eat_keyword("ROOT");
+        let mut name = "";
+        if let Err(error) = self.named_instruction(&mut draft, &mut name) {
+            let error_at = error.span().start();
+            self.diagnostics.push(error);
+            self.scope.is_damaged = true;
+            self.skip_instruction(draft.start, error_at);
+            (draft.operation, draft.list, draft.metadata) =
+                (Opcode::Invalid.into(), ListId::EMPTY, Span::default());
+        }
+        let id = self.add_instruction(&draft);
+        if name.is_empty() {
+            self.module.made_up_names.insert(id, "_".to_owned());
+        } else {
+            self.define(name, draft.name, id);
+        }
+        if is_root && let Some(earlier) = self.scope.root.replace(id) {
+            let keyword = Span::new(draft.start, draft.start + "ROOT".len());
+            let error = Diagnostic::syntax(DUPLICATE, keyword, "a computation can have only one `ROOT`");
+            self.diagnostics.push(error.with_note(self.module.instruction(earlier).head_span(), "the first"));
+        }
+    }
+
+    fn named_instruction(&mut self, draft: &mut Draft, name: &mut &'s str) -> Parsed<()> {
+        if !(self.scope.is_lone && self.lexer.at_shape()) {
+            (*name, draft.name) = self.lexer.name("an instruction")?;
+            if self.lexer.cursor.peek() == b'=' && name.len() == draft.name.len() {
+                let message = "XLA reads a name with `=` right after it as an attribute's name";
+                return Err(
+                    Diagnostic::syntax(UNEXPECTED, draft.name, message).with_help("put a space before `=`")
+                );
+            }
+            self.lexer.expect(b'=')?;
+        }
+        if self.lexer.at_shape() {
+            draft.shape = Some(self.shape()?);
+        }
+        self.operation(draft)
+    }
+
+    #[inline]
+    fn define(&mut self, name: &str, span: Span, id: ValueId) {
+        if let Some(earlier) = self.scope.define(&self.module, name, id) {
+            let error = Diagnostic::syntax(DUPLICATE, span, format!("`{}` is already defined", brief(name)));
+            self.diagnostics.push(error.with_note(self.module.ir.value(earlier).span(), "first here"));
+        }
+        if let Some(replacement) = replacement_for(name) {
+            if self.old_syntax(span, &format!("an instruction named `{}`", brief(name))).is_err() {
+                let error = Diagnostic::syntax(RESERVED_NAME, span, "XLA keeps this name for itself");
+                self.diagnostics.push(error.with_help(format!("call it `{}`", brief(&replacement))));
+            }
+            self.module.made_up_names.insert(id, replacement);
+        }
+    }
+
+    /// operands ::= '(' operand,* ')' | '(' integer ')' | '(' literal ')'
+    fn operation(&mut self, draft: &mut Draft) -> Parsed<()> {
+        self.opcode(draft)?;
+        if !matches!(draft.operation.opcode, Opcode::Parameter | Opcode::Constant) {
+            self.each(b"()", Self::operand)?;
+            self.check_arity(draft)?;
+        }
+        self.attributes(draft)
+    }
+
+    #[inline]
+    fn opcode(&mut self, draft: &mut Draft) -> Parsed<()> {
+        let start = self.lexer.start();
+        let word = self.lexer.word();
+        draft.opcode_span = self.lexer.span_from(start);
+        draft.operation = match Operation::from_name(word) {
+            Some(operation) => operation,
+            None => self.old_opcode(word, draft)?.into(),
+        };
+        if draft.operation.opcode.is_obsolete() {
+            self.obsolete(draft.opcode_span, &format!("`{word}`"))?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn old_opcode(&mut self, word: &str, draft: &mut Draft) -> Parsed<Opcode> {
+        draft.direction =
+            OLD_COMPARISONS.iter().find(|(name, _)| *name == word).map(|(_, direction)| *direction);
+        let opcode = match word {
+            "" => return Err(self.lexer.expected("an opcode")),
+            "cross-replica-sum" => Opcode::AllReduce,
+            _ if draft.direction.is_some() => Opcode::Compare,
+            _ => {
+                let message = format!("there is no opcode `{}`", brief(word));
+                let error = Diagnostic::syntax(UNKNOWN_OPCODE, draft.opcode_span, message);
+                return Err(error.with_suggestion(word, Opcode::ALL.iter().map(|opcode| opcode.name())));
+            }
+        };
+        self.old_syntax(draft.opcode_span, &format!("`{word}`")).map(|()| opcode)
+    }
+
+    #[inline]
+    fn check_arity(&self, draft: &Draft) -> Parsed<()> {
+        let count = self.operands.len() - draft.first_operand;
+        let (bound, wanted) = match draft.operation.opcode.arity() {
+            Arity::Exactly(wanted) if count != wanted => ("", wanted),
+            Arity::AtLeast(wanted) if count < wanted => ("at least ", wanted),
+            _ => return Ok(()),
+        };
+        let message =
+            format!("`{}` takes {bound}{}, but has {count}", draft.operation, counted(wanted, "operand"));
+        Err(Diagnostic::syntax(OPERAND_COUNT, self.lexer.span_from(draft.opcode_span.start()), message))
+    }
+
+    /// operand ::= shape? name | shape? opcode operands
+    #[inline]
+    fn operand(&mut self) -> Parsed<()> {
+        let start = self.lexer.start();
+        let has_shape = self.lexer.cursor.peek() != b'%' && self.lexer.at_shape();
+        let shape = if has_shape { Some(self.shape()?) } else { None };
+        let (id, span) = if self.scope.is_lone && has_shape && matches!(self.lexer.peek(), b',' | b')') {
+            (self.implicit_parameter("", Span::default(), start, shape), Span::default())
+        } else {
+            let (name, span) = self.lexer.name("an operand")?;
+            if name.len() == span.len() && self.lexer.eat(b'(') {
+                self.lexer.cursor.seek(span.start());
+                (self.nested(|parser| parser.nested_instruction(start, shape))?, Span::default())
+            } else {
+                (self.named_operand(name, span, start, shape)?, span)
+            }
+        };
+        self.operands.push(id);
+        self.operand_spans.push(span);
+        Ok(())
+    }
+
+    #[inline]
+    fn named_operand(
+        &mut self,
+        name: &str,
+        span: Span,
+        start: usize,
+        shape: Option<ShapeId>,
+    ) -> Parsed<ValueId> {
+        let Some(id) = self.scope.find(&self.module, name) else {
+            if self.scope.is_lone && shape.is_some() {
+                return Ok(self.implicit_parameter(name, span, start, shape));
+            }
+            return Err(self.undefined(name, span));
+        };
+        let operand = self.module.instruction(id);
+        if let Some(written) = shape.map(|shape| self.module.shape(shape))
+            && !written.is_compatible(operand.shape())
+        {
+            let (name, actual) = (brief(name), operand.shape().brief());
+            let message = format!("`{name}` is written as {} here, but is {actual}", written.brief());
+            let error = Diagnostic::syntax(SHAPE_MISMATCH, self.lexer.span_from(start), message);
+            return Err(error.with_note(operand.head_span(), "defined here"));
+        }
+        Ok(id)
+    }
+
+    #[cold]
+    pub(super) fn undefined(&self, name: &str, span: Span) -> Diagnostic {
+        let error = Diagnostic::syntax(
+            UNDEFINED,
+            span,
+            format!("no instruction `{}` is defined before this", brief(name)),
+        );
+        if self.scope.is_lone {
+            return error.with_help("in a lone instruction, write each operand's shape before it");
+        }
+        let latest = (0..self.module.instructions.len()).rev().take(self.scope.count.min(SUGGESTED_NAMES));
+        error.with_suggestion(
+            name,
+            latest.map(|index| self.module.instruction(ValueId::from_index(index)).name()),
+        )
+    }
+
+    fn nested_instruction(&mut self, start: usize, shape: Option<ShapeId>) -> Parsed<ValueId> {
+        let mut draft = Draft { start, shape, ..self.draft(true) };
+        self.operation(&mut draft)?;
+        let id = self.add_instruction(&draft);
+        self.module.made_up_names.insert(id, format!("{}.anon", draft.operation.opcode));
+        Ok(id)
+    }
+
+    fn implicit_parameter(
+        &mut self,
+        name: &str,
+        span: Span,
+        start: usize,
+        shape: Option<ShapeId>,
+    ) -> ValueId {
+        let number = self.scope.parameters.len();
+        let list = self.add_list(Attributes(vec![(PARAMETER_NUMBER, Attribute::Integer(number as i64))]));
+        let end = self.lexer.cursor.offset();
+        let draft =
+            Draft { start, name: span, shape, operation: Opcode::Parameter.into(), list, ..self.draft(true) };
+        self.lexer.cursor.seek(end);
+        let id = self.add_instruction(&draft);
+        if name.is_empty() {
+            self.module.made_up_names.insert(id, format!("_{number}"));
+        } else {
+            self.define(name, span, id);
+        }
+        id
+    }
+
+    /// Works out a shape that was left out.
+    pub(super) fn infer_shape(&mut self, draft: &Draft, attributes: &Attributes) -> Parsed<ShapeId> {
+        let module = &self.module;
+        let operands = self.operands[draft.first_operand..].iter().map(|&id| module.instruction(id).shape());
+        let operands: Vec<&Shape> = operands.collect();
+        let rule =
+            Rule { module, opcode: draft.operation.opcode, attributes, operands: &operands, written: None };
+        if !rule.has_all_facts() {
+            return Ok(self.unknown_shape());
+        }
+        let shape = rule
+            .infer()
+            .map_err(|error| rule.diagnostic(error, draft.head_span()).with_stage(Stage::Syntax))?;
+        self.inferred_parts = self.inferred_parts.saturating_add(shape.parts() - 1);
+        if self.inferred_parts > limits::EXPANSION {
+            return Err(limits::exceeded(draft.head_span(), "parts in inferred shapes", limits::EXPANSION));
+        }
+        if shape.depth() > limits::NESTING {
+            return Err(limits::too_deep(draft.head_span()));
+        }
+        Ok(self.shape_id(&shape))
+    }
+
+    #[inline]
+    fn op_name(&mut self, operation: Operation) -> NameId {
+        let context = self.context;
+        match operation.wrapped {
+            None => *self.op_names[operation.opcode as usize]
+                .get_or_insert_with(|| context.name_id(operation.opcode.name())),
+            Some(_) => context.name_id(&operation.to_string()),
+        }
+    }
+
+    /// Adds the instruction, which ends at the cursor, and takes its operands off the stack.
+    #[inline]
+    fn add_instruction(&mut self, draft: &Draft) -> ValueId {
+        let shape = draft.shape.unwrap_or_else(|| self.unknown_shape());
+        let written = &self.lexer.cursor.text().as_bytes()[draft.start..self.lexer.cursor.offset()];
+        let span = Span::new(draft.start, draft.start + written.trim_ascii_end().len());
+        let (results, result_spans) = ([self.module.shapes[shape.0 as usize].1], [draft.name]);
+        let new = NewOp::new(self.op_name(draft.operation))
+            .operands(&self.operands[draft.first_operand..])
+            .operand_spans(&self.operand_spans[draft.first_operand..])
+            .results(&results)
+            .result_spans(&result_spans)
+            .properties(self.module.list(draft.list).properties)
+            .spans(span, draft.opcode_span);
+        let op = self.module.ir.add_op(self.scope.body.expect("a scope was opened").1, new);
+        self.operands.truncate(draft.first_operand);
+        self.operand_spans.truncate(draft.first_operand);
+
+        let id = ValueId::from_index(self.module.instructions.len());
+        let Draft { operation, list, metadata, calls_wrapper, .. } = *draft;
+        self.module.instructions.push(InstructionData {
+            op,
+            operation,
+            shape,
+            list,
+            metadata,
+            calls_wrapper,
+        });
+        self.scope.last = Some(id);
+        self.scope.count += 1;
+        match operation.opcode {
+            Opcode::Parameter => self.scope.parameters.push(id),
+            Opcode::AsyncUpdate | Opcode::AsyncDone => self.record_async_start(id),
+            _ => {}
+        }
+        id
+    }
+}

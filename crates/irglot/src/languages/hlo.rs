@@ -1,0 +1,57 @@
+//! XLA HLO, which parses straight into the shared IR.
+
+use std::io;
+use std::sync::Arc;
+
+use irglot_hlo::Syntax;
+use irglot_ir::Module;
+use irglot_syntax::{Diagnostics, Source};
+
+use super::Program;
+use crate::{Language, Options, PrintError, PrintOptions};
+
+struct Hlo {
+    module: irglot_hlo::Module,
+    language: Language,
+}
+
+pub(super) fn parse(
+    source: &Arc<Source>,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Box<dyn Program> {
+    let syntax = match options.language {
+        None => Syntax::Any,
+        Some(Language::Hlo2018) => Syntax::Of2018,
+        Some(_) => Syntax::Current,
+    };
+    let module = irglot_hlo::parse(Arc::clone(source), syntax, diagnostics);
+    if !options.syntax_only {
+        module.verify(diagnostics);
+    }
+    let detected = if module.uses_2018_syntax() { Language::Hlo2018 } else { Language::Hlo };
+    Box::new(Hlo { module, language: options.language.unwrap_or(detected) })
+}
+
+impl Program for Hlo {
+    fn language(&self) -> Language {
+        self.language
+    }
+
+    fn ir(&self) -> &Module {
+        self.module.ir()
+    }
+
+    fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
+        let options = irglot_hlo::PrintOptions::new().elide_constants(options.elide_constants);
+        Ok(self.module.print(&options, out)?)
+    }
+}
+
+impl crate::Document {
+    /// The typed view of an HLO document.
+    pub fn hlo(&self) -> Option<&irglot_hlo::Module> {
+        let program: &dyn std::any::Any = &*self.program;
+        program.downcast_ref::<Hlo>().map(|hlo| &hlo.module)
+    }
+}
