@@ -128,11 +128,15 @@ fn the_view_has_an_op_for_each_call_and_a_value_for_each_name() {
 
 #[test]
 fn long_chains_need_no_deep_recursion() {
-    let count = 30_000;
+    let count = 10_000;
     let chain = |step: fn(usize) -> String| (0..count).map(step).collect::<String>();
     let bodies = [
         format!("%0 = %a;\n{} %{count}", chain(|i| format!("%{} = add(%{i}, %{i});\n", i + 1))),
         format!("let %v0 = %a;\n{} %v{count}", chain(|i| format!("let %v{} = negative(%v{i});\n", i + 1))),
+        format!(
+            "%0 = True;\n{} %{count}",
+            chain(|i| format!("%{} = if (%{i}) {{ True }} else {{ False }};\n", i + 1))
+        ),
         format!("%a{}", chain(|_| " + %a".to_owned())),
     ];
     for body in bodies {

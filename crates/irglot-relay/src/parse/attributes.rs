@@ -18,6 +18,8 @@ struct Written<'s> {
     value: Option<Value>,
 }
 
+type Dictionary = Vec<(String, Value)>;
+
 const TYPE_KEY: &str = "attrs_type_key";
 const VIRTUAL_DEVICE: &str = "virtual_device";
 
@@ -180,8 +182,8 @@ impl<'s> Parser<'s> {
     }
 
     /// Any attributes, of which a later one replaces an earlier one, and apart from them the virtual device.
-    pub(super) fn function_attributes(&mut self) -> Result<(Vec<(String, Value)>, Option<NodeId>)> {
-        let (mut attrs, mut device) = (Vec::<(String, Value)>::new(), None);
+    pub(super) fn function_attributes(&mut self) -> Result<(Dictionary, Option<NodeId>)> {
+        let (mut attrs, mut device) = (Dictionary::new(), None);
         let mut positions = HashMap::default();
         for Written { name, span, value } in self.attributes()? {
             match value {

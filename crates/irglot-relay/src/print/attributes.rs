@@ -15,7 +15,7 @@ impl Printer<'_> {
         let keyed = own_type.is_some_and(|schema| std::ptr::eq(schema, attrs.schema));
         let mut holds_expression = false;
         attrs.given_values().for_each(|value| value.each_expr(&mut |_| holds_expression = true));
-        if operator.is_some() && !keyed && !holds_expression {
+        if operator.is_some() && !keyed && !holds_expression && !attrs.schema.is_open() {
             return vec![self.meta(Entry::Attrs(id), false)];
         }
         let mut texts = Vec::new();
@@ -26,6 +26,7 @@ impl Printer<'_> {
                 texts.push(self.attribute(field.name, value));
             }
         }
+        texts.extend(attrs.entries.iter().map(|(name, value)| self.attribute(name, value)));
         texts.extend((!keyed).then(|| format!("attrs_type_key=\"{}\"", attrs.type_key())));
         texts
     }

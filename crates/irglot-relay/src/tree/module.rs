@@ -253,12 +253,15 @@ impl Module {
         }
         let opens_block = matches!(kind, ExprKind::If { .. } | ExprKind::Match(_) | ExprKind::Function(_));
         let rest = if let ExprKind::Let { body, .. } = kind { Some(self.resolve(body)) } else { None };
+        // A condition or a subject comes first, and stands outside the blocks.
+        let mut outside = matches!(kind, ExprKind::If { .. } | ExprKind::Match(_));
         self.exprs.push(Expr { kind, span, block_depth: 0 });
         let mut block_depth = 0;
         self.each_part(id, |part| {
             let Expr { kind, block_depth: inner, .. } = &self.exprs[part.index()];
             let bracketed = matches!(kind, ExprKind::Let { .. }) && rest != Some(part);
-            block_depth = block_depth.max(inner + u32::from(opens_block || bracketed));
+            let inside = opens_block && !std::mem::take(&mut outside);
+            block_depth = block_depth.max(inner + u32::from(inside || bracketed));
         });
         self.exprs[id.index()].block_depth = block_depth;
         id

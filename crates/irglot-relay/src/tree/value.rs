@@ -220,11 +220,13 @@ pub struct Attrs {
     pub(crate) schema: &'static Schema,
     /// The fields that were set, by their position in the schema.
     values: Vec<(usize, Value)>,
+    /// The entries of an open schema, in the order written.
+    pub(crate) entries: Vec<(String, Value)>,
 }
 
 impl Attrs {
     pub(crate) fn new(schema: &'static Schema) -> Self {
-        Self { schema, values: Vec::new() }
+        Self { schema, values: Vec::new(), entries: Vec::new() }
     }
 
     /// The name of the attributes' type, such as `relay.attrs.Conv2DAttrs`.
@@ -234,7 +236,10 @@ impl Attrs {
 
     /// The value of a field, which may be its default.
     pub fn get(&self, name: &str) -> Option<Cow<'_, Value>> {
-        self.at(self.schema.position(name)?)
+        match self.entries.iter().rfind(|(key, _)| key == name) {
+            Some((_, value)) => Some(Cow::Borrowed(value)),
+            None => self.at(self.schema.position(name)?),
+        }
     }
 
     fn at(&self, position: usize) -> Option<Cow<'_, Value>> {
@@ -265,11 +270,15 @@ impl Attrs {
     }
 
     pub(crate) fn given_values(&self) -> impl Iterator<Item = &Value> {
-        self.values.iter().map(|(_, value)| value)
+        self.values.iter().map(|(_, value)| value).chain(self.entries.iter().map(|(_, value)| value))
     }
 
     /// Sets a field, or says why not.
     pub(crate) fn set(&mut self, name: &str, value: Value, metadata: &Metadata) -> Result<(), String> {
+        if self.schema.is_open() {
+            self.entries.push((name.to_owned(), value));
+            return Ok(());
+        }
         let Some(position) = self.schema.position(name) else {
             return Err(format!("`{}` has no attribute `{name}`", self.schema.key));
         };

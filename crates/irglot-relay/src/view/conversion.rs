@@ -151,10 +151,13 @@ impl<'m> Converter<'m> {
             .collect()
     }
 
+    pub fn dictionary(&mut self, entries: &'m [(String, Value)]) -> Properties<'m> {
+        entries.iter().map(|(name, value)| (&**name, self.value(value))).collect()
+    }
+
     pub fn function_properties(&mut self, function: &'m Function) -> Properties<'m> {
         let module = self.module;
-        let mut properties: Properties =
-            function.attrs.iter().map(|(name, value)| (&**name, self.value(value))).collect();
+        let mut properties = self.dictionary(&function.attrs);
         let chosen = |device: Option<NodeId>| device.filter(|&node| !module.metadata.is_unconstrained(node));
         properties.extend(chosen(function.device).map(|device| ("virtual_device", self.node(device))));
         let devices: Vec<_> =

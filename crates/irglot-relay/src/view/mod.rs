@@ -312,6 +312,9 @@ impl<'m> View<'m> {
         if let Some(attrs) = attrs.map(|id| module.attrs(id)).or(defaults.as_ref()) {
             draft.properties.extend(self.converter.call_properties(attrs));
         }
+        draft
+            .properties
+            .extend(attrs.iter().flat_map(|&id| self.converter.dictionary(&module.attrs(id).entries)));
         Draft { name_span: Some(module.span(callee)), ..draft }
     }
 

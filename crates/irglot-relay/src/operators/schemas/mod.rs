@@ -33,6 +33,11 @@ impl Schema {
         Self::all().find(|schema| schema.key == key)
     }
 
+    /// Whether it is TVM's dictionary, which has no fixed fields and takes any.
+    pub fn is_open(&self) -> bool {
+        std::ptr::eq(self, &tensor::DICT)
+    }
+
     pub fn position(&self, name: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.name == name)
     }
