@@ -185,26 +185,22 @@ impl Counterexample {
             source: has_values.then(|| result(source)),
             target: has_values.then(|| result(target)),
             span: tree[target].span,
-            remark: remark
-                .or((failed.fault == Fault::Undef).then_some("another use of it can see another value")),
+            remark: remark.or((failed.fault == Fault::Undef).then_some("which may change from use to use")),
         }
     }
 
     pub(crate) fn diagnostic(&self) -> Diagnostic {
         let mut diagnostic = Diagnostic::verify(codes::INCORRECT, self.span, self.fault.to_string());
-        for (side, binding) in [("source", &self.source), ("target", &self.target)] {
-            if let Some(binding) = binding {
-                diagnostic = diagnostic.with_note(binding.span, format!("{side}: {binding}"));
-            }
+        let mut story = Vec::new();
+        if !self.inputs.is_empty() {
+            let inputs: Vec<String> = self.inputs.iter().map(Binding::to_string).collect();
+            story.push(format!("with {}", inputs.join(" and ")));
         }
-        if let Some(remark) = self.remark {
-            diagnostic = diagnostic.with_note(self.span, remark);
+        if let Some((source, target)) = self.source.as_ref().zip(self.target.as_ref()) {
+            story.push(format!("the source has {source} but the target has {target}"));
+            diagnostic = diagnostic.with_note(source.span, "the source's value");
         }
-        let inputs: Vec<String> = self.inputs.iter().map(Binding::to_string).collect();
-        if inputs.is_empty() {
-            diagnostic
-        } else {
-            diagnostic.with_help(format!("with {}", inputs.join("\n and ")))
-        }
+        story.extend(self.remark.map(str::to_owned));
+        if story.is_empty() { diagnostic } else { diagnostic.with_help(story.join(", ")) }
     }
 }

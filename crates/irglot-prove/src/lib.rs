@@ -21,6 +21,8 @@ mod semantics;
 mod settings;
 mod solver;
 mod term;
+#[cfg(test)]
+mod tests;
 
 pub use counterexample::{Binding, Counterexample, Fault};
 pub use outcome::{Outcome, Verdict};

@@ -59,34 +59,38 @@ impl Meaning<'_> {
             .map(|side| terms.any(side.undefined.iter().map(|&(_, condition)| condition)));
         let assumed = terms.all(self.assumptions.iter().copied());
         let applies = terms.and_not(assumed, source_undefined);
-        let returns = terms.and(applies, self.source.returns);
         let returns_differ = terms.xor(self.source.returns, self.target.returns);
         let memories_differ = terms.ne(self.source.memory, self.target.memory);
-        // Which call the target repeats can depend on the source's choices, so these must not escape a later check by
-        // breaking that match. Otherwise the first obligation has ruled this out.
-        let has_calls =
-            tree.instructions(&tree.target).any(|(_, it)| matches!(it.operation, Operation::Call { .. }));
-        let unmatched = if has_calls { target_undefined } else { Term::FALSE };
 
-        let mut faults = vec![(Fault::UndefinedBehaviour, applies, target_undefined, roots)];
-        faults.push((Fault::ReturnDomain, applies, returns_differ, roots));
         let unchanged = unchanged_copies(tree);
         let mut pairs = if root_only { Vec::new() } else { tree.namesakes() };
         pairs.retain(|pair| *pair != roots && !self.exempt.contains(&pair.0) && !unchanged.contains(&pair.1));
+        let mut faults = vec![
+            (Fault::UndefinedBehaviour, target_undefined, roots),
+            (Fault::ReturnDomain, returns_differ, roots),
+        ];
         for pair in pairs.into_iter().chain([roots]) {
             budget.check(&self.terms)?;
-            faults.extend(
-                self.differences(pair).into_iter().map(|(fault, differs)| (fault, returns, differs, pair)),
-            );
+            faults.extend(self.differences(pair).into_iter().map(|(fault, differs)| (fault, differs, pair)));
         }
-        faults.push((Fault::Memory, returns, memories_differ, roots));
+        faults.push((Fault::Memory, memories_differ, roots));
+        faults.retain(|&(_, differs, _)| differs != Term::FALSE);
 
-        faults.retain(|&(_, _, differs, _)| differs != Term::FALSE);
-        let obligation = |(fault, context, differs, compared)| {
-            let differs = self.terms.or(unmatched, differs);
-            Obligation { fault, formula: self.terms.and(context, differs), compared }
-        };
-        Ok(faults.into_iter().map(obligation).collect())
+        // The source's choices decide which of its calls the target repeats. They must not escape one check by
+        // failing an earlier one, which other choices have passed.
+        let mut earlier = Term::FALSE;
+        let mut obligations = Vec::new();
+        for (fault, differs, compared) in faults {
+            let is_about_control = matches!(fault, Fault::UndefinedBehaviour | Fault::ReturnDomain);
+            let observed =
+                if is_about_control { differs } else { self.terms.and(self.source.returns, differs) };
+            let fails = self.terms.or(earlier, observed);
+            obligations.push(Obligation { fault, formula: self.terms.and(applies, fails), compared });
+            if is_about_control && !self.universal(fails).is_empty() {
+                earlier = fails;
+            }
+        }
+        Ok(obligations)
     }
 
     /// The ways in which the target's value can fail to refine the source's.
@@ -107,7 +111,8 @@ impl Meaning<'_> {
             let [poison, worse, target_poison] =
                 [0, 1, 2].map(|at| self.terms.any(group.iter().map(|lane| lane[at])));
             // For one lane, the obligation about poison leaves only the case of a target without it.
-            let value = if group.len() == 1 { self.terms.and_not(worse, target_poison) } else { worse };
+            let is_settled = group.len() == 1 && self.universal(target_poison).is_empty();
+            let value = if is_settled { self.terms.and_not(worse, target_poison) } else { worse };
             differences.extend([(Fault::Poison, poison), (Fault::Value, value)]);
             differences.extend(self.on_second_use(worse).map(|again| (Fault::Undef, again)));
         }

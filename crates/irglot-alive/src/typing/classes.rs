@@ -4,6 +4,7 @@
 //! and `extractelement` only the second.
 
 use std::fmt;
+use std::sync::Arc;
 
 use irglot_syntax::{limits, with_stack};
 
@@ -67,7 +68,7 @@ pub(super) struct Element {
 #[derive(Clone, Debug)]
 pub(super) enum Members {
     Array(u32, Variable),
-    Struct(Vec<Variable>),
+    Struct(Arc<[Variable]>),
 }
 
 impl Members {

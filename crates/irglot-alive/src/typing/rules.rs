@@ -273,12 +273,12 @@ impl<'t> Inference<'t> {
             O::Overflow(_) => {
                 let ty = self.alike(operands, Range::ANY, Kinds::INT)?;
                 let overflow = self.lanewise(ty, boolean);
-                self.classes.aggregate(Members::Struct(vec![ty, overflow]))
+                self.classes.aggregate(Members::Struct([ty, overflow].into()))
             }
             O::Frexp => {
                 let ty = self.alike(operands, Range::ANY, Kinds::FLOAT)?;
                 let exponent = self.lanewise(ty, Type::Int(32));
-                self.classes.aggregate(Members::Struct(vec![ty, exponent]))
+                self.classes.aggregate(Members::Struct([ty, exponent].into()))
             }
             O::Edge(_) => {
                 let flag = self.classes.written(&boolean);

@@ -125,7 +125,9 @@ fn read(input: &Input) -> Result<Option<Document>, Failure> {
     match (input, Language::detect(&source)) {
         (_, Some(Language::Alive)) => {}
         (Input::Found(_), _) => return Ok(None),
-        (_, Some(other)) if !source.text().contains("=>") && other != Language::Mlir => {
+        // A broken transformation can look like MLIR.
+        (_, Some(Language::Mlir)) if !source.name().ends_with(".mlir") => {}
+        (_, Some(other)) => {
             return Err(Failure::new(format!("{} is {other}, and `prove` reads only Alive", source.name())));
         }
         _ => {}

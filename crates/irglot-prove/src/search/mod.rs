@@ -15,8 +15,8 @@ use crate::term::{Bits, Model, Op, Term, Terms};
 pub(crate) use forall::Quantified;
 pub(crate) use sample::Sampler;
 
-/// Enumerating this many bits is quicker than a round trip to a solver.
-const CHEAP_BITS: u32 = 11;
+/// Evaluating this many terms is quicker than a round trip to a solver.
+const CHEAP_WORK: usize = 1 << 19;
 /// Up to here, enumeration beats a solver on multipliers and dividers.
 const ARITHMETIC_BITS: u32 = 21;
 /// Up to here, enumeration beats a solver on floats.
@@ -130,15 +130,16 @@ impl<'a> Search<'a> {
         let variables = self.terms.variables(&[formula]);
         let bits =
             variables.iter().fold(0u32, |bits, &variable| bits.saturating_add(self.terms.width(variable)));
-        if bits <= CHEAP_BITS {
+        let subterms = self.terms.subterms(&[formula]);
+        let cheap_bits = (CHEAP_WORK / subterms.len()).max(1).ilog2();
+        if bits <= cheap_bits {
             return self.enumerate(formula);
         }
         if let Some(model) = self.hunt(formula, QUICK_TRIALS)? {
             return Ok(Some(model));
         }
 
-        let operators: Vec<Op> =
-            self.terms.subterms(&[formula]).iter().map(|&term| self.terms.node(term).op).collect();
+        let operators: Vec<Op> = subterms.iter().map(|&term| self.terms.node(term).op).collect();
         let has_arithmetic = operators.iter().any(|op| matches!(op, Op::Mul | Op::UDiv | Op::URem));
         let has_floats = operators.iter().any(|op| matches!(op, Op::Float(..)));
         if (has_arithmetic || self.budget.pool.is_none())
@@ -153,7 +154,7 @@ impl<'a> Search<'a> {
             None => limits::ENUMERATED_BITS as u32,
             Some(_) if has_floats => FLOAT_BITS,
             Some(_) if has_arithmetic => ARITHMETIC_BITS,
-            Some(_) => CHEAP_BITS,
+            Some(_) => cheap_bits,
         };
         if bits <= affordable {
             return self.enumerate(formula);

@@ -4,6 +4,7 @@ use irglot_alive::ast::{CastOp, Comparison, Flag, Flags, FloatOp, FloatReduceOp,
 use irglot_alive::ast::{IntCondition, Operation, POINTER_WIDTH, ThreeWayOp, Type};
 
 use super::{Encoder, Lane, Lifetime, Origin, float, integer, lane_count, lane_width};
+use crate::search::Cause;
 use crate::term::{Term, Terms};
 
 /// The format of a float, or of a vector of them.
@@ -65,14 +66,14 @@ fn misses(terms: &mut Terms, index: Lane, count: usize) -> Term {
 }
 
 impl<'t> Encoder<'t, '_> {
-    pub(super) fn instruction(&mut self, instruction: &'t Instruction) -> Vec<Lane> {
+    pub(super) fn instruction(&mut self, instruction: &'t Instruction) -> Result<Vec<Lane>, Cause> {
         let typing = self.typing;
         let mut operands: Vec<Vec<Lane>> =
             instruction.operands.iter().map(|it| self.operand(it.expr)).collect();
         let result = &typing[self.current];
         let first = instruction.operands.first().map_or(&Type::Void, |operand| &typing[operand.expr]);
         let flags = instruction.flags;
-        match &instruction.operation {
+        Ok(match &instruction.operation {
             Operation::Label(_) => Vec::new(),
             Operation::Copy | Operation::Return => operands.swap_remove(0),
             Operation::Assume | Operation::Unreachable => {
@@ -112,8 +113,8 @@ impl<'t> Encoder<'t, '_> {
                 };
                 mask.iter().map(lane).copied().collect()
             }
-            _ => self.lanewise(instruction, first, result, &operands),
-        }
+            _ => self.lanewise(instruction, first, result, &operands)?,
+        })
     }
 
     /// A scalar operand among vectors applies to every lane. A second result follows all lanes of the first.
@@ -123,9 +124,10 @@ impl<'t> Encoder<'t, '_> {
         first: &Type,
         result: &Type,
         operands: &[Vec<Lane>],
-    ) -> Vec<Lane> {
+    ) -> Result<Vec<Lane>, Cause> {
         let (mut results, mut seconds) = (Vec::new(), Vec::new());
         for index in 0..operands.iter().map(Vec::len).max().unwrap_or(0) {
+            self.budget.check(&self.meaning.terms)?;
             let lanes: Vec<Lane> = operands.iter().map(|lanes| lanes[index.min(lanes.len() - 1)]).collect();
             let (lane, second) = match instruction.operation {
                 Operation::Overflow(op) => integer::with_overflow(self.terms(), op, lanes[0], lanes[1]),
@@ -138,7 +140,7 @@ impl<'t> Encoder<'t, '_> {
             results.push(lane);
             seconds.push(second);
         }
-        [results, seconds].concat()
+        Ok([results, seconds].concat())
     }
 
     fn scalar(&mut self, instruction: &'t Instruction, first: &Type, result: &Type, lanes: &[Lane]) -> Lane {

@@ -74,6 +74,7 @@ pub(crate) struct Meaning<'t> {
 struct Encoder<'t, 'e> {
     tree: &'t Tree,
     typing: &'e Typing,
+    budget: Budget<'e>,
     meaning: Meaning<'t>,
     side: Side,
     /// The instruction being encoded.
@@ -137,6 +138,7 @@ impl<'t> Meaning<'t> {
         let mut encoder = Encoder {
             tree,
             typing,
+            budget,
             meaning,
             side: Side::Source,
             current: ValueId(0),
@@ -148,13 +150,13 @@ impl<'t> Meaning<'t> {
             budget.check(&encoder.meaning.terms)?;
             encoder.declare(input, settings);
         }
-        encoder.run(&tree.source, budget)?;
+        encoder.run(&tree.source)?;
         if let Some(precondition) = tree.precondition {
             let holds = encoder.condition(precondition, true);
             encoder.meaning.assumptions.extend([holds.defined, holds.value]);
         }
         encoder.side = Side::Target;
-        encoder.run(&tree.target, budget)?;
+        encoder.run(&tree.target)?;
         Ok(encoder.meaning)
     }
 }
@@ -181,13 +183,13 @@ impl Encoder<'_, '_> {
         self.meaning.inputs.insert(input, lanes);
     }
 
-    fn run(&mut self, side: &[ValueId], budget: Budget) -> Result<(), Cause> {
+    fn run(&mut self, side: &[ValueId]) -> Result<(), Cause> {
         let tree = self.tree;
         for &id in side {
             let Some(instruction) = tree[id].instruction() else { continue };
-            budget.check(&self.meaning.terms)?;
             self.current = id;
-            let lanes = self.instruction(instruction);
+            let lanes = self.instruction(instruction)?;
+            self.budget.check(&self.meaning.terms)?;
             self.meaning.results.insert(id, lanes);
             if instruction.operation == Operation::Return {
                 break;

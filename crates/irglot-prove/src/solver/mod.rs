@@ -65,7 +65,7 @@ impl Solver {
     }
 
     /// The solver gets a time limit of its own, so that it also stops if irglot is killed.
-    fn command(&self, timeout: Duration) -> Command {
+    pub(crate) fn command(&self, timeout: Duration) -> Command {
         let milliseconds = (timeout.as_millis() + 1000).min(i32::MAX as u128);
         let mut command = Command::new(&self.program);
         match self.kind {

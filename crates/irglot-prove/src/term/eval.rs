@@ -9,7 +9,7 @@ pub(crate) type Model = HashMap<Term, Bits>;
 
 /// Applies an operator. Arguments past its arity are ignored.
 #[inline]
-pub(super) fn evaluate(op: Op, width: u32, a: &Bits, b: &Bits, c: &Bits) -> Bits {
+pub(crate) fn evaluate(op: Op, width: u32, a: &Bits, b: &Bits, c: &Bits) -> Bits {
     match op {
         Op::Constant(_) | Op::Variable => a.clone(),
         Op::Not => a.not(),

@@ -12,9 +12,10 @@ mod simplify;
 
 use foldhash::{HashMap, HashSet};
 use irglot_alive::ast::FloatType;
+use irglot_syntax::with_stack;
 
 pub(crate) use bits::Bits;
-pub(crate) use eval::{Model, Step, Tape};
+pub(crate) use eval::{Model, Step, Tape, evaluate};
 pub(crate) use float::parse_decimal;
 
 /// A term in a [`Terms`]. Arguments always have lower ids than the terms that use them.
@@ -175,13 +176,13 @@ impl Terms {
         let mut slots = [Term::FALSE; 3];
         slots[..arguments.len()].copy_from_slice(arguments);
         if let [Some(a), Some(b), Some(c)] = slots.map(|slot| self.as_constant(slot)) {
-            return self.constant(eval::evaluate(op, width, a, b, c));
+            return self.constant(evaluate(op, width, a, b, c));
         }
         let node = self.ordered(Node { op, width, slots });
         if let Some(&term) = self.interned.get(&node) {
             return term;
         }
-        let term = self.simplified(node).unwrap_or_else(|| self.push(node));
+        let term = with_stack(|| self.simplified(node)).unwrap_or_else(|| self.push(node));
         self.interned.insert(node, term);
         term
     }
