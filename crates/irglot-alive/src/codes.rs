@@ -17,6 +17,4 @@ irglot_syntax::codes! {
     pub ILL_TYPED = "alive/ill-typed";
     /// A type in front of an operand contradicts the one it already has, and is ignored.
     pub IGNORED_TYPE = "alive/ignored-type";
-    /// The file holds no transformation.
-    pub EMPTY = "alive/empty";
 }

@@ -6,7 +6,7 @@ use irglot_syntax::with_stack;
 use num_bigint::Sign;
 
 use crate::ast::{
-    Comparison, ExprId, ExprKind, Instruction, Memory, Operand, Operation, Tree, Type, ValueId,
+    Comparison, ExprId, ExprKind, Infix, Instruction, Memory, Operand, Operation, Prefix, Tree, Type, ValueId,
 };
 
 /// Binds more tightly than any infix operator.
@@ -141,7 +141,7 @@ impl Tree {
                 // Without parentheses, a minus would become part of the number.
                 let is_number =
                     matches!(self[*operand].kind, ExprKind::Integer { .. } | ExprKind::Decimal(_));
-                if is_number && op.word() == "-" {
+                if is_number && *op == Prefix::Neg {
                     return write!(f, "-({})", self.display_expr(*operand));
                 }
                 f.write_str(op.word())?;
@@ -151,9 +151,15 @@ impl Tree {
                 write!(f, "({})", self.display_expr(expr))
             }
             ExprKind::Infix(op, left, right) => {
-                self.write_expr(f, *left, op.precedence())?;
+                // Few remember how bitwise operators bind, so any other operator inside one gets parentheses.
+                let is_bitwise = (Infix::ARITHMETIC..Infix::Add.precedence()).contains(&op.precedence());
+                let loosest = |side: ExprId, needed: u8| match self[side].kind {
+                    ExprKind::Infix(inner, ..) if is_bitwise && inner != *op => PREFIX_PRECEDENCE,
+                    _ => needed,
+                };
+                self.write_expr(f, *left, loosest(*left, op.precedence()))?;
                 write!(f, " {} ", op.word())?;
-                self.write_expr(f, *right, op.precedence() + 1)
+                self.write_expr(f, *right, loosest(*right, op.precedence() + 1))
             }
         })
     }

@@ -140,7 +140,9 @@ impl Operation {
             Self::Binary(B::Add | B::Sub | B::Mul | B::Shl) | Self::Cast(C::Trunc) => &[Flag::Nsw, Flag::Nuw],
             Self::Binary(B::SDiv | B::UDiv | B::LShr | B::AShr) => &[Flag::Exact],
             Self::Binary(B::Or) => &[Flag::Disjoint],
-            Self::Cast(C::ZExt | C::UIToFP) => &[Flag::NNeg],
+            Self::Cast(C::ZExt) => &[Flag::NNeg],
+            Self::Cast(C::UIToFP) => &[Flag::NNeg, Flag::NNan, Flag::NInf, Flag::Nsz],
+            Self::Cast(C::SIToFP | C::FPToSI | C::FPToUI) => FAST_MATH,
             Self::ICmp(_) => &[Flag::SameSign],
             Self::Float(_) | Self::FloatReduce(_) | Self::FCmp(_) | Self::Cast(C::FPExt | C::FPTrunc) => {
                 FAST_MATH
@@ -152,9 +154,12 @@ impl Operation {
 
     /// Whether flags end the instruction, instead of following the opcode.
     pub fn has_trailing_flags(&self) -> bool {
+        use CastOp::*;
         matches!(
             self,
-            Self::FCmp(_) | Self::Call { .. } | Self::Cast(CastOp::FPExt | CastOp::FPTrunc | CastOp::UIToFP)
+            Self::FCmp(_)
+                | Self::Call { .. }
+                | Self::Cast(FPExt | FPTrunc | SIToFP | UIToFP | FPToSI | FPToUI)
         )
     }
 

@@ -23,10 +23,6 @@ pub(crate) fn parse(text: &str, diagnostics: &mut Diagnostics) -> Vec<Transforma
     while parser.token.kind != TokenKind::End {
         transformations.push(Transformation { tree: parser.transformation() });
     }
-    if transformations.is_empty() {
-        diagnostics
-            .push(Diagnostic::syntax(codes::EMPTY, Span::at(0), "there is no transformation").into_warning());
-    }
     transformations
 }
 

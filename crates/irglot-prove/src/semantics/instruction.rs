@@ -191,10 +191,15 @@ impl<'t> Encoder<'t, '_> {
         };
         let broken = |flag| match flag {
             Flag::NNeg => terms.sign(a.bits),
-            _ => integer::exceeds(terms, flag == Flag::Nsw, a.bits, width),
+            Flag::Nsw | Flag::Nuw => integer::exceeds(terms, flag == Flag::Nsw, a.bits, width),
+            _ => Term::FALSE,
         };
         let poison: Vec<Term> = flags.iter().map(broken).chain([a.poison]).collect();
-        Lane { bits, poison: terms.any(poison) }
+        let lane = Lane { bits, poison: terms.any(poison) };
+        match *to {
+            Type::Float(format) => self.with_fast_math(flags, (format, format), &[lane], |_, bits| bits[0]),
+            _ => lane,
+        }
     }
 
     fn icmp(&mut self, comparison: &'t Comparison, flags: Flags, ty: &Type, a: Lane, b: Lane) -> Lane {
