@@ -1,1 +1,164 @@
 //! The MLIR dialects that irglot knows.
+//!
+//! Each consists of a definition imported from ODS, an overlay written by hand, and a module of hooks. They use
+//! only the public API of `irglot-mlir`, as anyone's own dialect would. See `docs/dialects.md`.
+
+pub mod common;
+
+mod acc;
+mod affine;
+mod amdgpu;
+mod amx;
+mod arith;
+mod arm_neon;
+mod arm_sme;
+mod arm_sve;
+mod r#async;
+mod bufferization;
+mod builtin;
+mod cf;
+mod chlo;
+mod complex;
+mod dlti;
+mod emitc;
+mod func;
+mod gpu;
+mod index;
+mod irdl;
+mod linalg;
+mod llvm;
+mod math;
+mod memref;
+mod ml_program;
+mod mpi;
+mod nvgpu;
+mod nvvm;
+mod omp;
+mod pdl;
+mod pdl_interp;
+mod ptr;
+mod quant;
+mod rocdl;
+mod scf;
+mod sdy;
+mod shape;
+mod shard;
+mod smt;
+mod sparse_tensor;
+mod spirv;
+mod stablehlo;
+mod tensor;
+mod tosa;
+mod transform;
+mod ub;
+mod vector;
+mod wasmssa;
+mod x86vector;
+mod xegpu;
+mod xevm;
+
+use std::sync::{Arc, LazyLock};
+
+use irglot_mlir::Registry;
+use irglot_mlir::engine::{DefinedDialect, Definition, Hooks};
+
+/// The name and the text of a definition file.
+macro_rules! definition_file {
+    ($folder:literal, $name:literal) => {
+        (
+            concat!($folder, "/", $name, ".dialect"),
+            include_str!(concat!("../definitions/", $folder, "/", $name, ".dialect")),
+        )
+    };
+}
+
+macro_rules! dialects {
+    ($($name:literal => $module:ident,)*) => {
+        [$(DefinedDialect::lazy($name, || {
+            load(definition_file!("imported", $name), definition_file!("additions", $name), $module::register)
+        })),*]
+    };
+}
+
+static DIALECTS: LazyLock<Vec<Arc<DefinedDialect>>> = LazyLock::new(|| {
+    let dialects = dialects! {
+        "acc" => acc,
+        "affine" => affine,
+        "amdgpu" => amdgpu,
+        "amx" => amx,
+        "arith" => arith,
+        "arm_neon" => arm_neon,
+        "arm_sme" => arm_sme,
+        "arm_sve" => arm_sve,
+        "async" => r#async,
+        "bufferization" => bufferization,
+        "builtin" => builtin,
+        "cf" => cf,
+        "chlo" => chlo,
+        "complex" => complex,
+        "dlti" => dlti,
+        "emitc" => emitc,
+        "func" => func,
+        "gpu" => gpu,
+        "index" => index,
+        "irdl" => irdl,
+        "linalg" => linalg,
+        "llvm" => llvm,
+        "math" => math,
+        "memref" => memref,
+        "ml_program" => ml_program,
+        "mpi" => mpi,
+        "nvgpu" => nvgpu,
+        "nvvm" => nvvm,
+        "omp" => omp,
+        "pdl" => pdl,
+        "pdl_interp" => pdl_interp,
+        "ptr" => ptr,
+        "quant" => quant,
+        "rocdl" => rocdl,
+        "scf" => scf,
+        "sdy" => sdy,
+        "shape" => shape,
+        "shard" => shard,
+        "smt" => smt,
+        "sparse_tensor" => sparse_tensor,
+        "spirv" => spirv,
+        "stablehlo" => stablehlo,
+        "tensor" => tensor,
+        "tosa" => tosa,
+        "transform" => transform,
+        "ub" => ub,
+        "vector" => vector,
+        "wasmssa" => wasmssa,
+        "x86vector" => x86vector,
+        "xegpu" => xegpu,
+        "xevm" => xevm,
+    };
+    dialects.map(Arc::new).into()
+});
+
+type File = (&'static str, &'static str);
+
+fn load(imported: File, additions: File, register: fn(&mut Hooks)) -> (Definition, Hooks) {
+    let definition =
+        Definition::read(imported.0, imported.1).and_then(|it| it.with_overlay(additions.0, additions.1));
+    let mut hooks = Hooks::new();
+    hooks.closed(true);
+    common::register(&mut hooks);
+    register(&mut hooks);
+    (definition.unwrap_or_else(|error| panic!("a built-in definition is faulty: {error}")), hooks)
+}
+
+/// The built-in dialects, sorted by name. Each is loaded when it is first used.
+pub fn dialects() -> &'static [Arc<DefinedDialect>] {
+    &DIALECTS
+}
+
+/// A registry of all built-in dialects.
+pub fn registry() -> Registry {
+    let mut registry = Registry::new();
+    for dialect in dialects() {
+        registry.add(dialect.clone());
+    }
+    registry
+}

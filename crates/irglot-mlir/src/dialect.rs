@@ -1,14 +1,15 @@
 //! What the core asks of a dialect and of its ops.
 
+use std::any::Any;
 use std::ops::BitOr;
 
 use irglot_ir::{Attr, Block, Op, Type, Value, Values};
 
-use crate::{OpState, Parser, Printer, Result, Verifier};
+use crate::{OpState, Parser, Printer, Registry, Result, Verifier};
 
 /// The ops, types and attributes under one prefix, such as `arith`.
 #[allow(unused_variables)]
-pub trait Dialect: Send + Sync {
+pub trait Dialect: Any + Send + Sync {
     /// The prefix.
     fn name(&self) -> &str;
 
@@ -25,21 +26,21 @@ pub trait Dialect: Send + Sync {
 
     /// Parses a type from its mnemonic on: the `ptr<1>` of `!llvm.ptr<1>` or `!llvm<ptr<1>>`.
     /// With `None` the text is kept as an opaque type.
-    fn parse_type<'c>(&self, parser: &mut Parser<'c>) -> Result<Option<Type<'c>>> {
+    fn parse_type<'c>(&'c self, parser: &mut Parser<'c>) -> Result<Option<Type<'c>>> {
         Ok(None)
     }
 
     /// Parses an attribute from its mnemonic on. `ty` is the type that follows it in the text, or
     /// that its op expects. With `None` the text is kept as an opaque attribute.
-    fn parse_attr<'c>(&self, parser: &mut Parser<'c>, ty: Option<Type<'c>>) -> Result<Option<Attr<'c>>> {
+    fn parse_attr<'c>(&'c self, parser: &mut Parser<'c>, ty: Option<Type<'c>>) -> Result<Option<Attr<'c>>> {
         Ok(None)
     }
 
     /// Prints what [`parse_type`](Self::parse_type) reads.
-    fn print_type<'m>(&self, printer: &mut Printer<'m>, ty: Type<'m>) {}
+    fn print_type<'m>(&'m self, printer: &mut Printer<'m>, ty: Type<'m>) {}
 
     /// Prints what [`parse_attr`](Self::parse_attr) reads.
-    fn print_attr<'m>(&self, printer: &mut Printer<'m>, attr: Attr<'m>) {}
+    fn print_attr<'m>(&'m self, printer: &mut Printer<'m>, attr: Attr<'m>) {}
 
     /// The type that is printed after one of its attributes, as in `#d.a<…> : i32`.
     fn type_of_attr<'c>(&self, attr: Attr<'c>) -> Option<Type<'c>> {
@@ -47,12 +48,12 @@ pub trait Dialect: Send + Sync {
     }
 
     /// The stem of the alias that one of its types is printed under.
-    fn type_alias(&self, ty: Type<'_>) -> Option<String> {
+    fn type_alias<'m>(&'m self, registry: &'m Registry, ty: Type<'m>) -> Option<String> {
         None
     }
 
     /// The stem of the alias that one of its attributes is printed under.
-    fn attr_alias(&self, attr: Attr<'_>) -> Option<String> {
+    fn attr_alias<'m>(&'m self, registry: &'m Registry, attr: Attr<'m>) -> Option<String> {
         None
     }
 
@@ -125,50 +126,63 @@ pub trait OpDefinition: Send + Sync {
     ///
     /// The parser reuses the outcome for every one-line op that differs only in value names, so it
     /// must depend on nothing but the text; see [`Parser::depends_on_context`].
-    fn parse<'c>(&self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result;
+    fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result;
 
     /// Finishes an op in either form, once its properties were moved out of its attributes: fills
     /// in defaults, and refuses properties of the wrong kind.
-    fn complete<'c>(&self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
+    fn complete<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
         Ok(())
     }
 
     /// Prints the custom form after the name. On `None` the generic form is printed instead.
-    fn print<'m>(&self, printer: &mut Printer<'m>, op: Op<'m>) -> Option<()>;
+    fn print<'m>(&'m self, printer: &mut Printer<'m>, op: Op<'m>) -> Option<()>;
 
     /// Names results. A result that gets a name starts a group; an empty name stands for a number.
-    fn name_results<'m>(&self, op: Op<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {}
+    fn name_results<'m>(&'m self, registry: &'m Registry, op: Op<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
+    }
 
     /// Names the arguments of a region's blocks. `region` is its index in the op.
-    fn name_arguments<'m>(&self, op: Op<'m>, region: usize, name: &mut dyn FnMut(Value<'m>, &str)) {}
+    fn name_arguments<'m>(
+        &'m self,
+        registry: &'m Registry,
+        op: Op<'m>,
+        region: usize,
+        name: &mut dyn FnMut(Value<'m>, &str),
+    ) {
+    }
 
     /// Names the blocks of the op's regions.
-    fn name_blocks<'m>(&self, op: Op<'m>, name: &mut dyn FnMut(Block<'m>, &str)) {}
+    fn name_blocks<'m>(&'m self, registry: &'m Registry, op: Op<'m>, name: &mut dyn FnMut(Block<'m>, &str)) {}
 
     /// What a branch passes to a successor: how many leading arguments the op makes itself, and
     /// the operands for the rest. With `None` the successor's arguments are not checked.
-    fn successor_operands<'m>(&self, op: Op<'m>, successor: usize) -> Option<(usize, Values<'m>)> {
+    fn successor_operands<'m>(
+        &'m self,
+        registry: &'m Registry,
+        op: Op<'m>,
+        successor: usize,
+    ) -> Option<(usize, Values<'m>)> {
         None
     }
 
     /// Checks what depends only on the name, the properties, the attributes, the types of operands
     /// and results, and the numbers of regions and successors. It runs once for all ops that share these.
-    fn verify_signature<'m>(&self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+    fn verify_signature<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         Ok(())
     }
 
     /// Checks what depends on the op's place, its operands' definitions or the shape of its regions.
-    fn verify<'m>(&self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+    fn verify<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         Ok(())
     }
 
     /// Checks what relies on the ops in its regions being valid.
-    fn verify_regions<'m>(&self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+    fn verify_regions<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         Ok(())
     }
 
     /// Checks the symbols that the op refers to, if it has [`OpTraits::USES_SYMBOLS`].
-    fn verify_symbol_uses<'m>(&self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+    fn verify_symbol_uses<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         Ok(())
     }
 }

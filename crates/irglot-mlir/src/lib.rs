@@ -22,6 +22,7 @@
 
 pub mod codes;
 mod dialect;
+pub mod engine;
 mod lexical;
 mod parser;
 mod printer;

@@ -58,6 +58,7 @@ impl fmt::Debug for Registry {
 pub(crate) struct Known<'r> {
     pub definition: &'r dyn OpDefinition,
     pub traits: OpTraits,
+    pub registry: &'r Registry,
 }
 
 /// Finds definitions by interned name, asking the registry once for each.
@@ -81,7 +82,11 @@ impl<'r> Definitions<'r> {
     #[cold]
     fn look_up(&self, name: NameId) -> Option<Known<'r>> {
         let definition = self.registry.op(self.context.name(name));
-        let known = definition.map(|definition| Known { definition, traits: definition.traits() });
+        let known = definition.map(|definition| Known {
+            definition,
+            traits: definition.traits(),
+            registry: self.registry,
+        });
         let mut by_name = self.by_name.borrow_mut();
         if by_name.len() <= name.index() {
             by_name.resize(name.index() + 1, None);

@@ -34,6 +34,15 @@ pub const LISTED_DEVICES: usize = 1 << 16;
 /// The number of axes in an HLO mesh.
 pub const MESH_AXES: usize = 256;
 
+/// How deep expressions, formats and named constraints may nest in a dialect definition.
+pub const DEFINITION_NESTING: usize = 64;
+
+/// The number of operand groups, attributes, parameters or other fields of one kind in a defined item.
+pub const DEFINITION_FIELDS: usize = 250;
+
+/// The number of uses of named constraints in one of them, once they are written out.
+pub const CONSTRAINT_NAMES: usize = 4096;
+
 /// The number of errors, and of warnings, reported for one source.
 pub const DIAGNOSTICS: usize = 100;
 

@@ -102,6 +102,12 @@ impl<'c> Parser<'c> {
         Err(self.error(span, format!("this `{}` is not closed", self.text(span))))
     }
 
+    /// Reads from the bracket that is next to the one that closes it, as text to be printed as it is.
+    pub(crate) fn bracketed_text(&mut self) -> Result<&'c str> {
+        let span = self.take(self.body_end(self.offset())? - self.offset());
+        Ok(self.kept_text(span))
+    }
+
     /// Lets the symbol's dialect read the body, if the dialect is known.
     fn in_body<T>(
         &mut self,

@@ -74,6 +74,15 @@ pub struct Parser<'c> {
 
 impl<'c> Parser<'c> {
     fn new(source: &'c Arc<Source>, context: &'c Arc<Context>, config: &'c Config) -> Self {
+        Self::with_module(source, context, config, Module::new(Arc::clone(context), Arc::clone(source)))
+    }
+
+    fn with_module(
+        source: &'c Arc<Source>,
+        context: &'c Context,
+        config: &'c Config,
+        module: Module,
+    ) -> Self {
         let mut parser = Self {
             source,
             context,
@@ -82,7 +91,7 @@ impl<'c> Parser<'c> {
             cursor: Cursor::new(source.text()),
             previous_end: 0,
             depth: 0,
-            module: Module::new(Arc::clone(context), Arc::clone(source)),
+            module,
             extras: Extras::default(),
             diagnostics: Diagnostics::new(),
             scopes: scopes::Scopes::new(source.text().len()),
@@ -180,28 +189,26 @@ impl<'c> Parser<'c> {
 }
 
 /// Parses the type that `text` starts with, and says how many bytes it takes.
-pub fn parse_type<'c>(text: &str, context: &'c Arc<Context>, config: &Config) -> Result<(Type<'c>, usize)> {
+pub fn parse_type<'c>(text: &str, context: &'c Context, config: &Config) -> Result<(Type<'c>, usize)> {
     parse_prefix(text, context, config, |parser| Ok(parser.ty()?.id()))
         .map(|(id, read)| (context.ty(id), read))
 }
 
 /// Parses the attribute that `text` starts with, and says how many bytes it takes.
-pub fn parse_attribute<'c>(
-    text: &str,
-    context: &'c Arc<Context>,
-    config: &Config,
-) -> Result<(Attr<'c>, usize)> {
+pub fn parse_attribute<'c>(text: &str, context: &'c Context, config: &Config) -> Result<(Attr<'c>, usize)> {
     parse_prefix(text, context, config, |parser| Ok(parser.attr()?.id()))
         .map(|(id, read)| (context.attr(id), read))
 }
 
 fn parse_prefix<T>(
     text: &str,
-    context: &Arc<Context>,
+    context: &Context,
     config: &Config,
     parse: impl FnOnce(&mut Parser<'_>) -> Result<T>,
 ) -> Result<(T, usize)> {
     let source = Arc::new(Source::new("<string>", &text[..text.floor_char_boundary(limits::SOURCE_BYTES)]));
-    let mut parser = Parser::new(&source, context, config);
+    // Types and attributes add nothing to the module.
+    let unused = Module::new(Arc::default(), Arc::clone(&source));
+    let mut parser = Parser::with_module(&source, context, config, unused);
     Ok((parse(&mut parser)?, parser.previous_end))
 }

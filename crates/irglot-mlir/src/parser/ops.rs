@@ -113,7 +113,7 @@ impl<'c> Parser<'c> {
                     .error(state.name_span, message)
                     .with_help("write it in the generic form, with its name in quotes"))
             }
-            Some(Known { definition, traits }) if !traits.has(OpTraits::OPAQUE_SYNTAX) => {
+            Some(Known { definition, traits, .. }) if !traits.has(OpTraits::OPAQUE_SYNTAX) => {
                 self.default_dialect = definition.default_dialect().unwrap_or_default();
                 definition.parse(self, state)
             }

@@ -44,6 +44,18 @@ impl<'c> Parser<'c> {
     }
 
     /// A region of an opaque op. If its entry block has a label, `arguments` are merely excused.
+    /// Makes a region without blocks, for one that the text leaves out.
+    pub fn empty_region(&mut self) -> RegionId {
+        self.module.add_region()
+    }
+
+    /// Gives `region` a block if it has none.
+    pub fn ensure_block(&mut self, region: RegionId) {
+        if self.module.region(region).is_empty() {
+            self.module.add_block(region);
+        }
+    }
+
     pub(super) fn guessed_region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
         let before = self.checkpoint();
         self.take(1);

@@ -151,14 +151,24 @@ impl<'m> Printer<'m> {
         let stem = match item {
             Item::Type(id) => match context.ty(id).kind() {
                 TypeKind::Tuple(members) if members.len() > LONGEST_PLAIN_TUPLE => "tuple",
-                _ => return self.registry.dialect_of(context.ty(id).name()?)?.type_alias(context.ty(id)),
+                _ => {
+                    return self
+                        .registry
+                        .dialect_of(context.ty(id).name()?)?
+                        .type_alias(self.registry, context.ty(id));
+                }
             },
             Item::Attr(id) => match context.attr(id).kind() {
                 AttrKind::AffineMap(_) => "map",
                 AttrKind::IntegerSet(_) => "set",
                 AttrKind::Location(_) => "loc",
                 AttrKind::Distinct { value, .. } if !context.attr(*value).is_unit() => "distinct",
-                _ => return self.registry.dialect_of(context.attr(id).name()?)?.attr_alias(context.attr(id)),
+                _ => {
+                    return self
+                        .registry
+                        .dialect_of(context.attr(id).name()?)?
+                        .attr_alias(self.registry, context.attr(id));
+                }
             },
         };
         Some(stem.to_owned())

@@ -231,7 +231,7 @@ impl<'m> Printer<'m> {
         &mut self,
         sigil: &str,
         name: &str,
-        print: impl FnOnce(&dyn Dialect, &mut Self),
+        print: impl FnOnce(&'m dyn Dialect, &mut Self),
     ) -> &mut Self {
         match self.registry.dialect_of(name) {
             Some(dialect) => self.wrapped_body(sigil, dialect.name(), |printer| print(dialect, printer)),

@@ -137,7 +137,9 @@ impl<'m> Namer<'_, 'm> {
             && let Some(known) = self.definitions.and_then(|definitions| definitions.get(op.name_id()))
         {
             let index = op.regions().position(|other| other == region).unwrap_or(0);
-            known.definition.name_arguments(op, index, &mut |value, name| self.name(value, name));
+            known
+                .definition
+                .name_arguments(known.registry, op, index, &mut |value, name| self.name(value, name));
         }
         for block in region.blocks() {
             for argument in block.arguments() {
@@ -166,10 +168,10 @@ impl<'m> Namer<'_, 'm> {
 
     fn results(&mut self, op: Op<'m>) {
         if let Some(known) = self.definitions.and_then(|definitions| definitions.get(op.name_id())) {
-            known.definition.name_results(op, &mut |value, name| self.name(value, name));
+            known.definition.name_results(known.registry, op, &mut |value, name| self.name(value, name));
             if op.regions().len() > 0 {
                 let blocks = &mut self.names.blocks;
-                known.definition.name_blocks(op, &mut |block, name| {
+                known.definition.name_blocks(known.registry, op, &mut |block, name| {
                     _ = blocks.insert(block.id(), sanitized(name, "$._-"))
                 });
             }

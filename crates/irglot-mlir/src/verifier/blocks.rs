@@ -56,10 +56,12 @@ impl<'m> Verifier<'m> {
         }
     }
 
-    pub(super) fn check_successor_arguments(&self, op: Op<'m>, definition: &dyn OpDefinition) -> Result {
+    pub(super) fn check_successor_arguments(&self, op: Op<'m>, definition: &'m dyn OpDefinition) -> Result {
         // A block that was never defined has been reported by the parser.
         for (index, target) in op.successors().enumerate().filter(|(_, target)| target.region().is_some()) {
-            let Some((made, passed)) = definition.successor_operands(op, index) else { continue };
+            let Some((made, passed)) = definition.successor_operands(self.registry(), op, index) else {
+                continue;
+            };
             let label = op.module().source().slice(target.label());
             let error = |message| {
                 Err(op_error(codes::SUCCESSOR, op, message).with_note(target.label(), "the block is here"))

@@ -85,7 +85,7 @@ impl<'m> Walk<'_, 'm> {
                 }
             }
         }
-        let Some(Known { definition, traits }) = known else { return Ok(()) };
+        let Some(Known { definition, traits, .. }) = known else { return Ok(()) };
         self.signatures.once(op, || definition.verify_signature(verifier, op))?;
         if traits.has(OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE) {
             verifier.check_symbol_traits(op, traits)?;

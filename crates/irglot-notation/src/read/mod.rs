@@ -13,8 +13,6 @@ use crate::expr::is_name_byte;
 
 type Result<T> = std::result::Result<T, Error>;
 
-const MAX_NESTING: usize = 64;
-
 pub(crate) struct Reader<'a> {
     file: &'a str,
     text: &'a str,
@@ -182,7 +180,7 @@ impl<'a> Reader<'a> {
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth == MAX_NESTING {
+        if self.depth == irglot_syntax::limits::DEFINITION_NESTING {
             return Err(self.error_from(self.position, "this is nested too deeply"));
         }
         self.depth += 1;

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use irglot_ir::Module;
-use irglot_mlir::{Config, Registry};
+use irglot_mlir::Config;
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
@@ -20,7 +20,7 @@ pub(super) fn parse(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Box<dyn Program> {
-    let config = Config::new(Registry::new()).strict(options.strict);
+    let config = Config::new(irglot_dialects::registry()).strict(options.strict);
     let program = irglot_mlir::Program::parse(source, &config, diagnostics);
     if !options.syntax_only {
         program.verify(diagnostics);

@@ -1,0 +1,5 @@
+//! The hooks of the `amdgpu` dialect.
+
+use irglot_mlir::engine::Hooks;
+
+pub(crate) fn register(_hooks: &mut Hooks) {}

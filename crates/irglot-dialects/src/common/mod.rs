@@ -1,0 +1,41 @@
+//! Syntax and rules that several dialects share, and that anyone's own dialect may use.
+
+pub mod branch;
+pub mod function;
+pub mod index_list;
+
+use irglot_ir::Type;
+use irglot_mlir::Result;
+use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_syntax::counted;
+
+/// Registers the custom directives that MLIR itself provides.
+pub fn register(hooks: &mut Hooks) {
+    hooks.directive("DynamicIndexList", index_list::parse_directive, index_list::print_directive);
+}
+
+/// Checks that the `noun`s of an op have the types that `other` asks for.
+///
+/// The errors read "has 2 operands, but its function returns 1" and "has `f32` as operand 0, but its function
+/// returns `i32`", for the noun "operand" and `other` "its function returns".
+pub fn verify_types<'a, 'b>(
+    op: &OpView<'_>,
+    noun: &str,
+    actual: impl ExactSizeIterator<Item = Type<'a>>,
+    other: &str,
+    wanted: impl ExactSizeIterator<Item = Type<'b>>,
+) -> Result {
+    ensure!(
+        op,
+        actual.len() == wanted.len(),
+        "has {}, but {other} {}",
+        counted(actual.len(), noun),
+        wanted.len()
+    );
+    for (index, (actual, wanted)) in actual.zip(wanted).enumerate() {
+        let agree =
+            actual.id() == wanted.id() || op.env().doubts_part_of(actual) || op.env().doubts_part_of(wanted);
+        ensure!(op, agree, "has {} as {noun} {index}, but {other} {}", op.show(actual), op.show(wanted));
+    }
+    Ok(())
+}

@@ -1,0 +1,281 @@
+//! A dialect that consists of a definition and hooks.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use irglot_ir::{Attr, AttrKind, Context, Op, Type, TypeKind};
+use irglot_notation::{Definition, Error, ItemKind};
+use irglot_syntax::Diagnostic;
+
+use super::compiler::{Cells, Fault, Library, Outcome, invalid};
+use super::enums::Enum;
+use super::field::AttributeField;
+use super::hooks::Hooks;
+use super::op::DefinedOp;
+use super::parametric::Parametric;
+use super::{Env, codes};
+use crate::{AttrRole, Dialect, OpDefinition, Parser, Printer, Registry, Result, TypeRole, Verifier};
+
+/// A [`Dialect`] that the engine runs. An item that does not compile is treated as undefined, so
+/// [`check`](Self::check) a definition that comes from a user.
+pub struct DefinedDialect {
+    name: Box<str>,
+    load: Option<fn() -> (Definition, Hooks)>,
+    library: OnceLock<Arc<Library>>,
+    ops: Cells<Outcome<Box<DefinedOp>>>,
+    parametrics: Cells<Outcome<Box<Parametric>>>,
+}
+
+/// An item whose custom syntax is opaque, for want of a hook.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Gap {
+    /// The kind of the item.
+    pub kind: ItemKind,
+    /// Its name, without the dialect's prefix.
+    pub name: String,
+    /// What it lacks, in words.
+    pub lacks: String,
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} `{}` lacks {}", self.kind.keyword(), self.name, self.lacks)
+    }
+}
+
+fn kind_of(is_type: bool) -> ItemKind {
+    if is_type { ItemKind::Type } else { ItemKind::Attribute }
+}
+
+impl DefinedDialect {
+    /// The dialect of a definition.
+    pub fn new(definition: Definition, hooks: Hooks) -> Self {
+        let name = definition.name().into();
+        let library = OnceLock::from(Arc::new(Library::new(definition, hooks)));
+        Self { name, load: None, library, ops: Cells::new(), parametrics: Cells::new() }
+    }
+
+    /// The dialect `name`, whose definition is not even opened until it is needed.
+    pub fn lazy(name: &str, load: fn() -> (Definition, Hooks)) -> Self {
+        Self {
+            name: name.into(),
+            load: Some(load),
+            library: OnceLock::new(),
+            ops: Cells::new(),
+            parametrics: Cells::new(),
+        }
+    }
+
+    fn library(&self) -> &Arc<Library> {
+        self.library.get_or_init(|| {
+            let (definition, hooks) = self.load.expect("a dialect is either loaded or lazy")();
+            Arc::new(Library::new(definition, hooks))
+        })
+    }
+
+    /// The definition.
+    pub fn definition(&self) -> &Definition {
+        &self.library().definition
+    }
+
+    /// Whether hooks add rules to what the definition says of an item.
+    pub fn has_verifier_hook(&self, kind: ItemKind, name: &str) -> bool {
+        match kind {
+            ItemKind::Op => self.defined_op(name).is_some_and(DefinedOp::has_verifier_hook),
+            _ => self.parametric(kind == ItemKind::Type, name).is_some_and(|it| !it.hooks.verify.is_empty()),
+        }
+    }
+
+    /// Compiles every item. Gives the first fault of the definition, or else the items that lack hooks.
+    /// `registry` has the dialects that the definition refers to, this one included.
+    pub fn check(&self, registry: &Registry) -> Result<Vec<Gap>, Error> {
+        let definition = self.definition();
+        let context = Context::new();
+        let env = Env::new(&context, registry);
+        if let Some((kind, name)) =
+            self.library().hooks.items().find(|&(kind, name)| definition.index(kind, name).is_none())
+        {
+            return Err(definition.error(kind, name, "it has hooks, but no definition"));
+        }
+        let mut gaps = Vec::new();
+        for kind in [ItemKind::Enum, ItemKind::Constraint, ItemKind::Type, ItemKind::Attribute, ItemKind::Op]
+        {
+            for name in definition.names(kind) {
+                match self.fault(kind, name, env) {
+                    None => {}
+                    Some(Fault::Missing(lacks)) => gaps.push(Gap { kind, name: name.to_owned(), lacks }),
+                    Some(Fault::Invalid(message)) => return Err(definition.error(kind, name, &message)),
+                    Some(Fault::Unreadable(error)) => return Err(error),
+                }
+            }
+        }
+        Ok(gaps)
+    }
+
+    fn fault(&self, kind: ItemKind, name: &str, env: Env<'_>) -> Option<Fault> {
+        let of_parts = |syntax: Option<&Fault>, fields: &[AttributeField]| {
+            let unreadable = fields.iter().find(|field| field.has_default() && field.default(env).is_none());
+            let default =
+                unreadable.map(|field| invalid(format!("the default of `{}` is not valid", field.name.text)));
+            default.or_else(|| syntax.cloned())
+        };
+        match kind {
+            ItemKind::Enum => self.library().enumeration(name).err(),
+            ItemKind::Constraint => self.library().compiler().named_constraint(name).err(),
+            ItemKind::Op => match self.compiled_op(name)? {
+                Ok(op) => of_parts(op.syntax_fault(), op.fields()),
+                Err(fault) => Some(fault.clone()),
+            },
+            _ => match self.compiled_parametric(kind == ItemKind::Type, name)? {
+                Ok(item) => of_parts(item.syntax_fault(), item.fields()),
+                Err(fault) => Some(fault.clone()),
+            },
+        }
+    }
+
+    fn compiled_op(&self, name: &str) -> Option<&Outcome<Box<DefinedOp>>> {
+        let library = self.library();
+        Some(self.ops.cell(&library.definition, ItemKind::Op, name)?.get_or_init(|| {
+            DefinedOp::compile(library, library.definition.op(name)?.unwrap_or_default()).map(Box::new)
+        }))
+    }
+
+    fn compiled_parametric(&self, is_type: bool, name: &str) -> Option<&Outcome<Box<Parametric>>> {
+        let (library, kind) = (self.library(), kind_of(is_type));
+        Some(self.parametrics.cell(&library.definition, kind, name)?.get_or_init(|| {
+            let item = library.definition.parametric(kind, name)?.unwrap_or_default();
+            Parametric::compile(library, is_type, &item).map(Box::new)
+        }))
+    }
+
+    pub(super) fn defined_op(&self, name: &str) -> Option<&DefinedOp> {
+        self.compiled_op(name)?.as_deref().ok()
+    }
+
+    pub(super) fn parametric(&self, is_type: bool, name: &str) -> Option<&Parametric> {
+        self.compiled_parametric(is_type, name)?.as_deref().ok()
+    }
+
+    pub(super) fn enumeration(&self, name: &str) -> Option<&Enum> {
+        self.library().enumeration(name).ok().map(Arc::as_ref)
+    }
+
+    fn unprefixed<'n>(&self, name: &'n str) -> Option<&'n str> {
+        name.strip_prefix(&*self.name)?.strip_prefix('.')
+    }
+
+    fn of_type(&self, ty: Type<'_>) -> Option<&Parametric> {
+        self.parametric(true, self.unprefixed(ty.name()?)?)
+    }
+
+    fn of_attr(&self, attr: Attr<'_>) -> Option<&Parametric> {
+        self.parametric(false, self.unprefixed(attr.name()?)?)
+    }
+
+    /// Reads the name of a type or an attribute. With `None` its text is to be kept opaque.
+    fn mnemonic(&self, parser: &mut Parser<'_>, is_type: bool) -> Result<Option<&Parametric>> {
+        let name = parser.peek_keyword().unwrap_or_default();
+        match self.parametric(is_type, name) {
+            Some(item) if item.is_readable() => parser.keyword().map(|_| Some(item)),
+            None if self.library().hooks.is_closed => {
+                let kind = kind_of(is_type);
+                let message = format!("the `{}` dialect has no {} `{name}`", self.name, kind.keyword());
+                let error = Diagnostic::syntax(codes::INVALID_PARAMETER, parser.token_span(), message);
+                Err(error.with_suggestion(name, self.definition().names(kind)))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+impl Dialect for DefinedDialect {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn op(&self, name: &str) -> Option<&dyn OpDefinition> {
+        Some(self.defined_op(self.unprefixed(name)?)?)
+    }
+
+    fn op_names(&self) -> Vec<String> {
+        self.definition().names(ItemKind::Op).map(|name| format!("{}.{name}", self.name)).collect()
+    }
+
+    fn is_extensible(&self) -> bool {
+        self.library().hooks.is_extensible
+    }
+
+    fn parse_type<'c>(&'c self, parser: &mut Parser<'c>) -> Result<Option<Type<'c>>> {
+        if let Some(parse) = self.library().hooks.other_types
+            && parser.peek_keyword().is_none_or(|name| self.parametric(true, name).is_none())
+        {
+            return parse(parser).map(Some);
+        }
+        self.mnemonic(parser, true)?.map(|item| item.parse_type(parser)).transpose()
+    }
+
+    fn parse_attr<'c>(&'c self, parser: &mut Parser<'c>, ty: Option<Type<'c>>) -> Result<Option<Attr<'c>>> {
+        self.mnemonic(parser, false)?.map(|item| item.parse_attr(parser, ty)).transpose()
+    }
+
+    fn print_type<'m>(&'m self, printer: &mut Printer<'m>, ty: Type<'m>) {
+        printer.write(ty.name().and_then(|name| self.unprefixed(name)).unwrap_or_default());
+        if let (Some(item), TypeKind::Dialect { parameters, .. }) = (self.of_type(ty), ty.kind()) {
+            item.print_body(printer, parameters);
+        }
+    }
+
+    fn print_attr<'m>(&'m self, printer: &mut Printer<'m>, attr: Attr<'m>) {
+        printer.write(attr.name().and_then(|name| self.unprefixed(name)).unwrap_or_default());
+        if let (Some(item), AttrKind::Dialect { parameters, .. }) = (self.of_attr(attr), attr.kind()) {
+            item.print_body(printer, parameters);
+        }
+    }
+
+    fn type_of_attr<'c>(&self, attr: Attr<'c>) -> Option<Type<'c>> {
+        self.of_attr(attr)?.self_type(attr).filter(|ty| !matches!(ty.kind(), TypeKind::None))
+    }
+
+    fn type_alias<'m>(&'m self, registry: &'m Registry, ty: Type<'m>) -> Option<String> {
+        let TypeKind::Dialect { parameters, .. } = ty.kind() else { return None };
+        self.of_type(ty)?.alias(parameters, Env::new(ty.context(), registry))
+    }
+
+    fn attr_alias<'m>(&'m self, registry: &'m Registry, attr: Attr<'m>) -> Option<String> {
+        let AttrKind::Dialect { parameters, .. } = attr.kind() else { return None };
+        self.of_attr(attr)?.alias(parameters, Env::new(attr.context(), registry))
+    }
+
+    fn type_has_role(&self, ty: Type<'_>, role: TypeRole) -> bool {
+        let interface = match role {
+            TypeRole::MemRefElement => "MemRefElementTypeInterface",
+            TypeRole::VectorElement => "VectorElementTypeInterface",
+        };
+        self.of_type(ty).is_some_and(|item| item.implements(interface) || item.implements("FloatType"))
+    }
+
+    fn attr_has_role(&self, attr: Attr<'_>, role: AttrRole) -> bool {
+        let interface = match role {
+            AttrRole::MemRefLayout => "MemRefLayoutAttrInterface",
+            AttrRole::Location => "IsLocation",
+        };
+        self.of_attr(attr).is_some_and(|item| item.implements(interface))
+    }
+
+    fn verify_encoding(&self, encoding: Attr<'_>, tensor: Type<'_>) -> Result<(), String> {
+        self.of_attr(encoding)
+            .and_then(|item| item.hooks.encoding)
+            .map_or(Ok(()), |verify| verify(encoding, tensor))
+    }
+
+    fn verify_annotation<'m>(
+        &self,
+        verifier: &Verifier<'m>,
+        op: Op<'m>,
+        name: &str,
+        value: Attr<'m>,
+    ) -> Result {
+        self.library().hooks.annotations.map_or(Ok(()), |verify| verify(verifier, op, name, value))
+    }
+}

@@ -1,0 +1,274 @@
+//! An op whose custom form is being read, with its parts by name.
+
+use std::fmt::Display;
+
+use irglot_ir::{Attr, BlockId, Context, RegionId, Type};
+use irglot_syntax::{Diagnostic, Span};
+use smallvec::SmallVec;
+
+use super::DefinedOp;
+use super::relation::{Term, Terms, TypeSource, group_terms};
+use super::signature::Arity;
+use crate::engine::Env;
+use crate::engine::enums::Enum;
+use crate::engine::key::{Key, Part};
+use crate::{NamedAttrs, OpState, Operand, Parser, Result};
+
+/// Items in the order they were read, each with the group that it belongs to.
+pub(super) type Tagged<T, const N: usize> = SmallVec<[(Part, T); N]>;
+
+pub(super) fn members<T: Copy>(items: &[(Part, T)], part: Part) -> impl Iterator<Item = T> + Clone {
+    items.iter().filter(move |(it, _)| *it == part).map(|&(_, item)| item)
+}
+
+/// Collects the parts of an op, in any order.
+///
+/// Give the types that the text has. The engine finds the others from the definition, resolves the operands,
+/// and sets segment sizes and defaults.
+pub struct OpBuilder<'c> {
+    pub(super) definition: &'c DefinedOp,
+    pub(super) env: Env<'c>,
+    pub(super) state: OpState<'c>,
+    pub(super) operands: Tagged<Operand, 4>,
+    pub(super) types: Tagged<Type<'c>, 6>,
+    pub(super) regions: Tagged<RegionId, 2>,
+    pub(super) successors: Tagged<BlockId, 2>,
+    /// The length of each list in the groups of lists.
+    pub(super) lengths: Tagged<i64, 2>,
+    /// The groups whose types were given, even as none.
+    pub(super) typed: SmallVec<[Part; 8]>,
+}
+
+impl<'c> OpBuilder<'c> {
+    /// Lends `state` to a builder while `fill` runs.
+    #[inline]
+    pub(super) fn build(
+        definition: &'c DefinedOp,
+        parser: &mut Parser<'c>,
+        state: &mut OpState<'c>,
+        fill: impl FnOnce(&mut Parser<'c>, &mut Self) -> Result,
+    ) -> Result {
+        let mut builder = Self {
+            definition,
+            env: Env::of_parser(parser),
+            state: state.take(),
+            operands: Tagged::new(),
+            types: Tagged::new(),
+            regions: Tagged::new(),
+            successors: Tagged::new(),
+            lengths: Tagged::new(),
+            typed: SmallVec::new(),
+        };
+        let result = fill(parser, &mut builder);
+        *state = builder.state;
+        result
+    }
+
+    #[inline]
+    #[track_caller]
+    fn part<'k>(&self, key: impl Into<Key<'k>>) -> Part {
+        key.into().resolve(&self.definition.name, |name| self.definition.signature.find(name))
+    }
+
+    /// The context to make types and attributes in.
+    pub fn context(&self) -> &'c Context {
+        self.env.context
+    }
+
+    /// The registry and the context.
+    pub fn env(&self) -> Env<'c> {
+        self.env
+    }
+
+    /// The op's full name.
+    pub fn name(&self) -> &'c str {
+        &self.definition.name
+    }
+
+    /// Where the op's name is written.
+    pub fn name_span(&self) -> Span {
+        self.state.name_span()
+    }
+
+    /// How many results have names before the `=`.
+    pub fn named_results(&self) -> usize {
+        self.state.named_results()
+    }
+
+    /// Whether the definition has a part with this name, for hooks that several ops share.
+    pub fn declares(&self, name: &str) -> bool {
+        self.definition.signature.find(name).is_some()
+    }
+
+    /// Adds an operand to a group.
+    #[track_caller]
+    pub fn add_operand<'k>(&mut self, key: impl Into<Key<'k>>, operand: Operand) {
+        self.add_operands(key, [operand]);
+    }
+
+    /// Adds operands to a group.
+    #[track_caller]
+    pub fn add_operands<'k>(&mut self, key: impl Into<Key<'k>>, operands: impl IntoIterator<Item = Operand>) {
+        let part = self.part(key);
+        self.operands.extend(operands.into_iter().map(|operand| (part, operand)));
+    }
+
+    /// Adds one list to a group that is declared `variadic($lengths)`.
+    #[track_caller]
+    pub fn add_list<'k>(&mut self, key: impl Into<Key<'k>>, operands: impl IntoIterator<Item = Operand>) {
+        let (part, before) = (self.part(key), self.operands.len());
+        self.add_operands(Key::of(part), operands);
+        self.lengths.push((part, (self.operands.len() - before) as i64));
+    }
+
+    /// How many members a group of operands, regions or successors has so far.
+    #[track_caller]
+    pub fn count<'k>(&self, key: impl Into<Key<'k>>) -> usize {
+        TypeSource::count(self, self.part(key))
+    }
+
+    /// Adds a type to a group of operands or results.
+    #[track_caller]
+    pub fn add_type<'k>(&mut self, key: impl Into<Key<'k>>, ty: Type<'c>) {
+        self.add_types(key, [ty]);
+    }
+
+    /// Adds types to a group of operands or results. In the end each operand needs one.
+    #[track_caller]
+    pub fn add_types<'k>(&mut self, key: impl Into<Key<'k>>, types: impl IntoIterator<Item = Type<'c>>) {
+        let part = self.part(key);
+        if !self.typed.contains(&part) {
+            self.typed.push(part);
+        }
+        self.types.extend(types.into_iter().map(|ty| (part, ty)));
+    }
+
+    /// Gives the same type to every operand that a group has so far.
+    #[track_caller]
+    pub fn add_type_for_each<'k>(&mut self, key: impl Into<Key<'k>>, ty: Type<'c>) {
+        let key = Key::of(self.part(key));
+        self.add_types(key, std::iter::repeat_n(ty, self.count(key)));
+    }
+
+    /// The types that a group has so far.
+    #[track_caller]
+    pub fn types<'k>(&self, key: impl Into<Key<'k>>) -> Vec<Type<'c>> {
+        members(&self.types, self.part(key)).collect()
+    }
+
+    /// The first type that a group has so far.
+    #[track_caller]
+    pub fn ty<'k>(&self, key: impl Into<Key<'k>>) -> Option<Type<'c>> {
+        members(&self.types, self.part(key)).next()
+    }
+
+    /// Sets an attribute or a property.
+    #[track_caller]
+    pub fn set<'k>(&mut self, key: impl Into<Key<'k>>, value: Attr<'c>) {
+        if let Part::Attribute(index) = self.part(key) {
+            let name = &self.definition.signature.attribute(index).name;
+            match self.state.properties.get(&name.text) {
+                Some(_) => self.state.properties.set(&name.text, value),
+                None => self.state.properties.push_id(name.id(self.env.context), value),
+            }
+        }
+    }
+
+    /// An attribute or a property so far, whether it was set, stood in a dictionary or has a default.
+    #[track_caller]
+    pub fn get<'k>(&self, key: impl Into<Key<'k>>) -> Option<Attr<'c>> {
+        let Part::Attribute(index) = self.part(key) else { return None };
+        let field = self.definition.signature.attribute(index);
+        self.state.attr(&field.name.text).or_else(|| field.implied_value(self.env))
+    }
+
+    /// The enum that an integer attribute or a property is declared with.
+    #[track_caller]
+    pub fn enumeration<'k>(&self, key: impl Into<Key<'k>>) -> Option<&'c Enum> {
+        let Part::Attribute(index) = self.part(key) else { return None };
+        self.definition.signature.attribute(index).enumeration().map(|cases| &**cases)
+    }
+
+    /// The attribute dictionary, as for `parser.optional_attr_dict(op.attributes())`.
+    pub fn attributes(&mut self) -> &mut NamedAttrs<'c> {
+        &mut self.state.attributes
+    }
+
+    /// Adds a region. One that is never added has no blocks.
+    #[track_caller]
+    pub fn add_region<'k>(&mut self, key: impl Into<Key<'k>>, region: RegionId) {
+        self.regions.push((self.part(key), region));
+    }
+
+    /// The first region of a group so far.
+    #[track_caller]
+    pub fn region<'k>(&self, key: impl Into<Key<'k>>) -> Option<RegionId> {
+        members(&self.regions, self.part(key)).next()
+    }
+
+    /// Gives a region the block and the implicit terminator that its text may leave out.
+    pub fn ensure_terminator(&self, parser: &mut Parser<'c>, region: RegionId) -> Result {
+        let traits = &self.definition.traits;
+        if let Some(terminator) = &traits.implicit_terminator {
+            return parser.ensure_terminator(&self.state, region, &terminator.text);
+        }
+        if traits.is_single_block {
+            parser.ensure_block(region);
+        }
+        Ok(())
+    }
+
+    /// Adds a successor.
+    #[track_caller]
+    pub fn add_successor<'k>(&mut self, key: impl Into<Key<'k>>, block: BlockId) {
+        self.successors.push((self.part(key), block));
+    }
+
+    /// Reads a part as `$part` in a format would: operands, an attribute, regions or successors.
+    #[track_caller]
+    pub fn parse<'k>(&mut self, parser: &mut Parser<'c>, key: impl Into<Key<'k>>) -> Result {
+        self.parse_part(parser, self.part(key))
+    }
+
+    /// Reads the types of a group as `qualified(type($group))` in a format would.
+    #[track_caller]
+    pub fn parse_types<'k>(&mut self, parser: &mut Parser<'c>, key: impl Into<Key<'k>>) -> Result {
+        let part = self.part(key);
+        self.parse_group_types(parser, part, self.definition.signature.arity(part))
+    }
+
+    /// A syntax error, which reads "`dialect.op` " and then `predicate`.
+    pub fn error(&self, predicate: impl Display) -> Diagnostic {
+        Diagnostic::syntax(
+            crate::codes::INVALID_OP,
+            self.name_span(),
+            format!("`{}` {predicate}", self.name()),
+        )
+    }
+
+    /// A type in backticks, for a message.
+    pub fn show(&self, ty: Type<'_>) -> String {
+        self.env.show(ty)
+    }
+}
+
+impl<'c> TypeSource<'c> for OpBuilder<'c> {
+    fn terms(&self, part: Part) -> Option<Terms<'c>> {
+        if let Part::Attribute(_) = part {
+            let value = self.get(Key::of(part))?;
+            let unknown = || value.is_unknown().then(|| self.env.context.unknown_type());
+            return self.env.type_in(value).or_else(unknown).map(|ty| Terms::One(Term::Type(ty)));
+        }
+        let is_list = !matches!(self.definition.signature.arity(part), Arity::One | Arity::Optional);
+        group_terms(is_list, members(&self.types, part)).filter(|_| self.typed.contains(&part))
+    }
+
+    fn count(&self, part: Part) -> usize {
+        match part {
+            Part::Operand(_) | Part::Operands => members(&self.operands, part).count(),
+            Part::Region(_) | Part::Regions => members(&self.regions, part).count(),
+            Part::Successor(_) | Part::Successors => members(&self.successors, part).count(),
+            _ => members(&self.types, part).count(),
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! The ops of a definition.
+
+mod builder;
+mod finish;
+mod format;
+mod inference;
+mod parse;
+mod print;
+mod relation;
+mod signature;
+mod traits;
+mod type_rules;
+mod verify;
+mod view;
+
+use std::sync::Arc;
+
+pub use builder::OpBuilder;
+use irglot_ir::{Block, Op, Value, Values};
+use irglot_notation::{Expr, Syntax};
+pub use view::OpView;
+
+use self::format::Program;
+use self::inference::Rule;
+use self::relation::Relation;
+use self::signature::{Arity, Signature};
+use self::traits::Traits;
+use super::Env;
+use super::compiler::{Fault, Library, Outcome, missing};
+use super::field::AttributeField;
+use super::hooks::OpHooks;
+use super::key::{Key, Part};
+use crate::{OpDefinition, OpState, OpTraits, Parser, Printer, Registry, Result, Verifier};
+
+pub(super) struct DefinedOp {
+    name: Box<str>,
+    library: Arc<Library>,
+    signature: Signature,
+    traits: Traits,
+    relations: Box<[Relation]>,
+    relation_sources: Vec<Expr>,
+    hooks: OpHooks,
+    form: Outcome<Form>,
+}
+
+/// The op's custom form.
+enum Form {
+    None,
+    Hook(Box<[Rule]>),
+    Format(Program, Box<[Rule]>),
+}
+
+/// The name under which older files give segment sizes.
+fn modern_name(name: &str) -> Option<&'static str> {
+    match name {
+        "operand_segment_sizes" => Some(signature::OPERAND_SEGMENTS),
+        "result_segment_sizes" => Some(signature::RESULT_SEGMENTS),
+        _ => None,
+    }
+}
+
+impl DefinedOp {
+    pub fn compile(library: &Arc<Library>, op: irglot_notation::OpDefinition) -> Outcome<Self> {
+        let compiler = library.compiler();
+        let signature = Signature::compile(&compiler, &op)?;
+        let traits = Traits::compile(&signature, &op.traits)?;
+        let hooks = library.hooks.for_op(&op.name, |name| traits.has(name));
+        let relations = op.relations.iter().map(|it| Relation::compile(&compiler, &signature, it));
+        let relations: Box<[Relation]> = relations.collect::<Outcome<_>>()?;
+        let plan = |typed: Option<&[Part]>| {
+            inference::plan(&signature, &traits, &relations, typed, hooks.infer.is_some())
+        };
+        let form = match &op.syntax {
+            _ if hooks.syntax.is_some() => plan(None).map(Form::Hook),
+            Syntax::None => Ok(Form::None),
+            Syntax::Format(format) => Program::compile(&compiler, &signature, format)
+                .and_then(|program| plan(Some(&program.typed)).map(|rules| Form::Format(program, rules))),
+            _ => Err(missing("a syntax".to_owned())),
+        };
+        let name = format!("{}.{}", library.definition.name(), op.name).into();
+        Ok(Self {
+            name,
+            library: Arc::clone(library),
+            signature,
+            traits,
+            relations,
+            relation_sources: op.relations,
+            hooks,
+            form,
+        })
+    }
+
+    /// Why its custom form cannot be read, if it cannot.
+    pub fn syntax_fault(&self) -> Option<&Fault> {
+        self.form.as_ref().err()
+    }
+
+    pub fn fields(&self) -> &[AttributeField] {
+        &self.signature.attributes
+    }
+
+    pub fn has_trait(&self, name: &str) -> bool {
+        self.traits.has(name)
+    }
+
+    pub fn has_verifier_hook(&self) -> bool {
+        let OpHooks { verify, verify_in_context, verify_regions, verify_symbols, .. } = &self.hooks;
+        verify.len() + verify_in_context.len() + verify_regions.len() + verify_symbols.len() > 0
+    }
+
+    pub fn view<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Option<OpView<'m>> {
+        OpView::new(op, self, env).ok()
+    }
+
+    fn view_in<'m>(&'m self, registry: &'m Registry, op: Op<'m>) -> Option<OpView<'m>> {
+        self.view(op, Env::new(op.context(), registry))
+    }
+}
+
+impl OpDefinition for DefinedOp {
+    fn traits(&self) -> OpTraits {
+        let syntax = match self.form {
+            Ok(Form::None) => OpTraits::GENERIC_ONLY,
+            Ok(_) => OpTraits::NONE,
+            Err(_) => OpTraits::OPAQUE_SYNTAX,
+        };
+        let symbols =
+            if self.hooks.verify_symbols.is_empty() { OpTraits::NONE } else { OpTraits::USES_SYMBOLS };
+        self.traits.core | syntax | symbols
+    }
+
+    fn default_dialect(&self) -> Option<&str> {
+        self.traits.default_dialect.as_deref()
+    }
+
+    fn is_property(&self, name: &str) -> bool {
+        self.signature.attribute_index(modern_name(name).unwrap_or(name)).is_some()
+    }
+
+    fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
+        OpBuilder::build(self, parser, state, |parser, op| match (&self.form, self.hooks.syntax) {
+            (Ok(Form::Format(program, rules)), _) => {
+                op.parse_steps(parser, &program.steps)?;
+                op.finish(parser, rules)
+            }
+            (Ok(Form::Hook(rules)), Some((parse, _))) => {
+                parse(parser, op)?;
+                op.finish(parser, rules)
+            }
+            _ => Err(op.error("has no custom form")),
+        })
+    }
+
+    fn complete<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
+        let env = Env::of_parser(parser);
+        let properties = &mut state.properties;
+        let old = properties.iter().find_map(|(name, value)| Some((name, modern_name(name)?, value)));
+        if let Some((old, new, value)) = old {
+            properties.remove(old);
+            properties.set(new, value);
+        }
+        for field in self.fields().iter().filter(|field| field.has_default() || field.is_native()) {
+            match (properties.get(&field.name.text), field.implied_value(env)) {
+                (Some(value), _) if field.is_native() => {
+                    properties.set(&field.name.text, field.canonical(value, env))
+                }
+                (None, Some(default)) => properties.push_id(field.name.id(env.context), default),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn print<'m>(&'m self, printer: &mut Printer<'m>, op: Op<'m>) -> Option<()> {
+        let view = self.view(op, Env::of_printer(printer))?;
+        if self.hooks.generic_if.is_some_and(|test| test(&view)) {
+            return None;
+        }
+        match (&self.form, self.hooks.syntax) {
+            (Ok(Form::Format(program, _)), _) => view.print_steps(printer, program, &program.steps),
+            (_, Some((_, print))) => print(printer, &view),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn name_results<'m>(&'m self, registry: &'m Registry, op: Op<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
+        if self.hooks.result_names.is_none() && self.traits.result_names.is_empty() {
+            return;
+        }
+        let Some(view) = self.view_in(registry, op) else { return };
+        if let Some(hook) = self.hooks.result_names {
+            return hook(&view, name);
+        }
+        for (group, stem) in (0..self.signature.results.groups.len() as u8).zip(&self.traits.result_names) {
+            view.values_of(Part::Result(group)).take(1).for_each(|first| name(first, stem));
+        }
+    }
+
+    fn name_arguments<'m>(
+        &'m self,
+        registry: &'m Registry,
+        op: Op<'m>,
+        region: usize,
+        name: &mut dyn FnMut(Value<'m>, &str),
+    ) {
+        if let Some(hook) = self.hooks.argument_names
+            && let (Some(view), Some(region)) = (self.view_in(registry, op), op.region(region))
+        {
+            hook(&view, region, name);
+        }
+    }
+
+    fn name_blocks<'m>(&'m self, registry: &'m Registry, op: Op<'m>, name: &mut dyn FnMut(Block<'m>, &str)) {
+        if let Some(hook) = self.hooks.block_names
+            && let Some(view) = self.view_in(registry, op)
+        {
+            hook(&view, name);
+        }
+    }
+
+    fn successor_operands<'m>(
+        &'m self,
+        registry: &'m Registry,
+        op: Op<'m>,
+        successor: usize,
+    ) -> Option<(usize, Values<'m>)> {
+        let groups = &self.traits.branch_operands;
+        let group = successor.min(groups.len().checked_sub(1)?);
+        let view = self.view_in(registry, op)?;
+        Some(match self.signature.arity(groups[group]) {
+            Arity::Nested(_) => (0, view.list(Key::of(groups[group]), successor - group)?),
+            _ => (0, view.values_of(groups[group])),
+        })
+    }
+
+    fn verify_signature<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        self.verify_shape(op, Env::of_verifier(verifier))
+    }
+
+    fn verify<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        self.verify_surroundings(verifier, op)
+    }
+
+    fn verify_regions<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        self.run(&self.hooks.verify_regions, verifier, op)
+    }
+
+    fn verify_symbol_uses<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        self.run(&self.hooks.verify_symbols, verifier, op)
+    }
+}

@@ -1,0 +1,180 @@
+//! Parses an op by its format.
+
+use irglot_syntax::Diagnostic;
+
+use super::OpBuilder;
+use super::format::{Action, Clause, Step};
+use super::signature::Arity;
+use crate::engine::hooks::DirectiveParser;
+use crate::engine::key::{Key, Part};
+use crate::engine::stripped;
+use crate::{Parser, Result};
+
+impl<'c> OpBuilder<'c> {
+    pub(super) fn parse_steps(&mut self, parser: &mut Parser<'c>, steps: &[Step]) -> Result {
+        for step in steps {
+            self.parse_action(parser, &step.action)?;
+        }
+        Ok(())
+    }
+
+    fn parse_action(&mut self, parser: &mut Parser<'c>, action: &Action) -> Result {
+        match action {
+            Action::Token(token) => token.expect(parser)?,
+            Action::Blank | Action::Newline => {}
+            Action::Operands(part, arity) => self.parse_operands(parser, *part, *arity)?,
+            Action::Types { part, stripped: Some(name), .. } => {
+                self.add_type(Key::of(*part), stripped::parse_type(parser, name)?);
+            }
+            Action::Types { part, arity, .. } => self.parse_group_types(parser, *part, *arity)?,
+            Action::FunctionalType(inputs, results) => {
+                let types = parser.signature()?;
+                self.add_types(Key::of(*inputs), types.0);
+                self.add_types(Key::of(*results), types.1);
+            }
+            Action::Attribute { index, is_optional, .. } => {
+                if !is_optional || self.definition.signature.attribute(*index).is_next(parser) {
+                    self.parse_part(parser, Part::Attribute(*index))?;
+                }
+            }
+            Action::Flag(index) => self.set(Key::of(Part::Attribute(*index)), self.context().unit_attr()),
+            Action::Regions(part) | Action::Successors(part) => self.parse_part(parser, *part)?,
+            Action::AttrDict { with_keyword: false } => parser.optional_attr_dict(self.attributes())?,
+            Action::AttrDict { with_keyword: true } => {
+                parser.optional_attr_dict_with_keyword(self.attributes())?
+            }
+            Action::PropDict => self.parse_prop_dict(parser)?,
+            Action::Custom(..) => self.parse_guard(parser, action).map(drop)?,
+            Action::Optional(group) => {
+                let is_there = self.parse_guard(parser, &group.then[group.guard].action)?;
+                self.parse_steps(
+                    parser,
+                    if is_there { &group.then[group.guard + 1..] } else { &group.otherwise },
+                )?;
+            }
+            Action::Clauses(clauses) => self.parse_clauses(parser, clauses)?,
+        }
+        Ok(())
+    }
+
+    /// Parses an action if its text is there, and says whether it was.
+    fn parse_guard(&mut self, parser: &mut Parser<'c>, action: &Action) -> Result<bool> {
+        let is_there = match action {
+            Action::Token(token) => return Ok(token.eat(parser)),
+            Action::Custom(directive, arguments) => match directive.parse {
+                DirectiveParser::Required(parse) => return parse(parser, self, arguments).map(|()| true),
+                DirectiveParser::Optional(parse) => return parse(parser, self, arguments),
+            },
+            Action::Operands(_, Arity::Nested(_)) | Action::Types { arity: Arity::Nested(_), .. } => {
+                parser.at("(")
+            }
+            Action::Operands(..) => parser.at_operand(),
+            Action::Types { .. } => parser.at_type(),
+            Action::Attribute { index, .. } => self.definition.signature.attribute(*index).is_next(parser),
+            Action::Regions(..) => parser.at("{"),
+            Action::Successors(..) => parser.peek() == b'^',
+            _ => true,
+        };
+        if is_there {
+            self.parse_action(parser, action)?;
+        }
+        Ok(is_there)
+    }
+
+    pub(super) fn parse_part(&mut self, parser: &mut Parser<'c>, part: Part) -> Result {
+        let (key, arity) = (Key::of(part), self.definition.signature.arity(part));
+        match part {
+            Part::Operand(_) | Part::Operands => self.parse_operands(parser, part, arity),
+            Part::Attribute(index) => {
+                self.set(key, self.definition.signature.attribute(index).parse(parser)?);
+                Ok(())
+            }
+            Part::Region(_) | Part::Regions => repeat(parser, arity, b'{', |parser| {
+                let region = parser.region(&[])?;
+                self.add_region(key, region);
+                self.ensure_terminator(parser, region)
+            }),
+            Part::Successor(_) | Part::Successors => repeat(parser, arity, b'^', |parser| {
+                self.add_successor(key, parser.successor()?);
+                Ok(())
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    /// operands ::= operand | operand? | (operand (`,` operand)*)? | (`(` operands `)` (`,` `(` operands `)`)*)?
+    #[inline]
+    fn parse_operands(&mut self, parser: &mut Parser<'c>, part: Part, arity: Arity) -> Result {
+        if let Arity::Nested(_) = arity {
+            return repeat(parser, arity, b'(', |parser| {
+                self.add_list(Key::of(part), parser.enclosed("(", ")", Parser::operands)?);
+                Ok(())
+            });
+        }
+        repeat(parser, arity, b'%', |parser| {
+            self.operands.push((part, parser.operand()?));
+            Ok(())
+        })
+    }
+
+    pub(super) fn parse_group_types(&mut self, parser: &mut Parser<'c>, part: Part, arity: Arity) -> Result {
+        let key = Key::of(part);
+        match arity {
+            Arity::One => self.add_type(key, parser.ty()?),
+            Arity::Optional => self.add_types(key, parser.optional_type()?),
+            Arity::Variadic => self.add_types(key, parser.types()?),
+            Arity::Nested(_) => repeat(parser, arity, b'(', |parser| {
+                self.add_types(key, parser.list("(", ")", Parser::ty)?);
+                Ok(())
+            })?,
+        }
+        Ok(())
+    }
+
+    /// prop-dict ::= (`<` dictionary `>`)?
+    fn parse_prop_dict(&mut self, parser: &mut Parser<'c>) -> Result {
+        if parser.at("<") {
+            for (name, value) in parser.enclosed("<", ">", Parser::attr_dict)?.iter() {
+                self.state.properties.set(name, value);
+            }
+        }
+        Ok(())
+    }
+
+    fn parse_clauses(&mut self, parser: &mut Parser<'c>, clauses: &[Clause]) -> Result {
+        let mut seen = Vec::new();
+        loop {
+            let start = parser.offset();
+            let starts_here = |clause: &Clause| matches!(&clause.steps[0].action, Action::Token(token) if token.eat(parser));
+            let Some(index) = clauses.iter().position(starts_here) else { return Ok(()) };
+            if seen.contains(&index) {
+                let span = parser.span_from(start);
+                return Err(Diagnostic::syntax(
+                    crate::codes::REDEFINED,
+                    span,
+                    format!("`{}` is given twice", parser.text(span)),
+                ));
+            }
+            seen.push(index);
+            self.parse_steps(parser, &clauses[index].steps[1..])?;
+        }
+    }
+}
+
+/// Reads as many items as `arity` allows, with commas between them. Each starts with the byte `first`.
+#[inline]
+fn repeat<'c>(
+    parser: &mut Parser<'c>,
+    arity: Arity,
+    first: u8,
+    mut item: impl FnMut(&mut Parser<'c>) -> Result,
+) -> Result {
+    if arity != Arity::One && parser.peek() != first {
+        return Ok(());
+    }
+    item(parser)?;
+    while !matches!(arity, Arity::One | Arity::Optional) && parser.eat(",") {
+        item(parser)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,207 @@
+//! Verifies what a definition says of an op.
+//!
+//! [`DefinedOp::verify_shape`] depends only on the op's attributes and types, so its answer can be cached.
+//! [`DefinedOp::verify_surroundings`] looks at regions, parents and whatever hooks like.
+
+use irglot_ir::{Op, Type};
+use irglot_syntax::{Code, Diagnostic, counted};
+
+use super::DefinedOp;
+use super::relation::{Relation, Term, Terms};
+use super::signature::{Nest, Values};
+use super::view::{Mismatch, OpView};
+use crate::engine::constraint::Subject;
+use crate::engine::hooks::VerifyOpInContext;
+use crate::engine::key::{Key, Part};
+use crate::engine::{Env, codes};
+use crate::{Result, Verifier};
+
+fn error(code: Code, op: Op<'_>, predicate: String) -> Diagnostic {
+    Diagnostic::verify(code, op.name_span(), format!("`{}` {predicate}", op.name()))
+}
+
+impl DefinedOp {
+    fn checked_view<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Result<OpView<'m>, Diagnostic> {
+        OpView::new(op, self, env)
+            .map_err(|mismatch| error(codes::SIGNATURE, op, self.describe(op, mismatch)))
+    }
+
+    fn describe(&self, op: Op<'_>, mismatch: Mismatch) -> String {
+        let signature = &self.signature;
+        let name = |index: u8| &signature.attribute(index).name.text;
+        let values = |values: &Values, count: usize, noun: &str| match values.segments {
+            Some(sizes) => {
+                format!("needs `{}` to divide its {} among its groups", name(sizes), counted(count, noun))
+            }
+            None => format!("needs {}, but has {count}", values.expected(noun)),
+        };
+        let nests = |nests: &[Nest], count: usize, noun: &str| match nests.last() {
+            Some(last) if last.is_variadic => {
+                format!("needs at least {}, but has {count}", counted(nests.len() - 1, noun))
+            }
+            _ => format!("needs {}, but has {count}", counted(nests.len(), noun)),
+        };
+        match mismatch {
+            Mismatch::Operands => values(&signature.operands, op.operands().len(), "operand"),
+            Mismatch::Results => values(&signature.results, op.results().len(), "result"),
+            Mismatch::Regions => nests(&signature.regions, op.regions().len(), "region"),
+            Mismatch::Successors => nests(&signature.successors, op.successors().len(), "successor"),
+            Mismatch::Attribute(index) => format!("needs the attribute `{}`", name(index)),
+            Mismatch::Lengths(index) => {
+                format!("needs the lengths in `{}` to add up to its operands", name(index))
+            }
+        }
+    }
+
+    pub(super) fn verify_shape<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Result {
+        let view = self.checked_view(op, env)?;
+        self.verify_attributes(&view)?;
+        self.verify_types(&view)?;
+        for (relation, source) in self.relations.iter().zip(&self.relation_sources) {
+            if relation.check(&view, env) == Some(false) {
+                let message = format!("needs `{source}`{}", compared(relation, &view));
+                return Err(error(codes::TYPE_RELATION, op, message));
+            }
+        }
+        let mut types = op.operands().types().chain(op.results().types());
+        if !types.any(|ty| env.doubts_part_of(ty))
+            && let Some(need) = self.traits.type_rules.iter().find_map(|rule| rule.unmet_need(op))
+        {
+            return Err(error(codes::TYPE_RELATION, op, format!("needs {need}")));
+        }
+        if self.is_doubtful(&view) {
+            return Ok(());
+        }
+        self.hooks.verify.iter().try_for_each(|verify| verify(&view))
+    }
+
+    fn verify_attributes(&self, view: &OpView<'_>) -> Result {
+        for (index, field) in self.signature.attributes.iter().enumerate() {
+            if let Some(value) = view.attribute_at(index as u8)
+                && !field.allows(value, view.env)
+            {
+                return Err(error(codes::CONSTRAINT, view.op(), self.attribute_complaint(index as u8)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn attribute_complaint(&self, index: u8) -> String {
+        let field = self.signature.attribute(index);
+        format!("needs its attribute `{}` to be `{}`", field.name.text, self.library.describe(&field.source))
+    }
+
+    fn verify_types(&self, view: &OpView<'_>) -> Result {
+        for part in self.signature.value_parts() {
+            let Some(group) = self.signature.group(part) else { continue };
+            let is_refused = |ty: &Type<'_>| {
+                !group.constraint.allows(Subject::Type(view.env.context.ty(ty.id())), view.env)
+            };
+            if let Some(ty) = view.values_of(part).types().find(is_refused) {
+                return Err(error(codes::CONSTRAINT, view.op(), self.type_complaint(part, ty, view.env)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn type_complaint(&self, part: Part, ty: Type<'_>, env: Env<'_>) -> String {
+        let Some(group) = self.signature.group(part) else { return String::new() };
+        let role = if matches!(part, Part::Operand(_)) { "operand" } else { "result" };
+        let wanted = self.library.describe(&group.source);
+        format!("needs its {role} `{}` to be `{wanted}`, but it is {}", group.name, env.show(ty))
+    }
+
+    /// Whether a constraint held only because a type or an attribute is unknown. Hooks rely on the
+    /// constraints, so they do not run then.
+    fn is_doubtful(&self, view: &OpView<'_>) -> bool {
+        let env = view.env;
+        let mut types = view.operands().types().chain(view.results().types());
+        types.any(|ty| env.doubts(ty) || env.doubts(ty.element_or_self()))
+            || self.signature.attributes.iter().enumerate().any(|(index, field)| {
+                view.attribute_at(index as u8)
+                    .is_some_and(|value| value.has_unknown_part() && field.is_in_doubt(value, env))
+            })
+    }
+
+    #[inline]
+    pub(super) fn verify_surroundings<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        self.verify_parent(op)?;
+        if !self.signature.regions.is_empty() {
+            self.verify_blocks(&self.checked_view(op, Env::of_verifier(verifier))?)?;
+        }
+        self.run(&self.hooks.verify_in_context, verifier, op)
+    }
+
+    #[inline]
+    pub(super) fn run<'m>(
+        &'m self,
+        hooks: &[VerifyOpInContext],
+        verifier: &Verifier<'m>,
+        op: Op<'m>,
+    ) -> Result {
+        if hooks.is_empty() {
+            return Ok(());
+        }
+        let view = self.checked_view(op, Env::of_verifier(verifier))?;
+        if self.is_doubtful(&view) {
+            return Ok(());
+        }
+        hooks.iter().try_for_each(|verify| verify(&view, verifier))
+    }
+
+    fn verify_parent(&self, op: Op<'_>) -> Result {
+        let parents = &self.traits.parents;
+        let is_allowed =
+            |parent: Op<'_>| parent.is_opaque() || parents.iter().any(|name| **name == *parent.name());
+        if parents.is_empty() || op.parent().is_some_and(is_allowed) {
+            return Ok(());
+        }
+        Err(error(codes::STRUCTURE, op, format!("must stand directly in `{}`", parents.join("` or `"))))
+    }
+
+    fn verify_blocks(&self, view: &OpView<'_>) -> Result {
+        let fail = |predicate: String| Err(error(codes::STRUCTURE, view.op(), predicate));
+        for (index, Nest { name, blocks, .. }) in self.signature.regions.iter().enumerate() {
+            for region in view.regions_of(Key::of(Part::Region(index as u8))) {
+                let count = region.block_count();
+                if let Some((_, source)) =
+                    blocks.as_ref().filter(|(allowed, _)| !allowed.contains(count as i64))
+                {
+                    return fail(format!("needs its region `{name}` to have `{source}`, but it has {count}"));
+                }
+                if self.traits.is_single_block && count > 1 {
+                    return fail(format!("allows one block in its region `{name}`, but it has {count}"));
+                }
+                if self.traits.has("no_region_arguments") && !region.arguments().is_empty() {
+                    return fail(format!("allows no arguments on its region `{name}`"));
+                }
+                if let Some(wanted) = &self.traits.implicit_terminator
+                    && let Some(last) = region.entry().and_then(|block| block.last_op())
+                    && last.name() != &*wanted.text
+                    && !last.is_opaque()
+                {
+                    let message = format!("needs its region `{name}` to end with `{}`", wanted.text);
+                    return Err(error(codes::STRUCTURE, view.op(), message)
+                        .with_note(last.name_span(), "it ends here"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The values of the sides of an equation that fails.
+fn compared(relation: &Relation, view: &OpView<'_>) -> String {
+    let Relation::Equal(sides) = relation else { return String::new() };
+    let show = |term: &Term<'_>| match *term {
+        Term::Type(ty) => view.show(ty),
+        Term::Shape(shape) => format!("{shape:?}").replace(&irglot_ir::DYNAMIC.to_string(), "?"),
+        Term::Number(number) => number.to_string(),
+    };
+    let sides = sides.iter().filter_map(|side| side.evaluate(view, view.env)).map(|terms| match &terms {
+        Terms::One(term) => show(term),
+        Terms::List(terms) => format!("({})", terms.iter().map(show).collect::<Vec<_>>().join(", ")),
+        Terms::Repeated(term, count) => format!("{count} times {}", show(term)),
+    });
+    format!(", but these are {}", sides.collect::<Vec<_>>().join(" and "))
+}

@@ -1,0 +1,344 @@
+//! Access to the parts of an op by their names in its definition.
+
+use std::fmt::Display;
+use std::ops::{Deref, Range};
+
+use irglot_ir::{Attr, Block, Op, Region, Type, Value, Values};
+use irglot_syntax::Diagnostic;
+use smallvec::SmallVec;
+
+use super::DefinedOp;
+use super::relation::{Term, Terms, TypeSource, group_terms};
+use super::signature::{Arity, Ends, Nest, range};
+use crate::engine::Env;
+use crate::engine::key::{Key, Part};
+
+/// An op together with its definition. It dereferences to the [`Op`].
+///
+/// The op has the operands, results, regions, successors and required attributes that its definition
+/// declares. In a verifier hook they also satisfy their constraints.
+#[derive(Clone)]
+pub struct OpView<'m> {
+    op: Op<'m>,
+    pub(super) definition: &'m DefinedOp,
+    pub(super) env: Env<'m>,
+    operand_ends: Ends,
+    result_ends: Ends,
+    attributes: SmallVec<[Option<Attr<'m>>; 6]>,
+}
+
+/// How an op fails to have the parts that its definition declares.
+pub(super) enum Mismatch {
+    Operands,
+    Results,
+    Regions,
+    Successors,
+    Attribute(u8),
+    /// The lengths in this attribute do not add up.
+    Lengths(u8),
+}
+
+fn fits(nests: &[Nest], count: usize) -> bool {
+    match nests.last() {
+        Some(last) if last.is_variadic => count + 1 >= nests.len(),
+        _ => count == nests.len(),
+    }
+}
+
+fn nest_range(nests: &[Nest], index: u8, count: usize) -> Range<usize> {
+    let index = usize::from(index);
+    index..if nests[index].is_variadic { count } else { index + 1 }
+}
+
+impl<'m> Deref for OpView<'m> {
+    type Target = Op<'m>;
+
+    fn deref(&self) -> &Op<'m> {
+        &self.op
+    }
+}
+
+impl<'m> OpView<'m> {
+    pub(super) fn new(op: Op<'m>, definition: &'m DefinedOp, env: Env<'m>) -> Result<Self, Mismatch> {
+        let signature = &definition.signature;
+        let properties = op.properties().ids();
+        let mut attributes = SmallVec::new();
+        for (index, field) in signature.attributes.iter().enumerate() {
+            let name = field.name.id(env.context);
+            let value =
+                properties.iter().find(|(key, _)| *key == name).map(|&(_, value)| env.context.attr(value));
+            let value = value.or_else(|| field.implied_value(env));
+            if value.is_none() && !field.is_optional {
+                return Err(Mismatch::Attribute(index as u8));
+            }
+            attributes.push(value);
+        }
+        let sizes =
+            |index: Option<u8>| index.and_then(|index| Attr::as_i64s(attributes[usize::from(index)]?));
+        let (operands, results) = (&signature.operands, &signature.results);
+        let operand_ends =
+            operands.divide(op.operands().len(), sizes(operands.segments)).ok_or(Mismatch::Operands)?;
+        let result_ends =
+            results.divide(op.results().len(), sizes(results.segments)).ok_or(Mismatch::Results)?;
+        for (index, group) in operands.groups.iter().enumerate() {
+            if let Arity::Nested(lengths) = group.arity {
+                let add = |sum: usize, &length: &i64| sum.checked_add(length.try_into().ok()?);
+                let total = sizes(Some(lengths)).unwrap_or_default().iter().try_fold(0, add);
+                if total != Some(range(&operand_ends, index as u8).len()) {
+                    return Err(Mismatch::Lengths(lengths));
+                }
+            }
+        }
+        if !fits(&signature.regions, op.regions().len()) {
+            return Err(Mismatch::Regions);
+        }
+        if !fits(&signature.successors, op.successors().len()) {
+            return Err(Mismatch::Successors);
+        }
+        Ok(Self { op, definition, env, operand_ends, result_ends, attributes })
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn part<'k>(&self, key: impl Into<Key<'k>>) -> Part {
+        key.into().resolve(&self.definition.name, |name| self.definition.signature.find(name))
+    }
+
+    /// The op itself.
+    pub fn op(&self) -> Op<'m> {
+        self.op
+    }
+
+    /// The registry and the context, for questions that go beyond this op.
+    pub fn env(&self) -> Env<'m> {
+        self.env
+    }
+
+    /// A view of another op, if it has a definition and the parts that this declares.
+    pub fn view(&self, other: Op<'m>) -> Option<OpView<'m>> {
+        self.env.view(other)
+    }
+
+    /// Whether the definition has a part with this name, for hooks that several ops share.
+    pub fn declares(&self, name: &str) -> bool {
+        self.definition.signature.find(name).is_some()
+    }
+
+    /// Whether the definition has this trait, or lists it under `implements`.
+    pub fn has_trait(&self, name: &str) -> bool {
+        self.definition.traits.has(name)
+    }
+
+    /// A group of operands or results.
+    #[track_caller]
+    pub fn values<'k>(&self, key: impl Into<Key<'k>>) -> Values<'m> {
+        self.values_of(self.part(key))
+    }
+
+    #[inline]
+    pub(super) fn values_of(&self, part: Part) -> Values<'m> {
+        match part {
+            Part::Operand(group) => self.op.operands().slice(range(&self.operand_ends, group)),
+            Part::Result(group) => self.op.results().slice(range(&self.result_ends, group)),
+            Part::Operands => self.op.operands(),
+            Part::Results => self.op.results(),
+            _ => self.op.results().slice(0..0),
+        }
+    }
+
+    /// An operand or a result that is neither optional nor variadic.
+    ///
+    /// # Panics
+    /// If the group is empty.
+    #[track_caller]
+    pub fn value<'k>(&self, key: impl Into<Key<'k>>) -> Value<'m> {
+        self.optional_value(key).expect("the definition requires this value")
+    }
+
+    /// The first member of a group of operands or results.
+    #[track_caller]
+    pub fn optional_value<'k>(&self, key: impl Into<Key<'k>>) -> Option<Value<'m>> {
+        self.values(key).next()
+    }
+
+    /// The type of [`Self::value`].
+    #[track_caller]
+    pub fn ty<'k>(&self, key: impl Into<Key<'k>>) -> Type<'m> {
+        self.value(key).ty()
+    }
+
+    /// The types of a group of operands or results.
+    #[track_caller]
+    pub fn types<'k, K: Into<Key<'k>>>(
+        &self,
+        key: K,
+    ) -> impl ExactSizeIterator<Item = Type<'m>> + DoubleEndedIterator + Clone + use<'m, K> {
+        self.values(key).types()
+    }
+
+    /// The lists in a group of operands that is declared `variadic($lengths)`. Another group is one list.
+    #[track_caller]
+    pub fn lists<'k>(&self, key: impl Into<Key<'k>>) -> Vec<Values<'m>> {
+        let part = self.part(key);
+        let values = self.values_of(part);
+        let Arity::Nested(lengths) = self.definition.signature.arity(part) else { return vec![values] };
+        let mut end = 0;
+        let lists = self.i64s(Key::of(Part::Attribute(lengths))).iter().map(|&length| {
+            end += length as usize;
+            values.slice(end - length as usize..end)
+        });
+        lists.collect()
+    }
+
+    /// One of [`Self::lists`].
+    #[track_caller]
+    pub fn list<'k>(&self, key: impl Into<Key<'k>>, index: usize) -> Option<Values<'m>> {
+        let part = self.part(key);
+        let values = self.values_of(part);
+        let Arity::Nested(lengths) = self.definition.signature.arity(part) else {
+            return (index == 0).then_some(values);
+        };
+        let lengths = self.i64s(Key::of(Part::Attribute(lengths)));
+        let length = *lengths.get(index)? as usize;
+        let start = lengths[..index].iter().sum::<i64>() as usize;
+        Some(values.slice(start..start + length))
+    }
+
+    /// Where a group starts among all operands, or among all results.
+    #[track_caller]
+    pub fn position<'k>(&self, key: impl Into<Key<'k>>) -> usize {
+        match self.part(key) {
+            Part::Operand(group) => range(&self.operand_ends, group).start,
+            Part::Result(group) => range(&self.result_ends, group).start,
+            _ => 0,
+        }
+    }
+
+    /// An attribute or a property. One that is not optional is always there.
+    #[track_caller]
+    pub fn get<'k>(&self, key: impl Into<Key<'k>>) -> Option<Attr<'m>> {
+        match self.part(key) {
+            Part::Attribute(index) => self.attribute_at(index),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn attribute_at(&self, index: u8) -> Option<Attr<'m>> {
+        self.attributes[usize::from(index)]
+    }
+
+    /// The value of an integer attribute.
+    #[track_caller]
+    pub fn i64<'k>(&self, key: impl Into<Key<'k>>) -> Option<i64> {
+        self.get(key)?.as_i64()
+    }
+
+    /// The values of a dense array of integers; none if the attribute is absent.
+    #[track_caller]
+    pub fn i64s<'k>(&self, key: impl Into<Key<'k>>) -> &'m [i64] {
+        self.get(key).and_then(Attr::as_i64s).unwrap_or_default()
+    }
+
+    /// The case of an enum attribute, whether it is an integer or a dialect's attribute.
+    #[track_caller]
+    pub fn case<'k>(&self, key: impl Into<Key<'k>>) -> Option<&'m str> {
+        let Part::Attribute(index) = self.part(key) else { return None };
+        let value = self.attribute_at(index)?;
+        match self.definition.signature.attribute(index).enumeration() {
+            Some(cases) => cases.case(cases.value(value)?),
+            None => self.env.case(value),
+        }
+    }
+
+    /// Whether a part is there: a group has a member, a region has a block, or an attribute is set to
+    /// something other than its default. This is what makes a format print an optional group.
+    #[track_caller]
+    pub fn has<'k>(&self, key: impl Into<Key<'k>>) -> bool {
+        self.is_present(self.part(key))
+    }
+
+    pub(super) fn is_present(&self, part: Part) -> bool {
+        let signature = &self.definition.signature;
+        match (part, signature.arity(part)) {
+            (Part::Attribute(index), _) => {
+                signature.attribute(index).is_set(self.attribute_at(index), self.env)
+            }
+            (Part::Region(_), Arity::One) => self.regions_of(Key::of(part)).any(|region| !region.is_empty()),
+            (Part::Region(_) | Part::Regions, _) => self.regions_of(Key::of(part)).next().is_some(),
+            (Part::Successor(_) | Part::Successors, _) => self.successors_of(Key::of(part)).next().is_some(),
+            (_, Arity::Nested(lengths)) => !self.i64s(Key::of(Part::Attribute(lengths))).is_empty(),
+            _ => !self.values_of(part).is_empty(),
+        }
+    }
+
+    /// A region that is not variadic.
+    ///
+    /// # Panics
+    /// If the key names no such region.
+    #[track_caller]
+    pub fn region_of<'k>(&self, key: impl Into<Key<'k>>) -> Region<'m> {
+        self.regions_of(key).next().expect("the definition requires this region")
+    }
+
+    /// A group of regions.
+    #[track_caller]
+    pub fn regions_of<'k, K: Into<Key<'k>>>(
+        &self,
+        key: K,
+    ) -> impl ExactSizeIterator<Item = Region<'m>> + use<'m, K> {
+        let count = self.op.regions().len();
+        let range = match self.part(key) {
+            Part::Region(index) => nest_range(&self.definition.signature.regions, index, count),
+            Part::Regions => 0..count,
+            _ => 0..0,
+        };
+        self.op.regions().skip(range.start).take(range.len())
+    }
+
+    /// A group of successors.
+    #[track_caller]
+    pub fn successors_of<'k, K: Into<Key<'k>>>(
+        &self,
+        key: K,
+    ) -> impl ExactSizeIterator<Item = Block<'m>> + use<'m, K> {
+        let count = self.op.successors().len();
+        let range = match self.part(key) {
+            Part::Successor(index) => nest_range(&self.definition.signature.successors, index, count),
+            Part::Successors => 0..count,
+            _ => 0..0,
+        };
+        self.op.successors().skip(range.start).take(range.len())
+    }
+
+    /// A verifier's error, which reads "`dialect.op` " and then `predicate`, as in "needs a ranked operand".
+    pub fn error(&self, predicate: impl Display) -> Diagnostic {
+        Diagnostic::verify(
+            crate::codes::INVALID_OP,
+            self.op.name_span(),
+            format!("`{}` {predicate}", self.op.name()),
+        )
+    }
+
+    /// A type in backticks, for a message.
+    pub fn show(&self, ty: Type<'_>) -> String {
+        self.env.show(ty)
+    }
+}
+
+impl<'m> TypeSource<'m> for OpView<'m> {
+    fn terms(&self, part: Part) -> Option<Terms<'m>> {
+        if let Part::Attribute(index) = part {
+            return self.env.type_in(self.attribute_at(index)?).map(|ty| Terms::One(Term::Type(ty)));
+        }
+        let is_list = !matches!(self.definition.signature.arity(part), Arity::One | Arity::Optional);
+        group_terms(is_list, self.values_of(part).types())
+    }
+
+    fn count(&self, part: Part) -> usize {
+        match part {
+            Part::Attribute(index) => usize::from(self.attribute_at(index).is_some()),
+            _ => self.values_of(part).len(),
+        }
+    }
+}

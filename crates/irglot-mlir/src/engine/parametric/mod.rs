@@ -1,0 +1,209 @@
+//! The types and attributes of a definition.
+
+mod format;
+mod parameters;
+mod parse;
+mod print;
+
+use std::sync::Arc;
+
+use irglot_ir::{Attr, AttrId, AttrKind, Type, TypeKind};
+use irglot_notation::{Expr, ParametricDefinition, Syntax};
+use irglot_syntax::{Span, limits, with_stack};
+pub use parameters::Parameters;
+
+use self::format::{Action, Step};
+use super::Env;
+use super::compiler::{Fault, Library, Outcome, invalid, missing, unknown_trait, words};
+use super::constant::Name;
+use super::enums::Enum;
+use super::field::AttributeField;
+use super::hooks::ParametricHooks;
+use crate::{Parser, Printer, Result};
+
+pub(super) struct Parametric {
+    name: Name,
+    is_type: bool,
+    parameters: Box<[AttributeField]>,
+    /// `None` where a hook has the syntax.
+    steps: Outcome<Option<Box<[Step]>>>,
+    alias: Option<Box<str>>,
+    interfaces: Vec<Box<str>>,
+    pub hooks: ParametricHooks,
+}
+
+impl Parametric {
+    pub fn compile(library: &Library, is_type: bool, item: &ParametricDefinition) -> Outcome<Self> {
+        if item.parameters.len() > limits::DEFINITION_FIELDS {
+            return Err(invalid(format!("it has more than {} parameters", limits::DEFINITION_FIELDS)));
+        }
+        let compiler = library.compiler();
+        let hooks = library.hooks.for_parametric(is_type, &item.name);
+        let parameters: Box<[_]> =
+            item.parameters.iter().map(|it| compiler.parameter(it)).collect::<Outcome<_>>()?;
+        let steps = match &item.syntax {
+            _ if hooks.syntax.is_some() => Ok(None),
+            Syntax::Format(format) => format::compile(&compiler, &parameters, format).map(Some),
+            Syntax::None if parameters.iter().all(AttributeField::is_self_type) => Ok(Some(Box::default())),
+            _ => Err(missing("a syntax".to_owned())),
+        };
+        let (mut alias, mut interfaces) = (None, Vec::new());
+        for expr in &item.traits {
+            match expr.as_call() {
+                Some(("alias", stem @ [_])) => alias = words(stem)?.pop(),
+                Some(("implements", names)) => interfaces.extend(words(names)?),
+                Some(("has_verifier", [])) => {}
+                _ => return Err(unknown_trait(expr)),
+            }
+        }
+        let name = Name::new(&format!("{}.{}", library.definition.name(), item.name));
+        Ok(Self { name, is_type, parameters, steps, alias, interfaces, hooks })
+    }
+
+    /// Why its text cannot be read, if it cannot.
+    pub fn syntax_fault(&self) -> Option<&Fault> {
+        self.steps.as_ref().err()
+    }
+
+    pub fn is_readable(&self) -> bool {
+        self.steps.is_ok()
+    }
+
+    /// Whether anything can follow its name.
+    pub fn has_syntax(&self) -> bool {
+        !matches!(&self.steps, Ok(Some(steps)) if steps.is_empty())
+    }
+
+    pub fn fields(&self) -> &[AttributeField] {
+        &self.parameters
+    }
+
+    pub fn index(&self, name: &str) -> Option<u8> {
+        self.parameters.iter().position(|it| &*it.name.text == name).map(|index| index as u8)
+    }
+
+    pub fn implements(&self, interface: &str) -> bool {
+        self.interfaces.iter().any(|it| &**it == interface)
+    }
+
+    pub fn first_enum(&self) -> Option<&Enum> {
+        self.parameters.first()?.enumeration().map(Arc::as_ref)
+    }
+
+    pub fn self_type<'c>(&self, attr: Attr<'c>) -> Option<Type<'c>> {
+        attr.parameter(self.parameters.iter().position(AttributeField::is_self_type)?)?.as_type()
+    }
+
+    /// The type with every parameter at its default, if all have one.
+    pub fn bare_type<'c>(&'c self, env: Env<'c>) -> Option<Type<'c>> {
+        let is_bare = self.parameters.iter().all(AttributeField::may_be_left_out);
+        is_bare.then(|| {
+            env.context.dialect_type(&self.name.text, self.parameters.iter().map(|it| it.default(env)))
+        })
+    }
+
+    /// The attribute whose only parameter is what `expr` stands for.
+    pub fn wrap<'c>(&self, expr: &Expr, env: Env<'c>) -> Option<Attr<'c>> {
+        let [parameter] = &*self.parameters else { return None };
+        Some(env.context.dialect_attr(&self.name.text, [Some(parameter.constant(expr, env)?)]))
+    }
+
+    pub fn stored<'c>(&'c self, stored: &[Option<AttrId>], env: Env<'c>) -> Parameters<'c> {
+        let value = |index| stored.get(index).copied().flatten().map(|id| env.context.attr(id));
+        Parameters {
+            definition: self,
+            env,
+            values: (0..self.parameters.len()).map(value).collect(),
+            span: Span::default(),
+        }
+    }
+
+    pub fn alias<'c>(&'c self, stored: &[Option<AttrId>], env: Env<'c>) -> Option<String> {
+        match self.hooks.alias {
+            Some(alias) => alias(&self.stored(stored, env)),
+            None => self.alias.as_deref().map(str::to_owned),
+        }
+    }
+
+    /// Whether it starts here, in a format that leaves out its name and may leave it out altogether.
+    pub fn is_next(&self, parser: &mut Parser<'_>) -> bool {
+        let steps = self.steps.as_ref().ok().and_then(Option::as_deref).unwrap_or_default();
+        match steps.iter().map(|step| &step.action).find(|action| !matches!(action, Action::Blank)) {
+            Some(Action::Token(token)) if token.is_keyword => parser.at_keyword(&token.text),
+            Some(Action::Token(token)) => parser.at(&token.text),
+            Some(Action::Value(value)) if value.custom.is_none() => {
+                self.parameters[usize::from(value.parameters[0])].is_next(parser)
+            }
+            _ => parser.at("<"),
+        }
+    }
+
+    pub fn parse_type<'c>(&'c self, parser: &mut Parser<'c>) -> Result<Type<'c>> {
+        let parameters = self.parse_body(parser, None)?;
+        Ok(parser
+            .context()
+            .intern_type(TypeKind::Dialect { name: self.name.id(parser.context()), parameters }))
+    }
+
+    pub fn parse_attr<'c>(&'c self, parser: &mut Parser<'c>, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
+        let parameters = self.parse_body(parser, ty)?;
+        Ok(parser
+            .context()
+            .intern_attr(AttrKind::Dialect { name: self.name.id(parser.context()), parameters }))
+    }
+
+    fn parse_body<'c>(
+        &'c self,
+        parser: &mut Parser<'c>,
+        ty: Option<Type<'c>>,
+    ) -> Result<Box<[Option<AttrId>]>> {
+        let env = Env::of_parser(parser);
+        let start = parser.offset();
+        let mut parameters = self.stored(&[], env);
+        parameters.span = parser.token_span();
+        if let Some(index) = self.parameters.iter().position(AttributeField::is_self_type) {
+            parameters.values[index] =
+                Some(env.context.type_attr(ty.unwrap_or_else(|| env.context.none_type())));
+        }
+        parser.nested(|parser| match (&self.steps, self.hooks.syntax) {
+            (Ok(Some(steps)), _) => parameters.parse_steps(parser, steps),
+            (_, Some((parse, _))) => parse(parser, &mut parameters),
+            _ => Ok(()),
+        })?;
+        if parser.offset() > start {
+            parameters.span = parser.span_from(start);
+        }
+        self.complete(&mut parameters)?;
+        Ok(parameters.values.iter().map(|value| value.map(Attr::id)).collect())
+    }
+
+    /// Fills in defaults, and verifies.
+    fn complete<'c>(&self, parameters: &mut Parameters<'c>) -> Result {
+        let env = parameters.env;
+        for (index, field) in self.parameters.iter().enumerate() {
+            let name = &field.name.text;
+            match parameters.values[index] {
+                Some(value) if field.allows(value, env) => {}
+                Some(_) => {
+                    return Err(parameters.error(format_args!("needs its `{name}` to be `{}`", field.source)));
+                }
+                None if field.may_be_left_out() => parameters.values[index] = field.default(env),
+                None => return Err(parameters.error(format_args!("needs the parameter `{name}`"))),
+            }
+        }
+        if !env.strict && parameters.values.iter().flatten().any(|value| value.has_unknown_part()) {
+            return Ok(());
+        }
+        self.hooks.verify.iter().try_for_each(|verify| verify(parameters))
+    }
+
+    /// Prints what follows the name.
+    pub fn print_body<'m>(&'m self, printer: &mut Printer<'m>, stored: &[Option<AttrId>]) {
+        let parameters = self.stored(stored, Env::of_printer(printer));
+        with_stack(|| match (&self.steps, self.hooks.syntax) {
+            (Ok(Some(steps)), _) => parameters.print_steps(printer, steps),
+            (_, Some((_, print))) => print(printer, &parameters),
+            _ => {}
+        });
+    }
+}
