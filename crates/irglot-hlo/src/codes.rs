@@ -33,6 +33,8 @@ irglot_syntax::codes! {
     pub NO_MODERN_FORM = "hlo/no-modern-form";
     /// A written shape is not the one that follows from the rest.
     pub SHAPE_MISMATCH = "hlo/shape-mismatch";
+    /// XLA lets this pass, but it cannot be what was meant.
+    pub SUSPICIOUS = "hlo/suspicious";
     /// An instruction's operands, attributes and called computations do not fit together.
     pub INVALID_INSTRUCTION = "hlo/invalid-instruction";
     /// A sharding does not fit its instruction.

@@ -22,14 +22,28 @@ impl AsyncChains {
     pub fn of(module: &Module) -> Self {
         let (mut chains, callers) = (Self::default(), Callers::of(module));
         // Each place is followed once, and remembers for which end, so that the work stays linear.
-        let mut visited: HashMap<(ValueId, Vec<i64>), ValueId> = HashMap::default();
-        for end in module.instructions().filter(|instruction| instruction.opcode() == Opcode::AsyncDone) {
-            let (mut chain, mut found) = (vec![end.id()], None);
-            let mut pending: Vec<Place<'_>> = end.operands().map(|operand| (operand, Vec::new())).collect();
+        let mut visited: HashMap<(ValueId, Vec<i64>), usize> = HashMap::default();
+        let mut outcomes: Vec<Option<ValueId>> = Vec::new();
+        let with_opcode =
+            |opcode| module.instructions().filter(move |instruction| instruction.opcode() == opcode);
+        let dones =
+            with_opcode(Opcode::AsyncDone).filter_map(|done| Some((done, (done.operand(0)?, Vec::new()))));
+        // XLA lets a loop that carries an operation stand in for its end.
+        let loops = with_opcode(Opcode::While).flat_map(|carrier| {
+            let members =
+                (0..carrier.shape().members().map_or(0, <[_]>::len) as i64).map(|index| vec![index]);
+            let may_be_operation = move |path: &Vec<i64>| {
+                carrier.shape().at(path).and_then(|shape| shape.at(&[0])?.members()).is_some()
+            };
+            members.chain([Vec::new()]).filter(may_be_operation).map(move |path| (carrier, (carrier, path)))
+        });
+        for (end, last) in dones.chain(loops) {
+            let mut chain = Vec::from_iter((end.opcode() == Opcode::AsyncDone).then_some(end.id()));
+            let (mut pending, mut found): (Vec<Place<'_>>, _) = (vec![last], None);
             while let Some((instruction, path)) = pending.pop().filter(|_| visited.len() < limits::EXPANSION)
             {
-                if let Some(earlier) = visited.insert((instruction.id(), path.clone()), end.id()) {
-                    found = found.or(chains.starts.get(&earlier).copied());
+                if let Some(earlier) = visited.insert((instruction.id(), path.clone()), outcomes.len()) {
+                    found = found.or(outcomes.get(earlier).copied().flatten());
                     continue;
                 }
                 match instruction.opcode() {
@@ -44,6 +58,7 @@ impl AsyncChains {
                     _ => callers.push_sources(instruction, path, &mut pending),
                 }
             }
+            outcomes.push(found);
             chains
                 .starts
                 .extend(found.into_iter().flat_map(|start| chain.iter().map(move |&id| (id, start))));

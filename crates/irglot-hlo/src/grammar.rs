@@ -423,7 +423,7 @@ pub(crate) const SCAN: &[Field] = &[
     DIMS,
     required("num_carries", Kind::Integer),
     flag("is_reverse"),
-    optional("is_associative", Kind::Bool),
+    or("is_associative", Kind::Bool, Usual::Bool(false)),
     TO_APPLY,
 ];
 pub(crate) const SCATTER: &[Field] = &[

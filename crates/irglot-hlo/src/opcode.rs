@@ -94,7 +94,7 @@ opcodes! {
     Cholesky = "cholesky", Exactly(1), CHOLESKY;
     Clamp = "clamp", Exactly(3), NONE;
     CollectiveBroadcast = "collective-broadcast", AtLeast(0), COLLECTIVE_BROADCAST;
-    CollectivePermute = "collective-permute", AtLeast(1), COLLECTIVE_PERMUTE;
+    CollectivePermute = "collective-permute", AtLeast(0), COLLECTIVE_PERMUTE;
     CollectivePermuteDone = "collective-permute-done", Exactly(1), NONE;
     CollectivePermuteStart = "collective-permute-start", AtLeast(1), COLLECTIVE_PERMUTE;
     CollectiveReduce = "collective-reduce", AtLeast(0), COLLECTIVE_REDUCE;
@@ -212,6 +212,12 @@ impl Opcode {
     /// Whether XLA has dropped it since 2018, with nothing in its place.
     pub fn is_obsolete(self) -> bool {
         matches!(self, Self::Domain | Self::Trace | Self::TupleSelect)
+    }
+
+    /// Whether XLA's parser gives it the shape that it must have, whatever is written.
+    pub(crate) fn overrides_its_shape(self) -> bool {
+        use Opcode::*;
+        matches!(self, AfterAll | Infeed | Outfeed | Recv | RecvDone | Send | SendDone)
     }
 
     pub(crate) fn async_suffix(self) -> Option<&'static str> {

@@ -218,6 +218,22 @@ impl Shape {
         })
     }
 
+    pub(crate) fn without_layouts(&self) -> Shape {
+        match self.kind() {
+            Kind::Array(array) => array.with_dims(array.dims.clone()),
+            Kind::Tuple(members) => with_stack(|| Self::tuple(members.iter().map(Self::without_layouts))),
+            _ => self.clone(),
+        }
+    }
+
+    /// The array without its layout's `E(4)`, if it has one. XLA's constants have a byte for each element.
+    pub(crate) fn unpacked(&self) -> Option<Shape> {
+        let (array, layout) = (self.as_array()?, self.layout()?);
+        let (before, rest) = layout.details.split_once("E(")?;
+        let layout = Layout { details: format!("{before}{}", rest.split_once(')')?.1), ..layout.clone() };
+        Some(Array::new(array.element, array.dims.clone(), Some(layout)).into())
+    }
+
     pub(crate) fn is_unknown(&self) -> bool {
         matches!(self.kind(), Kind::Unknown)
     }

@@ -66,7 +66,8 @@ impl Indexing<'_> {
         ascending(self.dropped.0, self.dropped.1)?;
         let in_window = distinct_axes(self.window.0, self.window.1, batch.len() + self.window.1.len())?;
         let dropped = disjoint_axes(self.dropped, self.operand_batching, operand.len())?;
-        disjoint_axes(self.index_map, self.operand_batching, operand.len())?;
+        // XLA lets an index move along a batching dimension; StableHLO adds a rule against that.
+        distinct_axes(self.index_map.0, self.index_map.1, operand.len())?;
         let accounted = self.window.1.len() + self.dropped.1.len() + self.operand_batching.1.len();
         require!(
             accounted == operand.len(),

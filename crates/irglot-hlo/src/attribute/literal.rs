@@ -112,16 +112,16 @@ impl Literal {
             Contents::Elements(bytes) if array.dims.is_empty() && class == Class::Pred => {
                 (bytes[0] != 0).fmt(f)
             }
-            _ => self.write_rows(f, array, 0, &mut 0),
+            _ => self.write_rows(f, array, (0, 0), &mut 0),
         }
     }
 
-    /// Writes the part of the array below dimension `depth`, starting at element `next`.
+    /// Writes the part of the array below dimension `depth`, which is at `position` in its row, starting at element `next`.
     fn write_rows(
         &self,
         f: &mut fmt::Formatter<'_>,
         array: &Array,
-        depth: usize,
+        (depth, position): (usize, i64),
         next: &mut usize,
     ) -> fmt::Result {
         let Some(size) = array.dims.get(depth).and_then(|dim| dim.size()) else {
@@ -131,12 +131,13 @@ impl Literal {
         let is_last = depth + 1 == array.rank();
         let space = if array.rank() == 1 || (is_last && size <= 1) { "" } else { " " };
         write!(f, "{{{space}")?;
+        if array.rank() > 3 && depth > 0 && !is_last {
+            write!(f, "/*i{}={position}*/{}", depth - 1, if size == 0 { "" } else { " " })?;
+        }
         for index in 0..size {
             f.write_str(if index == 0 { "" } else { ", " })?;
-            if array.rank() > 3 && depth + 2 < array.rank() {
-                write!(f, "/*i{depth}={index}*/ ")?;
-            }
-            with_stack(|| self.write_rows(f, array, depth + 1, next))?;
+
+            with_stack(|| self.write_rows(f, array, (depth + 1, index), next))?;
         }
         write!(f, "{space}}}")
     }

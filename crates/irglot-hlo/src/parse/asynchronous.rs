@@ -76,6 +76,10 @@ impl Parser<'_, '_> {
             }
             draft.operation.wrapped = start.wrapped_opcode();
         }
+        if module.instruction(operand).opcode() == Opcode::AsyncUpdate {
+            draft.operation.wrapped =
+                module.instruction(operand).wrapped_opcode().or(draft.operation.wrapped);
+        }
         attributes.remove(THREAD);
         attributes.remove("calls");
         Ok(())
@@ -95,7 +99,8 @@ impl Parser<'_, '_> {
         for (id, start) in AsyncChains::of(&self.module).starts {
             self.module.async_starts.entry(id).or_insert(start);
             let wrapped = self.module.instruction(start).wrapped_opcode();
-            self.module.instructions[id.index()].operation.wrapped = wrapped;
+            let own = &mut self.module.instructions[id.index()].operation.wrapped;
+            *own = own.or(wrapped);
         }
         // Callers come after their callees, so going backwards passes a thread all the way down.
         let mut threads: Vec<Option<Option<Arc<[u8]>>>> = vec![None; self.module.computations.len()];

@@ -83,6 +83,9 @@ impl<'s> Parser<'s, '_> {
         {
             return None;
         }
+        if opcode.overrides_its_shape() || (opcode == GetTupleElement && self.has_origins) {
+            return None;
+        }
         let text = text_of_list(self.lexer.cursor.rest())?;
         let reads_result =
             opcode == Constant || (!text.is_empty() && self.module.shape(shape).members().is_some());
@@ -122,9 +125,13 @@ impl<'s> Parser<'s, '_> {
             self.normalize_async(draft, &mut attributes)?;
         }
         let shape = match draft.shape {
+            Some(written) if operation.opcode.overrides_its_shape() => {
+                self.overridden_shape(draft, written, &attributes)
+            }
             Some(shape) => shape,
             None => self.infer_shape(draft, &attributes)?,
         };
+        self.has_origins |= attributes.get("origin").is_some();
         spread_sharding(&mut attributes, self.module.shape(shape));
         (draft.shape, draft.list) = (Some(shape), self.add_list(attributes));
         Ok(end)
@@ -232,6 +239,15 @@ impl<'s> Parser<'s, '_> {
             Opcode::Map if draft.shape.is_some() && found.integers("dimensions").is_empty() => {
                 let rank = first.as_ref().and_then(Shape::dims).map_or(0, <[_]>::len);
                 found.set("dimensions", Attribute::Integers((0..rank as i64).collect()));
+            }
+            Opcode::GetTupleElement if found.get("origin").is_none() => {
+                // A member that is taken straight back out of its tuple keeps its origin.
+                let operand = self.operands.get(draft.first_operand).map(|&id| self.module.instruction(id));
+                let tuple = operand.filter(|operand| operand.opcode() == Opcode::Tuple);
+                let member = tuple.and_then(|tuple| tuple.operand(found.integer("index")?.try_into().ok()?));
+                found.0.extend(
+                    member.and_then(|member| Some(("origin", member.attributes().get("origin")?.clone()))),
+                );
             }
             Opcode::Outfeed if found.get("outfeed_shape").is_none() => {
                 found.0.extend(first.map(|shape| ("outfeed_shape", Attribute::Shape(shape))));

@@ -14,7 +14,7 @@ use super::{Parsed, Parser, SUGGESTED_NAMES};
 use crate::codes::{DUPLICATE, EMPTY, PARAMETER_NUMBER, SHAPE_MISMATCH, UNDEFINED};
 use crate::module::{ComputationData, ShapeId};
 use crate::text::brief;
-use crate::{Attribute, ComputationId, Module, Opcode};
+use crate::{Attribute, ComputationId, Module, Opcode, Shape};
 
 /// What is known of the computation being read.
 #[derive(Default)]
@@ -27,6 +27,8 @@ pub(super) struct Scope {
     pub last: Option<ValueId>,
     pub count: usize,
     pub parameters: Vec<ValueId>,
+    /// The instruction that was made for each `tuple#index`.
+    pub members: foldhash::HashMap<(ValueId, i64), ValueId>,
     /// In a lone instruction, an operand that is not defined becomes a parameter.
     pub is_lone: bool,
     pub is_damaged: bool,
@@ -197,6 +199,7 @@ impl<'s> Parser<'s, '_> {
         let start = self.lexer.start();
         self.open_scope();
         self.scope.is_lone = true;
+        self.computation_names.claim("_");
         self.instruction();
         if !self.lexer.at_end() && !self.scope.is_damaged {
             let help = "put several instructions in `ENTRY main { … }`";
@@ -205,6 +208,13 @@ impl<'s> Parser<'s, '_> {
         self.finish_computation("_", Span::default(), start, start);
         self.module.name = "_".to_owned();
         self.module.header.set("is_scheduled", Attribute::Bool(true));
+        // XLA gives such a module default layouts at its boundary.
+        let entry = self.module.computations().next_back().expect("it was just added");
+        let parameters =
+            Shape::tuple(entry.parameters().map(|parameter| parameter.shape().without_layouts()));
+        let signature =
+            entry.root().map(|root| Attribute::Signature(parameters, root.shape().without_layouts()));
+        self.module.header.0.extend(signature.map(|signature| ("entry_computation_layout", signature)));
     }
 
     /// callee ::= name | body
@@ -244,7 +254,9 @@ impl<'s> Parser<'s, '_> {
         let top = self.module.ir.body().id();
         self.module.ir.set_region_span(region, self.lexer.span_from(body_start));
         let op = self.module.ir.add_op(top, new.spans(self.lexer.span_from(start), name_span));
-        let unique = self.computation_names.claim(name).to_string();
+        // A lone instruction took its name before the computations in it.
+        let unique =
+            if self.scope.is_lone { name.to_owned() } else { self.computation_names.claim(name).to_string() };
         self.module.computations.push(ComputationData {
             op,
             body,

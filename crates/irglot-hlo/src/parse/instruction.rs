@@ -1,12 +1,15 @@
 //! Instructions and their operands.
 
+use std::fmt::Write;
+
 use irglot_ir::{NameId, NewOp, ValueId};
 use irglot_syntax::{Diagnostic, Span, Stage, counted, limits};
 
 use super::lexer::Reader;
-use super::{Parsed, Parser, SUGGESTED_NAMES};
+use super::{Parsed, Parser, SUGGESTED_NAMES, Syntax};
 use crate::codes::{
-    DUPLICATE, OPERAND_COUNT, RESERVED_NAME, SHAPE_MISMATCH, UNDEFINED, UNEXPECTED, UNKNOWN_OPCODE,
+    DUPLICATE, OPERAND_COUNT, RESERVED_NAME, SHAPE_MISMATCH, SUSPICIOUS, UNDEFINED, UNEXPECTED,
+    UNKNOWN_OPCODE,
 };
 use crate::instruction::PARAMETER_NUMBER;
 use crate::module::{InstructionData, ListId, ShapeId};
@@ -48,6 +51,9 @@ const OLD_COMPARISONS: [(&str, &str); 6] = [
     ("greater-than-or-equal-to", "GE"),
 ];
 
+const KEYWORDS: [&str; 10] =
+    ["ENTRY", "HloModule", "false", "inf", "manual", "maximal", "nan", "replicated", "true", "unknown"];
+
 /// What XLA suggests in place of a name that it keeps for itself.
 #[inline]
 fn replacement_for(name: &str) -> Option<String> {
@@ -58,9 +64,9 @@ fn replacement_for(name: &str) -> Option<String> {
 }
 
 impl<'s> Parser<'s, '_> {
-    fn draft(&mut self, is_nested: bool) -> Draft {
+    fn draft(&self, is_nested: bool) -> Draft {
         Draft {
-            start: self.lexer.start(),
+            start: { self.lexer }.start(),
             name: Span::default(),
             shape: None,
             operation: Opcode::Invalid.into(),
@@ -123,6 +129,10 @@ impl<'s> Parser<'s, '_> {
             let error = Diagnostic::syntax(DUPLICATE, span, format!("`{}` is already defined", brief(name)));
             self.diagnostics.push(error.with_note(self.module.ir.value(earlier).span(), "first here"));
         }
+        if name.len() == span.len() && KEYWORDS.contains(&name) {
+            let error = Diagnostic::syntax(RESERVED_NAME, span, "XLA reads this name as a keyword");
+            self.diagnostics.push(error.with_help(format!("write `%{name}`")));
+        }
         if let Some(replacement) = replacement_for(name) {
             if self.old_syntax(span, &format!("an instruction named `{}`", brief(name))).is_err() {
                 let error = Diagnostic::syntax(RESERVED_NAME, span, "XLA keeps this name for itself");
@@ -138,6 +148,11 @@ impl<'s> Parser<'s, '_> {
         if !matches!(draft.operation.opcode, Opcode::Parameter | Opcode::Constant) {
             self.each(b"()", Self::operand)?;
             self.check_arity(draft)?;
+        }
+        if draft.operation.opcode == Opcode::Constant
+            && let Some(unpacked) = draft.shape.and_then(|shape| self.module.shape(shape).unpacked())
+        {
+            draft.shape = Some(self.shape_id(&unpacked));
         }
         self.attributes(draft)
     }
@@ -187,7 +202,7 @@ impl<'s> Parser<'s, '_> {
         Err(Diagnostic::syntax(OPERAND_COUNT, self.lexer.span_from(draft.opcode_span.start()), message))
     }
 
-    /// operand ::= shape? name | shape? opcode operands
+    /// operand ::= shape? name ('#' integer)* | shape? opcode operands
     #[inline]
     fn operand(&mut self) -> Parsed<()> {
         let start = self.lexer.start();
@@ -217,14 +232,18 @@ impl<'s> Parser<'s, '_> {
         start: usize,
         shape: Option<ShapeId>,
     ) -> Parsed<ValueId> {
-        let Some(id) = self.scope.find(&self.module, name) else {
+        let Some(mut id) = self.scope.find(&self.module, name) else {
             if self.scope.is_lone && shape.is_some() {
                 return Ok(self.implicit_parameter(name, span, start, shape));
             }
             return Err(self.undefined(name, span));
         };
+        if self.lexer.cursor.peek() == b'#' {
+            id = self.tuple_member(id, name, span)?;
+        }
         let operand = self.module.instruction(id);
         if let Some(written) = shape.map(|shape| self.module.shape(shape))
+            && self.syntax != Syntax::Of2018
             && !written.is_compatible(operand.shape())
         {
             let (name, actual) = (brief(name), operand.shape().brief());
@@ -252,6 +271,37 @@ impl<'s> Parser<'s, '_> {
         )
     }
 
+    /// Reads the `#0#1` after a name, which is short for `get-tuple-element`s that all its users share.
+    fn tuple_member(&mut self, mut tuple: ValueId, name: &str, span: Span) -> Parsed<ValueId> {
+        let mut name = name.to_owned();
+        while self.lexer.cursor.eat(b'#') {
+            let index = self.lexer.integer()?;
+            let _ = write!(name, "_{index}");
+            if let Some(&member) = self.scope.members.get(&(tuple, index)) {
+                tuple = member;
+                continue;
+            }
+            let (end, attributes) =
+                (self.lexer.cursor.offset(), Attributes(vec![("index", Attribute::Integer(index))]));
+            let opcode_span = Span::at(end);
+            let mut draft = Draft {
+                start: span.start(),
+                operation: Opcode::GetTupleElement.into(),
+                opcode_span,
+                ..self.draft(true)
+            };
+            self.operands.push(tuple);
+            self.operand_spans.push(span);
+            draft.shape = Some(self.infer_shape(&draft, &attributes)?);
+            draft.list = self.add_list(attributes);
+            let member = self.add_instruction(&draft);
+            self.module.made_up_names.insert(member, name.clone());
+            self.scope.members.insert((tuple, index), member);
+            tuple = member;
+        }
+        Ok(tuple)
+    }
+
     fn nested_instruction(&mut self, start: usize, shape: Option<ShapeId>) -> Parsed<ValueId> {
         let mut draft = Draft { start, shape, ..self.draft(true) };
         self.operation(&mut draft)?;
@@ -269,10 +319,8 @@ impl<'s> Parser<'s, '_> {
     ) -> ValueId {
         let number = self.scope.parameters.len();
         let list = self.add_list(Attributes(vec![(PARAMETER_NUMBER, Attribute::Integer(number as i64))]));
-        let end = self.lexer.cursor.offset();
         let draft =
             Draft { start, name: span, shape, operation: Opcode::Parameter.into(), list, ..self.draft(true) };
-        self.lexer.cursor.seek(end);
         let id = self.add_instruction(&draft);
         if name.is_empty() {
             self.module.made_up_names.insert(id, format!("_{number}"));
@@ -282,11 +330,41 @@ impl<'s> Parser<'s, '_> {
         id
     }
 
+    /// The shape of an opcode for which XLA ignores what is written.
+    pub(super) fn overridden_shape(
+        &mut self,
+        draft: &Draft,
+        written: ShapeId,
+        attributes: &Attributes,
+    ) -> ShapeId {
+        let (operands, shape) = (self.operand_shapes(draft), self.module.shape(written));
+        let rule = Rule {
+            module: &self.module,
+            opcode: draft.operation.opcode,
+            attributes,
+            operands: &operands,
+            written: Some(shape),
+        };
+        let Some(actual) = rule.has_all_facts().then(|| rule.infer().ok()).flatten() else { return written };
+        if !actual.is_compatible(shape) {
+            let message = format!(
+                "XLA gives this `{}` the shape {}, not {}",
+                rule.opcode,
+                actual.brief(),
+                shape.brief()
+            );
+            self.diagnostics.push(Diagnostic::syntax(SUSPICIOUS, draft.head_span(), message).into_warning());
+        }
+        self.shape_id(&actual)
+    }
+
+    fn operand_shapes(&self, draft: &Draft) -> Vec<&Shape> {
+        self.operands[draft.first_operand..].iter().map(|&id| self.module.instruction(id).shape()).collect()
+    }
+
     /// Works out a shape that was left out.
     pub(super) fn infer_shape(&mut self, draft: &Draft, attributes: &Attributes) -> Parsed<ShapeId> {
-        let module = &self.module;
-        let operands = self.operands[draft.first_operand..].iter().map(|&id| module.instruction(id).shape());
-        let operands: Vec<&Shape> = operands.collect();
+        let (module, operands) = (&self.module, self.operand_shapes(draft));
         let rule =
             Rule { module, opcode: draft.operation.opcode, attributes, operands: &operands, written: None };
         if !rule.has_all_facts() {

@@ -39,7 +39,11 @@ impl Parser<'_, '_> {
         }
         let (start, mut elision) = (self.lexer.start(), self.lexer);
         let contents = match shape.kind() {
-            _ if !shape.is_scalar() && elision.eat(b'{') && elision.eat_str("...") && elision.eat(b'}') => {
+            _ if (shape.members().is_some() || shape.dims().is_some_and(|dims| !dims.is_empty()))
+                && elision.eat(b'{')
+                && elision.eat_str("...")
+                && elision.eat(b'}') =>
+            {
                 self.lexer = elision;
                 Contents::Elided
             }
@@ -131,10 +135,8 @@ impl Elements {
     fn sparse_entry(&mut self, lexer: &mut Lexer<'_>, dims: &[Dim]) -> Parsed<Vec<i64>> {
         let start = lexer.start();
         let at = if lexer.peek() == b'[' { lexer.integers(b"[]")? } else { vec![lexer.integer()?] };
-        if at.len() != dims.len()
-            || at.iter().zip(dims).any(|(at, dim)| !dim.may(|size| (0..size).contains(at)))
-        {
-            return Err(invalid(lexer.span_from(start), "these coordinates are outside the shape"));
+        if at.len() != dims.len() {
+            return Err(invalid(lexer.span_from(start), "there must be one coordinate for each dimension"));
         }
         lexer.expect(b':')?;
         self.element(lexer).map(|()| at)

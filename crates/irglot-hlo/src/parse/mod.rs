@@ -73,6 +73,7 @@ fn parse_text(
         operand_spans: Vec::new(),
         inferred_parts: 0,
         has_async: false,
+        has_origins: false,
     };
     parser.source();
     parser.module.is_damaged = parser.diagnostics.error_count() > errors_before;
@@ -108,6 +109,7 @@ struct Parser<'s, 'd> {
     /// The size of all shapes that were left out, which can double with each line.
     inferred_parts: usize,
     has_async: bool,
+    has_origins: bool,
 }
 
 impl<'s> Reader<'s> for Parser<'s, '_> {

@@ -262,7 +262,7 @@ impl Lexer<'_> {
         } else {
             named.mesh = self.mesh()?;
         }
-        while self.eat(b',') {
+        while self.eat(b',') || self.peek() == b'[' {
             if self.eat_str("metadata=") {
                 metadata = self.sharding_metadata()?;
             } else if self.peek() == b'[' {

@@ -4,10 +4,14 @@ use irglot_shapes::{Result, require};
 use irglot_syntax::with_stack;
 
 use super::rule::fail;
-use crate::{Attribute, Instruction, Origin, Placement, Shape, Sharding};
+use crate::{Attribute, Instruction, Opcode, Origin, Placement, Shape, Sharding};
 
 pub(super) fn check_sharding(instruction: Instruction<'_>) -> Result<()> {
     let (Some(sharding), shape) = (instruction.sharding(), instruction.shape()) else { return Ok(()) };
+    // The sharding of an `outfeed` is that of its data and its token.
+    if instruction.opcode() == Opcode::Outfeed {
+        return Ok(());
+    }
     let Placement::Tuple(leaves) = sharding.placement() else { return check_leaf(sharding, shape) };
     require!(shape.members().is_some(), "the sharding is a tuple, but the shape is {}", shape.brief());
     let (given, needed) = (leaves.len(), shape.leaf_count());
@@ -26,7 +30,7 @@ fn check_leaf(sharding: &Sharding, shape: &Shape) -> Result<()> {
         _ => None,
     };
     if let Some((cut, dims)) = cut.zip(shape.buffer_contents().unwrap_or(shape).dims()) {
-        require!(cut == dims.len(), "the sharding cuts {cut} dimensions, but the shape is {}", shape.brief());
+        require!(cut == dims.len(), "the sharding is for rank {cut}, but the shape is {}", shape.brief());
     }
     Ok(())
 }

@@ -58,7 +58,13 @@ impl<'m> Verifier<'m, '_> {
     /// Also checks what is wrapped.
     fn signature(&mut self, start: Instruction<'m>, end: Instruction<'m>) -> Option<Signature<'m>> {
         if let Some(wrapper) = start.wrapper() {
-            if !wrapper.data().is_one_instruction
+            let is_group = start.frontend_attribute("_collectives_group").is_some();
+            let is_plumbing = |each: Instruction<'m>| {
+                matches!(each.opcode(), Opcode::Parameter | Opcode::GetTupleElement)
+                    || Some(each) == wrapper.root()
+            };
+            if !wrapper.instructions().all(is_plumbing)
+                && !is_group
                 && start.attributes().get("async_execution_thread").is_none()
             {
                 let message = format!(
@@ -70,8 +76,11 @@ impl<'m> Verifier<'m, '_> {
             let parameters = wrapper.parameters().map(Instruction::shape).collect();
             return Some(Signature { parameters, result: wrapper.root()?.shape() });
         }
-        let signature =
-            Signature { parameters: bound(end.operand(0)?).iter().collect(), result: end.shape() };
+        let (last, result) = match end.opcode() {
+            Opcode::While => (start, start.shape().at(&[1])?),
+            _ => (end.operand(0)?, end.shape()),
+        };
+        let signature = Signature { parameters: bound(last).iter().collect(), result };
         let (opcode, count, span) = (start.wrapped_opcode()?, signature.parameters.len(), start.head_span());
         let fits = match opcode.arity() {
             Arity::Exactly(wanted) => count == wanted || opcode == Opcode::Parameter,

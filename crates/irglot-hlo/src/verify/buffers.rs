@@ -71,13 +71,17 @@ impl Rule<'_> {
 impl<'m> Verifier<'m, '_> {
     /// A buffer's value is gone once it is written, so only one instruction may do that.
     pub(super) fn buffer_writers(&mut self) {
-        let mut written = HashSet::default();
-        for writer in self
+        let (mut written, mut bodies) = (HashSet::default(), HashSet::default());
+        let writers = self
             .module
             .instructions()
-            .filter(|writer| matches!(writer.opcode(), Opcode::CustomCall | Opcode::While))
-        {
-            for operand in writer.operands().filter(|operand| operand.shape().has_buffer()) {
+            .filter(|writer| matches!(writer.opcode(), Opcode::CustomCall | Opcode::While));
+        for writer in writers {
+            // A loop's body hands its buffers to the next round, which writes them.
+            let body = writer.called_computations().last().filter(|_| writer.opcode() == Opcode::While);
+            let next_state = body.filter(|body| bodies.insert(body.id())).and_then(|body| body.root());
+            for operand in writer.operands().chain(next_state).filter(|operand| operand.shape().has_buffer())
+            {
                 for path in buffer_paths(operand.shape()) {
                     let (source, path) = source_of(operand, path);
                     if !written.insert((source.id(), path)) {

@@ -79,6 +79,9 @@ fn reducer(
         Shape::one_or_tuple(folded.to_vec())
     };
     require_result(callee, result, &expected, Shape::is_like)?;
+    for (given, accumulator) in result.leaves().zip(callee.parameters()) {
+        require_result(callee, given, accumulator.shape(), Shape::is_compatible)?;
+    }
     Ok(result.leaves().filter_map(Shape::element_type).collect())
 }
 
@@ -95,7 +98,8 @@ impl<'a> Rule<'a> {
 
     pub(super) fn call(&self) -> Result<Shape> {
         let callee = self.callee(if self.opcode == Opcode::Fusion { "calls" } else { "to_apply" })?;
-        let result = apply(callee, self.operands.iter().copied(), Shape::is_compatible)?;
+        let most = if self.opcode == Opcode::Fusion { callee.parameters().len() } else { usize::MAX };
+        let result = apply(callee, self.operands.iter().copied().take(most), Shape::is_compatible)?;
         if self.attributes.flag("is_composite") {
             self.composite()?;
         }
@@ -147,24 +151,23 @@ impl<'a> Rule<'a> {
     pub(super) fn while_loop(&self) -> Result<Shape> {
         let (body, state) = (self.callee("body")?, self.operands[0]);
         require_predicate(self.callee("condition")?, [state].into_iter(), Shape::is_compatible)?;
-        require_result(
-            body,
-            apply(body, [state].into_iter(), Shape::is_compatible)?,
-            state,
-            Shape::is_compatible,
-        )?;
-        Ok(state.clone())
+        apply(body, [state].into_iter(), Shape::is_compatible).cloned()
     }
 
     pub(super) fn map(&self) -> Result<Shape> {
         let (arrays, callee) = (self.arrays(0..self.operands.len())?, self.callee("to_apply")?);
-        require_same_dims(&arrays)?;
-        let is_all = self.integers("dimensions").iter().copied().eq(0..arrays[0].rank() as i64);
+        // A scalar stands for the same value at every position.
+        let widest = arrays.iter().find(|array| array.rank() > 0).unwrap_or(&arrays[0]);
+        arrays
+            .iter()
+            .filter(|array| array.rank() > 0)
+            .try_for_each(|array| same_shape(&widest.dims, &array.dims).map(drop))?;
+        let is_all = self.integers("dimensions").iter().copied().eq(0..widest.rank() as i64);
         require!(is_all, "`dimensions` must list all dimensions in order");
         let scalars: Vec<Shape> = arrays.iter().map(|array| Shape::scalar(array.element)).collect();
         let result = apply(callee, scalars.iter(), Shape::is_like)?;
         match result.element_type().filter(|_| result.is_scalar()) {
-            Some(element) => Ok(Shape::array(element, arrays[0].dims.clone())),
+            Some(element) => Ok(Shape::array(element, widest.dims.clone())),
             None => fail(format!("the computation must give a scalar, but gives {}", result.brief())),
         }
     }
@@ -195,9 +198,9 @@ impl<'a> Rule<'a> {
             _ => self.window_positions(inputs[0])?,
         };
         let callee = self.callee("to_apply")?;
-        let results = reducer(callee, &initial, &inputs)?
-            .into_iter()
-            .map(|element| Shape::array(element, dims.clone()));
+        let given = reducer(callee, &initial, &inputs)?;
+        let elements = if self.opcode == Opcode::Reduce { given } else { initial };
+        let results = elements.into_iter().map(|element| Shape::array(element, dims.clone()));
         let gives_tuple = callee.root().is_some_and(|root| root.shape().members().is_some());
         Ok(if gives_tuple { Shape::tuple(results) } else { Shape::one_or_tuple(results.collect()) })
     }
@@ -274,7 +277,8 @@ impl<'a> Rule<'a> {
             dims.insert(shapes::axis("`dimensions`", dimension, slice.rank() + 1)?, steps);
             *output = slice.with_dims(dims);
         }
-        Ok(if result.members().is_some() { Shape::tuple(results) } else { Shape::one_or_tuple(results) })
+        let is_tuple = self.written.unwrap_or(result).members().is_some();
+        Ok(if is_tuple { Shape::tuple(results) } else { Shape::one_or_tuple(results) })
     }
 
     pub(super) fn sort(&self) -> Result<Shape> {

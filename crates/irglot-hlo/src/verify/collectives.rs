@@ -3,6 +3,8 @@
 use foldhash::HashMap;
 use irglot_shapes::{self as shapes, Dim, Result, require};
 
+use irglot_syntax::with_stack;
+
 use super::rule::{Rule, fail};
 use crate::{Attribute, ElementType, Opcode, ReplicaGroups, Shape};
 
@@ -93,7 +95,7 @@ impl Rule<'_> {
         let mut shapes = self.operand_shapes();
         if self.attributes.flag("has_dynamic_root") {
             require!(shapes.len() >= 2, "a dynamic root is one more operand after the data");
-            self.indices(shapes.len() - 1)?;
+
             shapes.pop();
         }
         self.arrays(0..shapes.len())?;
@@ -137,7 +139,7 @@ impl Rule<'_> {
             if is_in_place { self.permute_in_place()? } else { Shape::one_or_tuple(self.operand_shapes()) };
         // In place, a device may send one slice for each of its offsets.
         let most = |index: usize| match self.operands.get(index).filter(|_| is_in_place) {
-            Some(offsets) => offsets.parts(),
+            Some(offsets) => offset_count(offsets),
             None => 1,
         };
         let pairs = self.attributes.integer_lists("source_target_pairs").unwrap_or_default();
@@ -193,12 +195,9 @@ impl Rule<'_> {
         let first_member = |shape: &Shape| {
             shape.at(&[0]).cloned().map_or_else(|| fail(format!("{} must be a tuple", shape.brief())), Ok)
         };
-        let tokens = match self.opcode {
-            Opcode::SendDone | Opcode::RecvDone => 0..0,
-            Opcode::AfterAll => 0..self.operands.len(),
-            _ => self.operands.len() - 1..self.operands.len(),
-        };
-        tokens.into_iter().try_for_each(|index| self.require_operand(index, &token))?;
+        if matches!(self.opcode, Opcode::AddDependency | Opcode::Infeed | Opcode::Outfeed) {
+            self.require_operand(self.operands.len() - 1, &token)?;
+        }
         if let Some(Attribute::Shape(shape)) = self.attributes.get("outfeed_shape") {
             self.require_operand(0, shape)?;
         }
@@ -210,5 +209,15 @@ impl Rule<'_> {
             Opcode::RecvDone => Shape::tuple([first_member(self.operands[0])?, token]),
             _ => token,
         })
+    }
+}
+
+/// An offset is a tuple of scalars, and this counts those in a nest of tuples.
+fn offset_count(offsets: &Shape) -> usize {
+    match offsets.members() {
+        Some(members @ [first, ..]) if first.members().is_some() => {
+            with_stack(|| members.iter().map(offset_count).sum())
+        }
+        _ => 1,
     }
 }

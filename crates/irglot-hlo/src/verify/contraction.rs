@@ -74,10 +74,7 @@ impl<'a> Rule<'a> {
     pub(super) fn scaled_dot(&self) -> Result<Shape> {
         let arrays = self.arrays(0..4)?;
         let is_unscaled = |scale: &Array| scale.dims.iter().all(|&dim| dim == Dim::Known(1));
-        require!(
-            !(is_unscaled(arrays[2]) && is_unscaled(arrays[3])),
-            "at least one scale must not be a scalar"
-        );
+        require!(arrays[2].rank() + arrays[3].rank() > 0, "at least one scale must not be a scalar");
         for (factor, scale) in [(arrays[0], arrays[2]), (arrays[1], arrays[3])] {
             let divides = |(whole, part): (&Dim, &Dim)| {
                 whole.may(|whole| part.may(|part| part > 0 && whole % part == 0))

@@ -39,7 +39,13 @@ impl Rule<'_> {
         require!(accepts(element), "the elements must be {wanted}, but are {element}");
         result.element = match self.opcode {
             Opcode::Abs | Opcode::Real | Opcode::Imag => element.real_part(),
-            Opcode::Complex => element.complex().unwrap_or(element),
+            Opcode::Complex => {
+                require!(
+                    self.array(0)?.element == self.array(1)?.element,
+                    "the two parts differ in precision"
+                );
+                element.complex().unwrap_or(element)
+            }
             Opcode::IsFinite => ElementType::Pred,
             Opcode::Compare => {
                 let order = self.attributes.word("order").filter(|_| !element.real_part().is_float());
@@ -75,7 +81,7 @@ impl Rule<'_> {
         let element = common_element(on_true.element, on_false.element)?;
         same_shape(&on_true.dims, &on_false.dims)?;
         scalar_or_same(predicate, on_true)?;
-        Ok(if predicate.dims.is_empty() { on_true } else { predicate }.of(element))
+        Ok(on_true.of(element))
     }
 
     pub(super) fn convert(&self) -> Result<Shape> {

@@ -54,7 +54,10 @@ impl<'a> Rule<'a> {
         let is_structural =
             matches!(self.opcode, Call | Conditional | Fusion | While | Tuple | GetTupleElement | OptBarrier);
         is_structural
-            || matches!(self.opcode, CopyStart | CopyDone | Infeed | Send | Recv | RecvDone | TupleSelect)
+            || matches!(
+                self.opcode,
+                CopyStart | CopyDone | Infeed | Send | Recv | RecvDone | TupleSelect | DynamicUpdateSlice
+            )
     }
 
     pub fn infer(&self) -> Result<Shape> {

@@ -6,7 +6,7 @@ use irglot_syntax::Diagnostic;
 
 use super::Verifier;
 use super::rule::fail;
-use crate::codes::{ASYNC_CHAIN, INVALID_SHARDING, INVALID_STRUCTURE};
+use crate::codes::{ASYNC_CHAIN, INVALID_SHARDING, INVALID_STRUCTURE, SUSPICIOUS};
 use crate::dataflow::passes_its_operand_on;
 use crate::text::brief;
 use crate::{Attribute, Computation, Instruction, Module, Opcode, Shape};
@@ -33,7 +33,12 @@ impl<'m> Verifier<'m, '_> {
                 AllGatherDone | AllReduceDone | CollectivePermuteDone | CopyDone => self.done(instruction),
                 SendDone | RecvDone => self.transfer_done(instruction),
                 Send | Recv => self.host_transfer(instruction, &mut host_channels),
-                Conditional | While => self.common_sharding(instruction),
+                Conditional => self.common_sharding(instruction),
+                While => {
+                    self.common_sharding(instruction);
+                    self.loop_state(instruction);
+                }
+                Fusion => self.fusion_operands(instruction),
                 AllReduce => {
                     let is_constrained = instruction.attributes().flag("constrain_layout");
                     if *first_all_reduce.get_or_insert(is_constrained) != is_constrained {
@@ -66,6 +71,33 @@ impl<'m> Verifier<'m, '_> {
                     self.report(INVALID_STRUCTURE, instruction, "nothing uses this instruction of a fusion");
                 }
             }
+        }
+    }
+
+    fn warn(&mut self, instruction: Instruction<'m>, message: String) {
+        self.diagnostics
+            .push(Diagnostic::verify(SUSPICIOUS, instruction.head_span(), message).into_warning());
+    }
+
+    fn fusion_operands(&mut self, fusion: Instruction<'m>) {
+        let (given, taken) =
+            (fusion.operands().len(), fusion.called_computations().flat_map(Computation::parameters).count());
+        if given > taken {
+            self.warn(
+                fusion,
+                format!("this fusion has {given} operands, but its computation takes only {taken}"),
+            );
+        }
+    }
+
+    fn loop_state(&mut self, repeated: Instruction<'m>) {
+        let first =
+            repeated.operands().map(Instruction::shape).find(|first| !first.is_compatible(repeated.shape()));
+        if let Some(first) = first {
+            self.warn(
+                repeated,
+                format!("the loop's state changes from {} to {}", first.brief(), repeated.shape().brief()),
+            );
         }
     }
 
