@@ -142,8 +142,8 @@ fn damaged_text_never_panics() {
         let (module, diagnostics) = read(&text);
         assert!(diagnostics.iter().all(|found| text.get(found.span().range()).is_some()), "{text}");
         let mut printed = Vec::new();
-module.print(&PrintOptions::new().elide_constants(rng.u8(..20) > 0), &mut printed).unwrap();
-assert!(printed.starts_with(b"HloModule"));
+        module.print(&PrintOptions::new().elide_constants(rng.u8(..20) > 0), &mut printed).unwrap();
+        assert!(printed.starts_with(b"HloModule"));
         refused += usize::from(diagnostics.has_errors());
     }
     assert!(refused > 2000, "only {refused} damaged texts were refused");
