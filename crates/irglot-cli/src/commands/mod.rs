@@ -23,9 +23,11 @@ macro_rules! commands {
 mod check;
 mod print;
 pub mod prove;
+mod stats;
 
 commands! {
     Check in check,
     Print in print,
     Prove in prove,
+    Stats in stats,
 }
