@@ -128,7 +128,11 @@ pub fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     let signature = Signature::parse(parser, false)?;
     op.attributes().set("function_type", context.type_attr(signature.function_type(context)));
     signature.set_attributes(op);
+    let (start, visibility) = (parser.offset(), op.attributes().get("sym_visibility"));
     parser.optional_attr_dict_with_keyword(op.attributes())?;
+    if op.attributes().get("sym_visibility") != visibility {
+        return Err(parser.error_from(start, "a function's visibility goes before its name"));
+    }
     parse_body(parser, op, &signature.arguments)
 }
 

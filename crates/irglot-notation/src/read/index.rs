@@ -2,6 +2,7 @@
 
 use super::{Reader, Result};
 use crate::definition::Entry;
+use crate::expr::is_name_byte;
 use crate::{ItemKind, VERSION};
 
 impl<'a> Reader<'a> {
@@ -67,8 +68,10 @@ impl<'a> Reader<'a> {
         };
         let first = entries.len();
         loop {
-            let name = self.name("a name")?;
-            let name_start = self.position - name.len();
+            let name_start = self.name("a name").map(|start| self.position - start.len())?;
+            // An op that has only the generic form may have hyphens in its name.
+            self.take_while(|byte| is_name_byte(byte) || byte == b'-');
+            let name = &self.text[name_start..self.position];
             entries.push(Entry { kind, name: name.into(), name_start, amends, file, body: 0 });
             if !self.eat(",") {
                 break;
