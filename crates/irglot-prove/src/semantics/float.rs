@@ -179,7 +179,13 @@ impl Encoder<'_, '_> {
     }
 
     pub(super) fn float(&mut self, op: FloatOp, flags: Flags, format: FloatType, operands: &[Lane]) -> Lane {
-        self.with_fast_math(flags, (format, format), operands, |encoder, operands| {
+        // Commuting operands go in the order of their inputs, so that the two sides make their choices alike.
+        let mut operands = operands.to_vec();
+        if operands.len() > 1 && !matches!(op, FloatOp::Sub | FloatOp::Div | FloatOp::Rem) {
+            operands[..2]
+                .sort_by_cached_key(|lane| self.meaning.terms.variables(&[lane.bits]).first().copied());
+        }
+        self.with_fast_math(flags, (format, format), &operands, |encoder, operands| {
             let (terms, a) = (encoder.terms(), operands[0]);
             let result = match op {
                 // These two only touch the sign, even of a NaN.
