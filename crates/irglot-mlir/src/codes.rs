@@ -21,6 +21,8 @@ irglot_syntax::codes! {
     pub UNKNOWN_OP = "mlir/unknown-op";
     /// Ops were read without a definition, and so not checked.
     pub OPAQUE = "mlir/opaque";
+    /// Something in an old syntax has no form today.
+    pub NO_MODERN_FORM = "mlir/no-modern-form";
     /// A value is used where its definition does not reach.
     pub DOMINANCE = "mlir/dominance";
     /// A block does not end with its one terminator.

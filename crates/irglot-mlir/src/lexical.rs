@@ -63,3 +63,31 @@ pub fn string_len(text: &[u8]) -> usize {
     }
     text.len()
 }
+
+/// The offset past the bracket that closes the one at `open`. All brackets must pair up, or else
+/// the error has the offsets of the one left open and of where that became clear.
+pub fn balanced_end(text: &[u8], open: usize, skips_strings: bool) -> Result<usize, (usize, usize)> {
+    let mut unclosed = smallvec::SmallVec::<[usize; 16]>::new();
+    let mut at = open;
+    while let Some(&byte) = text.get(at) {
+        match byte {
+            b'<' | b'[' | b'(' | b'{' => unclosed.push(at),
+            b'>' | b']' | b')' | b'}' => {
+                let pair = [unclosed.last().map_or(0, |&opener| text[opener]), byte];
+                if !matches!(&pair, b"<>" | b"[]" | b"()" | b"{}") {
+                    break;
+                }
+                unclosed.pop();
+                if unclosed.is_empty() {
+                    return Ok(at + 1);
+                }
+            }
+            b'-' if text.get(at + 1) == Some(&b'>') => at += 1,
+            b'"' if skips_strings => at += string_len(&text[at..]) - 1,
+            0 => break,
+            _ => {}
+        }
+        at += 1;
+    }
+    Err((unclosed.last().copied().unwrap_or(open), at.min(text.len())))
+}

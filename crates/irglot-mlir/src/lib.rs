@@ -23,6 +23,7 @@
 pub mod codes;
 mod dialect;
 pub mod engine;
+mod era;
 mod lexical;
 mod parser;
 mod printer;
@@ -32,6 +33,7 @@ mod signature;
 mod verifier;
 
 pub use dialect::{AttrRole, Dialect, OpDefinition, OpTraits, TypeRole};
+pub use era::Era;
 pub use parser::{Argument, NamedAttrs, OpState, Operand, Parser, parse_attribute, parse_type};
 pub use printer::{PrintError, PrintOptions, Printer, RegionStyle, attr_text, type_text};
 pub use program::{Alias, Config, Program};

@@ -4,27 +4,39 @@ use std::io;
 use std::sync::Arc;
 
 use irglot_ir::{AttrId, Context, Module};
-use irglot_syntax::{Diagnostics, Source, Span};
+use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
-use crate::{PrintError, PrintOptions, Registry, parser, printer, verifier};
+use crate::{Era, PrintError, PrintOptions, Registry, parser, printer, verifier};
 
 /// What a file is read with.
 #[derive(Clone, Debug)]
 pub struct Config {
     pub(crate) registry: Registry,
     pub(crate) strict: bool,
+    pub(crate) era: Era,
 }
 
 impl Config {
     /// Knows the dialects in `registry`, and reads others as opaque.
     pub fn new(registry: Registry) -> Self {
-        Self { registry, strict: false }
+        Self { registry, strict: false, era: Era::Current }
     }
 
     /// Refuses custom syntax without a definition, and gives unknown types no benefit of the doubt.
     #[must_use]
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
+    }
+
+    /// Reads this syntax.
+    #[must_use]
+    pub fn era(self, era: Era) -> Self {
+        Self { era, ..self }
+    }
+
+    /// Whether an unknown type or attribute fails every constraint, as it did in the older syntaxes.
+    pub(crate) fn doubts_unknown(&self) -> bool {
+        self.strict || self.era != Era::Current
     }
 
     /// The dialects.
@@ -65,6 +77,8 @@ pub(crate) struct Extras {
     pub has_hidden_alias_use: bool,
     /// Whether errors left the structure too damaged to verify.
     pub is_damaged: bool,
+    /// Errors that the parser of an old syntax found, but that are the verifier's to report.
+    pub deferred: Vec<Diagnostic>,
 }
 
 /// An MLIR file as IR. Its module's body is one `builtin.module`.
@@ -106,6 +120,7 @@ impl Program {
 
     /// Checks the structure, and each op against its definition.
     pub fn verify(&self, diagnostics: &mut Diagnostics) {
+        diagnostics.extend(self.extras.deferred.iter().cloned());
         if !self.extras.is_damaged {
             verifier::verify(self, diagnostics);
         }

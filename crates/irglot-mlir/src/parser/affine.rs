@@ -6,11 +6,11 @@ use irglot_syntax::{Diagnostic, Span, limits};
 
 use super::attributes::attr_error;
 use super::{Operand, Parser};
-use crate::{Result, codes};
+use crate::{Era, Result, codes};
 
 /// What the names in an expression stand for.
 #[derive(Default)]
-struct Inputs<'c> {
+pub(super) struct Inputs<'c> {
     by_name: HashMap<(&'c str, u32), AffineExpr>,
     dimension_count: usize,
     symbol_count: usize,
@@ -21,6 +21,10 @@ struct Inputs<'c> {
 impl<'c> Inputs<'c> {
     fn of_values() -> Self {
         Self { values: Some(Default::default()), ..Self::default() }
+    }
+
+    pub fn into_map(self, results: Vec<AffineExpr>) -> AffineMap {
+        AffineMap::new(self.dimension_count, self.symbol_count, results)
     }
 
     fn add(&mut self, name: (&'c str, u32), is_symbol: bool) -> AffineExpr {
@@ -38,7 +42,7 @@ impl<'c> Parser<'c> {
         let mut inputs = self.affine_inputs()?;
         self.expect("->")?;
         let results = self.list("(", ")", |parser| parser.affine_sum(&mut inputs))?;
-        Ok(AffineMap::new(inputs.dimension_count, inputs.symbol_count, results))
+        Ok(inputs.into_map(results))
     }
 
     /// integer-set ::= inputs `:` `(` (constraint (`,` constraint)*)? `)`
@@ -72,11 +76,13 @@ impl<'c> Parser<'c> {
     }
 
     /// inputs ::= `(` names? `)` (`[` names? `]`)?
-    fn affine_inputs(&mut self) -> Result<Inputs<'c>> {
+    pub(super) fn affine_inputs(&mut self) -> Result<Inputs<'c>> {
         let mut inputs = Inputs::default();
         let mut declare = |parser: &mut Self, is_symbol| {
             let span = parser.token_span();
-            let name = parser.optional_keyword().ok_or_else(|| parser.expected("a name"))?;
+            let is_name = |word: &&str| parser.config.era != Era::V2018 || super::v2018::is_identifier(word);
+            let name = parser.peek_keyword().filter(is_name).ok_or_else(|| parser.expected("a name"))?;
+            parser.take(name.len());
             if inputs.by_name.contains_key(&(name, 0)) {
                 return Err(Diagnostic::syntax(
                     codes::REDEFINED,
@@ -109,7 +115,7 @@ impl<'c> Parser<'c> {
     }
 
     /// expression ::= product ((`+` | `-`) product)*
-    fn affine_sum(&mut self, inputs: &mut Inputs<'c>) -> Result<AffineExpr> {
+    pub(super) fn affine_sum(&mut self, inputs: &mut Inputs<'c>) -> Result<AffineExpr> {
         let start = self.offset();
         let mut sum = self.affine_product(inputs)?;
         loop {

@@ -6,7 +6,7 @@ use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
 use super::literals::{Notation, Number, literal_error};
 use super::{NamedAttrs, Parser};
-use crate::{Result, codes};
+use crate::{Era, Result, codes};
 
 const KEYWORDS: [&str; 12] = [
     "affine_map",
@@ -64,6 +64,8 @@ impl<'c> Parser<'c> {
             b'{' => return Ok(self.attr_dict()?.to_attr()),
             _ if self.at_number() => return self.number_attr(ty),
             _ if self.at_type() => return Ok(context.type_attr(self.ty()?)),
+            _ if self.config.era == Era::V2020 && self.at_keyword("opaque") => return self.opaque_elements(ty),
+            _ if self.config.era == Era::V2020 && self.at_keyword("offset") => return self.old_strided_layout(),
             _ => {}
         }
         let start = self.offset();
@@ -178,21 +180,25 @@ impl<'c> Parser<'c> {
 
     /// strided ::= `strided` `<` `[` (stride (`,` stride)*)? `]` (`,` `offset` `:` stride)? `>`
     fn strided(&mut self) -> Result<Attr<'c>> {
-        let stride = |parser: &mut Self| match parser.eat("?") {
-            true => Ok(DYNAMIC),
-            false if parser.at_number() => parser.integer(),
-            false => Err(parser.expected("an integer or `?`")),
-        };
         self.expect("<")?;
-        let strides = self.list("[", "]", stride)?.into();
+        let strides = self.list("[", "]", Self::stride)?.into();
         let mut offset = 0;
         if self.eat(",") {
             self.expect_keyword("offset")?;
             self.expect(":")?;
-            offset = stride(self)?;
+            offset = self.stride()?;
         }
         self.expect(">")?;
         Ok(self.context.intern_attr(AttrKind::Strided { strides, offset }))
+    }
+
+    /// stride ::= integer | `?`
+    pub(super) fn stride(&mut self) -> Result<i64> {
+        match self.optional_integer()? {
+            Some(stride) => Ok(stride),
+            None if self.eat("?") => Ok(DYNAMIC),
+            None => Err(self.mistaken("an integer or `?`")),
+        }
     }
 
     /// distinct ::= `distinct` `[` integer `]` `<` attribute? `>`

@@ -92,7 +92,7 @@ impl<'c> Parser<'c> {
         Ok(context.intern_attr(AttrKind::Sparse { ty: ty.id(), indices: indices.id(), values: values.id() }))
     }
 
-    fn shaped_type_after_colon(&mut self, known: Option<Type<'c>>) -> Result<Type<'c>> {
+    pub(super) fn shaped_type_after_colon(&mut self, known: Option<Type<'c>>) -> Result<Type<'c>> {
         let start = self.offset();
         let ty = known.map_or_else(|| self.colon_type(), Ok)?;
         if !ty.is_shaped() && !self.excuses(ty) {

@@ -4,102 +4,100 @@ use irglot_ir::{Attr, AttrKind, Type, TypeKind};
 use irglot_syntax::Span;
 
 use super::Parser;
-use crate::lexical::{starts_bare_id, string_len, suffix_id_len};
-use crate::{Dialect, Result};
+use crate::lexical::{balanced_end, is_bare_id, suffix_id_len};
+use crate::{Dialect, Era, Result};
 
-enum Symbol<'c> {
+pub(super) enum Symbol<'c> {
     Alias(Span),
     Dialect(DialectSymbol<'c>),
 }
 
 /// `d.body` or `d<body>`, after the sigil.
-struct DialectSymbol<'c> {
-    dialect: &'c str,
-    body: Span,
+pub(super) struct DialectSymbol<'c> {
+    pub dialect: &'c str,
+    pub body: Span,
+    /// The body, if it is written as a string with escapes, as it could be in 2020.
+    pub unescaped: Option<Vec<u8>>,
 }
 
 impl<'c> Parser<'c> {
     /// dialect-type ::= `!` symbol
     pub(super) fn dialect_type(&mut self) -> Result<Type<'c>> {
+        let context = self.context;
         let symbol = match self.symbol(b'!', "a type")? {
-            Symbol::Alias(name) => {
-                return Ok(self.alias(name)?.as_type().unwrap_or(self.context.unknown_type()));
-            }
+            Symbol::Alias(name) => return Ok(self.alias(name)?.as_type().unwrap_or(context.unknown_type())),
             Symbol::Dialect(symbol) => symbol,
         };
-        let parsed = self.in_body(&symbol, |dialect, parser| dialect.parse_type(parser))?;
-        Ok(parsed.unwrap_or_else(|| {
-            let (dialect, body) = (self.context.name_id(symbol.dialect), self.kept_text(symbol.body).into());
-            self.context.intern_type(TypeKind::Opaque { dialect, body })
-        }))
+        Ok(match self.in_body(&symbol, |dialect, parser| Ok(dialect.parse_type(parser)?.map(Type::id)))? {
+            Some(id) => context.ty(id),
+            None => {
+                let (dialect, body) = (context.name_id(symbol.dialect), self.opaque_body(&symbol));
+                context.intern_type(TypeKind::Opaque { dialect, body })
+            }
+        })
     }
 
     /// dialect-attribute ::= `#` symbol (`:` type)?
     pub(super) fn dialect_attr(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
+        let context = self.context;
         let symbol = match self.symbol(b'#', "an attribute")? {
             Symbol::Alias(name) => return self.alias(name),
             Symbol::Dialect(symbol) => symbol,
         };
-        let ty = if self.eat(":") { Some(self.ty()?) } else { ty };
-        let parsed = self.in_body(&symbol, |dialect, parser| dialect.parse_attr(parser, ty))?;
-        Ok(parsed.unwrap_or_else(|| {
-            let (dialect, body) = (self.context.name_id(symbol.dialect), self.kept_text(symbol.body).into());
-            let ty = ty.filter(|&ty| ty != self.context.none_type()).map(Type::id);
-            self.context.intern_attr(AttrKind::Opaque { dialect, body, ty })
-        }))
+        let ty = if self.eat(":") { Some(self.ty()?) } else { ty }.map(Type::id);
+        let parsed = self.in_body(&symbol, |dialect, parser| {
+            let ty = ty.map(|id| parser.context.ty(id));
+            Ok(dialect.parse_attr(parser, ty)?.map(Attr::id))
+        })?;
+        Ok(match parsed {
+            Some(id) => context.attr(id),
+            None => {
+                let (dialect, body) = (context.name_id(symbol.dialect), self.opaque_body(&symbol));
+                let ty = ty.filter(|&ty| ty != context.none_type().id());
+                context.intern_attr(AttrKind::Opaque { dialect, body, ty })
+            }
+        })
+    }
+
+    fn symbol(&mut self, sigil: u8, what: &str) -> Result<Symbol<'c>> {
+        let start = self.offset();
+        let name = Span::new(start, start + self.sigil_name_len(sigil).ok_or_else(|| self.mistaken(what))?);
+        let symbol = if self.config.era == Era::V2020 { self.old_symbol(name)? } else { self.current_symbol(name)? };
+        match symbol {
+            Symbol::Dialect(DialectSymbol { dialect, .. }) if !is_bare_id(dialect.as_bytes()) => {
+                Err(self.error(name, format!("`{dialect}` cannot be a dialect's name")))
+            }
+            symbol => Ok(symbol),
+        }
     }
 
     /// symbol ::= alias | dialect `<` body `>` | dialect `.` name (`<` body `>`)?
     ///
-    /// No white space may come before the `<`.
-    fn symbol(&mut self, sigil: u8, what: &str) -> Result<Symbol<'c>> {
-        let start = self.offset();
-        let name_end = start + self.sigil_name_len(sigil).ok_or_else(|| self.expected(what))?;
-        let name = self.text(Span::new(start + 1, name_end));
-        let has_body = self.cursor.peek_at(name_end - start) == b'<';
-        let end = if has_body { self.body_end(name_end)? } else { name_end };
-        let span = self.take(end - start);
-        let (dialect, body) = match name.split_once('.') {
-            Some((dialect, _)) => (dialect, Span::new(start + dialect.len() + 2, end)),
-            None if has_body => (name, Span::new(name_end + 1, end - 1)),
-            None => return Ok(Symbol::Alias(span)),
+    /// `name` spans the sigil and what follows it. No white space may come before the `<`.
+    fn current_symbol(&mut self, name: Span) -> Result<Symbol<'c>> {
+        let text = &self.text(name)[1..];
+        let has_body = self.cursor.peek_at(name.len()) == b'<';
+        let end = if has_body { self.body_end(name.end())? } else { name.end() };
+        self.take(end - name.start());
+        let (dialect, body) = match text.split_once('.') {
+            Some((dialect, _)) => (dialect, Span::new(name.start() + dialect.len() + 2, end)),
+            None if has_body => (text, Span::new(name.end() + 1, end - 1)),
+            None => return Ok(Symbol::Alias(name)),
         };
-        if !dialect.bytes().next().is_some_and(starts_bare_id) || dialect.contains('-') {
-            return Err(self.error(span, format!("`{dialect}` cannot be a dialect's name")));
-        }
-        Ok(Symbol::Dialect(DialectSymbol { dialect, body }))
+        Ok(Symbol::Dialect(DialectSymbol { dialect, body, unescaped: None }))
     }
 
-    /// The offset past the bracket that closes the one at `open`. All brackets must pair up.
+    /// The offset past the bracket that closes the one at `open`.
     pub(super) fn body_end(&self, open: usize) -> Result<usize> {
-        let text = self.cursor.text().as_bytes();
-        let mut unclosed = Vec::new();
-        let mut at = open;
-        while let Some(&byte) = text.get(at) {
-            match byte {
-                b'<' | b'[' | b'(' | b'{' => unclosed.push(at),
-                b'>' | b']' | b')' | b'}' => {
-                    let opener = unclosed.last().map(|&opener| text[opener]);
-                    if !matches!(
-                        (opener, byte),
-                        (Some(b'<'), b'>') | (Some(b'['), b']') | (Some(b'('), b')') | (Some(b'{'), b'}')
-                    ) {
-                        break;
-                    }
-                    unclosed.pop();
-                    if unclosed.is_empty() {
-                        return Ok(at + 1);
-                    }
-                }
-                b'-' if text.get(at + 1) == Some(&b'>') => at += 1,
-                b'"' => at += string_len(&text[at..]) - 1,
-                _ => {}
-            }
-            at += 1;
-        }
-        let opener = unclosed.last().copied().unwrap_or(open);
-        let span = Span::new(opener, opener + 1);
-        Err(self.error(span, format!("this `{}` is not closed", self.text(span))))
+        self.balanced_end(open, true)
+    }
+
+    pub(super) fn balanced_end(&self, open: usize, skips_strings: bool) -> Result<usize> {
+        balanced_end(self.cursor.text().as_bytes(), open, skips_strings).map_err(|(opener, stop)| {
+            let opener = Span::new(opener, opener + 1);
+            let error = self.error(Span::new(open, open + 1), format!("a `{}` in this is not closed", self.text(opener)));
+            error.with_note(Span::at(stop), "it is still open here")
+        })
     }
 
     /// Reads from the bracket that is next to the one that closes it, as text to be printed as it is.
@@ -112,9 +110,12 @@ impl<'c> Parser<'c> {
     fn in_body<T>(
         &mut self,
         symbol: &DialectSymbol<'c>,
-        parse: impl FnOnce(&'c dyn Dialect, &mut Self) -> Result<Option<T>>,
+        parse: impl for<'p> FnOnce(&dyn Dialect, &mut Parser<'p>) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let Some(dialect) = self.registry().dialect(symbol.dialect) else { return Ok(None) };
+        if self.config.era == Era::V2020 {
+            return self.in_old_body(symbol, dialect, parse);
+        }
         let after = self.checkpoint();
         self.resume_at(symbol.body.start());
         let parsed = parse(dialect, self)?;
@@ -125,8 +126,12 @@ impl<'c> Parser<'c> {
         Ok(parsed)
     }
 
+    fn opaque_body(&mut self, symbol: &DialectSymbol<'c>) -> Box<str> {
+        if self.config.era == Era::V2020 { self.upgraded_body(symbol) } else { self.kept_text(symbol.body).into() }
+    }
+
     /// Text that will be printed as it is. The aliases in it must then keep their names.
-    pub(super) fn kept_text(&mut self, span: Span) -> &'c str {
+    fn kept_text(&mut self, span: Span) -> &'c str {
         let text = self.text(span);
         let uses_alias = |at: usize| {
             let name = &text[at..=at + suffix_id_len(&text.as_bytes()[at + 1..])];

@@ -9,7 +9,7 @@ use irglot_syntax::{Diagnostic, Diagnostics, Source, Span, limits};
 use super::Parser;
 use super::attributes::attr_error;
 use crate::program::{Extras, Resource};
-use crate::{Alias, Config, Result, codes};
+use crate::{Alias, Config, Era, Result, codes};
 
 #[derive(Default)]
 pub(super) struct Aliases<'c> {
@@ -35,7 +35,6 @@ impl Aliases<'_> {
     }
 }
 
-/// file ::= (op | alias-definition | metadata)*
 pub(crate) fn parse_file(
     source: &Arc<Source>,
     context: &Arc<Context>,
@@ -43,22 +42,8 @@ pub(crate) fn parse_file(
     diagnostics: &mut Diagnostics,
 ) -> (Module, Extras) {
     let mut parser = Parser::new(source, context, config);
-    let body = parser.module.body().id();
     parser.enter_region(false);
-    while !parser.cursor.at_end() && !parser.has_given_up() {
-        let start = parser.offset();
-        let item = match parser.peek() {
-            b'#' | b'!' => parser.alias_definition(),
-            b'{' if parser.at("{-#") => parser.metadata(),
-            _ => {
-                parser.op_or_recover(body);
-                Ok(())
-            }
-        };
-        if let Err(error) = item {
-            parser.recover(start, error);
-        }
-    }
+    if config.era == Era::V2018 { super::v2018::items(&mut parser) } else { parser.items() }
     parser.leave_region();
     if parser.has_given_up() {
         parser.extras.is_damaged = true;
@@ -88,6 +73,25 @@ pub(crate) fn wrap_in_module(module: &mut Module) {
 }
 
 impl<'c> Parser<'c> {
+    /// file ::= (op | alias-definition | metadata)*
+    fn items(&mut self) {
+        let body = self.module.body().id();
+        while !self.cursor.at_end() && !self.has_given_up() {
+            let start = self.offset();
+            let item = match self.peek() {
+                b'#' | b'!' => self.alias_definition(),
+                b'{' if self.at("{-#") => self.metadata(),
+                _ => {
+                    self.op_or_recover(body);
+                    Ok(())
+                }
+            };
+            if let Err(error) = item {
+                self.recover(start, error);
+            }
+        }
+    }
+
     /// alias-definition ::= `#` name `=` attribute | `!` name `=` type
     fn alias_definition(&mut self) -> Result {
         let sigil = self.peek();
@@ -112,6 +116,9 @@ impl<'c> Parser<'c> {
 
     fn alias_value(&mut self, sigil: u8, name: Span) -> Result<Attr<'c>> {
         self.expect("=")?;
+        if sigil == b'!' && self.config.era == Era::V2020 {
+            self.expect_keyword("type")?;
+        }
         let value = if sigil == b'!' { self.context.type_attr(self.ty()?) } else { self.attr()? };
         // Aliases of aliases get deeper and larger than their text.
         if value.depth() > limits::NESTING {

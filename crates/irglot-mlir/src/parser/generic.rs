@@ -4,7 +4,7 @@ use irglot_syntax::{Diagnostic, Stage};
 
 use super::attributes::attr_error;
 use super::{OpState, Parser};
-use crate::{OpTraits, Result, codes};
+use crate::{Era, OpTraits, Result, codes};
 
 impl<'c> Parser<'c> {
     /// generic-op ::= string `(` operands `)` successors? properties? regions? dictionary? `:` function-type
@@ -15,8 +15,11 @@ impl<'c> Parser<'c> {
             return Err(self.error_from(start, "an op's name cannot be empty or hold a zero byte"));
         }
         (state.name, state.name_span) = (self.context.name_id(&name), self.span_from(start));
+        if self.config.era == Era::V2020 {
+            self.rename_old_op(state, true);
+        }
         let is_typo = self.definitions.get(state.name).is_none()
-            && self.registry().dialect_of(&name).is_some_and(|dialect| !dialect.is_extensible());
+            && self.registry().dialect_of(state.name()).is_some_and(|dialect| !dialect.is_extensible());
         if is_typo {
             self.report(self.unknown_op(state, Stage::Verify));
         }

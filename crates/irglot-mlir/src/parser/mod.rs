@@ -18,6 +18,8 @@ mod state;
 mod templates;
 mod tokens;
 mod types;
+mod v2018;
+mod v2020;
 mod values;
 
 use std::sync::Arc;
@@ -27,6 +29,7 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, Context, Module, Type};
 use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
 pub use state::{NamedAttrs, OpState};
+pub(crate) use v2020::is_standard_op;
 pub use values::{Argument, Operand};
 
 use crate::program::Extras;
@@ -126,7 +129,7 @@ impl<'c> Parser<'c> {
 
     /// Whether unknown types and attributes get no benefit of the doubt.
     pub fn is_strict(&self) -> bool {
-        self.config.strict
+        self.config.doubts_unknown()
     }
 
     /// The IR so far.

@@ -46,7 +46,7 @@ impl<'c> Parser<'c> {
             Some(dialect) => !dialect.is_extensible() && self.definitions.get(state.name).is_none(),
             None => false,
         };
-        if is_typo || self.is_strict() {
+        if is_typo || self.config.strict {
             return Err(self.unknown_op(state, Stage::Syntax));
         }
         let dialect = state.name().split_once('.').map_or("", |(dialect, _)| dialect);

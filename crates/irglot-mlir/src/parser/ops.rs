@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::opaque::UNKNOWN_DIALECT;
 use super::{OpState, Parser};
 use crate::registry::Known;
-use crate::{OpTraits, Result, codes};
+use crate::{Era, OpTraits, Result, codes};
 
 /// `%x`, or `%x:2` for two results.
 #[derive(Clone, Copy)]
@@ -83,6 +83,12 @@ impl<'c> Parser<'c> {
         } else {
             self.custom_op(state)?
         }
+        if self.config.era == Era::V2020 {
+            if state.name() == "module_terminator" {
+                return self.optional_location().map(drop);
+            }
+            self.upgrade_parts(block, state)?;
+        }
         if !state.is_opaque {
             self.complete(state)?;
         }
@@ -106,6 +112,9 @@ impl<'c> Parser<'c> {
         let written = self.peek_keyword().ok_or_else(|| self.expected_op(state))?;
         state.name_span = self.take(written.len());
         state.name = self.full_name(written);
+        if self.config.era == Era::V2020 && self.old_custom_op(state)? {
+            return Ok(());
+        }
         match self.definitions.get(state.name) {
             Some(Known { traits, .. }) if traits.has(OpTraits::GENERIC_ONLY) => {
                 let message = format!("`{}` has no custom form", state.name());
@@ -176,7 +185,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Moves properties out of the attributes, and lets the definition finish the op.
-    fn complete(&mut self, state: &mut OpState<'c>) -> Result {
+    pub(super) fn complete(&mut self, state: &mut OpState<'c>) -> Result {
         let entries = &mut state.attributes.entries;
         entries.sort_by_key(|&(name, _)| name);
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {

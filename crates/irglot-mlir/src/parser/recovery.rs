@@ -68,15 +68,20 @@ impl<'c> Parser<'c> {
         self.expected("`}`").with_note(Span::new(open, open + 1), "the region starts here")
     }
 
-    /// Reports the error of what started at `start`, and moves to whatever comes after that.
-    pub(super) fn recover(&mut self, start: usize, error: Diagnostic) {
+    /// Reports an error that ended a statement. Nothing is read past a limit or the end of the text.
+    pub(super) fn report_failure(&mut self, error: Diagnostic) {
         let is_fatal = error.code() == limits::LIMIT;
-        let failed_at = error.span().start().min(self.offset());
         let was_at_end = self.cursor.at_end() && error.span().start() >= self.previous_end;
         if !error.message().is_empty() && !self.recovery.has_given_up {
             self.report(error);
         }
         self.recovery.has_given_up |= is_fatal || was_at_end;
+    }
+
+    /// Reports the error of what started at `start`, and moves to whatever comes after that.
+    pub(super) fn recover(&mut self, start: usize, error: Diagnostic) {
+        let failed_at = error.span().start().min(self.offset());
+        self.report_failure(error);
         if self.has_given_up() {
             return;
         }

@@ -164,6 +164,11 @@ impl<'c> Parser<'c> {
     /// block ::= `^` suffix-id (`(` (argument (`,` argument)*)? `)`)? `:` op*
     fn block_label(&mut self, region: RegionId) -> Result<BlockId> {
         let span = self.sigil_name(b'^', "a block's label")?;
+        self.define_block(span, region)
+    }
+
+    /// Puts the block that is named at `span` at the end of `region`.
+    pub(super) fn define_block(&mut self, span: Span, region: RegionId) -> Result<BlockId> {
         let label = self.label(span);
         let block = label.block;
         if std::mem::replace(&mut label.is_defined, true) {
@@ -198,7 +203,11 @@ impl<'c> Parser<'c> {
     /// successor ::= `^` suffix-id
     pub fn successor(&mut self) -> Result<BlockId> {
         let span = self.sigil_name(b'^', "a block such as `^bb1`")?;
-        Ok(self.label(span).block)
+        Ok(self.block_named(span))
+    }
+
+    pub(super) fn block_named(&mut self, span: Span) -> BlockId {
+        self.label(span).block
     }
 
     /// Makes a region that the text does not show, with one block. Gives the block's arguments too.

@@ -147,6 +147,11 @@ impl<'c> OpState<'c> {
         self.properties.context.name(self.name)
     }
 
+    /// Makes it another op, for a form that stands for several.
+    pub fn rename(&mut self, name: &str) {
+        self.name = self.properties.context.name_id(name);
+    }
+
     /// Where the name is written.
     pub fn name_span(&self) -> Span {
         self.name_span

@@ -4,7 +4,7 @@ use irglot_syntax::{Diagnostic, Span};
 
 use super::Parser;
 use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len};
-use crate::{Result, codes};
+use crate::{Era, Result, codes};
 
 /// A place to come back to with [`Parser::rewind`].
 #[derive(Clone, Copy, Debug)]
@@ -269,7 +269,7 @@ impl<'c> Parser<'c> {
         }
         let shown = self.text(token);
         let shown = shown[..shown.floor_char_boundary(40)].replace(char::is_control, "\u{FFFD}");
-        let span = if self.at_line_start() && self.previous_end > 0 { line_end } else { token };
+        let span = if self.at_line_start() && self.previous_end > 0 && self.config.era == Era::Current { line_end } else { token };
         self.error(span, format!("expected {what}, found `{shown}`"))
     }
 }

@@ -17,7 +17,7 @@ pub(super) enum Typing {
 }
 
 /// Whether `body` can follow a dot: a name, and perhaps `<…>`.
-fn is_pretty(body: &[u8]) -> bool {
+pub(crate) fn is_pretty_body(body: &[u8]) -> bool {
     let name_len =
         body.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte)).count();
     body.first().is_some_and(u8::is_ascii_alphabetic) && matches!(body[name_len..], [] | [b'<', .., b'>'])
@@ -213,7 +213,7 @@ impl<'m> Printer<'m> {
         self.write(sigil).write(dialect).write(".");
         let start = self.out.len();
         body(self);
-        if !is_pretty(&self.out[start..]) {
+        if !is_pretty_body(&self.out[start..]) {
             self.out[start - 1] = b'<';
             self.write(">");
         }

@@ -15,7 +15,9 @@ mod types;
 
 use std::{fmt, io};
 
+pub(crate) use attributes::is_pretty_body;
 pub(crate) use file::print;
+pub(crate) use text::quoted;
 use irglot_ir::{Attr, Context, NameId, Type};
 use irglot_syntax::Diagnostic;
 pub use ops::RegionStyle;

@@ -11,6 +11,25 @@ use crate::lexical::is_bare_id;
 /// The text is handed on in pieces of about this size.
 const PIECE: usize = 128 << 10;
 
+fn write_quoted(bytes: &[u8], out: &mut Vec<u8>) {
+    out.push(b'"');
+    for &byte in bytes {
+        match byte {
+            b'\\' => out.extend_from_slice(b"\\\\"),
+            b' '..=b'~' if byte != b'"' => out.push(byte),
+            _ => _ = write!(out, "\\{byte:02X}"),
+        }
+    }
+    out.push(b'"');
+}
+
+/// The string literal for `bytes`.
+pub(crate) fn quoted(bytes: &[u8]) -> String {
+    let mut out = Vec::new();
+    write_quoted(bytes, &mut out);
+    out.into_iter().map(char::from).collect()
+}
+
 impl Printer<'_> {
     /// Writes text as it is.
     #[inline]
@@ -44,15 +63,8 @@ impl Printer<'_> {
 
     /// Writes a string in quotes. Every byte but printable ASCII is escaped.
     pub fn string(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
-        self.out.push(b'"');
-        for &byte in bytes.as_ref() {
-            match byte {
-                b'\\' => self.out.extend_from_slice(b"\\\\"),
-                b' '..=b'~' if byte != b'"' => self.out.push(byte),
-                _ => _ = self.display(format_args!("\\{byte:02X}")),
-            }
-        }
-        self.write("\"")
+        write_quoted(bytes.as_ref(), &mut self.out);
+        self
     }
 
     /// Writes a name bare if it is an identifier, and else as a string.

@@ -54,7 +54,7 @@ impl<'m> Verifier<'m> {
 
     /// Whether unknown types and attributes get no benefit of the doubt.
     pub fn is_strict(&self) -> bool {
-        self.config.strict
+        self.config.doubts_unknown()
     }
 
     #[inline]

@@ -4,14 +4,18 @@ use std::io;
 use std::sync::Arc;
 
 use irglot_ir::Module;
-use irglot_mlir::Config;
+use irglot_mlir::{Config, Era};
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
 use crate::{Language, Options, PrintError, PrintOptions};
 
+/// The bytes that are searched for signs of an old syntax before any parsing.
+const HEAD: usize = 16 << 10;
+
 struct Mlir {
     program: irglot_mlir::Program,
+    era: Era,
     is_verified: bool,
 }
 
@@ -21,11 +25,27 @@ pub(super) fn parse(
     diagnostics: &mut Diagnostics,
 ) -> Box<dyn Program> {
     let config = Config::new(irglot_dialects::registry()).strict(options.strict);
-    let program = irglot_mlir::Program::parse(source, &config, diagnostics);
+    let read = |era: Era| {
+        let mut found = Diagnostics::new();
+        (era, irglot_mlir::Program::parse(source, &config.clone().era(era), &mut found), found)
+    };
+    let (era, program, found) = match options.language {
+        Some(Language::Mlir2018) => read(Era::V2018),
+        Some(Language::Mlir2020) => read(Era::V2020),
+        Some(_) => read(Era::Current),
+        None => {
+            // An old file nearly always fails as today's, so only a failure is worth a look at it all.
+            let text = source.text();
+            let first = read(Era::detect(&text[..text.floor_char_boundary(HEAD)]));
+            let era = if first.2.has_errors() { Era::detect(text) } else { first.0 };
+            if era == first.0 { first } else { read(era) }
+        }
+    };
+    diagnostics.extend(found.into_sorted());
     if !options.syntax_only {
         program.verify(diagnostics);
     }
-    Box::new(Mlir { program, is_verified: !options.syntax_only })
+    Box::new(Mlir { program, era, is_verified: !options.syntax_only })
 }
 
 impl Mlir {
@@ -40,7 +60,11 @@ impl Mlir {
 
 impl Program for Mlir {
     fn language(&self) -> Language {
-        Language::Mlir
+        match self.era {
+            Era::V2018 => Language::Mlir2018,
+            Era::V2020 => Language::Mlir2020,
+            _ => Language::Mlir,
+        }
     }
 
     fn ir(&self) -> &Module {
