@@ -1,5 +1,6 @@
 //! Maintenance tasks, run as `cargo xtask TASK`. Each has a file of its own.
 
+mod bench;
 mod dialects;
 
 use std::path::Path;
@@ -12,6 +13,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    Bench(bench::Options),
     Dialects(dialects::Options),
 }
 
@@ -22,6 +24,7 @@ fn root() -> &'static Path {
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
         Task::Dialects(options) => dialects::run(&options),
     };
     match result {

@@ -64,8 +64,12 @@ impl<'c> Parser<'c> {
             b'{' => return Ok(self.attr_dict()?.to_attr()),
             _ if self.at_number() => return self.number_attr(ty),
             _ if self.at_type() => return Ok(context.type_attr(self.ty()?)),
-            _ if self.config.era == Era::V2020 && self.at_keyword("opaque") => return self.opaque_elements(ty),
-            _ if self.config.era == Era::V2020 && self.at_keyword("offset") => return self.old_strided_layout(),
+            _ if self.config.era == Era::V2020 && self.at_keyword("opaque") => {
+                return self.opaque_elements(ty);
+            }
+            _ if self.config.era == Era::V2020 && self.at_keyword("offset") => {
+                return self.old_strided_layout();
+            }
             _ => {}
         }
         let start = self.offset();

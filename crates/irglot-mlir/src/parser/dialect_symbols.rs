@@ -62,7 +62,8 @@ impl<'c> Parser<'c> {
     fn symbol(&mut self, sigil: u8, what: &str) -> Result<Symbol<'c>> {
         let start = self.offset();
         let name = Span::new(start, start + self.sigil_name_len(sigil).ok_or_else(|| self.mistaken(what))?);
-        let symbol = if self.config.era == Era::V2020 { self.old_symbol(name)? } else { self.current_symbol(name)? };
+        let symbol =
+            if self.config.era == Era::V2020 { self.old_symbol(name)? } else { self.current_symbol(name)? };
         match symbol {
             Symbol::Dialect(DialectSymbol { dialect, .. }) if !is_bare_id(dialect.as_bytes()) => {
                 Err(self.error(name, format!("`{dialect}` cannot be a dialect's name")))
@@ -95,7 +96,8 @@ impl<'c> Parser<'c> {
     pub(super) fn balanced_end(&self, open: usize, skips_strings: bool) -> Result<usize> {
         balanced_end(self.cursor.text().as_bytes(), open, skips_strings).map_err(|(opener, stop)| {
             let opener = Span::new(opener, opener + 1);
-            let error = self.error(Span::new(open, open + 1), format!("a `{}` in this is not closed", self.text(opener)));
+            let error = self
+                .error(Span::new(open, open + 1), format!("a `{}` in this is not closed", self.text(opener)));
             error.with_note(Span::at(stop), "it is still open here")
         })
     }
@@ -110,7 +112,7 @@ impl<'c> Parser<'c> {
     fn in_body<T>(
         &mut self,
         symbol: &DialectSymbol<'c>,
-        parse: impl for<'p> FnOnce(&dyn Dialect, &mut Parser<'p>) -> Result<Option<T>>,
+        parse: impl for<'p> FnOnce(&'p dyn Dialect, &mut Parser<'p>) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let Some(dialect) = self.registry().dialect(symbol.dialect) else { return Ok(None) };
         if self.config.era == Era::V2020 {
@@ -127,7 +129,11 @@ impl<'c> Parser<'c> {
     }
 
     fn opaque_body(&mut self, symbol: &DialectSymbol<'c>) -> Box<str> {
-        if self.config.era == Era::V2020 { self.upgraded_body(symbol) } else { self.kept_text(symbol.body).into() }
+        if self.config.era == Era::V2020 {
+            self.upgraded_body(symbol)
+        } else {
+            self.kept_text(symbol.body).into()
+        }
     }
 
     /// Text that will be printed as it is. The aliases in it must then keep their names.

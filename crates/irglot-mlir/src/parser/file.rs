@@ -43,7 +43,11 @@ pub(crate) fn parse_file(
 ) -> (Module, Extras) {
     let mut parser = Parser::new(source, context, config);
     parser.enter_region(false);
-    if config.era == Era::V2018 { super::v2018::items(&mut parser) } else { parser.items() }
+    if config.era == Era::V2018 {
+        super::v2018::items(&mut parser)
+    } else {
+        parser.items()
+    }
     parser.leave_region();
     if parser.has_given_up() {
         parser.extras.is_damaged = true;

@@ -43,7 +43,6 @@ impl<'c> Parser<'c> {
         if self.at("{") { self.region(arguments) } else { Ok(self.module.add_region()) }
     }
 
-    /// A region of an opaque op. If its entry block has a label, `arguments` are merely excused.
     /// Makes a region without blocks, for one that the text leaves out.
     pub fn empty_region(&mut self) -> RegionId {
         self.module.add_region()
@@ -56,6 +55,7 @@ impl<'c> Parser<'c> {
         }
     }
 
+    /// A region of an opaque op. If its entry block has a label, `arguments` are merely excused.
     pub(super) fn guessed_region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
         let before = self.checkpoint();
         self.take(1);

@@ -88,8 +88,9 @@ impl<'c> Scopes<'c> {
         if !matches!(digits, [b'0'] | [b'1'..=b'9', ..]) || digits.len() > 9 {
             return None;
         }
-        let append = |number, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + usize::from(digit - b'0'));
- let number = digits.iter().try_fold(0, append)?;
+        let append =
+            |number, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + usize::from(digit - b'0'));
+        let number = digits.iter().try_fold(0, append)?;
         (number < self.number_limit).then_some(number)
     }
 

@@ -265,11 +265,16 @@ impl<'c> Parser<'c> {
         let token = self.token_span();
         let line_end = Span::at(self.previous_end);
         if self.cursor.at_end() {
-            return self.error(line_end, format!("expected {what}, found the end of the input"));
+            let end = if self.config.era == Era::Current { line_end } else { token };
+            return self.error(end, format!("expected {what}, found the end of the input"));
         }
         let shown = self.text(token);
         let shown = shown[..shown.floor_char_boundary(40)].replace(char::is_control, "\u{FFFD}");
-        let span = if self.at_line_start() && self.previous_end > 0 && self.config.era == Era::Current { line_end } else { token };
+        let span = if self.at_line_start() && self.previous_end > 0 && self.config.era == Era::Current {
+            line_end
+        } else {
+            token
+        };
         self.error(span, format!("expected {what}, found `{shown}`"))
     }
 }

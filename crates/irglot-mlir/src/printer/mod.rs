@@ -17,10 +17,10 @@ use std::{fmt, io};
 
 pub(crate) use attributes::is_pretty_body;
 pub(crate) use file::print;
-pub(crate) use text::quoted;
 use irglot_ir::{Attr, Context, NameId, Type};
 use irglot_syntax::Diagnostic;
 pub use ops::RegionStyle;
+pub(crate) use text::quoted;
 
 use crate::Registry;
 use crate::registry::Definitions;

@@ -13,7 +13,8 @@ impl<'c> Reader<'_, 'c> {
     pub(super) fn dictionary(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
         let mut seen = foldhash::HashSet::default();
         let entry = |reader: &mut Self| {
-            let name = reader.parser.peek_keyword().filter(|name| !name.starts_with('_') && !name.contains('.'));
+            let name =
+                reader.parser.peek_keyword().filter(|name| !name.starts_with('_') && !name.contains('.'));
             let name = name.ok_or_else(|| reader.parser.expected("an attribute's name"))?;
             let span = reader.parser.take(name.len());
             reader.parser.expect(":")?;
@@ -21,7 +22,10 @@ impl<'c> Reader<'_, 'c> {
             if seen.insert(name) {
                 attrs.push(name, value);
             } else {
-                reader.defer(span, format!("today an op has only one attribute called `{name}`; the first is kept"));
+                reader.defer(
+                    span,
+                    format!("today an op has only one attribute called `{name}`; the first is kept"),
+                );
             }
             Ok(())
         };
@@ -72,8 +76,10 @@ impl<'c> Reader<'_, 'c> {
         let name = self.parser.text(span);
         match self.maps.get(name) {
             Some((map, _)) => map.clone().ok_or_else(|| self.parser.follow_on_error(span)),
-            None => Err(Diagnostic::syntax(codes::UNDEFINED, span, format!("the map `{name}` is not defined"))
-                .with_suggestion(name, self.maps.keys().copied())),
+            None => {
+                Err(Diagnostic::syntax(codes::UNDEFINED, span, format!("the map `{name}` is not defined"))
+                    .with_suggestion(name, self.maps.keys().copied()))
+            }
         }
     }
 
@@ -83,7 +89,8 @@ impl<'c> Reader<'_, 'c> {
         let mut inputs = parser.affine_inputs()?;
         parser.expect("->")?;
         let mut expressions = |parser: &mut crate::Parser<'c>| {
-            parser.enclosed("(", ")", |parser| parser.comma_separated(|parser| parser.affine_sum(&mut inputs)))
+            parser
+                .enclosed("(", ")", |parser| parser.comma_separated(|parser| parser.affine_sum(&mut inputs)))
         };
         let results = expressions(parser)?;
 
@@ -92,7 +99,11 @@ impl<'c> Reader<'_, 'c> {
             let sizes = expressions(parser)?;
             let span = parser.span_from(start);
             if sizes.len() != results.len() {
-                let message = format!("the map has {}, but {}", counted(results.len(), "result"), counted(sizes.len(), "size"));
+                let message = format!(
+                    "the map has {}, but {}",
+                    counted(results.len(), "result"),
+                    counted(sizes.len(), "size")
+                );
                 return Err(attr_error(span, message));
             }
             if !sizes.iter().all(|size| size.is_symbolic()) {

@@ -18,7 +18,11 @@ struct Header<'c> {
 
 impl<'c> Reader<'_, 'c> {
     /// header ::= function-name `(` (input (`,` input)*)? `)` (`->` type-list)?
-    fn header(&mut self, keyword: Span, input: impl FnMut(&mut Self) -> Result<Type<'c>>) -> Result<Header<'c>> {
+    fn header(
+        &mut self,
+        keyword: Span,
+        input: impl FnMut(&mut Self) -> Result<Type<'c>>,
+    ) -> Result<Header<'c>> {
         let (name, inputs) = (self.function_name()?, self.list("(", ")", input)?);
         let results = if self.parser.eat("->") { self.type_list()? } else { Vec::new() };
         Ok(Header { keyword, name, inputs, results })
@@ -28,7 +32,9 @@ impl<'c> Reader<'_, 'c> {
         let context = self.parser.context;
         let mut state = OpState::new(context, "func.func", header.keyword);
         state.properties.push("sym_name", context.string_attr(header.name));
-        state.properties.push("function_type", context.type_attr(context.function_type(header.inputs, header.results)));
+        state
+            .properties
+            .push("function_type", context.type_attr(context.function_type(header.inputs, header.results)));
         if self.parser.module.region(body).is_empty() {
             state.properties.push("sym_visibility", context.string_attr("private"));
         }
@@ -108,7 +114,8 @@ impl<'c> Reader<'_, 'c> {
             self.parser.define_arguments(block, &arguments);
         }
         self.parser.expect(":")?;
-        let at_terminator = |parser: &Parser<'_>| TERMINATORS.iter().any(|keyword| parser.at_keyword(keyword));
+        let at_terminator =
+            |parser: &Parser<'_>| TERMINATORS.iter().any(|keyword| parser.at_keyword(keyword));
         while !at_terminator(self.parser) {
             if self.parser.at("}") || self.parser.cursor.at_end() || self.parser.has_given_up() {
                 return Err(self.parser.expected("`return`, `br` or `cond_br`"));
@@ -160,7 +167,8 @@ impl<'c> Reader<'_, 'c> {
     /// An `mlfunc` returned its values without their types.
     fn typed_operands(&mut self, state: &mut OpState<'c>) -> Result {
         let operands = self.comma_separated(Self::operand)?;
-        let is_ml_return = state.name() == "func.return" && self.parser.labels.last().is_some_and(|labels| labels.is_empty());
+        let is_ml_return = state.name() == "func.return"
+            && self.parser.labels.last().is_some_and(|labels| labels.is_empty());
         let types = if is_ml_return && !self.parser.at(":") {
             operands.iter().map(|&operand| self.type_of(operand)).collect::<Result<_>>()?
         } else {
@@ -172,7 +180,11 @@ impl<'c> Reader<'_, 'c> {
 
     fn type_of(&self, operand: Operand) -> Result<Type<'c>> {
         let value = self.parser.defined_value(operand).ok_or_else(|| {
-            Diagnostic::syntax(codes::UNDEFINED, operand.name, format!("`{}` is not defined", self.parser.text(operand.name)))
+            Diagnostic::syntax(
+                codes::UNDEFINED,
+                operand.name,
+                format!("`{}` is not defined", self.parser.text(operand.name)),
+            )
         })?;
         Ok(self.parser.context.ty(self.parser.module.value(value).type_id()))
     }

@@ -11,9 +11,9 @@ mod tokens;
 mod types;
 
 use foldhash::HashMap;
-pub(super) use tokens::is_identifier;
 use irglot_ir::AffineMap;
 use irglot_syntax::{Diagnostic, Span};
+pub(super) use tokens::is_identifier;
 
 use super::Parser;
 use crate::{Result, codes};
@@ -59,7 +59,9 @@ impl<'c> Reader<'_, 'c> {
         let parser = &mut *self.parser;
         parser.extras.is_damaged = true;
         parser.report_failure(error);
-        while !parser.cursor.at_end() && !(parser.offset() > start && parser.at_line_start() && can_resume(parser)) {
+        while !parser.cursor.at_end()
+            && !(parser.offset() > start && parser.at_line_start() && can_resume(parser))
+        {
             parser.cursor.skip_line();
             parser.end_token();
         }

@@ -51,7 +51,13 @@ impl<'c> Reader<'_, 'c> {
     }
 
     /// Adds an op that was written from `start` on. One name stood for all its results.
-    pub(super) fn add(&mut self, block: BlockId, mut state: OpState<'c>, start: usize, name: Option<Span>) -> Result {
+    pub(super) fn add(
+        &mut self,
+        block: BlockId,
+        mut state: OpState<'c>,
+        start: usize,
+        name: Option<Span>,
+    ) -> Result {
         self.parser.complete(&mut state)?;
         let name = name.map(|span| ResultName { span, count: state.results.len() as u32 });
         self.parser.add(block, &state, name.as_slice(), self.parser.span_from(start), None);
@@ -110,7 +116,11 @@ impl<'c> Reader<'_, 'c> {
             return Err(self.parser.error_from(type_start, "`load` needs a memref type"));
         }
         self.parser.resolve(&mut state, first, ty)?;
-        self.parser.resolve_each(&mut state, &others, if name == "addf" { ty } else { context.index_type() })?;
+        self.parser.resolve_each(
+            &mut state,
+            &others,
+            if name == "addf" { ty } else { context.index_type() },
+        )?;
         state.results.push(match name {
             "addf" => ty,
             "dim" => context.index_type(),
@@ -136,7 +146,7 @@ impl<'c> Reader<'_, 'c> {
 
     /// The dimension's number was an attribute, and is an operand today.
     fn upgrade_dim(&mut self, block: BlockId, state: &mut OpState<'c>) -> Result<&'c str, Fault> {
-                let (&[source], 1) = (state.operand_types(), state.results.len()) else {
+        let (&[source], 1) = (state.operand_types(), state.results.len()) else {
             return Err("takes one operand and has one result");
         };
         let index = integer_attribute(state, "index").ok_or("needs an integer as its `index`")?;
@@ -147,7 +157,10 @@ impl<'c> Reader<'_, 'c> {
             return Err("asks for a dimension that its operand does not have");
         }
         state.attributes.remove("index");
-        let index = self.parser.index_constant(block, index, state.name_span).map_err(|_| "needs the `arith` dialect")?;
+        let index = self
+            .parser
+            .index_constant(block, index, state.name_span)
+            .map_err(|_| "needs the `arith` dialect")?;
         state.add_operand(index, self.parser.context.index_type());
         Ok(if source.is_tensor() { "tensor.dim" } else { "memref.dim" })
     }
@@ -184,13 +197,19 @@ fn integer_attribute(state: &OpState<'_>, name: &str) -> Option<i64> {
 }
 
 fn single_result_maps(state: &OpState<'_>) -> Result<Vec<AffineMap>, Fault> {
-    let map = state.attributes.get("map").and_then(Attr::as_affine_map).ok_or("needs an affine map as its `map`")?;
+    let map = state
+        .attributes
+        .get("map")
+        .and_then(Attr::as_affine_map)
+        .ok_or("needs an affine map as its `map`")?;
     if map.input_count() != state.operands.len() {
         return Err("needs an operand for each dimension and symbol of its map");
     }
     if map.results().len() != state.results.len() {
         return Err("needs a result for each result of its map");
     }
-    let single = |result: &irglot_ir::AffineExpr| AffineMap::new(map.dimension_count(), map.symbol_count(), [result.clone()]);
+    let single = |result: &irglot_ir::AffineExpr| {
+        AffineMap::new(map.dimension_count(), map.symbol_count(), [result.clone()])
+    };
     Ok(map.results().iter().map(single).collect())
 }

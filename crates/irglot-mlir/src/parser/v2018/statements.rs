@@ -14,7 +14,11 @@ impl<'c> Reader<'_, 'c> {
     pub(super) fn statements(&mut self, region: RegionId, arguments: &[Argument<'c>]) -> BlockId {
         let block = self.parser.module.add_block(region);
         self.parser.define_arguments(block, arguments);
-        while !(self.parser.at("}") || self.parser.at_keyword("return") || self.parser.cursor.at_end() || self.parser.has_given_up()) {
+        while !(self.parser.at("}")
+            || self.parser.at_keyword("return")
+            || self.parser.cursor.at_end()
+            || self.parser.has_given_up())
+        {
             let (start, keyword) = (self.parser.offset(), self.parser.token_span());
             let statement = match self.parser.optional_keyword_of(&["for", "if"]) {
                 Some(0) => self.for_statement(block, keyword),
@@ -52,7 +56,11 @@ impl<'c> Reader<'_, 'c> {
         let lower = self.integer("a bound that is a constant", i64::MAX as u64)?;
         self.parser.expect_keyword("to")?;
         let last = self.integer("a bound that is a constant", i64::MAX as u64 - 1)?;
-        let step = if self.parser.eat_keyword("step") { self.integer("a step that is a constant", i64::MAX as u64)? } else { 1 };
+        let step = if self.parser.eat_keyword("step") {
+            self.integer("a step that is a constant", i64::MAX as u64)?
+        } else {
+            1
+        };
 
         let bound = |value: u64| context.affine_map_attr(AffineMap::new(0, 0, [(value as i64).into()]));
         let mut state = OpState::new(context, "affine.for", keyword);
@@ -70,7 +78,10 @@ impl<'c> Reader<'_, 'c> {
         let context = self.parser.context;
         self.parser.expect("(")?;
         self.parser.expect(")")?;
-        self.warn(self.parser.span_from(keyword.start()), "this `if` has no condition, so it becomes one that always holds");
+        self.warn(
+            self.parser.span_from(keyword.start()),
+            "this `if` has no condition, so it becomes one that always holds",
+        );
 
         let mut state = OpState::new(context, "affine.if", keyword);
         state.properties.push("condition", context.integer_set_attr(IntegerSet::new(0, 0, Vec::new())));

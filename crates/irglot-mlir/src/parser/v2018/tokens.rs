@@ -7,19 +7,47 @@ use crate::Result;
 use crate::parser::Operand;
 
 const KEYWORDS: [&str; 27] = [
-    "affineint", "bf16", "br", "ceildiv", "cfgfunc", "cond_br", "else", "extfunc", "f16", "f32", "f64", "false",
-    "floordiv", "for", "if", "memref", "min", "mlfunc", "mod", "return", "size", "step", "tensor", "tf_control", "to",
-    "true", "vector",
+    "affineint",
+    "bf16",
+    "br",
+    "ceildiv",
+    "cfgfunc",
+    "cond_br",
+    "else",
+    "extfunc",
+    "f16",
+    "f32",
+    "f64",
+    "false",
+    "floordiv",
+    "for",
+    "if",
+    "memref",
+    "min",
+    "mlfunc",
+    "mod",
+    "return",
+    "size",
+    "step",
+    "tensor",
+    "tf_control",
+    "to",
+    "true",
+    "vector",
 ];
 
 /// The digits of an integer type such as `i32`.
 pub(super) fn integer_type_digits(word: &str) -> Option<&str> {
-    word.strip_prefix('i').filter(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+    word.strip_prefix('i')
+        .filter(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// Whether a word of today's was an identifier then.
 pub(in crate::parser) fn is_identifier(word: &str) -> bool {
-    !word.starts_with('_') && !word.contains('.') && !KEYWORDS.contains(&word) && integer_type_digits(word).is_none()
+    !word.starts_with('_')
+        && !word.contains('.')
+        && !KEYWORDS.contains(&word)
+        && integer_type_digits(word).is_none()
 }
 
 impl<'c> Reader<'_, 'c> {
@@ -48,7 +76,9 @@ impl<'c> Reader<'_, 'c> {
         ahead.advance(1);
         let text = ahead.take_while(|byte| !matches!(byte, b'"' | b'\n'));
         if !ahead.eat(b'"') {
-            return Err(self.parser.error(ahead.span_from(self.parser.offset()), "this string is not closed on its line"));
+            return Err(self
+                .parser
+                .error(ahead.span_from(self.parser.offset()), "this string is not closed on its line"));
         }
         self.parser.take(text.len() + 2);
         Ok(text)
@@ -75,7 +105,10 @@ impl<'c> Reader<'_, 'c> {
     }
 
     /// item (`,` item)*
-    pub(super) fn comma_separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn comma_separated<T>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.parser.eat(",") {
             items.push(item(self)?);
@@ -84,7 +117,12 @@ impl<'c> Reader<'_, 'c> {
     }
 
     /// open (item (`,` item)*)? close
-    pub(super) fn list<T>(&mut self, open: &str, close: &str, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.parser.expect(open)?;
         let items = if self.parser.at(close) { Vec::new() } else { self.comma_separated(item)? };
         self.parser.expect(close)?;

@@ -43,13 +43,18 @@ impl<'c> Reader<'_, 'c> {
         let word = self.parser.peek_keyword().unwrap_or_default();
         let ty = match (word, FloatFormat::from_name(word), integer_type_digits(word)) {
             ("affineint", ..) => context.index_type(),
-            ("tf_control", ..) => context.intern_type(TypeKind::Opaque { dialect: context.name_id("tf_type"), body: "control".into() }),
+            ("tf_control", ..) => context.intern_type(TypeKind::Opaque {
+                dialect: context.name_id("tf_type"),
+                body: "control".into(),
+            }),
             ("f16" | "bf16" | "f32" | "f64", Some(format), _) => context.float_type(format),
             (_, _, Some(digits)) => match digits.parse() {
                 Ok(width @ 1..=WIDEST_INTEGER) if !digits.starts_with('0') => context.integer_type(width),
                 _ => return Err(type_error(span, format!("an integer type has 1 to {WIDEST_INTEGER} bits"))),
             },
-            ("index", ..) => return Err(self.parser.expected("a type").with_help("`index` was `affineint` in 2018")),
+            ("index", ..) => {
+                return Err(self.parser.expected("a type").with_help("`index` was `affineint` in 2018"));
+            }
             _ => return Err(self.parser.expected("a type")),
         };
         self.parser.take(word.len());
@@ -71,7 +76,10 @@ impl<'c> Reader<'_, 'c> {
         let element = self.primitive_type()?;
         self.parser.expect(">")?;
         if shape.contains(&0) || element.is_unknown() {
-            self.defer(self.parser.span_from(start), "today a vector holds at least one number, and nothing else");
+            self.defer(
+                self.parser.span_from(start),
+                "today a vector holds at least one number, and nothing else",
+            );
         }
         Ok(self.parser.context.vector_type(&shape, &[], element))
     }
@@ -80,7 +88,11 @@ impl<'c> Reader<'_, 'c> {
     fn dimensions(&mut self) -> Result<Vec<i64>> {
         let mut shape = Vec::new();
         while self.parser.peek().is_ascii_digit() || (self.parser.at("?") && !self.parser.at("??")) {
-            shape.push(if self.parser.eat("?") { DYNAMIC } else { self.integer("a dimension", i32::MAX as u64)? as i64 });
+            shape.push(if self.parser.eat("?") {
+                DYNAMIC
+            } else {
+                self.integer("a dimension", i32::MAX as u64)? as i64
+            });
             self.parser.dimension_separator()?;
         }
         Ok(shape)
@@ -103,7 +115,8 @@ impl<'c> Reader<'_, 'c> {
         let (mut maps, mut memory_space) = (Vec::new(), None);
         while memory_space.is_none() && self.parser.eat(",") {
             if self.parser.peek().is_ascii_digit() {
-                memory_space = Some(context.i64_attr(self.integer("a memory space", u32::MAX.into())? as i64));
+                memory_space =
+                    Some(context.i64_attr(self.integer("a memory space", u32::MAX.into())? as i64));
             } else {
                 maps.push(self.map()?);
             }
@@ -124,17 +137,26 @@ impl<'c> Reader<'_, 'c> {
         for map in &maps {
             if map.dimension_count() != layout.results().len() {
                 let (takes, gets) = (counted(map.dimension_count(), "dimension"), layout.results().len());
-                self.defer(span, format!("today a layout must fit its memref, but a map here takes {takes} and gets {gets}"));
+                self.defer(
+                    span,
+                    format!(
+                        "today a layout must fit its memref, but a map here takes {takes} and gets {gets}"
+                    ),
+                );
                 let maps = maps.into_iter().map(|map| context.affine_map_attr(map));
                 return Ok(Some(context.array_attr(maps)));
             }
             // Each composition can square the size of the expressions.
-            let size = |map: &AffineMap| map.results().iter().map(|expr| expr.walk().take(limits::NESTING).count()).max();
-            if size(&layout).unwrap_or(0) * size(map).unwrap_or(0) > limits::NESTING && !layout.is_identity() {
+            let size = |map: &AffineMap| {
+                map.results().iter().map(|expr| expr.walk().take(limits::NESTING).count()).max()
+            };
+            if size(&layout).unwrap_or(0) * size(map).unwrap_or(0) > limits::NESTING && !layout.is_identity()
+            {
                 return Err(limits::exceeded(span, "parts in a composed layout", limits::NESTING));
             }
             let symbol_count = layout.symbol_count() + map.symbol_count();
-            let symbols: Vec<AffineExpr> = (layout.symbol_count()..symbol_count).map(AffineExpr::symbol).collect();
+            let symbols: Vec<AffineExpr> =
+                (layout.symbol_count()..symbol_count).map(AffineExpr::symbol).collect();
             let results = map.results().iter().map(|expr| expr.substituted(layout.results(), &symbols));
             layout = AffineMap::new(rank, symbol_count, results);
         }

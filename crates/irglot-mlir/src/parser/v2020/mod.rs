@@ -31,7 +31,8 @@ impl<'c> Parser<'c> {
         self.expect("<")?;
         let dialect = self.string()?;
         self.expect(",")?;
-        let digits = self.optional_hex_string().ok_or_else(|| self.expected("a string of hex digits after `0x`"))?;
+        let digits =
+            self.optional_hex_string().ok_or_else(|| self.expected("a string of hex digits after `0x`"))?;
         self.expect(">")?;
         let (context, ty) = (self.context, self.shaped_type_after_colon(ty)?.id());
         Ok(context.intern_attr(match &*dialect {

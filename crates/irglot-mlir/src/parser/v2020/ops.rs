@@ -12,7 +12,8 @@ impl<'c> Parser<'c> {
     pub(in crate::parser) fn rename_old_op(&self, state: &mut OpState<'c>, is_generic: bool) -> bool {
         let written = self.text(state.name_span).trim_matches('"');
         // In the generic form a name without a prefix is no standard op.
-        let is_builtin = written.contains('.') || matches!(written, "module" | "func" | "unrealized_conversion_cast");
+        let is_builtin =
+            written.contains('.') || matches!(written, "module" | "func" | "unrealized_conversion_cast");
         let modern = modern_name(written).filter(|_| is_builtin || !is_generic);
         modern.inspect(|modern| state.rename(modern)).is_some()
     }
@@ -27,7 +28,9 @@ impl<'c> Parser<'c> {
                 return Ok(false);
             }
             "tensor.from_elements" if self.at("(") => self.old_from_elements(state)?,
-            "memref.rank" | "tensor.splat" | "bufferization.to_tensor" | "bufferization.to_buffer" if is_renamed => {
+            "memref.rank" | "tensor.splat" | "bufferization.to_tensor" | "bufferization.to_buffer"
+                if is_renamed =>
+            {
                 self.old_unary(state)?;
             }
             "bufferization.materialize_in_destination" if is_renamed => self.old_tensor_store(state)?,
@@ -88,7 +91,9 @@ impl<'c> Parser<'c> {
         let context = self.context;
         // Nothing here is worth a template, and a template would not repeat an added op.
         self.depends_on_context();
-        for (old, modern) in [("operand_segment_sizes", "operandSegmentSizes"), ("result_segment_sizes", "resultSegmentSizes")] {
+        for (old, modern) in
+            [("operand_segment_sizes", "operandSegmentSizes"), ("result_segment_sizes", "resultSegmentSizes")]
+        {
             let sizes = state.attributes.get(old).and_then(Attr::as_dense).and_then(|sizes| sizes.to_i64s());
             if let Some(sizes) = sizes.filter(|_| self.definitions.get(state.name).is_some()) {
                 state.attributes.remove(old);
@@ -97,11 +102,19 @@ impl<'c> Parser<'c> {
         }
         let takes_tensor = state.operand_types.first().is_some_and(|ty| ty.is_tensor());
         match state.name() {
-            "func.func" if let Some(ty) = state.attributes.remove("type") => state.attributes.set("function_type", ty),
-            "arith.constant" if state.attr("value").and_then(Attr::as_symbol).is_some() => state.rename("func.constant"),
-            "tensor.splat" if state.results.first().is_some_and(|ty| ty.is_vector()) => state.rename("vector.broadcast"),
+            "func.func" if let Some(ty) = state.attributes.remove("type") => {
+                state.attributes.set("function_type", ty)
+            }
+            "arith.constant" if state.attr("value").and_then(Attr::as_symbol).is_some() => {
+                state.rename("func.constant")
+            }
+            "tensor.splat" if state.results.first().is_some_and(|ty| ty.is_vector()) => {
+                state.rename("vector.broadcast")
+            }
             "memref.rank" if takes_tensor => state.rename("tensor.rank"),
-            "bufferization.materialize_in_destination" => state.attributes.set("writable", context.unit_attr()),
+            "bufferization.materialize_in_destination" => {
+                state.attributes.set("writable", context.unit_attr())
+            }
             "memref.dim" => {
                 if let Some(index) = state.attributes.remove("index").and_then(Attr::as_i64) {
                     let index = self.index_constant(block, index, state.name_span)?;

@@ -38,18 +38,14 @@ impl<'c> Parser<'c> {
     pub(in crate::parser) fn in_old_body<T>(
         &mut self,
         symbol: &DialectSymbol<'c>,
-        dialect: &dyn Dialect,
-        parse: impl for<'p> FnOnce(&dyn Dialect, &mut Parser<'p>) -> Result<Option<T>>,
+        dialect: &'c dyn Dialect,
+        parse: impl for<'p> FnOnce(&'p dyn Dialect, &mut Parser<'p>) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let to_end = |parser: &mut Parser<'_>| match parse(dialect, parser)? {
-            Some(_) if !parser.cursor.at_end() => Err(parser.expected("the end of the type or attribute")),
-            parsed => Ok(parsed),
-        };
         let Some(unescaped) = &symbol.unescaped else {
             let (whole, after) = (self.cursor, self.checkpoint());
             self.cursor = Cursor::new(self.text(Span::new(0, symbol.body.end())));
             self.resume_at(symbol.body.start());
-            let parsed = to_end(self);
+            let parsed = parse(dialect, self).and_then(|parsed| self.at_body_end(parsed));
             self.cursor = whole;
             self.rewind(after);
             return parsed;
@@ -58,17 +54,26 @@ impl<'c> Parser<'c> {
         let context = Arc::clone(self.module.context());
         let mut inner = Parser::new(&source, &context, self.config);
         inner.depth = self.depth;
-        to_end(&mut inner).map_err(|error| {
+        parse(dialect, &mut inner).and_then(|parsed| inner.at_body_end(parsed)).map_err(|error| {
             let at = symbol.body.start() + escaped_offset(self.text(symbol.body), error.span().start());
             irglot_syntax::Diagnostic::syntax(error.code(), Span::at(at), error.message())
         })
+    }
+
+    fn at_body_end<T>(&self, parsed: Option<T>) -> Result<Option<T>> {
+        match parsed {
+            Some(_) if !self.cursor.at_end() => Err(self.expected("the end of the type or attribute")),
+            parsed => Ok(parsed),
+        }
     }
 
     /// The body as today's syntax has it: bare if it can follow a dot, and else as a string.
     pub(in crate::parser) fn upgraded_body(&self, symbol: &DialectSymbol<'c>) -> Box<str> {
         let body = symbol.unescaped.as_deref().unwrap_or(self.text(symbol.body).as_bytes());
         let is_balanced = |text: &str| {
-            text.find('<').is_none_or(|open| crate::lexical::balanced_end(text.as_bytes(), open, true) == Ok(text.len()))
+            text.find('<').is_none_or(|open| {
+                crate::lexical::balanced_end(text.as_bytes(), open, true) == Ok(text.len())
+            })
         };
         match str::from_utf8(body) {
             Ok(text) if is_pretty_body(body) && is_balanced(text) => text.into(),

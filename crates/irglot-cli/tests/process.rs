@@ -1,0 +1,100 @@
+//! What the command does to files and pipes.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+const VALID: &str = "%0 = arith.constant 1 : i32\n";
+const PRINTED: &str = "module {\n  %c1_i32 = arith.constant 1 : i32\n}\n\n";
+
+fn irglot(folder: &Path, arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_irglot")).args(arguments).current_dir(folder).output().unwrap()
+}
+
+fn folder_with(files: &[(&str, &[u8])]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        fs::write(folder.path().join(name), content).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn an_output_file_is_replaced_whole_or_not_at_all() {
+    let folder =
+        folder_with(&[("good.mlir", VALID.as_bytes()), ("opaque.mlir", b"toy.op"), ("out.mlir", b"old")]);
+    let refused = irglot(folder.path(), &["print", "--generic", "opaque.mlir", "-o", "out.mlir"]);
+    assert_eq!(refused.status.code(), Some(1));
+    assert_eq!(fs::read_to_string(folder.path().join("out.mlir")).unwrap(), "old");
+
+    assert!(irglot(folder.path(), &["print", "good.mlir", "-o", "good.mlir"]).status.success());
+    assert_eq!(fs::read_to_string(folder.path().join("good.mlir")).unwrap(), PRINTED);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3, "a temporary file was left behind");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let folder = folder_with(&[("good.mlir", VALID.as_bytes())]);
+    let output = irglot(folder.path(), &["print", "good.mlir", "-o", "/dev/full"]);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("No space left"));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let many: String = (0..20_000).map(|value| format!("%{value} = arith.constant 1.0 : f32\n")).collect();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_irglot"));
+    let mut child = command
+        .arg("print")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(many.as_bytes()).unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 8]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn a_folder_skips_and_counts_what_is_not_ir() {
+    let folder = folder_with(&[
+        ("a.mlir", VALID.as_bytes()),
+        ("dump", VALID.as_bytes()),
+        ("notes.txt", b"Hello."),
+        ("b.png", b"\x89PNG\0\x01"),
+    ]);
+    let output = irglot(folder.path(), &["check", "."]);
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr),
+        "checked 2 files: 0 errors, 0 warnings; skipped 2 files without IR\n"
+    );
+}
+
+#[test]
+fn binary_files_are_named() {
+    let files: [(&str, &[u8]); 2] =
+        [("a.mlirbc", b"ML\xEFR\x0DMLIR22\0"), ("b.pb", b"\n\x05jit_f\x12\x04main\x1A\x02\x08\x01")];
+    let folder = folder_with(&files);
+    let messages =
+        String::from_utf8(irglot(folder.path(), &["check", "--format", "short", "a.mlirbc", "b.pb"]).stderr)
+            .unwrap();
+    let lines: Vec<&str> = messages.lines().collect();
+    assert!(
+        lines.len() == 2 && lines[0].contains("MLIR bytecode") && lines[1].contains("protobuf"),
+        "{messages}"
+    );
+}
+
+#[test]
+fn bytes_in_strings_are_never_altered() {
+    let folder = folder_with(&[(
+        "latin1.mlir",
+        b"// caf\xE9\r\n\"t.op\"() {a = \"caf\xE9\xA0\", b = #t<\"\xE9\">} : () -> ()\r\n",
+    )]);
+    let printed = irglot(folder.path(), &["print", "latin1.mlir"]).stdout;
+    assert_eq!(printed, b"module {\n  \"t.op\"() {a = \"caf\\E9\\A0\", b = #t<\"\xE9\">} : () -> ()\n}\n\n");
+}

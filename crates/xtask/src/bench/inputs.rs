@@ -1,0 +1,130 @@
+//! Dumps of several shapes, the same on every run.
+
+use std::fmt::{Result, Write};
+
+use fastrand::Rng;
+
+/// Appends about `size` bytes of IR.
+type Generator = fn(&mut String, &mut Rng, usize) -> Result;
+
+/// Each input's file name, and what makes it.
+pub const INPUTS: [(&str, Generator); 6] = [
+    ("one-function.mlir", one_function),
+    ("small-functions.mlir", small_functions),
+    ("distinct-types.mlir", distinct_types),
+    ("named-values.mlir", named_values),
+    ("weights.mlir", weights),
+    ("one-computation.hlo", one_computation),
+];
+
+const SHAPES: [&str; 6] = ["8x256", "8x256x512", "512x2048", "2048", "8x8x256x256", "32000x512"];
+
+fn pick<'a>(random: &mut Rng, items: &[&'a str]) -> &'a str {
+    items[random.usize(..items.len())]
+}
+
+/// What JAX writes in the generic form: one function, numbered values, few types.
+fn one_function(out: &mut String, random: &mut Rng, size: usize) -> Result {
+    writeln!(out, "func.func @main() {{")?;
+    let mut by_shape = vec![Vec::new(); SHAPES.len()];
+    for value in 0.. {
+        let shape = random.usize(..SHAPES.len());
+        let (ty, earlier) = (format!("tensor<{}xf32>", SHAPES[shape]), &mut by_shape[shape]);
+        if earlier.len() < 2 || random.u8(..8) == 0 {
+            writeln!(
+                out,
+                "  %{value} = \"ml.fill\"() <{{value = {}.0 : f32}}> : () -> {ty}",
+                random.u8(..16)
+            )?;
+        } else {
+            let name = pick(random, &["add", "multiply", "subtract", "divide", "maximum"]);
+            let (left, right) = (earlier[earlier.len() - 1], earlier[random.usize(..earlier.len())]);
+            writeln!(out, "  %{value} = \"ml.{name}\"(%{left}, %{right}) : ({ty}, {ty}) -> {ty}")?;
+        }
+        earlier.push(value);
+        if out.len() > size {
+            break;
+        }
+    }
+    writeln!(out, "  return\n}}")
+}
+
+/// Kernels: many functions, each a short loop.
+fn small_functions(out: &mut String, random: &mut Rng, size: usize) -> Result {
+    while out.len() < size {
+        let (name, length) = (out.len(), 16 << random.u8(..6));
+        let ty = format!("memref<{length}xf32>");
+        writeln!(out, "func.func @kernel_{name}(%arg0: {ty}, %arg1: {ty}) {{")?;
+        for constant in [0, 1, length] {
+            writeln!(out, "  %c{constant} = arith.constant {constant} : index")?;
+        }
+        writeln!(
+            out,
+            "  scf.for %arg2 = %c0 to %c{length} step %c1 {{\n    %0 = memref.load %arg0[%arg2] : {ty}"
+        )?;
+        let steps = random.usize(2..12);
+        for value in 1..=steps {
+            let name = pick(random, &["addf", "mulf", "subf", "maximumf"]);
+            writeln!(out, "    %{value} = arith.{name} %{}, %{} : f32", value - 1, random.usize(..value))?;
+        }
+        writeln!(out, "    memref.store %{steps}, %arg1[%arg2] : {ty}\n  }}\n  return\n}}")?;
+    }
+    Ok(())
+}
+
+/// No type comes twice, so no cache helps.
+fn distinct_types(out: &mut String, random: &mut Rng, size: usize) -> Result {
+    let mut ty = "tensor<1xf32>".to_owned();
+    writeln!(out, "func.func @main(%0: {ty}) {{")?;
+    for value in (1..).take_while(|value| value * 100 < size) {
+        let next = format!("tensor<{value}x{}x{}xf32>", random.u16(1..), random.u8(1..));
+        writeln!(out, "  %{value} = \"ml.resize\"(%{}) : ({ty}) -> {next}", value - 1)?;
+        ty = next;
+    }
+    writeln!(out, "  return\n}}")
+}
+
+/// Every value has a name of its own, as front ends give them.
+fn named_values(out: &mut String, random: &mut Rng, size: usize) -> Result {
+    writeln!(out, "func.func @main(%input: i32) {{")?;
+    let mut names = vec!["input".to_owned()];
+    while out.len() < size {
+        let name = format!("{}_{}", pick(random, &["sum", "index.next", "masked_lane", "tmp"]), names.len());
+        let recent = names.len().saturating_sub(64)..names.len();
+        let (left, right) = (&names[random.usize(recent.clone())], &names[random.usize(recent)]);
+        writeln!(
+            out,
+            "  %{name} = arith.{} %{left}, %{right} : i32",
+            pick(random, &["addi", "muli", "xori", "andi"])
+        )?;
+        names.push(name);
+    }
+    writeln!(out, "  return\n}}")
+}
+
+/// A model's weights in hex, five times the size of the others.
+fn weights(out: &mut String, random: &mut Rng, size: usize) -> Result {
+    while out.len() < 5 * size {
+        write!(out, "%w{} = arith.constant dense<\"0x", out.len())?;
+        (0..512 * 512 / 2).try_for_each(|_| write!(out, "{:016X}", random.u64(..)))?;
+        writeln!(out, "\"> : tensor<512x512xf32>")?;
+    }
+    Ok(())
+}
+
+/// What JAX hands to XLA: one computation, with metadata on every instruction.
+fn one_computation(out: &mut String, random: &mut Rng, size: usize) -> Result {
+    let shape = "f32[8,256,512]{2,1,0}";
+    writeln!(out, "HloModule bench\n\nENTRY main {{\n  value.0 = {shape} parameter(0)")?;
+    for value in (1..).take_while(|value| value * 150 < size) {
+        let opcode = pick(random, &["add", "multiply", "subtract", "maximum"]);
+        write!(
+            out,
+            "  value.{value} = {shape} {opcode}(value.{}, value.{})",
+            value - 1,
+            random.usize(..value)
+        )?;
+        writeln!(out, ", metadata={{op_name=\"jit(step)/Transformer/layer_{}/{opcode}\"}}", random.u8(..48))?;
+    }
+    writeln!(out, "  ROOT result = {shape} negate(value.0)\n}}")
+}
