@@ -1,9 +1,11 @@
 //! Finds and opens what the user named: files, folders and standard input.
 
+use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use irglot::{Language, Options, Source};
+use irglot::{Dialects, Language, Options, Source};
 
 use crate::status::Failure;
 
@@ -22,12 +24,48 @@ pub struct ReadArguments {
     /// Refuse the custom syntax of unknown MLIR dialects instead of reading it as opaque
     #[arg(long)]
     strict: bool,
+
+    #[command(flatten)]
+    dialects: DialectArguments,
+}
+
+/// The flag that adds MLIR dialects to those of `irglot.toml`.
+#[derive(clap::Args)]
+pub struct DialectArguments {
+    /// Load a dialect's definition, besides those that the nearest irglot.toml lists
+    #[arg(long, value_name = "FILE")]
+    dialect: Vec<PathBuf>,
+
+    /// The dialects for each project file, so that a folder of inputs loads them once.
+    #[arg(skip)]
+    loaded: Mutex<HashMap<Option<PathBuf>, Dialects>>,
+}
+
+impl DialectArguments {
+    /// The dialects for an input at `path`.
+    pub fn load(&self, path: &Path) -> Result<Dialects, Failure> {
+        let project = Dialects::project_file(path);
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(dialects) = loaded.get(&project) {
+            return Ok(dialects.clone());
+        }
+        let mut files = project.as_deref().map(Dialects::listed_in).transpose()?.unwrap_or_default();
+        files.extend_from_slice(&self.dialect);
+        let mut dialects = Dialects::new();
+        dialects.load(&files)?;
+        Ok(loaded.entry(project).or_insert(dialects).clone())
+    }
 }
 
 impl ReadArguments {
     /// How to read `input`.
-    pub fn options(&self, _input: &Input) -> Result<Options, Failure> {
-        Ok(Options::new().language(self.lang).syntax_only(self.syntax_only).strict(self.strict))
+    pub fn options(&self, input: &Input) -> Result<Options, Failure> {
+        let dialects = self.dialects.load(input.path().unwrap_or(Path::new(".")))?;
+        Ok(Options::new()
+            .language(self.lang)
+            .syntax_only(self.syntax_only)
+            .strict(self.strict)
+            .dialects(dialects))
     }
 }
 

@@ -4,6 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use irglot::LoadError;
+
+use crate::report::Format;
+
 /// The exit status. Of several inputs, the greatest status wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -39,6 +43,8 @@ impl From<Status> for ExitCode {
 pub enum Failure {
     /// Whoever read the output has had enough, as `head` does.
     ClosedPipe,
+    /// A diagnostic about a file that says how to read the input, rendered.
+    Located(String),
     Other(String),
 }
 
@@ -59,13 +65,25 @@ impl Failure {
 
     /// Tells the user.
     pub fn report(self) -> Status {
-        match self {
-            Self::ClosedPipe => Status::Fine,
-            Self::Other(message) => {
-                // With standard error gone too, the status is all that is left to say it.
-                let _ = writeln!(io::stderr(), "error: {message}");
-                Status::Trouble
+        let text = match self {
+            Self::ClosedPipe => return Status::Fine,
+            Self::Located(rendered) => rendered,
+            Self::Other(message) => format!("error: {message}\n"),
+        };
+        // With standard error gone too, the status is all that is left to say it.
+        let _ = io::stderr().write_all(text.as_bytes());
+        Status::Trouble
+    }
+}
+
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Io { path, error } => Self::io(format!("read {}", path.display()), &error),
+            LoadError::Invalid { source, diagnostic } => {
+                Self::Located(Format::Human.render(&source, &[diagnostic]))
             }
+            other => Self::new(other.to_string()),
         }
     }
 }

@@ -19,8 +19,8 @@ fn declared_codes(source: &str) -> Vec<&str> {
     let mut is_in_block = false;
     let mut codes = Vec::new();
     for line in source.lines() {
-        is_in_block =
-            (is_in_block && line != "}") || (line.ends_with("codes! {") && !line.starts_with("///"));
+        is_in_block = (is_in_block && line.trim() != "}")
+            || matches!(line.trim(), "irglot_syntax::codes! {" | "crate::codes! {" | "codes! {");
         if is_in_block && let Some((_, quoted)) = line.split_once(" = \"") {
             codes.push(quoted.trim_end_matches("\";"));
         }

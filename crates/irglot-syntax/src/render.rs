@@ -52,16 +52,9 @@ impl Diagnostic {
         let notes: Vec<Window> = self.notes().iter().map(|note| Window::around(source, note.span)).collect();
 
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut main = Group::with_title(level.primary_title(self.message()).id(self.code().as_str()));
-        let snippet = primary.snippet(AnnotationKind::Primary);
-        let position = source.position(self.span().start());
-        main = if position.column != primary.text[..primary.marked.start].chars().count() + 1 {
-            // The renderer would count the column in the window, not in the user's line.
-            let origin = annotate_snippets::Origin::path(source.name());
-            main.element(origin.line(position.line).char_column(position.column)).element(snippet)
-        } else {
-            main.element(snippet.path(source.name()))
-        };
+        let title = level.primary_title(self.message()).id(self.code().as_str());
+        let mut main =
+            Group::with_title(title).element(primary.snippet(AnnotationKind::Primary).path(source.name()));
         if let Some(help) = self.help() {
             main = main.element(Level::HELP.message(help));
         }
@@ -72,7 +65,12 @@ impl Diagnostic {
             groups.push(Group::with_title(title).element(window.snippet(AnnotationKind::Context)));
         }
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.term_width(BEFORE + AFTER + 40).render(&groups)
+        let text = renderer.term_width(BEFORE + AFTER + 40).render(&groups);
+
+        // The renderer counts the column in the window, which may be cut or cleaned, not in the user's line.
+        let place = |column: usize| format!(":{}:{column}\n", primary.line);
+        let counted = primary.text[..primary.marked.start].chars().count() + 1;
+        text.replacen(&place(counted), &place(source.position(self.span().start()).column), 1)
     }
 
     /// The diagnostic on one line, as `file:line:column: error[code]: message`.

@@ -11,7 +11,7 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         return None;
     }
     let last_part = name.rsplit('.').next().unwrap_or(name);
-    let tolerance = last_part.len().div_ceil(3).max(1);
+    let tolerance = ((last_part.len() + 1) / 3).max(1);
     candidates
         .into_iter()
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= tolerance)

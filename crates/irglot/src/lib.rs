@@ -5,6 +5,7 @@
 
 mod chunks;
 mod detect;
+mod dialects;
 mod document;
 mod language;
 mod languages;
@@ -12,10 +13,12 @@ mod near_miss;
 mod options;
 
 pub use chunks::chunks;
+pub use dialects::{Dialects, LoadError};
 pub use document::{Document, PrintError};
 pub use irglot_alive::Transformation;
 pub use irglot_hlo as hlo;
 pub use irglot_ir as ir;
+pub use irglot_mlir as mlir;
 pub use irglot_prove as prove;
 pub use irglot_relay as relay;
 pub use irglot_syntax::{Code, Diagnostic, Note, Position, Severity, Source, Span, Stage};

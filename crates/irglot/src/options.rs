@@ -1,6 +1,6 @@
 //! How to read and how to print.
 
-use crate::Language;
+use crate::{Dialects, Language};
 
 /// How to read a source. The default detects the language and verifies.
 #[derive(Clone, Debug, Default)]
@@ -9,6 +9,8 @@ pub struct Options {
     pub(crate) language: Option<Language>,
     pub(crate) syntax_only: bool,
     pub(crate) strict: bool,
+    /// Absent for the built-in ones, which other languages need not set up.
+    pub(crate) dialects: Option<Dialects>,
 }
 
 impl Options {
@@ -30,6 +32,11 @@ impl Options {
     /// Refuses the custom syntax of an unknown MLIR dialect instead of reading it as opaque.
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
+    }
+
+    /// Reads MLIR with these dialects in place of the built-in set.
+    pub fn dialects(self, dialects: Dialects) -> Self {
+        Self { dialects: Some(dialects), ..self }
     }
 }
 

@@ -64,6 +64,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
                     warnings += findings.warnings;
                 }
                 Ok(None) => skipped += 1,
+                // A faulty definition would be the same error for every file.
+                Err(failure @ Failure::Located(_)) => return Err(failure),
                 Err(failure) => status = failure.report(),
             }
         }

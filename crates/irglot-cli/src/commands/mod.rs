@@ -21,6 +21,7 @@ macro_rules! commands {
 }
 
 mod check;
+mod dialect;
 mod print;
 pub mod prove;
 mod stats;
@@ -28,6 +29,7 @@ mod stats;
 commands! {
     Check in check,
     Print in print,
+    Dialect in dialect,
     Prove in prove,
     Stats in stats,
 }

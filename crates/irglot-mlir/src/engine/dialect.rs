@@ -87,6 +87,11 @@ impl DefinedDialect {
         }
     }
 
+    /// Whether a hook gives `custom(name)` a meaning in a constraint or a relation.
+    pub fn has_hook(&self, name: &str) -> bool {
+        self.library().hooks.gives_meaning_to(name)
+    }
+
     /// Compiles every item. Gives the first fault of the definition, or else the items that lack hooks.
     /// `registry` has the dialects that the definition refers to, this one included.
     pub fn check(&self, registry: &Registry) -> Result<Vec<Gap>, Error> {

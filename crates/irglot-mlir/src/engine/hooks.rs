@@ -265,6 +265,12 @@ impl Hooks {
         all
     }
 
+    pub(super) fn gives_meaning_to(&self, name: &str) -> bool {
+        let kinds = self.parameter_kinds.iter().map(|entry| entry.0);
+        let functions = self.type_functions.iter().map(|entry| entry.0);
+        self.predicates.iter().map(|entry| entry.0).chain(kinds).chain(functions).any(|known| known == name)
+    }
+
     /// Every item that a hook names.
     pub(super) fn items(&self) -> impl Iterator<Item = (irglot_notation::ItemKind, &'static str)> {
         use irglot_notation::ItemKind::{Attribute, Op, Type};

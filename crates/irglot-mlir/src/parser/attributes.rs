@@ -246,6 +246,9 @@ impl<'c> Parser<'c> {
     }
 
     fn array_element(&mut self, element: Type<'c>, words: &mut Vec<i64>) -> Result {
+        if element.bit_width() == Some(1) && self.at_number() {
+            return Err(self.expected("`true` or `false`"));
+        }
         let mut bytes = Vec::new();
         let size = element.storage_bytes().unwrap_or(8).next_multiple_of(8);
         self.scalar(element, size, &mut bytes)?;

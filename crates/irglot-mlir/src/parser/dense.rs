@@ -8,7 +8,7 @@ use super::Parser;
 use super::attributes::attr_error;
 use super::literals::literal_error;
 use super::tokens::Checkpoint;
-use crate::Result;
+use crate::{Era, Result};
 
 /// Fewer hex digits than this are decoded at once.
 const SMALLEST_KEPT_HEX: usize = 1024;
@@ -34,10 +34,8 @@ impl<'c> Parser<'c> {
     pub(super) fn dense(&mut self, start: usize, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
         let literal = self.enclosed("<", ">", Self::literal)?;
         let ty = self.constant_type(ty)?;
-        let is_string = self.text(literal.span).contains('"');
-        if self.excuses(ty) || (self.excuses(ty.element_or_self()) && !is_string && !literal.span.is_empty())
-        {
-            // Only the type's dialect knows what the numbers mean.
+        if self.excuses(ty) {
+            // Only the type's dialect knows its shape and its elements.
             let dialect = self.context.name_id("");
             let body = format!("dense<{}>", self.text(literal.span)).into();
             return Ok(self.context.intern_attr(AttrKind::Opaque { dialect, body, ty: Some(ty.id()) }));
@@ -66,6 +64,9 @@ impl<'c> Parser<'c> {
 
         let shape = ty.shape().unwrap_or_default();
         let indices_shape = match &indices.form {
+            Form::Nested(written) if *written == [0] && self.config.era == Era::V2020 => {
+                vec![0, shape.len() as i64]
+            }
             Form::Nested(shape) => shape.clone(),
             form => vec![i64::from(!matches!(form, Form::Empty)), shape.len() as i64],
         };
@@ -191,7 +192,10 @@ impl<'c> Parser<'c> {
             Form::Empty if ty.element_count() != Some(0) => {
                 return Err(literal_error(span, format!("`{}` needs values", self.show_type(ty))));
             }
-            Form::Nested(written) if written != shape => {
+            Form::Nested(written)
+                if written != shape
+                    && !(*written == [0] && shape.first() == Some(&0) && self.config.era == Era::V2020) =>
+            {
                 let message = format!("the values have shape {written:?}, but the type has {shape:?}");
                 return Err(literal_error(span, message));
             }

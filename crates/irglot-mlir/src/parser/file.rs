@@ -226,7 +226,8 @@ impl<'c> Parser<'c> {
             let key = parser.keyword_or_string()?.into_owned();
             parser.expect(":")?;
             let start = parser.offset();
-            if is_builtin {
+            // Any dialect's blob has this form, though only the dialect knows which keys are blobs.
+            if is_builtin || (!is_external && parser.at("\"0x")) {
                 parser.blob()?;
             } else if parser.optional_bool().is_none() {
                 parser.string_bytes()?;

@@ -84,9 +84,6 @@ impl<'c> Parser<'c> {
             self.custom_op(state)?
         }
         if self.config.era == Era::V2020 {
-            if state.name() == "module_terminator" {
-                return self.optional_location().map(drop);
-            }
             self.upgrade_parts(block, state)?;
         }
         if !state.is_opaque {

@@ -58,6 +58,8 @@ impl<'m> Printer<'m> {
     /// Prints `%x: type`, then any dictionary `attributes`, then the location if those are printed.
     pub fn argument(&mut self, argument: Value<'m>, attributes: Option<Attr<'m>>) -> &mut Self {
         self.value(argument).write(": ").ty(argument.ty());
+        // MLIR makes no alias for what stands only here.
+        let attributes = attributes.filter(|_| !self.aliases.is_collecting());
         self.optional_dictionary(attributes.and_then(Attr::as_dictionary).into_iter().flatten());
         self.argument_location(argument)
     }

@@ -24,7 +24,8 @@ pub(super) fn parse(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Box<dyn Program> {
-    let config = Config::new(irglot_dialects::registry()).strict(options.strict);
+    let config =
+        Config::new(options.dialects.clone().unwrap_or_default().registry().clone()).strict(options.strict);
     let read = |era: Era| {
         let mut found = Diagnostics::new();
         (era, irglot_mlir::Program::parse(source, &config.clone().era(era), &mut found), found)
