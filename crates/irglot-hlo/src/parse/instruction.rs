@@ -129,7 +129,11 @@ impl<'s> Parser<'s, '_> {
             let error = Diagnostic::syntax(DUPLICATE, span, format!("`{}` is already defined", brief(name)));
             self.diagnostics.push(error.with_note(self.module.ir.value(earlier).span(), "first here"));
         }
-        if name.len() == span.len() && KEYWORDS.contains(&name) {
+        let is_keyword = name.len() == span.len() && KEYWORDS.contains(&name);
+        let was_free_in_2018 = is_keyword && matches!(name, "manual" | "unknown");
+        if is_keyword
+            && !(was_free_in_2018 && self.old_syntax(span, &format!("the bare name `{name}`")).is_ok())
+        {
             let error = Diagnostic::syntax(RESERVED_NAME, span, "XLA reads this name as a keyword");
             self.diagnostics.push(error.with_help(format!("write `%{name}`")));
         }
