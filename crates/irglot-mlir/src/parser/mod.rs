@@ -61,6 +61,8 @@ pub struct Parser<'c> {
     default_dialect: &'c str,
     /// The self-referring types or attributes that are being read, outermost first.
     open_recursions: Vec<Attr<'c>>,
+    /// The first type under each name, for types that a name identifies.
+    named_types: HashMap<irglot_ir::AttrId, Type<'c>>,
     opaque: opaque::Tally<'c>,
     recovery: recovery::Recovery<'c>,
 
@@ -103,6 +105,7 @@ impl<'c> Parser<'c> {
             distinct_attrs: HashMap::default(),
             default_dialect: "builtin",
             open_recursions: Vec::new(),
+            named_types: HashMap::default(),
             opaque: opaque::Tally::default(),
             recovery: recovery::Recovery::default(),
             context_uses: 0,
@@ -159,6 +162,11 @@ impl<'c> Parser<'c> {
     /// Whether this is inside [`with_open`](Self::with_open) for `key`.
     pub fn is_open(&self, key: Attr<'c>) -> bool {
         self.open_recursions.contains(&key)
+    }
+
+    /// The first type that was given the name `key`, which is `ty` if no other was.
+    pub fn first_type_named(&mut self, key: Attr<'c>, ty: Type<'c>) -> Type<'c> {
+        *self.named_types.entry(key.id()).or_insert(ty)
     }
 
     /// Reads something that can hold its own kind, within the limit on nesting.
