@@ -1,0 +1,91 @@
+//! The attributes of a function's arguments and result, such as `llvm.noalias`.
+
+use irglot_ir::{Attr, Type};
+use irglot_mlir::Result;
+use irglot_mlir::engine::{OpView, ensure};
+
+use super::types::{self, FunctionType};
+
+const ONLY_FOR_ARGUMENTS: [&str; 15] = [
+    "allocalign",
+    "allocptr",
+    "byval",
+    "byref",
+    "inalloca",
+    "nest",
+    "nocapture",
+    "nofree",
+    "preallocated",
+    "readnone",
+    "readonly",
+    "returned",
+    "alignstack",
+    "sret",
+    "writeonly",
+];
+
+#[derive(Clone, Copy)]
+enum Value {
+    Unit,
+    Type,
+    Integer,
+    Range,
+}
+
+#[derive(Clone, Copy)]
+enum Subject {
+    Any,
+    Pointer,
+    Integer,
+}
+
+/// The value that an attribute needs, and what it can be on.
+fn requirements(name: &str) -> Option<(Value, Subject)> {
+    Some(match name {
+        "noalias" | "readonly" | "readnone" | "writeonly" | "nest" | "nocapture" | "nofree" | "nonnull" => {
+            (Value::Unit, Subject::Pointer)
+        }
+        "sret" | "byval" | "byref" | "elementtype" | "inalloca" | "preallocated" => {
+            (Value::Type, Subject::Pointer)
+        }
+        "signext" | "zeroext" => (Value::Unit, Subject::Integer),
+        "align" | "dereferenceable" | "dereferenceable_or_null" => (Value::Integer, Subject::Pointer),
+        "noundef" | "inreg" | "returned" => (Value::Unit, Subject::Any),
+        "alignstack" => (Value::Integer, Subject::Any),
+        "range" => (Value::Range, Subject::Any),
+        _ => return None,
+    })
+}
+
+pub(super) fn verify<'m>(op: &OpView<'m>, function: &FunctionType<'m>) -> Result {
+    for (list, types) in [("arg_attrs", &*function.inputs), ("res_attrs", function.result.as_slice())] {
+        for (dictionary, &ty) in op.get(list).and_then(Attr::as_array).into_iter().flatten().zip(types) {
+            for (name, value) in dictionary.as_dictionary().into_iter().flatten() {
+                let Some(name) = name.strip_prefix("llvm.") else { continue };
+                let is_allowed = list == "arg_attrs" || !ONLY_FOR_ARGUMENTS.contains(&name);
+                ensure!(op, is_allowed, "cannot have `llvm.{name}` on its result");
+                verify_one(op, name, value, ty)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn verify_one(op: &OpView<'_>, name: &str, value: Attr<'_>, ty: Type<'_>) -> Result {
+    let Some((kind, subject)) = requirements(name) else { return Ok(()) };
+    let (fits, wanted) = match kind {
+        Value::Unit => (value.is_unit(), "a unit"),
+        Value::Type => (value.as_type().is_some(), "a type"),
+        Value::Integer => (value.as_integer().is_some(), "an integer"),
+        Value::Range => (value.is("llvm.constant_range"), "a `#llvm.constant_range`"),
+    };
+    ensure!(op, fits || value.is_unknown(), "needs `llvm.{name}` to be {wanted}");
+    let applies = match subject {
+        Subject::Any => true,
+        Subject::Pointer => ty.is("llvm.ptr"),
+        Subject::Integer => ty.is_integer(),
+    };
+    let is_foreign = ty.has_unknown_part() || !types::is_compatible(ty);
+    ensure!(op, applies || is_foreign, "cannot have `llvm.{name}` on {}", op.show(ty));
+    Ok(())
+}
