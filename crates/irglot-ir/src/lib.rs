@@ -38,4 +38,4 @@ pub use context::Context;
 pub use dominance::Dominance;
 pub use id::{AttrId, BlockId, NameId, OpId, RegionId, TypeId, ValueId};
 pub use module::{Block, Module, NewArgument, NewOp, Op, Region, Use, Value, Values};
-pub use types::{DYNAMIC, Signedness, Type, TypeKind, Types};
+pub use types::{DYNAMIC, Signedness, Type, TypeKind, Types, add_sizes, multiply_sizes};

@@ -43,6 +43,9 @@ pub const DEFINITION_FIELDS: usize = 250;
 /// The number of uses of named constraints in one of them, once they are written out.
 pub const CONSTRAINT_NAMES: usize = 4096;
 
+/// The most values that are traced to show that one is no affine dimension or symbol.
+pub const AFFINE_TRACE: usize = 256;
+
 /// The number of errors, and of warnings, reported for one source.
 pub const DIAGNOSTICS: usize = 100;
 

@@ -1,8 +1,13 @@
 //! Syntax and rules that several dialects share, and that anyone's own dialect may use.
 
 pub mod branch;
+mod either;
 pub mod function;
 pub mod index_list;
+pub mod loops;
+pub(crate) mod reassociation;
+pub mod shaped;
+pub(crate) mod slice;
 
 use irglot_ir::Type;
 use irglot_mlir::Result;
@@ -12,6 +17,8 @@ use irglot_syntax::counted;
 /// Registers the custom directives that MLIR itself provides.
 pub fn register(hooks: &mut Hooks) {
     hooks.directive("DynamicIndexList", index_list::parse_directive, index_list::print_directive);
+    hooks.directive("Either", either::parse, either::print);
+    hooks.directive("ArrowTypes", loops::parse_arrow_types, loops::print_arrow_types);
 }
 
 /// Checks that the `noun`s of an op have the types that `other` asks for.

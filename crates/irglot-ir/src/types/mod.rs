@@ -1,6 +1,9 @@
 //! Types, and the questions that can be asked of them.
 
 mod constructors;
+mod strides;
+
+pub use strides::{add_sizes, multiply_sizes};
 
 use irglot_syntax::FloatFormat;
 

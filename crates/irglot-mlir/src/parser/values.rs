@@ -18,6 +18,11 @@ impl Operand {
     pub fn span(self) -> Span {
         self.name
     }
+
+    /// Which result of the name it is: the number after `#`, or 0.
+    pub fn result_number(self) -> u32 {
+        self.result
+    }
 }
 
 /// An argument of a region's entry block that is written before the region.

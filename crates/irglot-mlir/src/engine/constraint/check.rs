@@ -193,6 +193,7 @@ fn type_is_of<'c>(ty: Type<'c>, class: Class, env: Env<'c>) -> Option<bool> {
         Class::AllScalable => ty.is_scalable() && !ty.scalable_dimensions().contains(&false),
         Class::Strided => match ty.layout().map(Attr::kind) {
             None | Some(AttrKind::Strided { .. }) => ty.is_memref(),
+            Some(AttrKind::AffineMap(_)) => ty.strides().is_some(),
             Some(_) => return None,
         },
         _ => false,

@@ -1,0 +1,182 @@
+//! What loops and conditionals have in common: carried values, and the terminators that pass them on.
+
+use irglot_ir::{Block, Op, Region, Type, Value, Values};
+use irglot_mlir::engine::{Arguments, Key, OpBuilder, OpView};
+use irglot_mlir::{Argument, Operand, Parser, Printer, RegionStyle, Result};
+
+use super::verify_types;
+
+/// The values that a loop carries: the arguments of its body, and what they start as.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Carried<'c> {
+    /// The arguments. They have no types until [`Carried::add_to`].
+    pub arguments: Vec<Argument<'c>>,
+    /// The first value of each.
+    pub initial: Vec<Operand>,
+}
+
+impl<'c> Carried<'c> {
+    /// carried ::= `(` (argument `=` operand (`,` argument `=` operand)*)? `)`
+    pub fn parse(parser: &mut Parser<'c>) -> Result<Self> {
+        let pairs = parser.list("(", ")", |parser| {
+            let argument = parser.argument_of_type(parser.context().none_type())?;
+            parser.expect("=")?;
+            Ok((argument, parser.operand()?))
+        })?;
+        let (arguments, initial) = pairs.into_iter().unzip();
+        Ok(Self { arguments, initial })
+    }
+
+    /// (keyword carried `->` types)?
+    ///
+    /// The types are those of the group `operands` and of the op's results. Gives the arguments.
+    pub fn parse_clause(
+        parser: &mut Parser<'c>,
+        op: &mut OpBuilder<'c>,
+        keyword: &str,
+        operands: &str,
+    ) -> Result<Vec<Argument<'c>>> {
+        let (carried, types) = if parser.eat_keyword(keyword) {
+            (Self::parse(parser)?, parser.arrow_types()?)
+        } else {
+            Default::default()
+        };
+        op.add_types(Key::RESULTS, types.iter().copied());
+        carried.add_to(op, operands, &types)
+    }
+
+    /// Adds the initial values to the group `operands`, and gives the arguments with their types.
+    pub fn add_to(
+        mut self,
+        op: &mut OpBuilder<'c>,
+        operands: &str,
+        types: &[Type<'c>],
+    ) -> Result<Vec<Argument<'c>>> {
+        let (values, given) = (self.initial.len(), types.len());
+        if values != given {
+            return Err(
+                op.error(format_args!("needs a type for each of its {values} carried values, not {given}"))
+            );
+        }
+        self.arguments.iter_mut().zip(types).for_each(|(argument, &ty)| argument.ty = ty);
+        op.add_operands(operands, self.initial);
+        op.add_types(operands, types.iter().copied());
+        Ok(self.arguments)
+    }
+}
+
+/// Prints `prefix` and what [`Carried::parse`] reads, unless nothing is carried.
+pub fn print_carried<'p, 'm>(
+    printer: &'p mut Printer<'m>,
+    prefix: &str,
+    arguments: impl Iterator<Item = Value<'m>>,
+    initial: Values<'m>,
+) -> &'p mut Printer<'m> {
+    if !initial.is_empty() {
+        printer.write(prefix).write("(").commas(arguments.zip(initial), |printer, (argument, value)| {
+            printer.value(argument).write(" = ").value(value)
+        });
+        printer.write(")");
+    }
+    printer
+}
+
+/// induction-variables ::= `(` (argument (`,` argument)*)? `)`
+pub fn parse_induction_variables<'c>(parser: &mut Parser<'c>) -> Result<Vec<Argument<'c>>> {
+    parser.list("(", ")", |parser| parser.argument_of_type(parser.context().index_type()))
+}
+
+/// Prints ` -> (types)`, unless the op has no results.
+pub fn print_result_types<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p mut Printer<'m> {
+    if !op.results().is_empty() {
+        printer.write(" -> (").types(op.results().types()).write(")");
+    }
+    printer
+}
+
+/// Reads the region `name`, whose terminator may be implicit.
+pub fn parse_body<'c>(
+    parser: &mut Parser<'c>,
+    op: &mut OpBuilder<'c>,
+    name: &str,
+    arguments: &[Argument<'c>],
+) -> Result {
+    let region = parser.region(arguments)?;
+    op.add_region(name, region);
+    op.ensure_terminator(parser, region)
+}
+
+/// Prints a space and the region `name` without its arguments. An op without results hides the terminator.
+pub fn print_body<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>, name: &str) -> &'p mut Printer<'m> {
+    let style = RegionStyle::default().without_arguments().terminator(!op.results().is_empty());
+    printer.write(" ").region(op.region_of(name), style)
+}
+
+/// branches ::= region (`else` region)?
+pub fn parse_branches<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    parse_body(parser, op, "thenRegion", &[])?;
+    if parser.eat_keyword("else") { parse_body(parser, op, "elseRegion", &[]) } else { Ok(()) }
+}
+
+/// Prints what [`parse_branches`] reads, after a space.
+pub fn print_branches<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p mut Printer<'m> {
+    print_body(printer, op, "thenRegion");
+    if op.has("elseRegion") {
+        print_body(printer.write(" else"), op, "elseRegion");
+    }
+    printer
+}
+
+/// `custom<ArrowTypes>(type($group))` is `-> t`, `-> (t, u)` or nothing. It prints its own leading space.
+pub(super) fn parse_arrow_types<'c>(
+    parser: &mut Parser<'c>,
+    op: &mut OpBuilder<'c>,
+    arguments: &Arguments,
+) -> Result {
+    op.add_types(arguments[0], parser.optional_arrow_types()?);
+    Ok(())
+}
+
+pub(super) fn print_arrow_types<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, arguments: &Arguments) {
+    printer.optional_arrow_types(op.types(arguments[0]));
+}
+
+/// The last op of a region's first block, which must be called `name`; `None` if it is opaque.
+pub fn terminator<'m>(op: &OpView<'m>, region: Region<'m>, name: &str) -> Result<Option<Op<'m>>> {
+    let error = || op.error(format_args!("needs its region to end with `{name}`"));
+    match region.entry().and_then(Block::last_op) {
+        Some(last) if last.is_opaque() => Ok(None),
+        Some(last) if last.name() == name => Ok(Some(last)),
+        Some(last) => Err(error().with_note(last.name_span(), "it ends here")),
+        None => Err(error()),
+    }
+}
+
+/// Checks that every terminator called `name` in the op's regions passes the types of its results.
+pub fn verify_yields(op: &OpView<'_>, name: &str) -> Result {
+    let ends = op.regions().flat_map(Region::blocks).filter_map(Block::last_op);
+    ends.filter(|end| end.name() == name).try_for_each(|end| {
+        verify_types(op, "result", op.results().types(), "its region yields", end.operands().types())
+            .map_err(|error| error.with_note(end.name_span(), "it yields here"))
+    })
+}
+
+/// Checks that the initial values, and the body's arguments after the first `skipped`, are like the results.
+pub fn verify_carried<'m>(op: &OpView<'m>, initial: &str, skipped: usize) -> Result {
+    verify_types(op, "result", op.results().types(), "its initial values have", op.types(initial))?;
+    let Some(body) = op.body() else { return Ok(()) };
+    verify_types(
+        op,
+        "result",
+        op.results().types(),
+        "its body carries",
+        body.arguments().types().skip(skipped),
+    )
+}
+
+/// The integer that a constant op gives.
+pub fn constant_integer(op: &OpView<'_>, value: Value<'_>) -> Option<i64> {
+    let source = value.defining_op()?;
+    source.properties().get("value")?.as_i64().filter(|_| op.env().has_trait(source, "constant"))
+}

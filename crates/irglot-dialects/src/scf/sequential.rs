@@ -1,0 +1,91 @@
+//! `scf.for` and `scf.while`.
+
+use irglot_mlir::engine::{Hooks, OpBuilder, OpView};
+use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
+
+use crate::common::loops::{self, Carried};
+use crate::common::shaped::verify_type;
+use crate::common::verify_types;
+
+pub(super) fn register(hooks: &mut Hooks) {
+    hooks.op("for").syntax(parse_for, print_for).verify_in_context(verify_for);
+    hooks.op("while").syntax(parse_while, print_while).verify_in_context(verify_while);
+}
+
+/// for ::= `unsigned`? argument `=` operand `to` operand `step` operand (`iter_args` carried `->` types)?
+///         (`:` type)? region dictionary?
+fn parse_for<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    if parser.eat_keyword("unsigned") {
+        op.set("unsignedCmp", op.context().unit_attr());
+    }
+    let mut counter = parser.argument_of_type(op.context().index_type())?;
+    parser.expect("=")?;
+    op.parse(parser, "lowerBound")?;
+    parser.expect_keyword("to")?;
+    op.parse(parser, "upperBound")?;
+    parser.expect_keyword("step")?;
+    op.parse(parser, "step")?;
+    let mut arguments = Carried::parse_clause(parser, op, "iter_args", "initArgs")?;
+    if parser.eat(":") {
+        counter.ty = parser.ty()?;
+    }
+    op.add_type("lowerBound", counter.ty);
+    arguments.insert(0, counter);
+    loops::parse_body(parser, op, "region", &arguments)?;
+    parser.optional_attr_dict(op.attributes())
+}
+
+fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let mut arguments = op.region_of("region").arguments();
+    printer.write(if op.has("unsignedCmp") { " unsigned " } else { " " }).values(arguments.next());
+    printer.write(" = ").value(op.value("lowerBound")).write(" to ").value(op.value("upperBound"));
+    printer.write(" step ").value(op.value("step"));
+    loops::print_carried(printer, " iter_args", arguments, op.values("initArgs"));
+    loops::print_result_types(printer, op);
+    if !op.ty("step").is_index() {
+        printer.write("  : ").ty(op.ty("step"));
+    }
+    loops::print_body(printer, op, "region").attr_dict(op.op(), &["unsignedCmp"]);
+}
+
+fn verify_for<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+    let counter = op.region_of("region").arguments().next();
+    let counter = counter.ok_or_else(|| op.error("needs an induction variable"))?;
+    verify_type(op, "induction variable", counter.ty(), op.ty("step"))?;
+    loops::verify_carried(op, "initArgs", 1)
+}
+
+/// while ::= carried? `:` function-type region `do` region (`attributes` dictionary)?
+fn parse_while<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    let carried = if parser.at("(") { Carried::parse(parser)? } else { Carried::default() };
+    parser.expect(":")?;
+    let (inputs, results) = parser.signature()?;
+    op.add_types("results", results);
+    let arguments = carried.add_to(op, "inits", &inputs)?;
+    op.add_region("before", parser.region(&arguments)?);
+    parser.expect_keyword("do")?;
+    op.add_region("after", parser.region(&[])?);
+    parser.optional_attr_dict_with_keyword(op.attributes())
+}
+
+fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let before = op.region_of("before");
+    loops::print_carried(printer, " ", before.arguments(), op.values("inits"));
+    printer.write(" : ").signature(op.types("inits"), op.types("results"));
+    printer.write(" ").region(before, RegionStyle::default().without_arguments());
+    printer.write(" do ").region(op.region_of("after"), RegionStyle::default());
+    printer.attr_dict_with_keyword(op.op(), &[]);
+}
+
+fn verify_while<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+    let (before, after) = (op.region_of("before"), op.region_of("after"));
+    let inputs = || before.arguments().types();
+    verify_types(op, "operand", op.types("inits"), "its first region takes", inputs())?;
+    verify_types(op, "result", op.types("results"), "its second region takes", after.arguments().types())?;
+    if let Some(condition) = loops::terminator(op, before, "scf.condition")? {
+        let passed = condition.operands().types().skip(1);
+        verify_types(op, "result", op.types("results"), "its condition passes", passed)?;
+    }
+    let Some(end) = loops::terminator(op, after, "scf.yield")? else { return Ok(()) };
+    verify_types(op, "operand", inputs(), "its second region yields", end.operands().types())
+}
