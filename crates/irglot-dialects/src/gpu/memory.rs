@@ -1,0 +1,66 @@
+//! Ops that allocate and copy memory.
+
+use irglot_ir::{AffineExpr, AffineOp, AttrKind, DYNAMIC, Type};
+use irglot_mlir::Result;
+use irglot_mlir::engine::{Hooks, OpView, ensure};
+
+pub(super) fn register(hooks: &mut Hooks) {
+    hooks.op("alloc").verify(verify_allocation);
+    hooks.op("memcpy").verify(|op| {
+        let (from, to) = (op.ty("src"), op.ty("dst"));
+        let mut sizes = from.shape().into_iter().flatten().zip(to.shape().into_iter().flatten());
+        let agree = from.rank() == to.rank() && sizes.all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC);
+        ensure!(
+            op,
+            agree && from.element() == to.element(),
+            "cannot copy {} to {}",
+            op.show(from),
+            op.show(to)
+        );
+        Ok(())
+    });
+    hooks.op("dynamic_shared_memory").verify(|op| {
+        let ty = op.ty("resultMemref");
+        let space =
+            ty.memory_space().filter(|it| it.is("gpu.address_space")).and_then(|it| op.env().case(it));
+        ensure!(op, space == Some("workgroup"), "needs a memref in `#gpu.address_space<workgroup>`");
+        ensure!(op, !ty.has_static_shape(), "needs a memref of dynamic size");
+        Ok(())
+    });
+}
+
+fn count_dynamic(sizes: &[i64]) -> usize {
+    sizes.iter().filter(|&&size| size == DYNAMIC).count()
+}
+
+fn verify_allocation(op: &OpView<'_>) -> Result {
+    let ty = op.ty("memref");
+    let (wanted, given) = (count_dynamic(ty.shape().unwrap_or_default()), op.values("dynamicSizes").len());
+    ensure!(op, wanted == given, "needs {wanted} dynamic sizes, but has {given}");
+    let wanted = match ty.layout().map(|layout| layout.kind()) {
+        None => 0,
+        Some(AttrKind::AffineMap(map)) => map.symbol_count(),
+        Some(AttrKind::Strided { strides, offset }) => count_dynamic(strides) + count_dynamic(&[*offset]),
+        Some(_) => return Ok(()),
+    };
+    let given = op.values("symbolOperands").len();
+    ensure!(op, wanted == given, "needs {wanted} symbols for its layout, but has {given}");
+    Ok(())
+}
+
+/// False if the neighbours in a memref's last dimension are known not to be adjacent.
+pub(crate) fn has_unit_stride(memref: Type<'_>) -> bool {
+    match memref.layout().map(|layout| layout.kind()) {
+        Some(AttrKind::Strided { strides, .. }) => strides.last().is_none_or(|&stride| stride == 1),
+        Some(AttrKind::AffineMap(map)) if let Some(last) = map.dimension_count().checked_sub(1) => {
+            let is_scaled = |it: &AffineExpr| {
+                it.operands_of(AffineOp::Mul).is_some_and(|it| it.0.as_dimension() == Some(last))
+            };
+            match map.results() {
+                [offset] => !offset.walk().any(is_scaled),
+                _ => false,
+            }
+        }
+        _ => true,
+    }
+}
