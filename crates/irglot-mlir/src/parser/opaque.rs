@@ -12,7 +12,7 @@ use irglot_syntax::{Cursor, Diagnostic, Span, Stage, counted};
 use super::recovery::looks_like_statement;
 use super::types::starts_builtin_type;
 use super::{Argument, OpState, Operand, Parser};
-use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len};
+use crate::lexical::{continues_bare_id, starts_bare_id, suffix_id_len};
 use crate::{Result, codes};
 
 /// The default dialect in an opaque op's regions, where any word may be an op.
@@ -253,6 +253,5 @@ fn is_op_with_results(mut ahead: Cursor<'_>) -> bool {
     let is_assignment = ahead.eat(b'=');
     ahead.skip_while(|byte| byte.is_ascii_whitespace());
     is_assignment
-        && (starts_bare_id(ahead.peek())
-            || (ahead.peek() == b'"' && ahead.peek_at(string_len(ahead.rest())) == b'('))
+        && (starts_bare_id(ahead.peek()) || (ahead.peek() == b'"' && looks_like_statement(ahead)))
 }

@@ -35,9 +35,11 @@ pub(super) fn parse(
         Some(Language::Mlir2020) => read(Era::V2020),
         Some(_) => read(Era::Current),
         None => {
-            // An old file nearly always fails as today's, so only a failure is worth a look at it all.
+            // An old file fails as today's unless it is all generic, so only those are looked into.
             let text = source.text();
-            let first = read(Era::detect(&text[..text.floor_char_boundary(HEAD)]));
+            let head = &text[..text.floor_char_boundary(HEAD)];
+            let is_old_generic = ["\"std.", "\"func\"(", "\"module\"("].iter().any(|sign| head.contains(sign));
+            let first = read(if is_old_generic { Era::detect(head) } else { Era::Current });
             let era = if first.2.has_errors() { Era::detect(text) } else { first.0 };
             if era == first.0 { first } else { read(era) }
         }

@@ -10,8 +10,8 @@ use irglot_syntax::counted;
 use crate::output::Output;
 use crate::status::{Failure, Status};
 
-/// Tried in this order when no program is named.
-const TABLEGEN_PROGRAMS: [&str; 4] = ["llvm-tblgen", "llvm-tblgen-22", "llvm-tblgen-21", "llvm-tblgen-20"];
+/// Tried in this order when no program is named. The one without a version is often a system's old one.
+const TABLEGEN_PROGRAMS: [&str; 4] = ["llvm-tblgen-23", "llvm-tblgen-22", "llvm-tblgen-21", "llvm-tblgen"];
 
 /// Make a definition from a dialect's ODS files, and report what could not be carried over
 #[derive(clap::Args)]

@@ -38,6 +38,9 @@ impl<'c> OpBuilder<'c> {
             self.typed.extend((0..signature.results.groups.len() as u8).map(Part::Result));
         }
         self.infer(rules);
+        if definition.hooks.infer.is_none() {
+            self.leave_types_unknown();
+        }
         self.resolve_operands(parser)?;
         if let Some(infer) = definition.hooks.infer
             && !self.typed.iter().any(|part| matches!(part, Part::Result(_) | Part::Results))
@@ -94,6 +97,23 @@ impl<'c> OpBuilder<'c> {
             }
             if !(has_found && has_failed) {
                 return;
+            }
+        }
+    }
+
+    /// A type that follows from an unknown one, or by a rule that the definition lacks, is unknown too.
+    fn leave_types_unknown(&mut self) {
+        let (definition, env) = (self.definition, self.env);
+        if definition.library.hooks.is_closed && !self.types.iter().any(|&(_, ty)| env.doubts(ty)) {
+            return;
+        }
+        for part in definition.signature.value_parts() {
+            let count = match part {
+                Part::Operand(_) => TypeSource::count(self, part),
+                _ => usize::from(definition.signature.arity(part) == Arity::One),
+            };
+            if !self.typed.contains(&part) && count > 0 {
+                self.add_types(Key::of(part), std::iter::repeat_n(env.context.unknown_type(), count));
             }
         }
     }
