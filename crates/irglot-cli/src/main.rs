@@ -1,5 +1,7 @@
 //! The `irglot` command.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod commands;
 mod expectations;
 mod input;

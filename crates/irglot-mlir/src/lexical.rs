@@ -1,35 +1,20 @@
 //! Which bytes make up names, for the parser and the printer alike.
 
-const BARE: u8 = 1;
-const SUFFIX: u8 = 2;
-
-const CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        classes[byte as usize] = match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' | b'.' => BARE | SUFFIX,
-            b'-' => SUFFIX,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    classes
-};
+use irglot_syntax::{is_name_byte, run_length};
 
 #[inline]
 pub fn starts_bare_id(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'
 }
 
-#[inline]
+#[inline(always)]
 pub fn continues_bare_id(byte: u8) -> bool {
-    CLASSES[usize::from(byte)] & BARE != 0
+    is_name_byte(byte) | (byte == b'$')
 }
 
-#[inline]
+#[inline(always)]
 pub fn continues_suffix_id(byte: u8) -> bool {
-    CLASSES[usize::from(byte)] & SUFFIX != 0
+    continues_bare_id(byte) | (byte == b'-')
 }
 
 /// bare-id ::= (letter | `_`) (letter | digit | `_` | `$` | `.`)*
@@ -43,11 +28,10 @@ pub fn is_bare_id(text: &[u8]) -> bool {
 /// suffix-id ::= digit+ | (letter | `_` | `$` | `.` | `-`) (letter | digit | `_` | `$` | `.` | `-`)*
 #[inline]
 pub fn suffix_id_len(text: &[u8]) -> usize {
-    let end = match text.first() {
-        Some(first) if first.is_ascii_digit() => text.iter().position(|byte| !byte.is_ascii_digit()),
-        _ => text.iter().position(|&byte| !continues_suffix_id(byte)),
-    };
-    end.unwrap_or(text.len())
+    match text.first() {
+        Some(first) if first.is_ascii_digit() => run_length(text, |byte| byte.is_ascii_digit()),
+        _ => run_length(text, continues_suffix_id),
+    }
 }
 
 /// The length of the string that `text` starts with, with its quotes. One that is not closed ends

@@ -77,6 +77,10 @@ pub(crate) struct Extras {
     pub has_hidden_alias_use: bool,
     /// Whether errors left the structure too damaged to verify.
     pub is_damaged: bool,
+    /// For each op as far as the last such, whether it has the signature of an earlier one.
+    pub repeats: Vec<bool>,
+    /// Whether each op's id is above those of all ops in it, as the parser numbers them.
+    pub is_in_post_order: bool,
     /// Errors that the parser of an old syntax found, but that are the verifier's to report.
     pub deferred: Vec<Diagnostic>,
 }

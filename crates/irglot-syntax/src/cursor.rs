@@ -106,6 +106,15 @@ impl<'s> Cursor<'s> {
         self.text_from(start)
     }
 
+    /// As [`take_while`](Self::take_while), but faster for words, whose lengths a processor cannot
+    /// predict. See [`run_length`].
+    #[inline(always)]
+    pub fn take_word(&mut self, accept: impl Fn(u8) -> bool) -> &'s str {
+        let start = self.offset;
+        self.offset += run_length(self.rest(), accept);
+        self.text_from(start)
+    }
+
     /// Moves to the next line feed, or to the end.
     #[inline]
     pub fn skip_line(&mut self) {
@@ -137,6 +146,28 @@ impl<'s> Cursor<'s> {
     }
 }
 
+/// How many bytes `accept` holds for at the start of `bytes`.
+///
+/// It tests sixteen at a time without a branch. That becomes a few vector instructions if `accept`
+/// is made of comparisons joined by `|` and `&`, with no table and no `||`.
+#[inline(always)]
+pub fn run_length(bytes: &[u8], accept: impl Fn(u8) -> bool) -> usize {
+    let (chunks, tail) = bytes.as_chunks::<16>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        let refused = u128::from_le_bytes(chunk.map(|byte| if accept(byte) { 0 } else { 0xFF }));
+        if refused != 0 {
+            return 16 * index + refused.trailing_zeros() as usize / 8;
+        }
+    }
+    16 * chunks.len() + tail.iter().take_while(|&&byte| accept(byte)).count()
+}
+
+/// Whether `byte` is a letter, a digit, `_` or `.`, in a form that suits [`run_length`].
+#[inline(always)]
+pub fn is_name_byte(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_') | (byte == b'.')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -150,5 +181,13 @@ mod tests {
         cursor.advance(100);
         assert!(cursor.at_end());
         assert!(!cursor.eat(0));
+    }
+
+    #[test]
+    fn a_run_ends_at_any_place() {
+        for length in 0..40 {
+            let text = format!("{}@{}", &"aZ_.09".repeat(7)[..length], "x".repeat(length % 20));
+            assert_eq!(run_length(text.as_bytes(), is_name_byte), length);
+        }
     }
 }

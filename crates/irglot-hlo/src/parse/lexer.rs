@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use irglot_syntax::{Cursor, Diagnostic, Span, limits, with_stack};
+use irglot_syntax::{Cursor, Diagnostic, Span, is_name_byte, limits, with_stack};
 
 use super::Parsed;
 use crate::codes::UNEXPECTED;
@@ -14,19 +14,9 @@ pub(super) struct Lexer<'s> {
     depth: usize,
 }
 
-const WORD_BYTES: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-');
-        byte += 1;
-    }
-    table
-};
-
-#[inline]
+#[inline(always)]
 pub(super) fn is_word_byte(byte: u8) -> bool {
-    WORD_BYTES[usize::from(byte)]
+    is_name_byte(byte) | (byte == b'-')
 }
 
 #[inline]
@@ -113,7 +103,7 @@ impl<'s> Lexer<'s> {
     /// Gives the empty text if no word is next.
     #[inline]
     pub fn word(&mut self) -> &'s str {
-        if starts_word(self.peek()) { self.cursor.take_while(is_word_byte) } else { "" }
+        if starts_word(self.peek()) { self.cursor.take_word(is_word_byte) } else { "" }
     }
 
     #[inline]
@@ -134,7 +124,7 @@ impl<'s> Lexer<'s> {
         if !starts_word(self.cursor.peek()) {
             return Err(self.expected(what));
         }
-        Ok((self.cursor.take_while(is_word_byte), self.span_from(start)))
+        Ok((self.cursor.take_word(is_word_byte), self.span_from(start)))
     }
 
     /// key ::= word '='    (one token)

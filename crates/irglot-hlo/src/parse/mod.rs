@@ -75,6 +75,7 @@ fn parse_text(
         has_async: false,
         has_origins: false,
     };
+    parser.module.ir.reserve_for_source();
     parser.source();
     parser.module.is_damaged = parser.diagnostics.error_count() > errors_before;
     parser.module

@@ -133,6 +133,18 @@ impl NewArgument {
 }
 
 impl Module {
+    /// Makes room for as many ops as its source is likely to hold, so that a parser's arrays need
+    /// not move as they grow. Room that is not used is never touched.
+    pub fn reserve_for_source(&mut self) {
+        const BYTES_FOR_AN_OP: usize = 40;
+        const MOST_OPS: usize = 1 << 19;
+        let ops = (self.source.text().len() / BYTES_FOR_AN_OP).min(MOST_OPS);
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
+        self.operands.reserve(3 * ops);
+        self.operand_spans.reserve(3 * ops);
+    }
+
     /// Adds an empty region, to be given to an op before or after it is filled.
     pub fn add_region(&mut self) -> RegionId {
         self.regions.push(RegionData::default());

@@ -42,6 +42,8 @@ pub(crate) fn parse_file(
     diagnostics: &mut Diagnostics,
 ) -> (Module, Extras) {
     let mut parser = Parser::new(source, context, config);
+    parser.module.reserve_for_source();
+    parser.extras.is_in_post_order = true;
     parser.enter_region(false);
     if config.era == Era::V2018 {
         super::v2018::items(&mut parser)

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use irglot_ir::{Attr, AttrId, BlockId, NameId, NewOp, OpId, TypeId, ValueId};
+use irglot_ir::{Attr, AttrId, BlockId, NameId, NewOp, OpId, TypeId, TypeKind, ValueId};
 use irglot_syntax::Span;
 use smallvec::SmallVec;
 
@@ -76,7 +76,7 @@ impl Templates {
         while let Some(found) = memchr::memchr(b'%', &text[at..range.end]) {
             let start = at + found;
             self.key.extend_from_slice(&text[at..=start]);
-            at = start + 1 + suffix_id_len(&text[start + 1..range.end]);
+            at = start + 1 + suffix_id_len(&text[start + 1..]);
             let mut operand = Operand { name: Span::new(start, at), result: 0 };
             if text.get(at) == Some(&b'#') {
                 let digits = &text[at + 1..at + 1 + suffix_id_len(text.get(at + 1..range.end)?)];
@@ -170,7 +170,10 @@ impl<'c> Parser<'c> {
 
         let location = self.optional_location().ok()?.map(Attr::id);
         let new = new.operands(&operands).operand_spans(&operand_spans).results(&results).location(location);
-        Some(self.add_with_names(block, new.spans(self.span_from(head.start()), name_span), names))
+        let op = self.add_with_names(block, new.spans(self.span_from(head.start()), name_span), names);
+        self.extras.repeats.resize(op.index(), false);
+        self.extras.repeats.push(true);
+        Some(op)
     }
 
     /// Keeps `op` as the template for `line`, if its text ended at `end` as the key assumes.
@@ -186,6 +189,10 @@ impl<'c> Parser<'c> {
             return;
         };
         if state.is_opaque || !state.successors.is_empty() || templates.uses.len() != state.operands.len() {
+            return;
+        }
+        // An unknown type may be learnt later, and then differs from op to op.
+        if state.results.iter().chain(&state.operand_types).any(|ty| *ty.kind() == TypeKind::Unknown) {
             return;
         }
         // Each `%` of the line must be an operand, and not, say, part of a string.

@@ -1,6 +1,6 @@
 //! Punctuation, keywords and lists.
 
-use irglot_syntax::{Diagnostic, Span};
+use irglot_syntax::{Diagnostic, Span, run_length};
 
 use super::Parser;
 use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len};
@@ -18,8 +18,16 @@ impl<'c> Parser<'c> {
     #[inline]
     pub(super) fn end_token(&mut self) {
         self.previous_end = self.cursor.offset();
+        self.cursor.eat(b' ');
+        if self.cursor.peek() <= b' ' || self.cursor.peek() == b'/' {
+            self.skip_trivia();
+        }
+    }
+
+    fn skip_trivia(&mut self) {
         loop {
-            self.cursor.skip_while(|byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r' | 0));
+            let is_space = |byte: u8| (byte == b' ') | (byte == b'\n') | (byte == b'\t') | (byte == b'\r') | (byte == 0);
+            self.cursor.advance(run_length(self.cursor.rest(), is_space));
             if !self.cursor.at("//") {
                 return;
             }
@@ -78,7 +86,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Whether this punctuation is next.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, punctuation: &str) -> bool {
         self.cursor.at(punctuation)
             && match punctuation {
@@ -89,7 +97,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Reads this punctuation if it is next.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, punctuation: &str) -> bool {
         let found = self.at(punctuation);
         if found {
@@ -99,26 +107,31 @@ impl<'c> Parser<'c> {
     }
 
     /// Reads this punctuation.
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, punctuation: &str) -> Result {
-        if self.eat(punctuation) { Ok(()) } else { Err(self.expected(&format!("`{punctuation}`"))) }
+        if self.eat(punctuation) { Ok(()) } else { Err(self.expected_punctuation(punctuation)) }
+    }
+
+    #[cold]
+    fn expected_punctuation(&self, punctuation: &str) -> Diagnostic {
+        self.expected(&format!("`{punctuation}`"))
     }
 
     /// The next token, if it is a bare identifier.
     #[inline]
     pub fn peek_keyword(&self) -> Option<&'c str> {
         let mut ahead = self.cursor;
-        starts_bare_id(ahead.peek()).then(|| ahead.take_while(continues_bare_id))
+        starts_bare_id(ahead.peek()).then(|| ahead.take_word(continues_bare_id))
     }
 
     /// Whether this bare identifier is next.
-    #[inline]
+    #[inline(always)]
     pub fn at_keyword(&self, keyword: &str) -> bool {
         self.cursor.at(keyword) && !continues_bare_id(self.cursor.peek_at(keyword.len()))
     }
 
     /// Reads this bare identifier if it is next.
-    #[inline]
+    #[inline(always)]
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
         let found = self.at_keyword(keyword);
         if found {

@@ -70,9 +70,9 @@ impl<'c> Parser<'c> {
     fn likely_type_spelling(&self) -> Option<&'c str> {
         let mut ahead = self.cursor;
         if ahead.eat(b'!') {
-            ahead.skip_while(crate::lexical::continues_suffix_id);
+            ahead.take_word(crate::lexical::continues_suffix_id);
         } else {
-            ahead.skip_while(crate::lexical::continues_bare_id);
+            ahead.take_word(crate::lexical::continues_bare_id);
         }
         if ahead.peek() == b'<' {
             let mut depth = 0;

@@ -4,6 +4,7 @@
 //! define a symbol, or hold a graph region.
 
 mod blocks;
+mod parallel;
 mod symbols;
 mod uses;
 mod walk;
@@ -15,7 +16,7 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, Context, Op, OpId, Type};
 use irglot_syntax::{Code, Diagnostic};
 pub use symbols::Lookup;
-pub(crate) use walk::verify;
+pub(crate) use parallel::verify;
 
 use crate::registry::{Definitions, Known};
 use crate::{Config, OpDefinition, OpTraits, Program, Registry, codes};

@@ -1,5 +1,7 @@
 //! Visits every op once, and runs each check at its moment.
 
+use std::ops::Range;
+
 use irglot_ir::{Op, Region};
 use irglot_syntax::{Diagnostics, with_stack};
 
@@ -12,18 +14,33 @@ use crate::{OpTraits, Program, Result};
 struct Walk<'a, 'm> {
     verifier: &'a Verifier<'m>,
     diagnostics: &'a mut Diagnostics,
-    signatures: Signatures<'m>,
+    /// Absent if all signatures are known to hold.
+    signatures: Option<Signatures<'m>>,
+    /// The ids of the ops to verify. Those around them are entered, and the others skipped.
+    share: Range<usize>,
     scopes: Scopes<'m>,
     symbol_users: Vec<Op<'m>>,
 }
 
-pub(crate) fn verify(program: &Program, diagnostics: &mut Diagnostics) {
+pub(super) fn verify_all(program: &Program, diagnostics: &mut Diagnostics) {
+    run(program, diagnostics, Some(Signatures::default()), 0..usize::MAX);
+}
+
+/// Verifies some ops of a module that is numbered in post-order, and whose signatures all hold.
+pub(super) fn share_is_valid(program: &Program, share: Range<usize>) -> bool {
+    let mut diagnostics = Diagnostics::new();
+    run(program, &mut diagnostics, None, share);
+    !diagnostics.has_errors()
+}
+
+fn run<'m>(program: &'m Program, diagnostics: &mut Diagnostics, signatures: Option<Signatures<'m>>, share: Range<usize>) {
     let verifier = Verifier::new(program);
     let scopes = Scopes::new(&program.module);
     let mut walk = Walk {
         verifier: &verifier,
         diagnostics,
-        signatures: Signatures::default(),
+        signatures,
+ share,
         scopes,
         symbol_users: Vec::new(),
     };
@@ -62,6 +79,9 @@ impl<'m> Walk<'_, 'm> {
         for region in op.regions() {
             is_valid &= with_stack(|| self.region(op, region));
         }
+        if op.id().index() >= self.share.end {
+            return is_valid;
+        }
         if traits.has(OpTraits::SYMBOL_TABLE) {
             self.diagnostics.extend(verifier.redefined_symbols(op));
         }
@@ -86,7 +106,9 @@ impl<'m> Walk<'_, 'm> {
             }
         }
         let Some(Known { definition, traits, .. }) = known else { return Ok(()) };
-        self.signatures.once(op, || definition.verify_signature(verifier, op))?;
+        if let Some(signatures) = &mut self.signatures {
+            signatures.once(op, || definition.verify_signature(verifier, op))?;
+        }
         if traits.has(OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE) {
             verifier.check_symbol_traits(op, traits)?;
         }
@@ -101,13 +123,15 @@ impl<'m> Walk<'_, 'm> {
         let is_graph = region.block_count() == 1 && verifier.may_have_trait(owner, OpTraits::GRAPH_REGIONS);
         self.scopes.enter(region, is_graph, verifier.has_trait(owner, OpTraits::ISOLATED));
         let mut is_valid = self.passes(owner, verifier.check_blocks(owner, region));
+        let (start, mut is_past_share) = (self.share.start, false);
         for block in region.blocks() {
-            for op in block.ops() {
-                if self.diagnostics.is_full() {
+            for op in block.ops().skip_while(|op| op.id().index() < start) {
+                if is_past_share || self.diagnostics.is_full() {
                     break;
                 }
                 self.scopes.move_to(op);
                 is_valid &= self.op(op);
+                is_past_share = op.id().index() >= self.share.end;
             }
             is_valid &= self.passes(owner, verifier.check_block_end(owner, block));
         }
