@@ -165,13 +165,24 @@ fn damage_never_panics() {
 #[test]
 fn a_fault_is_found_wherever_it_is_in_a_large_module() {
     const LINES: usize = 6000;
-    let faults = ["%bad = arith.addf %a, %a : i32", "%bad = arith.addi %v5999, %a : i32", "call @nowhere() : () -> ()"];
+    let faults = [
+        "%bad = arith.addf %a, %a : i32",
+        "%bad = arith.addi %v5999, %a : i32",
+        "call @nowhere() : () -> ()",
+    ];
     for (case, at) in [1, LINES / 2 - 2, LINES / 2, LINES / 2 + 2, LINES - 2].into_iter().enumerate() {
-        let line = |index| if index == at { faults[case % 3].to_owned() } else { format!("%v{index} = arith.addi %a, %a : i32") };
+        let line = |index| {
+            if index == at {
+                faults[case % 3].to_owned()
+            } else {
+                format!("%v{index} = arith.addi %a, %a : i32")
+            }
+        };
         let body: Vec<String> = (0..LINES).map(line).collect();
         let text = format!("func.func @f(%a: i32) {{\n{}\nreturn\n}}\n", body.join("\n"));
         let document = Document::parse(Source::new("large.mlir", text), &Options::new());
-        let lines = document.diagnostics().iter().map(|found| document.source().line_number(found.span().start()));
+        let lines =
+            document.diagnostics().iter().map(|found| document.source().line_number(found.span().start()));
         assert_eq!(lines.collect::<Vec<_>>(), [at + 2]);
     }
 }

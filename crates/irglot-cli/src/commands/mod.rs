@@ -22,6 +22,7 @@ macro_rules! commands {
 
 mod check;
 mod dialect;
+mod fmt;
 mod print;
 pub mod prove;
 mod stats;
@@ -29,6 +30,7 @@ mod stats;
 commands! {
     Check in check,
     Print in print,
+    Fmt in fmt,
     Dialect in dialect,
     Prove in prove,
     Stats in stats,

@@ -252,6 +252,5 @@ fn is_op_with_results(mut ahead: Cursor<'_>) -> bool {
     ahead.skip_while(|byte| continues_bare_id(byte) || byte.is_ascii_whitespace() || b"%-:,".contains(&byte));
     let is_assignment = ahead.eat(b'=');
     ahead.skip_while(|byte| byte.is_ascii_whitespace());
-    is_assignment
-        && (starts_bare_id(ahead.peek()) || (ahead.peek() == b'"' && looks_like_statement(ahead)))
+    is_assignment && (starts_bare_id(ahead.peek()) || (ahead.peek() == b'"' && looks_like_statement(ahead)))
 }

@@ -26,7 +26,8 @@ impl<'c> Parser<'c> {
 
     fn skip_trivia(&mut self) {
         loop {
-            let is_space = |byte: u8| (byte == b' ') | (byte == b'\n') | (byte == b'\t') | (byte == b'\r') | (byte == 0);
+            let is_space =
+                |byte: u8| (byte == b' ') | (byte == b'\n') | (byte == b'\t') | (byte == b'\r') | (byte == 0);
             self.cursor.advance(run_length(self.cursor.rest(), is_space));
             if !self.cursor.at("//") {
                 return;

@@ -15,8 +15,8 @@ use std::fmt::Display;
 use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, Context, Op, OpId, Type};
 use irglot_syntax::{Code, Diagnostic};
-pub use symbols::Lookup;
 pub(crate) use parallel::verify;
+pub use symbols::Lookup;
 
 use crate::registry::{Definitions, Known};
 use crate::{Config, OpDefinition, OpTraits, Program, Registry, codes};

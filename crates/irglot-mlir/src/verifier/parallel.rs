@@ -29,13 +29,16 @@ fn is_valid(program: &Program) -> bool {
     let size = count.div_ceil(rayon::current_num_threads());
     let shares = || (0..count).into_par_iter().step_by(size).map(|start| start..(start + size).min(count));
     // The other rules rely on the signatures, also on those of ops in another share.
-    shares().all(|share| signatures_hold(program, share)) && shares().all(|share| walk::share_is_valid(program, share))
+    shares().all(|share| signatures_hold(program, share))
+        && shares().all(|share| walk::share_is_valid(program, share))
 }
 
 fn signatures_hold(program: &Program, share: Range<usize>) -> bool {
     let (verifier, mut signatures) = (Verifier::new(program), Signatures::default());
     let is_new = |&index: &usize| program.extras.repeats.get(index) != Some(&true);
     share.filter(is_new).map(|index| program.module.op(OpId::from_index(index))).all(|op| {
-        verifier.definition(op).is_none_or(|definition| signatures.once(op, || definition.verify_signature(&verifier, op)).is_ok())
+        verifier.definition(op).is_none_or(|definition| {
+            signatures.once(op, || definition.verify_signature(&verifier, op)).is_ok()
+        })
     })
 }

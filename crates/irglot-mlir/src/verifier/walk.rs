@@ -33,17 +33,16 @@ pub(super) fn share_is_valid(program: &Program, share: Range<usize>) -> bool {
     !diagnostics.has_errors()
 }
 
-fn run<'m>(program: &'m Program, diagnostics: &mut Diagnostics, signatures: Option<Signatures<'m>>, share: Range<usize>) {
+fn run<'m>(
+    program: &'m Program,
+    diagnostics: &mut Diagnostics,
+    signatures: Option<Signatures<'m>>,
+    share: Range<usize>,
+) {
     let verifier = Verifier::new(program);
     let scopes = Scopes::new(&program.module);
-    let mut walk = Walk {
-        verifier: &verifier,
-        diagnostics,
-        signatures,
- share,
-        scopes,
-        symbol_users: Vec::new(),
-    };
+    let mut walk =
+        Walk { verifier: &verifier, diagnostics, signatures, share, scopes, symbol_users: Vec::new() };
     for op in program.module.body().ops() {
         walk.op(op);
     }

@@ -38,7 +38,8 @@ pub(super) fn parse(
             // An old file fails as today's unless it is all generic, so only those are looked into.
             let text = source.text();
             let head = &text[..text.floor_char_boundary(HEAD)];
-            let is_old_generic = ["\"std.", "\"func\"(", "\"module\"("].iter().any(|sign| head.contains(sign));
+            let is_old_generic =
+                ["\"std.", "\"func\"(", "\"module\"("].iter().any(|sign| head.contains(sign));
             let first = read(if is_old_generic { Era::detect(head) } else { Era::Current });
             let era = if first.2.has_errors() { Era::detect(text) } else { first.0 };
             if era == first.0 { first } else { read(era) }

@@ -1,0 +1,35 @@
+//! Alive's style.
+
+use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style};
+use irglot_syntax::is_name_byte;
+
+use super::line_comment_len;
+
+pub(super) struct Alive;
+
+impl Style for Alive {
+    fn comment_len(&self, rest: &str) -> Option<usize> {
+        line_comment_len(rest, ";")
+    }
+
+    /// A transformation's name is free text.
+    fn verbatim_len(&self, text: &str, at: usize) -> Option<usize> {
+        line_comment_len(&text[at..], "Name:")
+    }
+
+    fn continues_name(&self, first: u8, byte: u8) -> bool {
+        is_name_byte(byte) && b"%@_".contains(&first) | first.is_ascii_alphanumeric()
+    }
+
+    fn indent(&self, line: &Line<'_>) -> Indent {
+        if line.rest.starts_with("=>") { Indent::Continuation(STEP) } else { Indent::Statement }
+    }
+
+    fn gap(&self, pair: &Pair<'_>) -> Gap {
+        match (pair.left, pair.right) {
+            (left, "=") if left.starts_with('%') => Gap::Space,
+            ("=", _) if pair.follows_space => Gap::Space,
+            _ => pair.usual_gap(),
+        }
+    }
+}

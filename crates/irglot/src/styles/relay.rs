@@ -1,0 +1,51 @@
+//! Relay's style.
+
+use irglot_fmt::{Gap, Indent, Line, Pair, Style};
+use irglot_syntax::is_name_byte;
+
+use super::line_comment_len;
+
+pub(super) struct Relay;
+
+impl Style for Relay {
+    /// Block comments nest.
+    fn comment_len(&self, rest: &str) -> Option<usize> {
+        if !rest.starts_with("/*") {
+            return line_comment_len(rest, "//");
+        }
+        let (mut at, mut depth) = (2, 1);
+        while depth > 0 && at < rest.len() {
+            let step = match &rest.as_bytes()[at..] {
+                [b'/', b'*', ..] => 1,
+                [b'*', b'/', ..] => -1,
+                _ => 0,
+            };
+            depth += step;
+            at += if step == 0 { 1 } else { 2 };
+        }
+        Some(at)
+    }
+
+    /// The metadata section is JSON to the end of the file.
+    fn verbatim_len(&self, text: &str, at: usize) -> Option<usize> {
+        text[at..].starts_with("#[metadata]").then(|| text.len() - at)
+    }
+
+    fn continues_name(&self, first: u8, byte: u8) -> bool {
+        is_name_byte(byte) && b"%@_".contains(&first) | first.is_ascii_alphanumeric()
+    }
+
+    fn indent(&self, _: &Line<'_>) -> Indent {
+        Indent::Statement
+    }
+
+    fn gap(&self, pair: &Pair<'_>) -> Gap {
+        match (pair.left, pair.right) {
+            (_, ";") => Gap::Tight,
+            ("=>", _) | (_, "=>") => Gap::Space,
+            (left, "=") if left.starts_with('%') => Gap::Space,
+            ("=", _) if pair.follows_space => Gap::Space,
+            _ => pair.usual_gap(),
+        }
+    }
+}
