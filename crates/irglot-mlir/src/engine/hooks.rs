@@ -26,6 +26,7 @@ type VerifyParameters = for<'c> fn(&Parameters<'c>) -> Result;
 type VerifyEncoding = for<'a, 'b> fn(Attr<'a>, Type<'b>) -> Result<(), String>;
 type ParseType = for<'c> fn(&mut Parser<'c>) -> Result<Type<'c>>;
 type Alias = for<'c> fn(&Parameters<'c>) -> Option<String>;
+type Synonym = for<'c> fn(&Parameters<'c>) -> Attr<'c>;
 type ParseSomeParameters<T> = for<'c> fn(&mut Parser<'c>, &mut Parameters<'c>, &Arguments) -> Result<T>;
 type PrintSomeParameters = for<'m> fn(&mut Printer<'m>, &Parameters<'m>, &Arguments);
 type ParseValue = for<'c> fn(&mut Parser<'c>) -> Result<Attr<'c>>;
@@ -123,6 +124,7 @@ pub struct ParametricHooks {
     pub(super) verify: Vec<VerifyParameters>,
     pub(super) alias: Option<Alias>,
     pub(super) encoding: Option<VerifyEncoding>,
+    pub(super) synonym: Option<Synonym>,
 }
 
 fn find<T: Copy>(hooks: &[(&str, T)], name: &str) -> Option<T> {
@@ -261,6 +263,7 @@ impl Hooks {
             all.verify.extend(&hooks.verify);
             all.encoding = hooks.encoding.or(all.encoding);
             all.alias = hooks.alias.or(all.alias);
+            all.synonym = hooks.synonym.or(all.synonym);
         }
         all
     }
@@ -387,6 +390,12 @@ impl ParametricHooks {
     /// Checks an attribute as the encoding of a tensor, and says what is wrong.
     pub fn encoding(&mut self, verify: VerifyEncoding) -> &mut Self {
         self.encoding = Some(verify);
+        self
+    }
+
+    /// Makes an attribute another spelling of the one that `meaning` gives, which is stored in its place.
+    pub fn synonym(&mut self, meaning: Synonym) -> &mut Self {
+        self.synonym = Some(meaning);
         self
     }
 

@@ -147,6 +147,9 @@ impl Parametric {
 
     pub fn parse_attr<'c>(&'c self, parser: &mut Parser<'c>, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
         let parameters = self.parse_body(parser, ty)?;
+        if let Some(meaning) = self.hooks.synonym {
+            return Ok(meaning(&self.stored(&parameters, Env::of_parser(parser))));
+        }
         Ok(parser
             .context()
             .intern_attr(AttrKind::Dialect { name: self.name.id(parser.context()), parameters }))
