@@ -1,0 +1,17 @@
+//! The hooks of the `stablehlo` dialect.
+
+pub(crate) mod attributes;
+mod convolution;
+mod directives;
+mod syntax;
+pub(crate) mod types;
+
+use irglot_mlir::engine::Hooks;
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    types::register(hooks);
+    attributes::register(hooks);
+    convolution::register(hooks);
+    directives::register(hooks);
+    syntax::register(hooks);
+}
