@@ -40,7 +40,7 @@ impl<'s> Cursor<'s> {
     /// Moves `count` bytes on, or to the end if that is nearer.
     #[inline]
     pub fn advance(&mut self, count: usize) {
-        self.seek(self.offset.saturating_add(count));
+        self.offset += count.min(self.text.len() - self.offset);
     }
 
     /// Whether all bytes were read.
@@ -154,7 +154,12 @@ impl<'s> Cursor<'s> {
 pub fn run_length(bytes: &[u8], accept: impl Fn(u8) -> bool) -> usize {
     let (chunks, tail) = bytes.as_chunks::<16>();
     for (index, chunk) in chunks.iter().enumerate() {
-        let refused = u128::from_le_bytes(chunk.map(|byte| if accept(byte) { 0 } else { 0xFF }));
+        // `array::map` would say this more briefly, but is not vectorised.
+        let mut marks = [0; 16];
+        for lane in 0..16 {
+            marks[lane] = if accept(chunk[lane]) { 0 } else { 0xFF };
+        }
+        let refused = u128::from_le_bytes(marks);
         if refused != 0 {
             return 16 * index + refused.trailing_zeros() as usize / 8;
         }

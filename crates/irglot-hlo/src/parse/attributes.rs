@@ -16,6 +16,9 @@ use crate::{Attribute, Attributes, ElementType, Opcode, Placement, Shape, Shardi
 
 const METADATA: &str = ", metadata=";
 
+/// A longer spelling is parsed each time.
+const LONGEST: usize = 512;
+
 /// All that a list's meaning depends on.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Spelling<'s> {
@@ -28,7 +31,6 @@ pub(super) struct Spelling<'s> {
 /// The rest of the line, up to `metadata`.
 #[inline]
 fn text_of_list(text: &[u8]) -> Option<&[u8]> {
-    const LONGEST: usize = 512;
     if text.starts_with(b"\n") || text.starts_with(METADATA.as_bytes()) {
         return Some(&[]);
     }
@@ -166,7 +168,14 @@ impl<'s> Parser<'s, '_> {
     #[inline]
     fn metadata_span(&mut self) -> Parsed<Span> {
         let start = self.lexer.start();
-        self.lexer.metadata()?;
+        let rest = self.lexer.cursor.rest();
+        let spelling = memchr::memchr(b'}', &rest[..rest.len().min(LONGEST)]).map(|end| &rest[..=end]);
+        if let Some(known) = spelling.filter(|spelling| self.valid_metadata.contains(spelling)) {
+            self.lexer.cursor.advance(known.len());
+        } else {
+            self.lexer.metadata()?;
+            self.valid_metadata.extend(spelling.filter(|it| it.len() == self.lexer.span_from(start).len()));
+        }
         Ok(self.lexer.span_from(start))
     }
 

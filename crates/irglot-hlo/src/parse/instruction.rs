@@ -117,7 +117,8 @@ impl<'s> Parser<'s, '_> {
             }
             self.lexer.expect(b'=')?;
         }
-        if self.lexer.at_shape() {
+        draft.shape = self.known_shape();
+        if draft.shape.is_none() && self.lexer.at_shape() {
             draft.shape = Some(self.shape()?);
         }
         self.operation(draft)
@@ -128,6 +129,10 @@ impl<'s> Parser<'s, '_> {
         if let Some(earlier) = self.scope.define(&self.module, name, id) {
             let error = Diagnostic::syntax(DUPLICATE, span, format!("`{}` is already defined", brief(name)));
             self.diagnostics.push(error.with_note(self.module.ir.value(earlier).span(), "first here"));
+        }
+        // No reserved name has a dot, and nearly every name in a dump does.
+        if name.bytes().rev().any(|byte| byte == b'.') && !name.starts_with("__") {
+            return;
         }
         let is_keyword = name.len() == span.len() && KEYWORDS.contains(&name);
         let was_free_in_2018 = is_keyword && matches!(name, "manual" | "unknown");

@@ -34,6 +34,7 @@ impl<'s> Lexer<'s> {
     pub fn peek(&mut self) -> u8 {
         loop {
             match self.cursor.peek() {
+                byte @ b'0'.. => return byte,
                 b' ' | b'\n' | b'\t' | b'\r' => self.cursor.advance(1),
                 b'/' if self.skip_comment() => {}
                 byte => return byte,

@@ -14,7 +14,7 @@ mod values;
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use irglot_ir::{AttrId, Context, NameId, ValueId};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
@@ -67,6 +67,7 @@ fn parse_text(
         computation_names: UniqueNames::default(),
         shapes: shape::Shapes::default(),
         lists: HashMap::default(),
+        valid_metadata: HashSet::default(),
         root_properties: HashMap::default(),
         op_names: vec![None; Opcode::ALL.len() + 1],
         operands: Vec::new(),
@@ -100,6 +101,7 @@ struct Parser<'s, 'd> {
     computation_names: UniqueNames<'s>,
     shapes: shape::Shapes<'s>,
     lists: HashMap<attributes::Spelling<'s>, crate::module::ListId>,
+    valid_metadata: HashSet<&'s [u8]>,
     /// Each dictionary with `root` added.
     root_properties: HashMap<Option<AttrId>, AttrId>,
     /// Indexed by opcode.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use foldhash::HashMap;
 use irglot_shapes::Dim;
-use irglot_syntax::{Diagnostic, Span, with_stack};
+use irglot_syntax::{Diagnostic, Span, run_length, with_stack};
 use smallvec::SmallVec;
 
 use super::lexer::{Lexer, Reader};
@@ -41,9 +41,9 @@ fn invalid(span: Span, message: impl Into<String>) -> Diagnostic {
 fn compact_spelling(text: &[u8]) -> Option<&[u8]> {
     const LONGEST: usize = 128;
     let text = &text[..text.len().min(LONGEST)];
-    let end = text.iter().position(|&byte| matches!(byte, b']' | b' '))?;
+    let end = run_length(text, |byte| (byte != b']') & (byte != b' '));
     match text[end..] {
-        [b']', b'{', ..] => Some(&text[..=end + text[end..].iter().position(|&byte| byte == b'}')?]),
+        [b']', b'{', ..] => text.get(..=end + run_length(&text[end..], |byte| byte != b'}')),
         [b']', b',' | b')', ..] | [b']', b' ', b'%' | b'a'..=b'z', ..] => Some(&text[..=end]),
         _ => None,
     }
@@ -180,16 +180,24 @@ impl<'s> Parser<'s, '_> {
     /// shape ::= array | '(' shape,* ')' | 'b' '(' array ')'
     #[inline]
     pub(super) fn shape(&mut self) -> Parsed<ShapeId> {
+        self.known_shape().map_or_else(|| self.new_shape(), Ok)
+    }
+
+    /// Reads a shape if one is next that was spelled so before.
+    #[inline]
+    pub(super) fn known_shape(&mut self) -> Option<ShapeId> {
+        self.lexer.peek();
+        let spelling = compact_spelling(self.lexer.cursor.rest())?;
+        let id = *self.shapes.by_spelling.get(spelling)?;
+        self.lexer.cursor.advance(spelling.len());
+        Some(id)
+    }
+
+    fn new_shape(&mut self) -> Parsed<ShapeId> {
         if self.lexer.peek() == b'(' {
             return self.tuple_shape();
         }
         let spelling = compact_spelling(self.lexer.cursor.rest());
-        if let Some(spelling) = spelling
-            && let Some(&id) = self.shapes.by_spelling.get(spelling)
-        {
-            self.lexer.cursor.advance(spelling.len());
-            return Ok(id);
-        }
         let start = self.lexer.cursor.offset();
         let id = self.array_shape(Lexer::at_layout)?;
         let is_whole = |spelling: &&[u8]| spelling.len() == self.lexer.span_from(start).len();

@@ -200,17 +200,15 @@ impl Module {
     }
 
     /// Adds an op at the end of `block`.
-    #[inline]
+    #[inline(always)]
     pub fn add_op(&mut self, block: BlockId, new: NewOp<'_>) -> OpId {
         self.uses.take();
         let id = OpId::from_index(self.ops.len());
         let span_at = |spans: &[Span], index: usize| spans.get(index).copied().unwrap_or_default();
 
         let operands = Run::new(self.operands.len(), new.operands.len());
-        for (index, &operand) in new.operands.iter().enumerate() {
-            self.operands.push(operand);
-            self.operand_spans.push(span_at(new.operand_spans, index));
-        }
+        self.operands.extend(new.operands.iter().copied());
+        self.operand_spans.extend((0..new.operands.len()).map(|index| span_at(new.operand_spans, index)));
         let results = Run::new(self.values.len(), new.results.len());
         for (index, &ty) in new.results.iter().enumerate() {
             self.values.push(ValueData {

@@ -206,6 +206,10 @@ impl<'c> Parser<'c> {
         Ok(self.block_named(span))
     }
 
+    pub(super) fn mentioned_block(&self, span: Span) -> Option<BlockId> {
+        Some(self.labels.last()?.get(self.text(span))?.block)
+    }
+
     pub(super) fn block_named(&mut self, span: Span) -> BlockId {
         self.label(span).block
     }

@@ -1,11 +1,12 @@
 //! Reads an op by looking up its spelling.
 //!
-//! Most lines of a dump repeat an earlier one but for their value names. So the outcome of parsing
+//! Most lines of a dump repeat an earlier one but for the names of values and blocks. So the outcome of parsing
 //! a one-line op is kept under its text without those names, and a later line with the same text
 //! needs only its operands looked up and their types compared. Whatever does not fit at once, be
 //! it an error or a forward use, is left to the full parser.
 
 use std::hash::BuildHasher;
+use std::num::NonZero;
 use std::ops::Range;
 
 use foldhash::fast::RandomState;
@@ -30,9 +31,10 @@ pub(super) struct Templates {
     hasher: RandomState,
     /// The templates' keys, one after the other.
     keys: Vec<u8>,
-    /// The key of the line last looked up, and the values that it uses.
+    /// The key of the line last looked up, and the values and blocks that it names.
     key: Vec<u8>,
     uses: Vec<Operand>,
+    labels: Vec<Span>,
     pending: Option<Line>,
 }
 
@@ -69,14 +71,18 @@ impl Templates {
         self.table.find(hash, is_key)
     }
 
-    /// Appends `text[range]` to the key without its value names, which go to `uses`.
+    /// Appends `text[range]` to the key without its names of values and blocks.
     #[inline]
     fn add_line(&mut self, text: &[u8], range: Range<usize>) -> Option<()> {
         let mut at = range.start;
-        while let Some(found) = memchr::memchr(b'%', &text[at..range.end]) {
+        while let Some(found) = memchr::memchr2(b'%', b'^', &text[at..range.end]) {
             let start = at + found;
             self.key.extend_from_slice(&text[at..=start]);
-            at = start + 1 + suffix_id_len(&text[start + 1..]);
+            at = start + 1 + NonZero::new(suffix_id_len(&text[start + 1..]))?.get();
+            if text[start] == b'^' {
+                self.labels.push(Span::new(start, at));
+                continue;
+            }
             let mut operand = Operand { name: Span::new(start, at), result: 0 };
             if text.get(at) == Some(&b'#') {
                 let digits = &text[at + 1..at + 1 + suffix_id_len(text.get(at + 1..range.end)?)];
@@ -118,6 +124,7 @@ impl<'c> Parser<'c> {
         }
         self.templates.key.clear();
         self.templates.uses.clear();
+        self.templates.labels.clear();
         self.templates.add_line(self.cursor.text().as_bytes(), start..end)?;
 
         self.resume_at(end);
@@ -169,6 +176,11 @@ impl<'c> Parser<'c> {
         let new = NewOp::new(template.name).properties(template.properties).attributes(template.attributes);
 
         let location = self.optional_location().ok()?.map(Attr::id);
+        let mut successors: SmallVec<[BlockId; 2]> = SmallVec::new();
+        for index in 0..self.templates.labels.len() {
+            successors.push(self.block_named(self.templates.labels[index]));
+        }
+        let new = new.successors(&successors);
         let new = new.operands(&operands).operand_spans(&operand_spans).results(&results).location(location);
         let op = self.add_with_names(block, new.spans(self.span_from(head.start()), name_span), names);
         self.extras.repeats.resize(op.index(), false);
@@ -184,11 +196,16 @@ impl<'c> Parser<'c> {
         state: &OpState<'c>,
         end: usize,
     ) {
+        // Each `^` of the line must be a successor, in order.
+        let labelled = self.templates.labels.iter().map(|&label| self.mentioned_block(label));
+        if !labelled.eq(state.successors.iter().copied().map(Some)) {
+            return;
+        }
         let templates = &mut self.templates;
         let Some(line) = line.filter(|line| line.end == end && templates.find(line.hash).is_none()) else {
             return;
         };
-        if state.is_opaque || !state.successors.is_empty() || templates.uses.len() != state.operands.len() {
+        if state.is_opaque || templates.uses.len() != state.operands.len() {
             return;
         }
         // An unknown type may be learnt later, and then differs from op to op.
