@@ -157,7 +157,7 @@ pub(crate) fn struct_type<'c>(context: &'c Context, members: impl IntoIterator<I
 }
 
 /// A `!llvm.func`, taken apart.
-pub(super) struct FunctionType<'c> {
+pub(crate) struct FunctionType<'c> {
     /// `None` for `void`.
     pub result: Option<Type<'c>>,
     pub inputs: Vec<Type<'c>>,
