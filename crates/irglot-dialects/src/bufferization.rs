@@ -1,6 +1,6 @@
 //! The hooks of the `bufferization` dialect.
 
-use irglot_ir::{Attr, Op};
+use irglot_ir::{Attr, AttrKind, Op};
 use irglot_mlir::engine::{Env, Hooks, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
@@ -55,4 +55,26 @@ fn verify_annotation<'m>(verifier: &Verifier<'m>, op: Op<'m>, name: &str, _: Att
         return Ok(());
     }
     Err(verifier.error(op, format_args!("neither allocates nor frees, so it cannot have `{name}`")))
+}
+
+/// Checks this dialect's attributes on the arguments of a function.
+pub(crate) fn verify_argument_annotations<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+    let dictionaries = op.get("arg_attrs").and_then(Attr::as_array).into_iter().flatten();
+    for (name, value) in dictionaries.filter_map(Attr::as_dictionary).flatten() {
+        let is_valid = match name.strip_prefix("bufferization.") {
+            None => true,
+            Some("writable") => {
+                ensure!(op, op.body().is_some(), "has no body, so its arguments cannot have `{name}`");
+                value.as_bool().is_some()
+            }
+            Some("access") => matches!(value.as_str(), Some("none" | "read" | "write" | "read-write")),
+            Some("buffer_layout") => {
+                matches!(value.kind(), AttrKind::AffineMap(_) | AttrKind::Strided { .. })
+                    || value.is_unknown()
+            }
+            Some(_) => false,
+        };
+        ensure!(op, is_valid, "has an invalid `{name}` on an argument");
+    }
+    Ok(())
 }

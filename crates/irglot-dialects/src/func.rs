@@ -6,7 +6,7 @@ use irglot_mlir::{Result, Verifier};
 use crate::common::function;
 
 pub(crate) fn register(hooks: &mut Hooks) {
-    function::register(hooks.op("func"));
+    function::register(hooks.op("func")).verify_in_context(crate::bufferization::verify_argument_annotations);
     hooks.op("return").verify_in_context(function::verify_return);
     hooks.op("call").verify_symbols(|op, verifier| function::verify_call(op, verifier, "func.func"));
     hooks.op("constant").verify_symbols(verify_constant);

@@ -1,5 +1,73 @@
 //! The hooks of the `ptr` dialect.
 
-use irglot_mlir::engine::Hooks;
+use irglot_ir::{Attr, Type};
+use irglot_mlir::Result;
+use irglot_mlir::engine::{Hooks, OpView, ensure};
 
-pub(crate) fn register(_hooks: &mut Hooks) {}
+use crate::common::big_integer;
+use crate::common::shaped::verify_type;
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    big_integer::register(hooks);
+    hooks.attribute("spec").verify(|spec| {
+        for name in ["size", "abi", "preferred", "index"] {
+            ensure!(
+                spec,
+                spec.i64(name).is_none_or(|bits| bits % 8 == 0),
+                "needs its `{name}` to be whole bytes"
+            );
+        }
+        ensure!(
+            spec,
+            spec.i64("abi") <= spec.i64("preferred"),
+            "cannot prefer less alignment than its `abi`"
+        );
+        Ok(())
+    });
+    hooks.op("ptr_add").verify(verify_add).infer(|op| {
+        let types = op.ty("base").zip(op.ty("offset"));
+        op.add_types("result", types.map(|(base, offset)| sum_type(base, offset)));
+        Ok(())
+    });
+    hooks.ops(&["from_ptr", "to_ptr"]).verify(verify_conversion);
+    hooks.ops(&["load", "store", "gather", "scatter", "masked_load", "masked_store"]).verify(|op| {
+        let is_valid = op.i64("alignment").is_none_or(|bytes| bytes > 0 && bytes.count_ones() == 1);
+        ensure!(op, is_valid, "needs an alignment that is a power of two");
+        Ok(())
+    });
+    hooks.op("load").verify(|op| verify_ordering(op, "release"));
+    hooks.op("store").verify(|op| verify_ordering(op, "acquire"));
+}
+
+fn sum_type<'c>(base: Type<'c>, offset: Type<'c>) -> Type<'c> {
+    if base.is_shaped() { base } else { offset.with_element(base) }
+}
+
+fn verify_add(op: &OpView<'_>) -> Result {
+    let (base, offset) = (op.ty("base"), op.ty("offset"));
+    let agree = base.shape().zip(offset.shape()).is_none_or(|(base, offset)| base == offset);
+    ensure!(op, agree, "needs its base and its offset to have one shape");
+    verify_type(op, "result", op.ty("result"), sum_type(base, offset))
+}
+
+fn memory_space(ty: Type<'_>) -> Option<Attr<'_>> {
+    if ty.is_memref() { ty.memory_space() } else { ty.parameter(0) }
+}
+
+fn verify_conversion(op: &OpView<'_>) -> Result {
+    let (from, to) = (op.ty("ptr"), op.ty("result"));
+    ensure!(op, !(from.is("ptr.ptr") && to.is("ptr.ptr")), "cannot convert between two `!ptr.ptr`");
+    ensure!(op, memory_space(from) == memory_space(to), "cannot leave the memory space of {}", op.show(from));
+    Ok(())
+}
+
+fn verify_ordering(op: &OpView<'_>, meaningless: &str) -> Result {
+    let ordering = op.case("ordering").unwrap_or("not_atomic");
+    ensure!(op, ordering != meaningless && ordering != "acq_rel", "cannot have the ordering `{ordering}`");
+    if ordering == "not_atomic" {
+        ensure!(op, !op.has("syncscope"), "is not atomic, so it cannot have a `syncscope`");
+    } else {
+        ensure!(op, op.has("alignment"), "is atomic, so it needs an alignment");
+    }
+    Ok(())
+}

@@ -1,5 +1,96 @@
 //! The hooks of the `wasmssa` dialect.
 
-use irglot_mlir::engine::Hooks;
+use irglot_ir::{Attr, Type};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::{Parser, Printer, Result};
 
-pub(crate) fn register(_hooks: &mut Hooks) {}
+use crate::common::function::{self, Signature};
+use crate::common::shaped::verify_type;
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    hooks.op("func").syntax(parse_function, print_function);
+    hooks.directive("ElseRegion", parse_else, |printer, op, _| {
+        if op.has("else") {
+            op.print(printer.string("else "), "else");
+        }
+    });
+    hooks.directive(
+        "Visibility",
+        |parser, _, _| {
+            parser.eat_keyword("nested");
+            Ok(())
+        },
+        |_, _, _| {},
+    );
+    hooks.op("local").infer(|op| {
+        op.add_type("result", op.context().dialect_type("wasmssa.local", [op.get("type")]));
+        Ok(())
+    });
+    hooks.op("global_get").verify_symbols(|op, verifier| {
+        let Some(reference) = op.get("global") else { return Ok(()) };
+        let Some(global) = verifier.resolve_symbol(op.op(), reference)? else { return Ok(()) };
+        let is_global = matches!(global.name(), "wasmssa.global" | "wasmssa.import_global");
+        ensure!(op, is_global, "refers to a `{}`, but needs a global", global.name());
+        let declared = global.attr("type").and_then(Attr::as_type);
+        declared.map_or(Ok(()), |declared| verify_type(op, "result", op.ty("global_val"), declared))
+    });
+    hooks.op("extend").verify(|op| {
+        let width = i64::from(op.ty("input").bit_width().unwrap_or_default());
+        let is_valid = matches!(op.i64("bitsToTake"), Some(bits @ (8 | 16 | 32)) if bits < width);
+        ensure!(op, is_valid, "must take 8, 16 or 32 bits, and fewer than its input has");
+        Ok(())
+    });
+    hooks.op("reinterpret").verify(|op| {
+        let (from, to) = (op.ty("input"), op.ty("result"));
+        ensure!(
+            op,
+            from != to && from.bit_width() == to.bit_width(),
+            "needs another type as wide as {}",
+            op.show(from)
+        );
+        Ok(())
+    });
+}
+
+/// function ::= `exported`? symbol-name signature (`attributes` dictionary)? region?
+///
+/// The arguments are references to locals, but the function's type has their values.
+fn parse_function<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    let context = op.context();
+    if parser.eat_keyword("exported") {
+        op.set("exported", context.unit_attr());
+    }
+    op.parse(parser, "sym_name")?;
+    let signature = Signature::parse(parser, false)?;
+    let value_type = |ty: Type<'c>| ty.parameter(0).and_then(Attr::as_type).unwrap_or(ty);
+    let inputs = signature.arguments.iter().map(|argument| value_type(argument.ty));
+    op.set(
+        "functionType",
+        context.type_attr(context.function_type(inputs, signature.results.iter().copied())),
+    );
+    signature.set_attributes(op);
+    parser.optional_attr_dict_with_keyword(op.attributes())?;
+    function::parse_body(parser, op, &signature.arguments)
+}
+
+fn print_function<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    op.print(printer.write(if op.has("exported") { " exported " } else { " " }), "sym_name");
+    if let Some((inputs, results)) = op.get("functionType").and_then(|ty| ty.as_type()?.as_function()) {
+        function::print_signature(printer, op.op(), inputs, false, results);
+    }
+    printer
+        .attr_dict_with_keyword(op.op(), &["sym_name", "functionType", "arg_attrs", "res_attrs", "exported"]);
+    function::print_body(printer, op.op());
+}
+
+/// else ::= ((`else` | `"else "`) region)?
+///
+/// MLIR reads the first and prints the second.
+fn parse_else<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Arguments) -> Result {
+    let start = parser.offset();
+    match parser.optional_keyword_or_string()?.as_deref() {
+        Some("else" | "else ") => op.parse(parser, "else"),
+        Some(_) => Err(parser.error_from(start, "expected `else` or `>`")),
+        None => Ok(()),
+    }
+}

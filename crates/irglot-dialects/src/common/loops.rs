@@ -82,6 +82,47 @@ pub fn print_carried<'p, 'm>(
     printer
 }
 
+/// range ::= argument `=` operand `to` operand `step` operand
+///
+/// The operands are `lowerBound`, `upperBound` and `step`. Gives the induction variable.
+pub fn parse_range<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<Argument<'c>> {
+    let counter = parser.argument_of_type(op.context().index_type())?;
+    parser.expect("=")?;
+    op.parse(parser, "lowerBound")?;
+    parser.expect_keyword("to")?;
+    op.parse(parser, "upperBound")?;
+    parser.expect_keyword("step")?;
+    op.parse(parser, "step")?;
+    Ok(counter)
+}
+
+/// Prints what [`parse_range`] reads, after a space.
+pub fn print_range<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p mut Printer<'m> {
+    printer.write(" ").values(op.body().and_then(|body| body.arguments().next()));
+    printer.write(" = ").value(op.value("lowerBound")).write(" to ").value(op.value("upperBound"));
+    printer.write(" step ").value(op.value("step"))
+}
+
+/// counter-type ::= (`:` type)?, which is `index` if absent
+pub fn parse_counter_type<'c>(
+    parser: &mut Parser<'c>,
+    op: &mut OpBuilder<'c>,
+    counter: &mut Argument<'c>,
+) -> Result {
+    if parser.eat(":") {
+        counter.ty = parser.ty()?;
+    }
+    op.add_type("lowerBound", counter.ty);
+    Ok(())
+}
+
+/// Prints what [`parse_counter_type`] reads.
+pub fn print_counter_type<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    if !op.ty("step").is_index() {
+        printer.write("  : ").ty(op.ty("step"));
+    }
+}
+
 /// induction-variables ::= `(` (argument (`,` argument)*)? `)`
 pub fn parse_induction_variables<'c>(parser: &mut Parser<'c>) -> Result<Vec<Argument<'c>>> {
     parser.list("(", ")", |parser| parser.argument_of_type(parser.context().index_type()))

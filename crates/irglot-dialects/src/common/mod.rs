@@ -1,5 +1,6 @@
 //! Syntax and rules that several dialects share, and that anyone's own dialect may use.
 
+pub(crate) mod big_integer;
 pub mod branch;
 mod either;
 pub mod function;
@@ -8,6 +9,7 @@ pub mod loops;
 pub(crate) mod reassociation;
 pub mod shaped;
 pub(crate) mod slice;
+pub(crate) mod switch;
 
 use irglot_ir::Type;
 use irglot_mlir::Result;

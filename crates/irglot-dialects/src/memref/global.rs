@@ -14,7 +14,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 fn is_elements(value: Attr<'_>) -> bool {
-    value.is_unknown() || value.ty().is_some_and(Type::is_shaped)
+    value.is_unknown() || (value.ty().is_some_and(Type::is_shaped) && value.as_bytes().is_none())
 }
 
 /// contents ::= memref-type (`=` (`uninitialized` | elements))?

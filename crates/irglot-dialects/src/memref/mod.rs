@@ -52,8 +52,15 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
 }
 
+/// Of all strided layouts, only `strided<[1]>` has the identity as its map.
+fn has_identity_layout(ty: Type<'_>) -> bool {
+    let is_identity =
+        |layout| matches!(layout, &AttrKind::Strided { ref strides, offset: 0 } if **strides == [1]);
+    ty.layout().map(Attr::kind).is_none_or(is_identity)
+}
+
 fn verify_identity_layout(op: &OpView<'_>, ty: Type<'_>) -> Result {
-    ensure!(op, ty.layout().is_none(), "needs the identity layout, which {} lacks", op.show(ty));
+    ensure!(op, has_identity_layout(ty), "needs the identity layout, which {} lacks", op.show(ty));
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use irglot_ir::{AffineExpr, Attr, AttrKind, DYNAMIC, Type, add_sizes, multiply_s
 use irglot_mlir::Result;
 use irglot_mlir::engine::{Hooks, OpView, ensure};
 
-use super::{verify_identity_layout, verify_same_space};
+use super::{has_identity_layout, verify_identity_layout, verify_same_space};
 use crate::common::shaped::{
     self, all_agree, shape_of, show_sizes, sizes_agree, verify_same_element, verify_type,
 };
@@ -180,7 +180,7 @@ fn verify_regrouped<'m>(
     let (from, to) = (op.ty("src"), op.ty("result"));
     verify_same_space(op, from, to)?;
     match strides_of(op, from)? {
-        Some(_) if from.layout().is_none() => verify_identity_layout(op, to).map(|()| None),
+        Some(_) if has_identity_layout(from) => verify_identity_layout(op, to).map(|()| None),
         strides => Ok(strides),
     }
 }

@@ -18,33 +18,23 @@ fn parse_for<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     if parser.eat_keyword("unsigned") {
         op.set("unsignedCmp", op.context().unit_attr());
     }
-    let mut counter = parser.argument_of_type(op.context().index_type())?;
-    parser.expect("=")?;
-    op.parse(parser, "lowerBound")?;
-    parser.expect_keyword("to")?;
-    op.parse(parser, "upperBound")?;
-    parser.expect_keyword("step")?;
-    op.parse(parser, "step")?;
+    let mut counter = loops::parse_range(parser, op)?;
     let mut arguments = Carried::parse_clause(parser, op, "iter_args", "initArgs")?;
-    if parser.eat(":") {
-        counter.ty = parser.ty()?;
-    }
-    op.add_type("lowerBound", counter.ty);
+    loops::parse_counter_type(parser, op, &mut counter)?;
     arguments.insert(0, counter);
     loops::parse_body(parser, op, "region", &arguments)?;
     parser.optional_attr_dict(op.attributes())
 }
 
 fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
-    let mut arguments = op.region_of("region").arguments();
-    printer.write(if op.has("unsignedCmp") { " unsigned " } else { " " }).values(arguments.next());
-    printer.write(" = ").value(op.value("lowerBound")).write(" to ").value(op.value("upperBound"));
-    printer.write(" step ").value(op.value("step"));
-    loops::print_carried(printer, " iter_args", arguments, op.values("initArgs"));
-    loops::print_result_types(printer, op);
-    if !op.ty("step").is_index() {
-        printer.write("  : ").ty(op.ty("step"));
-    }
+    loops::print_range(printer.write(if op.has("unsignedCmp") { " unsigned" } else { "" }), op);
+    loops::print_carried(
+        printer,
+        " iter_args",
+        op.region_of("region").arguments().skip(1),
+        op.values("initArgs"),
+    );
+    loops::print_counter_type(loops::print_result_types(printer, op), op);
     loops::print_body(printer, op, "region").attr_dict(op.op(), &["unsignedCmp"]);
 }
 

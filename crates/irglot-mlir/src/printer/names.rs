@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use irglot_ir::{Block, BlockId, Module, Op, Region, Value};
+use irglot_ir::{Block, BlockId, Module, Op, Region, Value, Values};
 
 use super::Printer;
 use crate::registry::Definitions;
@@ -253,6 +253,21 @@ impl<'m> Printer<'m> {
     #[inline]
     pub fn values(&mut self, values: impl IntoIterator<Item = Value<'m>>) -> &mut Self {
         self.commas(values, Self::value)
+    }
+
+    /// Gives the arguments of an isolated region the names of `values`, as [`Parser::isolated_region`] allows.
+    ///
+    /// [`Parser::isolated_region`]: crate::Parser::isolated_region
+    pub fn shadow_arguments(&mut self, region: Region<'m>, values: Values<'m>) -> &mut Self {
+        for (argument, value) in region.arguments().zip(values) {
+            let name = self.names.of(value);
+            if let Some(own) = self.names.values.get_mut(argument.id().index())
+                && !matches!(name.stem, Stem::Written | Stem::None)
+            {
+                *own = name;
+            }
+        }
+        self
     }
 
     /// Prints a block's name, such as `^bb1`.

@@ -243,6 +243,7 @@ impl OpDefinition for DefinedOp {
     }
 
     fn verify_regions<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        self.verify_implicit_terminators(op)?;
         self.run(&self.hooks.verify_regions, verifier, op)
     }
 

@@ -175,18 +175,21 @@ impl DefinedOp {
                 if self.traits.has("no_region_arguments") && !region.arguments().is_empty() {
                     return fail(format!("allows no arguments on its region `{name}`"));
                 }
-                if let Some(wanted) = &self.traits.implicit_terminator
-                    && let Some(last) = region.entry().and_then(|block| block.last_op())
-                    && last.name() != &*wanted.text
-                    && !last.is_opaque()
-                {
-                    let message = format!("needs its region `{name}` to end with `{}`", wanted.text);
-                    return Err(error(codes::STRUCTURE, view.op(), message)
-                        .with_note(last.name_span(), "it ends here"));
-                }
             }
         }
         Ok(())
+    }
+
+    /// This comes after the ops inside, so that a misplaced terminator gets its own error.
+    #[inline]
+    pub(super) fn verify_implicit_terminators(&self, op: Op<'_>) -> Result {
+        let Some(wanted) = &self.traits.implicit_terminator else { return Ok(()) };
+        let mut ends = op.regions().filter_map(|region| region.entry()?.last_op());
+        let Some(last) = ends.find(|last| last.name() != &*wanted.text && !last.is_opaque()) else {
+            return Ok(());
+        };
+        let message = format!("needs its region to end with `{}`", wanted.text);
+        Err(error(codes::STRUCTURE, op, message).with_note(last.name_span(), "it ends here"))
     }
 }
 
