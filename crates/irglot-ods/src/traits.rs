@@ -101,6 +101,7 @@ impl<'a> Importer<'a> {
             }
         }
         op.traits.extend(default_dialect(record));
+        op.traits.extend(result_names(record, &traits));
         if record.flag("hasVerifier") || record.flag("hasRegionVerifier") {
             self.omit(OmissionKind::Verifier, "");
             op.traits.push(Expr::name("has_verifier"));
@@ -139,6 +140,14 @@ fn effects(op: Record<'_>, traits: &[Record<'_>]) -> Vec<Expr> {
     }
     let present = EFFECTS.iter().filter(|(class, _)| effects.iter().any(|effect| effect.is_a(class)));
     present.map(|(_, name)| Expr::name(*name)).collect()
+}
+
+/// Several groups of results print under their names in ODS, unless the op chooses names in C++.
+fn result_names(op: Record<'_>, traits: &[Record<'_>]) -> Option<Expr> {
+    let names: Vec<&str> = op.dag("results").map(|it| it.name).collect();
+    let chooses = traits.iter().any(|&it| trait_name(it) == "OpAsmOpInterface");
+    let is_named = names.len() > 1 && names.iter().any(|name| !name.is_empty());
+    (is_named && !chooses).then(|| Expr::call("result_names", names.into_iter().map(Expr::word)))
 }
 
 fn default_dialect(op: Record<'_>) -> Option<Expr> {

@@ -3,6 +3,8 @@
 use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 
+use super::loops;
+
 /// Supplies `custom<SwitchCases>`, and the rules of the op called `name`.
 pub fn register(hooks: &mut Hooks, name: &'static str) {
     hooks.directive("SwitchCases", parse_cases, print_cases);
@@ -32,6 +34,8 @@ fn verify_switch<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let regions = op.regions_of("caseRegions").len();
     ensure!(op, values.len() == regions, "has {} case values, but {regions} case regions", values.len());
     values.sort_unstable();
+    let terminator = format!("{}.yield", op.dialect());
+    op.regions().try_for_each(|region| loops::terminator(op, region, &terminator).map(drop))?;
     if let Some(pair) = values.windows(2).find(|pair| pair[0] == pair[1]) {
         return Err(op.error(format_args!("has the case {} twice", pair[0])));
     }

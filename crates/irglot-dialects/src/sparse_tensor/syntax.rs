@@ -150,18 +150,21 @@ fn parse_map<'c>(parser: &mut Parser<'c>, encoding: &mut Parameters<'c>) -> Resu
 
     parser.expect("->")?;
     let (of_dimensions, mut declared) = (inputs(&dimensions), level_names.iter());
+    let start = parser.offset();
     let levels = parser.list("(", ")", |parser| {
         if !level_names.is_empty() {
-            parser.expect_keyword(
-                declared.next().ok_or_else(|| encoding.error("has more levels than it names"))?,
-            )?;
+            let name =
+                declared.next().ok_or_else(|| parser.mistaken("`)`, since no other level has a name"))?;
+            parser.expect_keyword(name)?;
             parser.expect("=")?;
         }
         let expr = parser.affine_expr(&of_dimensions)?;
         parser.expect(":")?;
         Ok((expr, context.string_attr(parse_level_type(parser)?)))
     })?;
-    ensure!(encoding, declared.next().is_none(), "names more levels than it has");
+    if let Some(name) = declared.next() {
+        return Err(parser.error_from(start, format!("the level `{name}` is missing")));
+    }
 
     let (results, types): (Vec<_>, Vec<_>) = levels.into_iter().unzip();
     let map = AffineMap::new(dimensions.len(), symbols.len(), results);
@@ -247,7 +250,16 @@ fn parse_specifier<'c>(parser: &mut Parser<'c>, specifier: &mut Parameters<'c>) 
     let types = context.array_attr(levels.iter().map(plain));
     let map = context.affine_map_attr(AffineMap::identity(levels.len()));
     let no_width = Some(context.i64_attr(0));
-    let parameters = [Some(types), Some(map), no_width, no_width, None, None, given.parameter(6)];
+    let parameters = [
+        Some(types),
+        Some(map),
+        no_width,
+        no_width,
+        None,
+        None,
+        given.parameter(6),
+        Some(context.unit_attr()),
+    ];
     specifier.set("encoding", context.dialect_attr("sparse_tensor.encoding", parameters));
     Ok(())
 }
