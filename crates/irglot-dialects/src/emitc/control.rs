@@ -112,10 +112,10 @@ fn parse_expression<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Resu
     Ok(())
 }
 
-/// Like MLIR, this leaves `noinline` to the generic form.
 fn print_expression<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     let body = op.region_of("region");
-    printer.write(" ").values(op.operands()).write(" : ");
+    printer.write(" ").values(op.operands());
+    printer.write(if op.has("do_not_inline") { " noinline : " } else { " : " });
     printer.signature(op.operands().types(), op.results().types()).write(" ");
     printer.shadow_arguments(body, op.operands()).region(body, RegionStyle::default().without_arguments());
 }
