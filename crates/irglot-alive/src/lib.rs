@@ -21,6 +21,7 @@ mod codes;
 mod lexer;
 mod parser;
 mod printer;
+mod semantics;
 mod view;
 
 use std::fmt;
@@ -29,6 +30,8 @@ use irglot_syntax::{Diagnostics, Span};
 
 pub use lexer::{Token, TokenKind, tokens};
 use typing::{Bounds, Constraints};
+#[doc(hidden)]
+pub use semantics::Semantics;
 pub use view::to_ir;
 
 /// A source, a target that is to replace it, and the condition for that. It displays as its canonical text.

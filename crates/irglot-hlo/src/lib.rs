@@ -32,6 +32,7 @@ mod names;
 mod opcode;
 mod parse;
 mod print;
+mod semantics;
 mod shape;
 mod text;
 mod verify;

@@ -30,6 +30,8 @@ mod dominance;
 mod id;
 mod interner;
 mod module;
+#[doc(hidden)]
+pub mod semantics;
 mod types;
 
 pub use affine::{AffineExpr, AffineMap, AffineOp, Constraint, IntegerSet};

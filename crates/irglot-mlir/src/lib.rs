@@ -29,6 +29,7 @@ mod parser;
 mod printer;
 mod program;
 mod registry;
+mod semantics;
 mod signature;
 mod verifier;
 

@@ -21,12 +21,15 @@ mod operators;
 mod parse;
 mod print;
 mod relations;
+mod semantics;
 mod tree;
 mod view;
 
 pub use metadata::{Metadata, Tensor};
 pub use operators::Operator;
 pub use parse::{parse, parse_expression, parse_into, parse_module};
+#[doc(hidden)]
+pub use semantics::Semantics;
 pub use tree::{
     Arm, Attrs, AttrsId, Constructor, ConstructorId, DType, DTypeKind, DataType, DataTypeId, Dim, ExprId,
     ExprKind, Function, FunctionType, Global, GlobalId, GraphBinding, GraphId, Literal, Match, Module,

@@ -73,6 +73,15 @@ pub const ENUMERATED_BITS: usize = 22;
 /// The size of one answer from an SMT solver in bytes.
 pub const SOLVER_ANSWER_BYTES: usize = 16 << 20;
 
+/// The devices that `stats` lists for one collective.
+pub const SHOWN_DEVICES: usize = 256;
+
+/// The size of a convolution's kernel along one dimension, times the input's dilation, that `stats` counts.
+pub const COUNTED_KERNEL: usize = 1 << 16;
+
+/// The changes that a page of `view` shows for one pass.
+pub const SHOWN_CHANGES: usize = 500;
+
 /// The error for input at `span` that has more `what` than `limit` allows.
 pub fn exceeded(span: Span, what: &str, limit: usize) -> Diagnostic {
     Diagnostic::syntax(LIMIT, span, format!("past the limit of {limit} {what}"))

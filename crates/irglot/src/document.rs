@@ -65,7 +65,7 @@ impl Document {
 
     /// The program as ops, regions, blocks and values.
     pub fn ir(&self) -> &Module {
-        self.program.ir()
+        self.program.semantics().module()
     }
 
     /// Writes the canonical text. A document with errors is refused with the first of them.

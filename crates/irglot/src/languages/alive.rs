@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::sync::{Arc, OnceLock};
 
 use irglot_alive::Transformation;
-use irglot_ir::Module;
+use irglot_ir::semantics::Semantics;
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
@@ -14,7 +14,7 @@ use crate::{Document, Language, Options, PrintError, PrintOptions};
 struct Alive {
     source: Arc<Source>,
     transformations: Vec<Transformation>,
-    ir: OnceLock<Module>,
+    ir: OnceLock<irglot_alive::Semantics>,
 }
 
 pub(super) fn parse(
@@ -34,8 +34,8 @@ impl Program for Alive {
         Language::Alive
     }
 
-    fn ir(&self) -> &Module {
-        self.ir.get_or_init(|| irglot_alive::to_ir(&self.source, &self.transformations))
+    fn semantics(&self) -> &dyn Semantics {
+        self.ir.get_or_init(|| irglot_alive::Semantics(irglot_alive::to_ir(&self.source, &self.transformations)))
     }
 
     fn print(&self, _: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {

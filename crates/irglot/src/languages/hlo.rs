@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use irglot_hlo::Syntax;
-use irglot_ir::Module;
+use irglot_ir::semantics::Semantics;
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
@@ -38,8 +38,8 @@ impl Program for Hlo {
         self.language
     }
 
-    fn ir(&self) -> &Module {
-        self.module.ir()
+    fn semantics(&self) -> &dyn Semantics {
+        &self.module
     }
 
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {

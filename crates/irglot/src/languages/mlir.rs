@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use irglot_ir::Module;
+use irglot_ir::semantics::Semantics;
 use irglot_mlir::{Config, Era};
 use irglot_syntax::{Diagnostics, Source};
 
@@ -71,8 +71,8 @@ impl Program for Mlir {
         }
     }
 
-    fn ir(&self) -> &Module {
-        self.program.module()
+    fn semantics(&self) -> &dyn Semantics {
+        &self.program
     }
 
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {

@@ -9,7 +9,7 @@ use std::any::Any;
 use std::io;
 use std::sync::Arc;
 
-use irglot_ir::Module;
+use irglot_ir::semantics::Semantics;
 use irglot_syntax::{Diagnostics, Source};
 
 use crate::{Language, Options, PrintError, PrintOptions};
@@ -19,8 +19,9 @@ pub(crate) trait Program: Any + Send + Sync {
     /// The syntax that it was read as.
     fn language(&self) -> Language;
 
-    /// The program in the shared IR. A language that keeps a tree builds this on the first call.
-    fn ir(&self) -> &Module;
+    /// The program in the shared IR, with what the tools need to know of it.
+    /// A language that keeps a tree builds this on the first call.
+    fn semantics(&self) -> &dyn Semantics;
 
     /// Writes the canonical text in large pieces. It is called only on a program without errors.
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError>;

@@ -3,7 +3,8 @@
 use std::io;
 use std::sync::{Arc, OnceLock};
 
-use irglot_ir::{Context, Module};
+use irglot_ir::Context;
+use irglot_ir::semantics::Semantics;
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
@@ -12,7 +13,7 @@ use crate::{Language, Options, PrintError, PrintOptions};
 struct Relay {
     source: Arc<Source>,
     tree: irglot_relay::Module,
-    ir: OnceLock<Module>,
+    ir: OnceLock<irglot_relay::Semantics>,
 }
 
 pub(super) fn parse(
@@ -32,8 +33,8 @@ impl Program for Relay {
         Language::Relay
     }
 
-    fn ir(&self) -> &Module {
-        self.ir.get_or_init(|| self.tree.to_ir(&Arc::new(Context::new()), &self.source))
+    fn semantics(&self) -> &dyn Semantics {
+        self.ir.get_or_init(|| irglot_relay::Semantics(self.tree.to_ir(&Arc::new(Context::new()), &self.source)))
     }
 
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {

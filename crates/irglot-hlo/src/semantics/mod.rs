@@ -1,0 +1,183 @@
+//! What the tools need to know of HLO.
+
+mod cost;
+
+use std::fmt::Write;
+
+use irglot_ir::semantics::{Extract, Role, Runs, Semantics, Work, plain_type_text};
+use irglot_ir::{Op, Region, Type, TypeKind, Value};
+use irglot_syntax::{Span, with_stack};
+
+use crate::{Instruction, Module, Opcode};
+
+impl Module {
+    fn instruction_of(&self, op: Op<'_>) -> Option<Instruction<'_>> {
+        op.results().next().map(|result| self.instruction(result.id()))
+    }
+
+    /// An instruction's text without `ROOT`, unless it is written inside another.
+    fn line_of(&self, op: Op<'_>) -> Option<&str> {
+        let name = op.results().next().map(Value::span).filter(|name| !name.is_empty())?;
+        Some(self.source().slice(Span::new(name.start(), op.span().end())))
+    }
+
+    fn write_entry(&self, extract: &Extract<'_>, out: &mut String) -> Option<()> {
+        let unused_name = |stem: &str, is_taken: &dyn Fn(&str) -> bool| {
+            (0..).map(|count| format!("{stem}{}", "_".repeat(count))).find(|name| !is_taken(name))
+        };
+        let name = unused_name("main", &|name| extract.definitions.iter().any(|op| op.symbol_name() == Some(name)))?;
+        _ = writeln!(out, "\nENTRY {name} {{");
+        let root = |value: Value<'_>| if extract.results == [value] { "ROOT " } else { "" };
+        for (number, &value) in extract.parameters.iter().enumerate() {
+            let own = self.instruction(value.id());
+            _ = write!(out, "  {}{} = {} parameter({number})", root(value), value.name(), own.shape());
+            _ = match own.sharding() {
+                Some(sharding) => writeln!(out, ", sharding={sharding}"),
+                None => writeln!(out),
+            };
+        }
+        for &op in &extract.ops {
+            if let Some(line) = self.line_of(op) {
+                _ = writeln!(out, "  {}{line}", root(op.result(0)));
+            }
+        }
+        if extract.results.len() != 1 {
+            let name = unused_name("result", &|name| self.instructions().any(|other| other.name() == name))?;
+            let names: Vec<&str> = extract.results.iter().map(|value| value.name()).collect();
+            _ = writeln!(out, "  ROOT {name} = tuple({})", names.join(", "));
+        }
+        out.push_str("}\n");
+        Some(())
+    }
+}
+
+fn write_type(ty: Type<'_>, out: &mut String) {
+    if let Some(members) = ty.as_tuple() {
+        out.push('(');
+        for (index, member) in members.enumerate() {
+            if out.len() > irglot_ir::semantics::LONGEST_TEXT {
+                break;
+            }
+            out.push_str(if index == 0 { "" } else { ", " });
+            with_stack(|| write_type(member, out));
+        }
+        return out.push(')');
+    } else if let Some(with_layout) = ty.encoding().and_then(|encoding| encoding.as_str()) {
+        return out.push_str(with_layout);
+    }
+    let plain = plain_type_text(ty);
+    let sizes = plain.find('[').map_or("", |at| &plain[at..]);
+    _ = match ty.element_or_self().kind() {
+        TypeKind::Integer { width: 1, signedness: irglot_ir::Signedness::Signless } => write!(out, "pred{sizes}"),
+        TypeKind::Integer { .. } => write!(out, "{}", plain.replacen('i', "s", 1)),
+        TypeKind::Complex(_) => write!(out, "c{}{sizes}", 8 * ty.element_or_self().storage_bytes().unwrap_or(0)),
+        TypeKind::Dialect { .. } => write!(out, "{}[]", plain.trim_start_matches("hlo.")),
+        _ => write!(out, "{}", plain.to_lowercase()),
+    };
+}
+
+/// Whether an instruction begins something that a later one must end.
+fn is_pending(name: &str) -> bool {
+    name.ends_with("-start") || name.ends_with("-update") || matches!(name, "send" | "recv")
+}
+
+impl Semantics for Module {
+    fn module(&self) -> &irglot_ir::Module {
+        &self.ir
+    }
+
+    fn role(&self, name: &str) -> Role {
+        match name {
+            "computation" => Role::Definition,
+            "parameter" => Role::Parameter,
+            _ => Role::Expression,
+        }
+    }
+
+    fn type_text(&self, ty: Type<'_>) -> String {
+        let mut text = String::new();
+        write_type(ty, &mut text);
+        text
+    }
+
+    fn location_text(&self, op: Op<'_>) -> Option<String> {
+        let metadata = Some(self.instruction_of(op)?.data().metadata).filter(|span| !span.is_empty())?;
+        Some(self.source().slice(metadata).to_owned())
+    }
+
+    fn has_arbitrary_symbols(&self) -> bool {
+        true
+    }
+
+    fn is_spelling(&self, attribute: &str) -> bool {
+        matches!(attribute, "sym_name" | "root" | "control-predecessors")
+    }
+
+    fn implicit_operands<'m>(&'m self, op: Op<'m>) -> Vec<Value<'m>> {
+        match self.instruction_of(op) {
+            Some(own) => own.control_predecessors().map(|earlier| self.ir.value(earlier.id())).collect(),
+            None => {
+                let index = self.computations.binary_search_by_key(&op.id(), |computation| computation.op);
+                let root = index.ok().and_then(|index| self.computations[index].root);
+                root.map(|root| self.ir.value(root)).into_iter().collect()
+            }
+        }
+    }
+
+    fn companions<'m>(&'m self, op: Op<'m>) -> Vec<Op<'m>> {
+        let results = op.results().filter(|_| is_pending(op.name()));
+        results.flat_map(Value::uses).map(|used| used.op()).collect()
+    }
+
+    fn is_entry(&self, definition: Op<'_>) -> bool {
+        self.entry().is_some_and(|entry| entry.op().id() == definition.id())
+    }
+
+    fn work(&self, op: Op<'_>) -> Option<Work> {
+        cost::work(self.instruction_of(op)?)
+    }
+
+    fn runs(&self, op: Op<'_>, body: Region<'_>) -> Runs {
+        self.instruction_of(op).map_or(Runs::Times(1), |caller| cost::runs(caller, body))
+    }
+
+    fn can_be_parameter(&self, value: Value<'_>) -> bool {
+        !value.name().is_empty() && value.defining_op().is_none_or(|op| !is_pending(op.name()))
+    }
+
+    fn write(&self, extract: &Extract<'_>) -> Option<String> {
+        let mut out = format!("HloModule {}", self.name());
+        for name in ["replica_count", "num_partitions"] {
+            if let Some(count) = self.header().integer(name) {
+                _ = write!(out, ", {name}={count}");
+            }
+        }
+        out.push('\n');
+        let has_new_entry = !extract.ops.is_empty() || !extract.results.is_empty();
+        for &definition in extract.definitions.iter().filter(|op| !op.name_span().is_empty()) {
+            let keyword = if !has_new_entry && definition == extract.origin { "ENTRY " } else { "" };
+            let text = self.source().slice(Span::new(definition.name_span().start(), definition.span().end()));
+            _ = writeln!(out, "\n{keyword}{text}");
+        }
+        if has_new_entry {
+            self.write_entry(extract, &mut out)?;
+        }
+        Some(out)
+    }
+
+    fn stand_in(&self, op: Op<'_>) -> Option<String> {
+        let own = self.instruction_of(op).filter(|own| own.opcode() != Opcode::Constant)?;
+        let head = self.source().slice(Span::new(op.span().start(), op.result(0).span().end()));
+        let element = own.shape().element_type()?;
+        let zero = if element.is_complex() { "(0, 0)" } else { "0" };
+        Some(match own.shape().dims()? {
+            [] => format!("{head} = {} constant({zero})", own.shape()),
+            _ => format!("{head} = {} iota(), iota_dimension=0", own.shape()),
+        })
+    }
+
+    fn statement(&self, op: Op<'_>) -> Option<Span> {
+        let name = op.results().next().map_or(op.name_span(), Value::span);
+        (!name.is_empty()).then(|| op.span())
+    }
+}

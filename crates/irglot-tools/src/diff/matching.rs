@@ -1,0 +1,312 @@
+//! Pairs the ops of two programs, from the outside in, in near-linear time.
+//!
+//! Within two paired blocks, ops whose whole computation is unique on both sides are anchors. Pairs then
+//! spread from users to their operands and neighbours, and from operands to their users, asking less
+//! and less of a pair: the same surroundings, the same attributes and types, the same name.
+
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+use irglot_ir::{Block, BlockId, Op, OpId, Value, ValueId};
+
+use crate::fingerprint::{Fingerprints, Print, hash, mix};
+
+/// One of the two programs, with the partner that each of its parts has in the other.
+pub(super) struct Side<'i, 'm> {
+    pub prints: Fingerprints<'i, 'm>,
+    ops: Vec<Option<OpId>>,
+    values: Vec<Option<ValueId>>,
+    blocks: Vec<Option<BlockId>>,
+    /// By op: its position in its block, once that is being matched.
+    positions: Vec<u32>,
+    /// By op: a hash of the labels of its users.
+    users: Vec<u64>,
+}
+
+impl<'i, 'm> Side<'i, 'm> {
+    pub fn new(prints: Fingerprints<'i, 'm>) -> Self {
+        let module = prints.index.module();
+        let mut users = vec![0u64; module.op_count()];
+        for &user in &prints.index.ops {
+            for (position, operand) in user.operands().enumerate() {
+                if let Some(used) = operand.defining_op() {
+                    let sum = &mut users[used.id().index()];
+                    *sum = sum.wrapping_add(mix(prints.of(user).label, position as u64));
+                }
+            }
+        }
+        Self {
+            ops: vec![None; module.op_count()],
+            values: vec![None; module.value_count()],
+            blocks: vec![None; module.block_count()],
+            positions: vec![0; module.op_count()],
+            users,
+            prints,
+        }
+    }
+
+    pub fn partner(&self, op: Op<'_>) -> Option<OpId> {
+        self.ops[op.id().index()]
+    }
+
+    pub fn value_partner(&self, value: Value<'_>) -> Option<ValueId> {
+        self.values[value.id().index()]
+    }
+
+    pub fn block_partner(&self, block: Block<'_>) -> Option<BlockId> {
+        self.blocks[block.id().index()]
+    }
+
+    fn is_free(&self, op: Op<'_>) -> bool {
+        self.partner(op).is_none()
+    }
+
+    fn position_in(&self, list: &[Op<'m>], op: Op<'m>) -> Option<usize> {
+        let position = self.positions[op.id().index()] as usize;
+        (list.get(position) == Some(&op)).then_some(position)
+    }
+}
+
+type Level = fn(&Print) -> u64;
+const DEEP: Level = |print| print.deep;
+const NEAR: Level = |print| print.near;
+const LABEL: Level = |print| print.label;
+const NAME: Level = |print| print.name;
+
+/// The ops of two paired blocks.
+#[derive(Clone, Copy)]
+struct Lists<'l, 'm> {
+    old: &'l [Op<'m>],
+    new: &'l [Op<'m>],
+}
+
+pub(super) struct Matching<'i, 'm> {
+    pub old: Side<'i, 'm>,
+    pub new: Side<'i, 'm>,
+    /// Paired ops whose regions or callees are still to be matched.
+    pending: VecDeque<(Op<'m>, Op<'m>)>,
+}
+
+impl<'i, 'm> Matching<'i, 'm> {
+    pub fn new(old: Side<'i, 'm>, new: Side<'i, 'm>, old_roots: &[Op<'m>], new_roots: &[Op<'m>]) -> Self {
+        let mut matching = Self { old, new, pending: VecDeque::new() };
+        let roots = Lists { old: old_roots, new: new_roots };
+        if matching.old.prints.index.has_arbitrary_symbols() {
+            matching.match_unnamed_definitions(roots);
+        } else {
+            matching.match_ops(roots, None);
+        }
+        matching.match_pending();
+        matching
+    }
+
+    /// Where names mean nothing, a definition is known by its content or by its callers.
+    fn match_unnamed_definitions(&mut self, roots: Lists<'_, 'm>) {
+        self.pair_by(roots, true, |side, op| side.prints.index.is_entry(op).then_some(0));
+        self.pair_by(roots, true, |side, op| Some(side.prints.of(op).deep));
+        self.match_pending();
+        let name = |op: Op<'_>| hash(op.symbol_name());
+        self.pair_by(roots, true, |side, op| Some(mix(side.prints.of(op).deep, name(op))));
+        self.pair_by(roots, false, |side, op| Some(side.prints.of(op).deep));
+        self.match_pending();
+        self.pair_by(roots, true, |_, op| Some(name(op)));
+    }
+
+    fn match_pending(&mut self) {
+        let (mut old_ops, mut new_ops) = (Vec::new(), Vec::new());
+        while let Some((old, new)) = self.pending.pop_front() {
+            let (old_index, new_index) = (self.old.prints.index, self.new.prints.index);
+            if old_index.has_arbitrary_symbols() {
+                for (&old_callee, &new_callee) in old_index.references(old).iter().zip(new_index.references(new)) {
+                    if self.old.is_free(old_callee) && self.new.is_free(new_callee) {
+                        self.pair(old_callee, new_callee);
+                    }
+                }
+            }
+            for (old_region, new_region) in old.regions().zip(new.regions()) {
+                for (old_block, new_block) in self.pair_blocks(old_region.blocks().collect(), new_region.blocks().collect()) {
+                    old_ops.splice(.., old_block.ops());
+                    new_ops.splice(.., new_block.ops());
+                    self.match_ops(Lists { old: &old_ops, new: &new_ops }, Some((old, new)));
+                }
+            }
+        }
+    }
+
+    /// Pairs the entry blocks, then blocks with equal content, then the rest in order.
+    fn pair_blocks(&mut self, old: Vec<Block<'m>>, new: Vec<Block<'m>>) -> Vec<(Block<'m>, Block<'m>)> {
+        let mut pairs: Vec<_> = old.first().copied().zip(new.first().copied()).into_iter().collect();
+        let mut by_content: HashMap<u64, Vec<Block<'m>>> = HashMap::default();
+        for &block in new.iter().skip(1).rev() {
+            by_content.entry(self.new.prints.of_block(block)).or_default().push(block);
+        }
+        let mut left = Vec::new();
+        for &block in old.iter().skip(1) {
+            match by_content.get_mut(&self.old.prints.of_block(block)).and_then(Vec::pop) {
+                Some(partner) => pairs.push((block, partner)),
+                None => left.push(block),
+            }
+        }
+        let mut right: Vec<Block<'m>> = by_content.into_values().flatten().collect();
+        right.sort_by_key(|block| block.index());
+        pairs.extend(left.into_iter().zip(right));
+        pairs.sort_by_key(|(block, _)| block.index());
+        for &(old, new) in &pairs {
+            self.old.blocks[old.id().index()] = Some(new.id());
+            self.new.blocks[new.id().index()] = Some(old.id());
+            self.pair_arguments(old, new);
+        }
+        pairs
+    }
+
+    /// Where arguments came or went, they are taken to be at the first difference in type or use.
+    fn pair_arguments(&mut self, old: Block<'m>, new: Block<'m>) {
+        let (old, new) = (old.arguments(), new.arguments());
+        let mut same = old.len().min(new.len());
+        if old.len() != new.len() {
+            let key = |side: &mut Side<'i, 'm>, value: Value<'m>| (side.prints.hasher.ty(value.type_id()), value.uses().len());
+            same = old.clone().zip(new.clone()).take_while(|&(a, b)| key(&mut self.old, a) == key(&mut self.new, b)).count();
+        }
+        let from_the_end = old.clone().skip(same).rev().zip(new.clone().skip(same).rev());
+        old.zip(new).take(same).chain(from_the_end).for_each(|(old, new)| self.pair_values(old, new));
+    }
+
+    fn pair_values(&mut self, old: Value<'m>, new: Value<'m>) {
+        self.old.values[old.id().index()] = Some(new.id());
+        self.new.values[new.id().index()] = Some(old.id());
+    }
+
+    fn pair(&mut self, old: Op<'m>, new: Op<'m>) {
+        self.old.ops[old.id().index()] = Some(new.id());
+        self.new.ops[new.id().index()] = Some(old.id());
+        old.results().zip(new.results()).for_each(|(old, new)| self.pair_values(old, new));
+        let index = self.old.prints.index;
+        if old.regions().len() > 0 || (index.has_arbitrary_symbols() && !index.references(old).is_empty()) {
+            self.pending.push_back((old, new));
+        }
+    }
+
+    fn agree(&self, level: Level, old: Op<'m>, new: Op<'m>) -> bool {
+        level(self.old.prints.of(old)) == level(self.new.prints.of(new))
+    }
+
+    fn match_ops(&mut self, lists: Lists<'_, 'm>, parents: Option<(Op<'m>, Op<'m>)>) {
+        let in_step = || lists.old.iter().copied().zip(lists.new.iter().copied());
+        let level = |op| if self.old.prints.index.has_fixed_place(op) { NEAR } else { DEEP };
+        if lists.old.len() == lists.new.len() && in_step().all(|(old, new)| self.agree(level(old), old, new)) {
+            return in_step().for_each(|(old, new)| self.pair(old, new));
+        }
+        for (side, list) in [(&mut self.old, lists.old), (&mut self.new, lists.new)] {
+            list.iter().zip(0..).for_each(|(op, position)| side.positions[op.id().index()] = position);
+        }
+        let at = |level: Level| move |side: &Side<'i, 'm>, op: Op<'m>| Some(level(side.prints.of(op)));
+        let with_users =
+            |level: Level| move |side: &Side<'i, 'm>, op: Op<'m>| Some(mix(level(side.prints.of(op)), side.users[op.id().index()]));
+
+        self.pair_by(lists, true, with_users(DEEP));
+        self.spread_backward(lists, parents, DEEP);
+        self.pair_by(lists, true, at(DEEP));
+        self.pair_by(lists, true, |side, op| side.prints.index.is_global(op).then(|| side.prints.of(op).name));
+        self.spread_backward(lists, parents, NEAR);
+        self.spread_forward(lists, Some(LABEL));
+        self.pair_by(lists, true, with_users(NEAR));
+        self.spread_backward(lists, parents, NEAR);
+        self.spread_forward(lists, Some(LABEL));
+        self.spread_backward(lists, parents, LABEL);
+        self.pair_by(lists, false, at(DEEP));
+        self.pair_by(lists, true, at(LABEL));
+        for level in [LABEL, NAME] {
+            self.spread_forward(lists, Some(level));
+            self.spread_backward(lists, parents, level);
+        }
+        self.spread_forward(lists, None);
+        self.pair_by(lists, false, at(NEAR));
+        // What is left of a kind that occurs once on each side was renamed or edited.
+        self.pair_by(lists, true, |side, op| (side.prints.index.is_global(op) || op.regions().len() > 0).then(|| hash(op.name())));
+    }
+
+    /// Pairs free ops with equal keys: in order, or with `must_be_unique` only if there is one on each side.
+    fn pair_by(&mut self, lists: Lists<'_, 'm>, must_be_unique: bool, key: impl Fn(&Side<'i, 'm>, Op<'m>) -> Option<u64>) {
+        let keyed = |side: &Side<'i, 'm>, list: &[Op<'m>]| {
+            let free = list.iter().zip(0u32..).filter(|&(&op, _)| side.is_free(op));
+            let mut keyed: Vec<_> = free.filter_map(|(&op, position)| Some((key(side, op)?, position))).collect();
+            keyed.sort_unstable();
+            keyed
+        };
+        let (old, new) = (keyed(&self.old, lists.old), keyed(&self.new, lists.new));
+        let mut new_groups = new.chunk_by(|a, b| a.0 == b.0).peekable();
+        let mut pairs = Vec::new();
+        for old_group in old.chunk_by(|a, b| a.0 == b.0) {
+            while new_groups.next_if(|group| group[0].0 < old_group[0].0).is_some() {}
+            if let Some(new_group) = new_groups.next_if(|group| group[0].0 == old_group[0].0)
+                && (!must_be_unique || (old_group.len(), new_group.len()) == (1, 1))
+            {
+                pairs.extend(old_group.iter().zip(new_group).map(|(old, new)| (old.1, new.1)));
+            }
+        }
+        pairs.sort_unstable();
+        pairs.into_iter().for_each(|(old, new)| self.pair(lists.old[old as usize], lists.new[new as usize]));
+    }
+
+    /// Pairs the definitions of the operands of paired ops, and failing that the ops just before them.
+    fn spread_backward(&mut self, lists: Lists<'_, 'm>, parents: Option<(Op<'m>, Op<'m>)>, level: Level) {
+        if lists.old.iter().all(|&op| !self.old.is_free(op)) || lists.new.iter().all(|&op| !self.new.is_free(op)) {
+            return;
+        }
+        let module = self.new.prints.index.module();
+        let paired = lists.old.iter().filter_map(|&old| Some((old, module.op(self.old.partner(old)?))));
+        let mut users: Vec<(Op<'m>, Op<'m>)> = paired.chain(parents).collect();
+        let mut neighbours: Vec<(Op<'m>, Op<'m>)> = Vec::new();
+        let mut candidates: Vec<(Op<'m>, Op<'m>)> = Vec::new();
+        neighbours.extend(lists.old.last().copied().zip(lists.new.last().copied()));
+        loop {
+            if let Some((old, new)) = users.pop() {
+                let old_inputs = old.operands().chain(self.old.prints.index.implicit_operands(old));
+                let new_inputs = new.operands().chain(self.new.prints.index.implicit_operands(new));
+                candidates.extend(old_inputs.zip(new_inputs).filter_map(|(a, b)| a.defining_op().zip(b.defining_op())));
+                let before = |side: &Side<'i, 'm>, list: &[Op<'m>], op| {
+                    Some(list[side.position_in(list, op)?.checked_sub(1)?]).filter(|&op| side.is_free(op))
+                };
+                neighbours.extend(before(&self.old, lists.old, old).zip(before(&self.new, lists.new, new)));
+            } else if let Some(pair) = neighbours.pop() {
+                candidates.push(pair);
+            } else {
+                return;
+            }
+            for (old, new) in candidates.drain(..) {
+                let are_free = self.old.is_free(old) && self.new.is_free(new);
+                let are_here = || self.old.position_in(lists.old, old).and(self.new.position_in(lists.new, new)).is_some();
+                if are_free && self.agree(level, old, new) && are_here() {
+                    self.pair(old, new);
+                    users.push((old, new));
+                }
+            }
+        }
+    }
+
+    /// Pairs ops whose operands are partners. Without a level, they need only have the same users.
+    fn spread_forward(&mut self, lists: Lists<'_, 'm>, level: Option<Level>) {
+        let own = |side: &Side<'i, 'm>, op: Op<'m>| match level {
+            Some(level) => level(side.prints.of(op)),
+            None => mix(side.users[op.id().index()], op.results().len() as u64),
+        };
+        let mut waiting: HashMap<u64, Vec<Op<'m>>> = HashMap::default();
+        for &op in lists.new.iter().rev().filter(|&&op| self.new.is_free(op) && !op.operands().is_empty()) {
+            let key = op.operands().fold(own(&self.new, op), |key, value| mix(key, value.id().index() as u64));
+            waiting.entry(key).or_default().push(op);
+        }
+        if waiting.is_empty() {
+ return;
+}
+for &op in lists.old {
+            if !self.old.is_free(op) {
+                continue;
+            }
+            let with_partner = |key, value| Some(mix(key, self.old.value_partner(value)?.index() as u64));
+            let key = op.operands().try_fold(own(&self.old, op), with_partner);
+            if let Some(partner) = key.and_then(|key| waiting.get_mut(&key)?.pop()) {
+                self.pair(op, partner);
+            }
+        }
+    }
+}

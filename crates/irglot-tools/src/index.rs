@@ -1,0 +1,169 @@
+//! What the tools look up about a program: the roles of its ops, and who refers to which symbol.
+
+use std::ops::Deref;
+
+use foldhash::HashMap;
+use irglot_ir::semantics::{Role, Semantics};
+use irglot_ir::{Attr, AttrId, AttrKind, Block, Op, OpId};
+use irglot_syntax::with_stack;
+
+use crate::scan::own_tokens;
+
+pub(crate) struct Index<'m> {
+    semantics: &'m dyn Semantics,
+    /// All ops, each before those in its regions.
+    pub ops: Vec<Op<'m>>,
+    /// By op.
+    roles: Vec<Role>,
+    symbols: HashMap<(Block<'m>, &'m str), Op<'m>>,
+    references: HashMap<OpId, Vec<Op<'m>>>,
+}
+
+impl<'m> Deref for Index<'m> {
+    type Target = &'m dyn Semantics;
+
+    fn deref(&self) -> &Self::Target {
+        &self.semantics
+    }
+}
+
+impl<'m> Index<'m> {
+    pub fn new(semantics: &'m dyn Semantics) -> Self {
+        let module = semantics.module();
+        let mut ops = Vec::with_capacity(module.op_count());
+        ops.extend(module.walk());
+        let roles = vec![Role::Statement; module.op_count()];
+        let mut index = Self { semantics, ops, roles, symbols: HashMap::default(), references: HashMap::default() };
+        index.find_roles();
+        index.find_references();
+        index
+    }
+
+    pub fn role(&self, op: Op<'_>) -> Role {
+        self.roles[op.id().index()]
+    }
+
+    /// Whether the op is a definition, or holds some.
+    pub fn is_global(&self, op: Op<'_>) -> bool {
+        matches!(self.role(op), Role::Definition | Role::Container)
+    }
+
+    /// Whether moving the op within its block changes the program.
+    pub fn has_fixed_place(&self, op: Op<'_>) -> bool {
+        matches!(self.role(op), Role::Statement | Role::Terminator)
+    }
+
+    /// The definitions that the op itself names.
+    pub fn references(&self, op: Op<'_>) -> &[Op<'m>] {
+        self.references.get(&op.id()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The symbol that an op defines. That of an opaque op is a guess: the first in its text.
+    pub fn symbol_name(&self, op: Op<'m>) -> Option<&'m str> {
+        if !op.is_opaque() {
+            return op.symbol_name();
+        }
+        let after_name = own_tokens(op, self.comment_start()).filter(|token| token.span >= op.name_span());
+        let mut tokens = after_name.skip_while(|token| token.text.starts_with(char::is_alphabetic));
+        Some(tokens.next()?.text.strip_prefix('@')?.trim_matches('"'))
+    }
+
+    /// The nearest definition around an op, or the op itself if it is one.
+    pub fn definition_around(&self, op: Op<'m>) -> Option<Op<'m>> {
+        std::iter::once(op).chain(op.ancestors()).find(|&op| self.role(op) == Role::Definition)
+    }
+
+    fn find_roles(&mut self) {
+        let mut by_name: Vec<Option<Role>> = Vec::new();
+        for &op in &self.ops {
+            let name = op.name_id().index();
+            by_name.resize(by_name.len().max(name + 1), None);
+            let mut role = *by_name[name].get_or_insert_with(|| self.semantics.role(op.name()));
+            let is_outermost = || op.parent().is_none_or(|parent| self.role(parent) == Role::Container);
+            let may_define = role != Role::Statement || (op.results().is_empty() && is_outermost());
+            if may_define
+                && matches!(role, Role::Statement | Role::Definition | Role::Container)
+                && let Some(name) = self.symbol_name(op)
+            {
+                self.symbols.entry((op.block(), name)).or_insert(op);
+                role = if role == Role::Statement { Role::Definition } else { role };
+            }
+            self.roles[op.id().index()] = role;
+        }
+    }
+
+    fn find_references(&mut self) {
+        let mut known = SymbolsInAttrs::default();
+        for &op in &self.ops {
+            let mut found = Vec::new();
+            if op.is_opaque() {
+                let names = own_tokens(op, self.comment_start()).filter_map(|token| token.text.strip_prefix('@'));
+                let resolved = names.filter_map(|name| self.resolve(op, [name.trim_matches('"')].into_iter()));
+                found.extend(resolved.filter(|&target| target != op));
+            }
+            for attr in [op.properties_attr(), op.attributes_attr()].into_iter().flatten() {
+                for symbol in known.of(attr) {
+                    found.extend(match symbol.kind() {
+                        AttrKind::Opaque { body, .. } => self.named_in(op, body),
+                        _ => symbol.as_symbol_path().and_then(|path| self.resolve(op, path)),
+                    });
+                }
+            }
+            if !found.is_empty() {
+                self.references.insert(op.id(), found);
+            }
+        }
+    }
+
+    /// The first definition that the text of an opaque attribute names.
+    fn named_in(&self, user: Op<'m>, text: &'m str) -> Option<Op<'m>> {
+        let names = text.split('@').skip(1).filter_map(|rest| rest.split([',', '>', ' ', ')', ':']).next());
+        names.into_iter().find_map(|name| self.resolve(user, [name].into_iter()))
+    }
+
+    /// As far along the path as there are definitions.
+    fn resolve(&self, user: Op<'m>, mut path: impl Iterator<Item = &'m str>) -> Option<Op<'m>> {
+        let first = path.next()?;
+        let mut scopes = std::iter::once(user).chain(user.ancestors());
+        let outermost = *scopes.find_map(|op| self.symbols.get(&(op.block(), first)))?;
+        let inside = |outer: Op<'m>, name| outer.body().and_then(|body| self.symbols.get(&(body, name)).copied());
+        Some(path.fold(outermost, |outer, name| inside(outer, name).unwrap_or(outer)))
+    }
+}
+
+/// The symbol references in each attribute, found once however often it is shared.
+#[derive(Default)]
+struct SymbolsInAttrs<'m> {
+    /// By attribute: whether it is known to have none.
+    has_none: Vec<bool>,
+    lists: HashMap<AttrId, Vec<Attr<'m>>>,
+}
+
+impl<'m> SymbolsInAttrs<'m> {
+    fn of(&mut self, attr: Attr<'m>) -> &[Attr<'m>] {
+        let index = attr.id().index();
+        if self.has_none.get(index) == Some(&true) {
+            return &[];
+        }
+        if !self.lists.contains_key(&attr.id()) {
+            let mut found = Vec::new();
+            match attr.kind() {
+                AttrKind::SymbolRef(_) => found.push(attr),
+                AttrKind::Opaque { body, .. } if body.contains('@') => found.push(attr),
+                AttrKind::Location(_) => {}
+                _ => with_stack(|| attr.for_each_child(|child| found.extend_from_slice(self.of(child)))),
+            }
+            if found.is_empty() {
+                self.has_none.resize(self.has_none.len().max(index + 1), false);
+                self.has_none[index] = true;
+                return &[];
+            }
+            if found.len() > 2 {
+                let mut seen = foldhash::HashSet::default();
+                found.retain(|symbol| seen.insert(symbol.id()));
+            }
+            self.lists.insert(attr.id(), found);
+        }
+        &self.lists[&attr.id()]
+    }
+}

@@ -1,0 +1,61 @@
+//! The tools, each written once for every language. Use them through the `irglot` crate.
+//!
+//! This crate knows no language by name. What it cannot see in the IR it asks of
+//! [`Semantics`](irglot_ir::semantics::Semantics). A tool that changes a program edits its text
+//! and reads that again, so comments and opaque ops survive, and nothing invalid comes out.
+
+mod diff;
+mod export;
+mod find;
+mod fingerprint;
+mod graph;
+mod history;
+mod index;
+mod reduce;
+mod scan;
+mod slice;
+mod stats;
+mod view;
+
+pub use diff::{Change, ChangeKind, Diff, Excerpt, diff};
+pub use export::export;
+pub use find::{Query, find};
+pub use graph::graph;
+pub use history::{Dump, History, Moment, PassRun};
+use irglot_ir::semantics::Semantics;
+pub use reduce::{Progress, Verdict, reduce};
+pub use slice::{SliceError, op_at_line, slice};
+pub use stats::{CollectiveStats, Stats, TensorStats, Uncounted, stats};
+pub use view::{Page, Timeline};
+
+/// A text that was read.
+pub trait Subject: Sized {
+    /// The program.
+    fn semantics(&self) -> &dyn Semantics;
+
+    /// The name of its language.
+    fn language_name(&self) -> &'static str;
+
+    /// The errors in it.
+    fn errors(&self) -> Vec<&irglot_syntax::Diagnostic>;
+
+    /// Reads another text in the same way.
+    fn read_alike(&self, text: String) -> Self;
+}
+
+/// At most `length` bytes of the first line of `text`.
+fn brief(text: &str, length: usize) -> String {
+    let start = &text[..text.floor_char_boundary(length)];
+    let line = start.lines().next().unwrap_or_default();
+    if line.len() < start.len() || start.len() == text.len() { line.to_owned() } else { format!("{line}…") }
+}
+
+/// A count in JSON, which is a float past 64 bits.
+fn count_json(count: u128) -> serde_json::Value {
+    u64::try_from(count).map_or_else(|_| (count as f64).into(), Into::into)
+}
+
+/// The line on which an op starts.
+fn line_of(op: irglot_ir::Op<'_>) -> usize {
+    op.module().source().line_number(op.span().start())
+}
