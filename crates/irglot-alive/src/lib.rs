@@ -29,9 +29,9 @@ use std::fmt;
 use irglot_syntax::{Diagnostics, Span};
 
 pub use lexer::{Token, TokenKind, tokens};
-use typing::{Bounds, Constraints};
 #[doc(hidden)]
 pub use semantics::Semantics;
+use typing::{Bounds, Constraints};
 pub use view::to_ir;
 
 /// A source, a target that is to replace it, and the condition for that. It displays as its canonical text.

@@ -9,6 +9,7 @@ mod ordered;
 mod output;
 mod report;
 mod status;
+mod tool;
 
 use std::process::ExitCode;
 

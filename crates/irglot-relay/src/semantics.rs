@@ -43,7 +43,9 @@ impl semantics::Semantics for Semantics {
             "dense" | "matmul" | "batch_matmul" | "contrib_dense_pack" => dot(op).unwrap_or(Work::DYNAMIC),
             "conv1d" | "conv2d" | "conv3d" => convolution(op).unwrap_or(Work::DYNAMIC),
             _ if name.ends_with("_transform") => return None,
-            _ if ["conv", "dense", "einsum"].iter().any(|kind| name.contains(kind)) && name != "sparse_to_dense" => {
+            _ if ["conv", "dense", "einsum"].iter().any(|kind| name.contains(kind))
+                && name != "sparse_to_dense" =>
+            {
                 Work::Unknown("there is no rule for its FLOPs")
             }
             _ => return None,
@@ -66,7 +68,9 @@ impl semantics::Semantics for Semantics {
     fn write(&self, extract: &Extract<'_>) -> Option<String> {
         let mut out = format!("#[version = \"{VERSION}\"]\n");
         let data_types = self.0.body().ops().filter(|op| op.name() == "type");
-        for definition in data_types.chain(extract.definitions.iter().copied().filter(|op| op.name() == "def")) {
+        for definition in
+            data_types.chain(extract.definitions.iter().copied().filter(|op| op.name() == "def"))
+        {
             _ = writeln!(out, "{}", definition.text());
         }
         if !extract.results.is_empty() {
@@ -118,8 +122,10 @@ impl Semantics {
         }
 
         // An op may be written inside another, or outside the region that it runs in.
-        let mut written: Vec<Op<'_>> = extract.ops.iter().flat_map(|op| op.walk()).filter(|&op| is_binding(op)).collect();
-        let unnamed = extract.results.iter().filter_map(|value| value.defining_op()).filter(|&op| !is_binding(op));
+        let mut written: Vec<Op<'_>> =
+            extract.ops.iter().flat_map(|op| op.walk()).filter(|&op| is_binding(op)).collect();
+        let unnamed =
+            extract.results.iter().filter_map(|value| value.defining_op()).filter(|&op| !is_binding(op));
         written.extend(unnamed);
         written.sort_by_key(|op| (op.span().start(), std::cmp::Reverse(op.span().end())));
         let mut end = 0;
@@ -145,7 +151,10 @@ impl Semantics {
 fn calls_of(function: Value<'_>) -> Runs {
     let is_call = |used: irglot_ir::Use<'_>| {
         let call = used.op();
-        call.name() == "call" && used.index() == 0 && call.attr("callee").is_none() && Some(call.block()) == function.block()
+        call.name() == "call"
+            && used.index() == 0
+            && call.attr("callee").is_none()
+            && Some(call.block()) == function.block()
     };
     if function.uses().all(is_call) { Runs::Times(function.uses().len() as u128) } else { Runs::Unknown }
 }
@@ -168,7 +177,8 @@ fn convolution(op: Op<'_>) -> Option<Work> {
     // A layout such as `NCHW8c` splits an axis in two.
     let size = |shape: &[i64], layout: &str, axis: char| {
         let axes = layout.chars().filter(char::is_ascii_alphabetic).zip(shape);
-        i64::try_from(product(axes.filter(|(own, _)| own.eq_ignore_ascii_case(&axis)).map(|(_, size)| size))?).ok()
+        i64::try_from(product(axes.filter(|(own, _)| own.eq_ignore_ascii_case(&axis)).map(|(_, size)| size))?)
+            .ok()
     };
     let setting = |name, index: usize, default| {
         let values = op.attr(name).and_then(Attr::as_array).filter(|values| !values.is_empty());

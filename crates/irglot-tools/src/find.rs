@@ -75,8 +75,9 @@ pub fn find<'m>(program: &'m dyn Semantics, query: &Query) -> Vec<Op<'m>> {
     let mut names = HashMap::default();
     let mut found: Vec<Op<'m>> = program.module().walk().collect();
     found.retain(|op| *names.entry(op.name_id()).or_insert_with(|| matches_name(&query.name, op.name())));
-    let has_in_text =
-        |op: Op<'_>, pattern: &str| own_spans(op).iter().any(|&span| matches(pattern, op.module().source().slice(span)));
+    let has_in_text = |op: Op<'_>, pattern: &str| {
+        own_spans(op).iter().any(|&span| matches(pattern, op.module().source().slice(span)))
+    };
 
     for pattern in &query.types {
         let mut known = HashMap::default();
@@ -84,11 +85,15 @@ pub fn find<'m>(program: &'m dyn Semantics, query: &Query) -> Vec<Op<'m>> {
             let ty = value.ty();
             *known.entry(ty).or_insert_with(|| matches(pattern, &program.type_text(ty)))
         };
-        found.retain(|&op| op.operands().chain(op.results()).any(&mut fits) || (op.is_opaque() && has_in_text(op, pattern)));
+        found.retain(|&op| {
+            op.operands().chain(op.results()).any(&mut fits) || (op.is_opaque() && has_in_text(op, pattern))
+        });
     }
     for (name, value) in &query.attributes {
         let mut known = HashMap::default();
-        let mut fits = |attr: Attr<'m>| value == "**" || *known.entry(attr).or_insert_with(|| matches(value, &program.attr_text(attr)));
+        let mut fits = |attr: Attr<'m>| {
+            value == "**" || *known.entry(attr).or_insert_with(|| matches(value, &program.attr_text(attr)))
+        };
         let (is_location, in_text) = (name == "loc" || name == "metadata", format!("*{name}{value}"));
         found.retain(|&op| {
             op.properties().chain(op.attributes()).any(|(own, attr)| matches(name, own) && fits(attr))
@@ -105,10 +110,14 @@ pub fn find<'m>(program: &'m dyn Semantics, query: &Query) -> Vec<Op<'m>> {
 
 fn uses(program: &dyn Semantics, op: Op<'_>, pattern: &str) -> bool {
     if let Some(symbol) = pattern.strip_prefix('@') {
-        let names_it = |attr: Attr<'_>| attr.as_symbol_path().is_some_and(|mut path| path.any(|name| matches(symbol, name)));
-        let holds_it = |attr: Attr<'_>| names_it(attr) || attr.as_array().is_some_and(|mut items| items.any(names_it));
+        let names_it = |attr: Attr<'_>| {
+            attr.as_symbol_path().is_some_and(|mut path| path.any(|name| matches(symbol, name)))
+        };
+        let holds_it =
+            |attr: Attr<'_>| names_it(attr) || attr.as_array().is_some_and(|mut items| items.any(names_it));
         return op.properties().chain(op.attributes()).any(|(_, attr)| holds_it(attr))
-            || (op.is_opaque() && own_tokens(op, program.comment_start()).any(|token| matches(pattern, token.text)));
+            || (op.is_opaque()
+                && own_tokens(op, program.comment_start()).any(|token| matches(pattern, token.text)));
     }
     op.operands().any(|value| {
         matches(pattern.trim_start_matches('%'), value.name().trim_start_matches('%'))
@@ -122,7 +131,12 @@ mod tests {
 
     #[test]
     fn stars_and_question_marks() {
-        assert!(matches("all-*", "all-reduce") && matches("*a*b", "xaab") && matches("é?", "éè") && matches("**", ""));
+        assert!(
+            matches("all-*", "all-reduce")
+                && matches("*a*b", "xaab")
+                && matches("é?", "éè")
+                && matches("**", "")
+        );
         assert!(!matches("all-*x", "all-reduce") && !matches("add", "addi") && !matches("?", ""));
     }
 }

@@ -55,7 +55,14 @@ fn slot(table: &mut Vec<u64>, index: usize) -> &mut u64 {
 impl<'i, 'm> Hasher<'i, 'm> {
     fn new(index: &'i Index<'m>) -> Self {
         let aliases = index.aliases().into_iter().map(|alias| (alias.name, alias.value)).collect();
-        Self { index, aliases, types: Vec::new(), attrs: Vec::new(), names: Vec::new(), dictionaries: Vec::new() }
+        Self {
+            index,
+            aliases,
+            types: Vec::new(),
+            attrs: Vec::new(),
+            names: Vec::new(),
+            dictionaries: Vec::new(),
+        }
     }
 
     #[inline]
@@ -86,11 +93,15 @@ impl<'i, 'm> Hasher<'i, 'm> {
             TypeKind::Function { inputs, results } => {
                 self.with_parts(inputs.len(), &[&inputs[..], results].concat(), &[])
             }
-            TypeKind::Tensor { shape, element, encoding } => self.with_parts(shape, &[*element], &[*encoding]),
+            TypeKind::Tensor { shape, element, encoding } => {
+                self.with_parts(shape, &[*element], &[*encoding])
+            }
             TypeKind::MemRef { shape, element, layout, memory_space } => {
                 self.with_parts(shape, &[*element], &[*layout, *memory_space])
             }
-            TypeKind::Vector { shape, scalable, element } => self.with_parts((shape, scalable), &[*element], &[]),
+            TypeKind::Vector { shape, scalable, element } => {
+                self.with_parts((shape, scalable), &[*element], &[])
+            }
             TypeKind::Dialect { name: id, parameters } => self.with_parts(name(*id), &[], parameters),
             TypeKind::Opaque { dialect, body } => hash((name(*dialect), body)),
             without_ids => hash(without_ids),
@@ -103,19 +114,23 @@ impl<'i, 'm> Hasher<'i, 'm> {
         let own = match attr.kind() {
             AttrKind::Integer { value, .. } => hash(value),
             AttrKind::Float { value, .. } => hash(value),
-            AttrKind::String { bytes, .. } => return self.with_parts(bytes, attr.ty().map(Type::id).as_slice(), &[]),
+            AttrKind::String { bytes, .. } => {
+                return self.with_parts(bytes, attr.ty().map(Type::id).as_slice(), &[]);
+            }
             AttrKind::Text(text) => return hash(text.text().as_bytes()),
             AttrKind::Type(ty) => self.ty(*ty),
             AttrKind::Array(items) => items.iter().fold(0, |state, &item| mix(state, self.attr(item))),
-            AttrKind::Dictionary(entries) => {
-                entries.iter().fold(0, |state, &(key, value)| mix(mix(state, hash(name(key))), self.attr(value)))
-            }
+            AttrKind::Dictionary(entries) => entries
+                .iter()
+                .fold(0, |state, &(key, value)| mix(mix(state, hash(name(key))), self.attr(value))),
             AttrKind::SymbolRef(_) if self.index.has_arbitrary_symbols() => 0,
             AttrKind::SymbolRef(path) => path.iter().fold(0, |state, &part| mix(state, hash(name(part)))),
             AttrKind::DenseArray { element, words } => self.with_parts(words, &[*element], &[]),
             AttrKind::Dense { elements: Elements::Strings(strings), .. } => hash(strings),
             AttrKind::Dense { .. } => hash(attr.as_dense().map(|dense| dense.bytes())),
-            AttrKind::Sparse { indices, values, .. } => self.with_parts((), &[], &[Some(*indices), Some(*values)]),
+            AttrKind::Sparse { indices, values, .. } => {
+                self.with_parts((), &[], &[Some(*indices), Some(*values)])
+            }
             AttrKind::Resource { key, .. } => {
                 hash(self.index.resource(name(*key)).unwrap_or(name(*key)).to_ascii_lowercase())
             }
@@ -146,7 +161,8 @@ impl<'i, 'm> Hasher<'i, 'm> {
     pub fn opaque_text(&mut self, op: Op<'m>) -> u64 {
         let tokens = without_locations(own_tokens(op, self.index.comment_start()));
         tokens.filter(|token| token.span.start() >= op.name_span().end()).fold(0, |state, token| {
-            let alias = token.text.starts_with(['#', '!']).then(|| self.aliases.get(token.text).copied()).flatten();
+            let alias =
+                token.text.starts_with(['#', '!']).then(|| self.aliases.get(token.text).copied()).flatten();
             let own = match alias {
                 Some(value) => self.attr(value.id()),
                 None if token.is_local_name() => 0,
@@ -168,7 +184,8 @@ impl<'i, 'm> Hasher<'i, 'm> {
     }
 
     fn label(&mut self, op: Op<'m>, name: u64) -> u64 {
-        let attributes = self.dictionary(op.properties_attr()).wrapping_add(self.dictionary(op.attributes_attr()));
+        let attributes =
+            self.dictionary(op.properties_attr()).wrapping_add(self.dictionary(op.attributes_attr()));
         let mut state = mix(mix(name, attributes), (op.operands().len() + (op.regions().len() << 32)) as u64);
         for result in op.results() {
             state = mix(state, self.ty(result.type_id()));
@@ -246,16 +263,25 @@ impl<'i, 'm> Fingerprints<'i, 'm> {
             (near, deep) = (mix(near, its_label), mix(deep, its_deep));
         }
         if self.index.has_arbitrary_symbols() {
-            near = self.index.references(op).iter().fold(near, |state, &callee| mix(state, self.of(callee).deep));
+            near = self
+                .index
+                .references(op)
+                .iter()
+                .fold(near, |state, &callee| mix(state, self.of(callee).deep));
             deep = mix(deep, near);
         }
         for region in op.regions() {
-            deep = with_stack(|| region.blocks().fold(mix(deep, 1), |state, block| mix(state, self.add_block(block, depth + 1))));
+            deep = with_stack(|| {
+                region
+                    .blocks()
+                    .fold(mix(deep, 1), |state, block| mix(state, self.add_block(block, depth + 1)))
+            });
         }
         let implicit = self.index.implicit_operands(op).into_iter().map(|value| self.of_value(value));
         deep = implicit.fold(deep, u64::wrapping_add);
         for (position, result) in op.results().enumerate() {
-            self.values[result.id().index()] = (label.wrapping_add(position as u64), deep.wrapping_add(position as u64));
+            self.values[result.id().index()] =
+                (label.wrapping_add(position as u64), deep.wrapping_add(position as u64));
         }
         self.ops[op.id().index()] = Print { name, label, near, deep };
         deep
@@ -263,13 +289,16 @@ impl<'i, 'm> Fingerprints<'i, 'm> {
 
     /// One hash for some ops. Unlike their deep hashes, it tells which of two equal statements a use names.
     pub fn digest(&self, roots: &[Op<'m>]) -> u64 {
-        let statements = || roots.iter().flat_map(|root| root.walk()).filter(|&op| self.index.has_fixed_place(op));
+        let statements =
+            || roots.iter().flat_map(|root| root.walk()).filter(|&op| self.index.has_fixed_place(op));
         let defined = statements().filter(|&op| self.index.role(op) == Role::Statement).flat_map(|op| {
             let blocks = op.regions().flat_map(|region| region.blocks());
             op.results().chain(blocks.flat_map(Block::arguments))
         });
         let numbers: HashMap<Value<'m>, u64> = defined.zip(1..).collect();
-        let number = |value: Value<'m>| numbers.get(&value).copied().or(value.argument_of().map(|it| it.index() as u64));
+        let number = |value: Value<'m>| {
+            numbers.get(&value).copied().or(value.argument_of().map(|it| it.index() as u64))
+        };
         let wiring = statements().fold(0, |state, op| {
             let targets = op.successors().map(|block| block.index() as u64);
             op.operands().filter_map(number).chain(targets).fold(state, mix)

@@ -33,7 +33,8 @@ impl<'m> Index<'m> {
         let mut ops = Vec::with_capacity(module.op_count());
         ops.extend(module.walk());
         let roles = vec![Role::Statement; module.op_count()];
-        let mut index = Self { semantics, ops, roles, symbols: HashMap::default(), references: HashMap::default() };
+        let mut index =
+            Self { semantics, ops, roles, symbols: HashMap::default(), references: HashMap::default() };
         index.find_roles();
         index.find_references();
         index
@@ -97,8 +98,10 @@ impl<'m> Index<'m> {
         for &op in &self.ops {
             let mut found = Vec::new();
             if op.is_opaque() {
-                let names = own_tokens(op, self.comment_start()).filter_map(|token| token.text.strip_prefix('@'));
-                let resolved = names.filter_map(|name| self.resolve(op, [name.trim_matches('"')].into_iter()));
+                let names =
+                    own_tokens(op, self.comment_start()).filter_map(|token| token.text.strip_prefix('@'));
+                let resolved =
+                    names.filter_map(|name| self.resolve(op, [name.trim_matches('"')].into_iter()));
                 found.extend(resolved.filter(|&target| target != op));
             }
             for attr in [op.properties_attr(), op.attributes_attr()].into_iter().flatten() {
@@ -126,7 +129,8 @@ impl<'m> Index<'m> {
         let first = path.next()?;
         let mut scopes = std::iter::once(user).chain(user.ancestors());
         let outermost = *scopes.find_map(|op| self.symbols.get(&(op.block(), first)))?;
-        let inside = |outer: Op<'m>, name| outer.body().and_then(|body| self.symbols.get(&(body, name)).copied());
+        let inside =
+            |outer: Op<'m>, name| outer.body().and_then(|body| self.symbols.get(&(body, name)).copied());
         Some(path.fold(outermost, |outer, name| inside(outer, name).unwrap_or(outer)))
     }
 }

@@ -43,7 +43,8 @@ fn string_len(bytes: &[u8]) -> usize {
 /// The length of a word from `start` on, with the hyphens inside it.
 fn word_len(bytes: &[u8], start: usize, also: u8) -> usize {
     let continues = |at: usize| {
-        let joins = (bytes[at] == b'-' || bytes[at] == also) && bytes.get(at + 1).is_some_and(|&next| is_word(next));
+        let joins =
+            (bytes[at] == b'-' || bytes[at] == also) && bytes.get(at + 1).is_some_and(|&next| is_word(next));
         is_word(bytes[at]) || joins
     };
     (start..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len())
@@ -76,7 +77,8 @@ pub(crate) fn tokens<'s>(text: &'s str, span: Span, comment: &'s str) -> impl It
 /// The parts of an op's text that are outside its regions.
 pub(crate) fn own_spans(op: Op<'_>) -> Vec<Span> {
     let whole = op.span();
-    let mut regions: Vec<Span> = op.regions().map(|region| region.span()).filter(|span| !span.is_empty()).collect();
+    let mut regions: Vec<Span> =
+        op.regions().map(|region| region.span()).filter(|span| !span.is_empty()).collect();
     regions.sort();
     let (mut spans, mut at) = (Vec::new(), whole.start());
     for region in regions {
@@ -94,12 +96,15 @@ pub(crate) fn own_tokens<'m>(op: Op<'m>, comment: &'m str) -> impl Iterator<Item
 }
 
 /// Leaves out what says where an op came from: `loc(…)` and `metadata={…}`.
-pub(crate) fn without_locations<'s>(tokens: impl Iterator<Item = Token<'s>>) -> impl Iterator<Item = Token<'s>> {
+pub(crate) fn without_locations<'s>(
+    tokens: impl Iterator<Item = Token<'s>>,
+) -> impl Iterator<Item = Token<'s>> {
     let mut tokens = tokens.peekable();
     std::iter::from_fn(move || {
         loop {
             let token = tokens.next()?;
-            let next = tokens.peek().filter(|next| next.span.start() == token.span.end()).map(|next| next.text);
+            let next =
+                tokens.peek().filter(|next| next.span.start() == token.span.end()).map(|next| next.text);
             match (token.text, next) {
                 ("loc", Some("(")) => {}
                 ("metadata", Some("=")) => _ = tokens.next(),
@@ -121,7 +126,8 @@ mod tests {
     #[test]
     fn splits_names_and_strings_and_drops_locations() {
         let text = r#"%a#1 = all-reduce @"x y" "q\"//" -> !t loc(f("a")) // gone"#;
-        let found: Vec<_> = without_locations(tokens(text, Span::new(0, text.len()), "//")).map(|it| it.text).collect();
+        let found: Vec<_> =
+            without_locations(tokens(text, Span::new(0, text.len()), "//")).map(|it| it.text).collect();
         assert_eq!(found, ["%a#1", "=", "all-reduce", r#"@"x y""#, r#""q\"//""#, "-", ">", "!t"]);
     }
 }

@@ -36,7 +36,9 @@ impl std::error::Error for SliceError {}
 /// The outermost op that starts on a line, or else the innermost that spans it.
 pub fn op_at_line(module: &Module, line: usize) -> Result<Op<'_>, SliceError> {
     let span = module.source().line(line).ok_or(SliceError::NoOp(line))?;
-    let touches = |op: &Op<'_>| !op.span().is_empty() && op.span().start() < span.end() && span.start() < op.span().end();
+    let touches = |op: &Op<'_>| {
+        !op.span().is_empty() && op.span().start() < span.end() && span.start() < op.span().end()
+    };
     let touching: Vec<Op<'_>> = module.walk().filter(touches).collect();
     let starting = touching.iter().filter(|op| span.contains(op.span().start()));
     let first = starting.min_by_key(|op| (op.span().start(), std::cmp::Reverse(op.span().end())));
@@ -51,7 +53,8 @@ pub fn slice(subject: &impl Subject, line: usize, depth: Option<usize>) -> Resul
     let target = op_at_line(index.module(), line)?;
     let mut first_error = None;
     for op in std::iter::once(target).chain(target.ancestors()) {
-        let ends_function = op.parent().is_some_and(|parent| index.is_global(parent)) && op.successors().len() == 0;
+        let ends_function =
+            op.parent().is_some_and(|parent| index.is_global(parent)) && op.successors().len() == 0;
         let extract = match index.role(op) {
             Role::Definition | Role::Container => extract(&index, op, Vec::new(), Vec::new()),
             Role::Terminator if ends_function && !op.operands().is_empty() => {
@@ -68,7 +71,9 @@ pub fn slice(subject: &impl Subject, line: usize, depth: Option<usize>) -> Resul
             Some(error) => _ = first_error.get_or_insert(error.message().to_owned()),
         }
     }
-    Err(SliceError::Invalid(first_error.unwrap_or_else(|| "the types of its inputs are not known".to_owned())))
+    Err(SliceError::Invalid(
+        first_error.unwrap_or_else(|| "the types of its inputs are not known".to_owned()),
+    ))
 }
 
 /// The values that an op, or any op in it, takes from outside.
@@ -106,8 +111,14 @@ fn dependencies<'m>(index: &Index<'m>, target: Op<'m>, depth: Option<usize>) -> 
 }
 
 /// Orders `ops`, and finds their parameters and the definitions that they need.
-pub(crate) fn extract<'m>(index: &Index<'m>, origin: Op<'m>, mut ops: Vec<Op<'m>>, results: Vec<Value<'m>>) -> Extract<'m> {
-    let (is_parameter, is_whole) = (|op: Op<'m>| index.role(op) == Role::Parameter, ops.is_empty() && results.is_empty());
+pub(crate) fn extract<'m>(
+    index: &Index<'m>,
+    origin: Op<'m>,
+    mut ops: Vec<Op<'m>>,
+    results: Vec<Value<'m>>,
+) -> Extract<'m> {
+    let (is_parameter, is_whole) =
+        (|op: Op<'m>| index.role(op) == Role::Parameter, ops.is_empty() && results.is_empty());
     ops.retain(|&op| !is_parameter(op));
     ops.sort_by_key(|op| (op.span().end(), op.id()));
     let mut is_waiting: HashMap<Op<'m>, bool> = ops.iter().map(|&op| (op, true)).collect();
@@ -127,15 +138,24 @@ pub(crate) fn extract<'m>(index: &Index<'m>, origin: Op<'m>, mut ops: Vec<Op<'m>
             }
         }
     }
-    parameters.extend(results.iter().filter(|value| value.defining_op().is_none_or(|op| !is_waiting.contains_key(&op))));
+    parameters.extend(
+        results.iter().filter(|value| value.defining_op().is_none_or(|op| !is_waiting.contains_key(&op))),
+    );
     parameters.sort_by_key(|value| value.id());
     parameters.dedup();
-    let definitions = definitions(index, origin, if is_whole { vec![origin] } else { ordered.clone() }, is_whole);
+    let definitions =
+        definitions(index, origin, if is_whole { vec![origin] } else { ordered.clone() }, is_whole);
     Extract { ops: ordered, parameters, results, definitions, origin }
 }
 
-fn definitions<'m>(index: &Index<'m>, origin: Op<'m>, mut users: Vec<Op<'m>>, has_origin: bool) -> Vec<Op<'m>> {
-    let around: HashSet<Op<'m>> = origin.ancestors().filter(|&op| index.role(op) == Role::Container).collect();
+fn definitions<'m>(
+    index: &Index<'m>,
+    origin: Op<'m>,
+    mut users: Vec<Op<'m>>,
+    has_origin: bool,
+) -> Vec<Op<'m>> {
+    let around: HashSet<Op<'m>> =
+        origin.ancestors().filter(|&op| index.role(op) == Role::Container).collect();
     let mut needed: HashSet<Op<'m>> = has_origin.then_some(origin).into_iter().collect();
     while let Some(user) = users.pop() {
         for &symbol in user.walk().flat_map(|op| index.references(op)) {
@@ -156,11 +176,14 @@ pub(crate) fn write<'m>(index: &Index<'m>, extract: &Extract<'m>) -> Option<Stri
         return None;
     }
     let (body, source) = (index.write(extract)?, index.module().source());
-    let mut unused: HashMap<&str, Span> = index.aliases().iter().map(|alias| (alias.name, alias.span)).collect();
+    let mut unused: HashMap<&str, Span> =
+        index.aliases().iter().map(|alias| (alias.name, alias.span)).collect();
     let (mut used, mut pending) = (Vec::new(), vec![body.as_str()]);
     while let Some(text) = pending.pop().filter(|_| !unused.is_empty()) {
         for token in tokens(text, Span::new(0, text.len()), index.comment_start()) {
-            if let Some(span) = token.text.starts_with(['#', '!']).then(|| unused.remove(token.text)).flatten() {
+            if let Some(span) =
+                token.text.starts_with(['#', '!']).then(|| unused.remove(token.text)).flatten()
+            {
                 used.push(span);
                 pending.push(source.slice(span));
             }

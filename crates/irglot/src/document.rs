@@ -14,6 +14,7 @@ pub struct Document {
     source: Arc<Source>,
     pub(crate) program: Box<dyn Program>,
     diagnostics: Vec<Diagnostic>,
+    pub(crate) options: Options,
 }
 
 impl Document {
@@ -33,14 +34,14 @@ impl Document {
         diagnostics.extend(near_miss::warnings(&source));
         let diagnostics =
             diagnostics.into_sorted().into_iter().map(|found| near_miss::explain_cut(&source, found));
-        Self { diagnostics: diagnostics.collect(), source, program }
+        Self { diagnostics: diagnostics.collect(), source, program, options: options.clone() }
     }
 
     /// A document without a program, for a source that is not IR text.
     fn unread(source: Arc<Source>, options: &Options, cause: Diagnostic) -> Self {
         let nothing = Arc::new(Source::new(source.name(), ""));
         let program = languages::parse(&nothing, options, &mut Diagnostics::new());
-        Self { source, program, diagnostics: vec![cause] }
+        Self { source, program, diagnostics: vec![cause], options: options.clone() }
     }
 
     /// The source.

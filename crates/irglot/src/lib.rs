@@ -12,7 +12,9 @@ mod language;
 mod languages;
 mod near_miss;
 mod options;
+mod passes;
 mod styles;
+pub mod tools;
 
 pub use chunks::chunks;
 pub use dialects::{Dialects, LoadError};

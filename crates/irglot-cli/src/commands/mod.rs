@@ -22,10 +22,18 @@ macro_rules! commands {
 
 mod check;
 mod dialect;
+mod diff;
+mod export;
+mod find;
 mod fmt;
+mod graph;
+mod passes;
 mod print;
 pub mod prove;
+mod reduce;
+mod slice;
 mod stats;
+mod view;
 
 commands! {
     Check in check,
@@ -34,4 +42,12 @@ commands! {
     Dialect in dialect,
     Prove in prove,
     Stats in stats,
+    Find in find,
+    Diff in diff,
+    Passes in passes,
+    Slice in slice,
+    Reduce in reduce,
+    Graph in graph,
+    View in view,
+    Export in export,
 }

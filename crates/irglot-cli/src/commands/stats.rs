@@ -1,52 +1,130 @@
 //! `irglot stats`.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use irglot::Document;
-use serde_json::json;
+use irglot::tools::{CollectiveStats, Stats};
+use irglot_syntax::counted;
 
-use crate::input::{Input, ReadArguments};
-use crate::report::{Format, show_diagnostics};
+use crate::input::ReadArguments;
+use crate::output::Output;
 use crate::status::{Failure, Status};
+use crate::tool::{Style, for_each_document};
 
-/// Count the ops in files and folders
+/// The groups of one collective, and the devices of one group, that are shown to people.
+const SHOWN_GROUPS: usize = 4;
+const SHOWN_DEVICES: usize = 8;
+
+/// Count ops, constant bytes, FLOPs and the bytes of collectives
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  irglot stats train.hlo")]
 pub struct Arguments {
     /// Files and folders; `-` is standard input
     paths: Vec<PathBuf>,
 
-    /// How to show the counts
+    /// How to show the figures
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: Style,
+
+    /// The number of kinds of op and of collectives to list; JSON has all
+    #[arg(long, value_name = "N", default_value_t = 15)]
+    top: usize,
 
     #[command(flatten)]
     read: ReadArguments,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let mut status = Status::Fine;
-    for input in Input::all(&arguments.paths)? {
-        let Some(source) = input.open_if_ir()? else { continue };
-        let document = Document::parse(source, &arguments.read.options(&input)?);
-        show_diagnostics(&document)?;
-        if document.has_errors() {
-            status = Status::No;
-            continue;
+    let mut out = Output::create(None)?;
+    let status = for_each_document(&arguments.paths, &arguments.read, |document| {
+        match arguments.format {
+            Style::Json => writeln!(out, "{}", document.stats().to_json())?,
+            Style::Human => show(&mut out, &document.stats(), arguments.top)?,
         }
-        let (mut ops, mut opaque_ops) = (BTreeMap::new(), 0);
-        for op in document.ir().walk() {
-            *ops.entry(op.name()).or_insert(0) += 1;
-            opaque_ops += usize::from(op.is_opaque());
-        }
-        if arguments.format == Format::Json {
-            let (file, language) = (document.source().name(), document.language().name());
-            let row = json!({"file": file, "language": language, "ops": ops, "opaque_ops": opaque_ops});
-            writeln!(io::stdout(), "{row}")?;
-        } else {
-            ops.iter().try_for_each(|(name, count)| writeln!(io::stdout(), "{count:8} {name}"))?;
-        }
+        out.flush()
+    })?;
+    out.finish().map(|()| status)
+}
+
+fn scaled(count: u128, base: f64, units: &[&str]) -> String {
+    let power = (1..units.len()).take_while(|&power| count as f64 >= base.powi(power as i32)).count();
+    match power {
+        0 => format!("{count}{}", units[0]),
+        _ => format!("{:.2}{}", count as f64 / base.powi(power as i32), units[power]),
     }
-    Ok(status)
+}
+
+fn bytes(count: u128) -> String {
+    scaled(count, 1024.0, &[" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"])
+}
+
+fn flops(count: u128) -> String {
+    scaled(count, 1000.0, &["", " k", " M", " G", " T", " P", " E"])
+}
+
+fn traffic(collective: &CollectiveStats) -> u128 {
+    collective.bytes.unwrap_or(0).saturating_mul(collective.executions)
+}
+
+fn groups(collective: &CollectiveStats) -> String {
+    let Some(count) = collective.group_count else { return "all devices".to_owned() };
+    let more = |is_cut: bool| if is_cut { "…" } else { "" };
+    let listed = collective.groups.iter().take(SHOWN_GROUPS).map(|group| {
+        let devices: Vec<String> = group.iter().take(SHOWN_DEVICES).map(i64::to_string).collect();
+        format!(" {{{}{}}}", devices.join(","), more(group.len() > SHOWN_DEVICES))
+    });
+    let size = collective.group_size.map_or(String::new(), |size| format!(" of {size}"));
+    let is_cut = count > collective.groups.len().min(SHOWN_GROUPS) as u64;
+    format!("{}{size}:{}{}", counted(count as usize, "group"), listed.collect::<String>(), more(is_cut))
+}
+
+fn show(out: &mut Output, stats: &Stats, top: usize) -> io::Result<()> {
+    let total = counted(stats.ops.values().sum(), "op");
+    let opaque =
+        if stats.opaque_ops > 0 { format!(", {} of them opaque", stats.opaque_ops) } else { String::new() };
+    writeln!(out, "{} ({}): {total}{opaque}", stats.file, stats.language)?;
+    let mut ops: Vec<_> = stats.ops.iter().collect();
+    ops.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+    ops.iter().take(top).try_for_each(|(name, count)| writeln!(out, "{count:12}  {name}"))?;
+    if let Some(rest) = ops.get(top..).filter(|rest| !rest.is_empty()) {
+        let count: usize = rest.iter().map(|&(_, count)| count).sum();
+        writeln!(out, "{count:12}  of {}", counted(rest.len(), "other kind"))?;
+    }
+    writeln!(out, "constants: {}", bytes(stats.constant_bytes))?;
+    writeln!(
+        out,
+        "FLOPs: {} in dots, {} in convolutions",
+        flops(stats.dot_flops),
+        flops(stats.convolution_flops)
+    )?;
+    if !stats.largest_tensors.is_empty() {
+        writeln!(out, "largest tensors:")?;
+    }
+    for it in &stats.largest_tensors {
+        writeln!(
+            out,
+            "{:>12}  {} ({} from line {})",
+            bytes(it.bytes),
+            it.ty,
+            counted(it.count, "value"),
+            it.line
+        )?;
+    }
+    let mut collectives: Vec<_> = stats.collectives.iter().collect();
+    collectives.sort_by_key(|it| std::cmp::Reverse(traffic(it)));
+    if !collectives.is_empty() {
+        let sum = collectives.iter().map(|it| traffic(it)).fold(0, u128::saturating_add);
+        writeln!(out, "collectives: {}, with {} from each device", collectives.len(), bytes(sum))?;
+    }
+    for it in collectives.into_iter().take(top) {
+        let size = it.bytes.map_or("?".to_owned(), bytes);
+        writeln!(out, "{size:>12}  × {} {} at line {}, {}", it.executions, it.kind, it.line, groups(it))?;
+    }
+    if !stats.uncounted.is_empty() {
+        writeln!(out, "not counted exactly:")?;
+    }
+    stats
+        .uncounted
+        .iter()
+        .try_for_each(|it| writeln!(out, "{:12}  {} from line {}: {}", it.count, it.op, it.line, it.reason))
 }

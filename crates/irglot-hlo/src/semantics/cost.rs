@@ -17,10 +17,20 @@ pub(super) fn work(instruction: Instruction<'_>) -> Option<Work> {
         Constant => Work::Constant(total_bytes(instruction.op().results())?),
         Dot | ScaledDot => dot(instruction).unwrap_or(Work::DYNAMIC),
         Convolution => convolution(instruction).unwrap_or(Work::DYNAMIC),
-        AllGather | AllGatherStart | AllReduce | AllReduceStart | AllToAll | RaggedAllToAll | ReduceScatter
-        | CollectiveBroadcast | CollectivePermute | CollectivePermuteStart => collective(instruction, opcode),
+        AllGather
+        | AllGatherStart
+        | AllReduce
+        | AllReduceStart
+        | AllToAll
+        | RaggedAllToAll
+        | ReduceScatter
+        | CollectiveBroadcast
+        | CollectivePermute
+        | CollectivePermuteStart => collective(instruction, opcode),
         RaggedDot => Work::Unknown("its FLOPs depend on its group sizes"),
-        CustomCall if !passes_its_operand_on(instruction) => Work::Unknown("what a custom call does is not known"),
+        CustomCall if !passes_its_operand_on(instruction) => {
+            Work::Unknown("what a custom call does is not known")
+        }
         _ => return None,
     })
 }
@@ -72,28 +82,40 @@ fn convolution(instruction: Instruction<'_>) -> Option<Work> {
 fn collective(instruction: Instruction<'_>, opcode: Opcode) -> Work {
     let kind = opcode.name().trim_end_matches("-start");
     // The other operands of these are buffers and offsets.
-    let has_one_input = opcode == Opcode::RaggedAllToAll || instruction.attributes().get("slice_sizes").is_some();
+    let has_one_input =
+        opcode == Opcode::RaggedAllToAll || instruction.attributes().get("slice_sizes").is_some();
     let bytes = total_bytes(instruction.op().operands().take(if has_one_input { 1 } else { usize::MAX }));
     Work::Collective(match instruction.replica_groups() {
         Some(groups) => {
             let size = groups.group_size().filter(|&size| size > 0);
-            let count = size.map_or_else(|| groups.groups().count() as i64, |size| groups.device_count() / size);
+            let count =
+                size.map_or_else(|| groups.groups().count() as i64, |size| groups.device_count() / size);
             Collective::new(kind, bytes, (count as u64, size.map(|size| size as u64)), groups.groups())
         }
         None => {
             let pairs = instruction.attributes().integer_lists("source_target_pairs").unwrap_or_default();
-            Collective::new(kind, bytes, (pairs.len() as u64, Some(2)), pairs.iter().map(|pair| pair.iter().copied()))
+            Collective::new(
+                kind,
+                bytes,
+                (pairs.len() as u64, Some(2)),
+                pairs.iter().map(|pair| pair.iter().copied()),
+            )
         }
     })
 }
 
 pub(super) fn runs(caller: Instruction<'_>, body: Region<'_>) -> Runs {
-    let opcode = if caller.wrapper().is_some() { Opcode::Call } else { caller.wrapped_opcode().unwrap_or(caller.opcode()) };
+    let opcode = if caller.wrapper().is_some() {
+        Opcode::Call
+    } else {
+        caller.wrapped_opcode().unwrap_or(caller.opcode())
+    };
     match opcode {
         Opcode::Call | Opcode::Fusion => Runs::Times(1),
         Opcode::Conditional => Runs::Maybe,
         Opcode::While => {
-            let condition = caller.attributes().computation("condition").map(|id| caller.module.computation(id));
+            let condition =
+                caller.attributes().computation("condition").map(|id| caller.module.computation(id));
             let is_condition = condition.map(|it| it.op().id()) == body.parent_op().map(|op| op.id());
             let trips = annotated_trips(caller).or_else(|| counted_trips(caller));
             trips.map_or(Runs::Unknown, |trips| Runs::Times(trips.saturating_add(is_condition.into())))
@@ -125,7 +147,8 @@ fn counted_trips(instruction: Instruction<'_>) -> Option<u128> {
 
 /// Which member of a loop's state an instruction reads.
 fn state_index(read: Instruction<'_>) -> Option<usize> {
-    let reads_state = read.opcode() == Opcode::GetTupleElement && read.operand(0)?.opcode() == Opcode::Parameter;
+    let reads_state =
+        read.opcode() == Opcode::GetTupleElement && read.operand(0)?.opcode() == Opcode::Parameter;
     read.attributes().integer("index").filter(|_| reads_state)?.try_into().ok()
 }
 

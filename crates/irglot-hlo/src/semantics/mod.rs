@@ -25,7 +25,8 @@ impl Module {
         let unused_name = |stem: &str, is_taken: &dyn Fn(&str) -> bool| {
             (0..).map(|count| format!("{stem}{}", "_".repeat(count))).find(|name| !is_taken(name))
         };
-        let name = unused_name("main", &|name| extract.definitions.iter().any(|op| op.symbol_name() == Some(name)))?;
+        let name =
+            unused_name("main", &|name| extract.definitions.iter().any(|op| op.symbol_name() == Some(name)))?;
         _ = writeln!(out, "\nENTRY {name} {{");
         let root = |value: Value<'_>| if extract.results == [value] { "ROOT " } else { "" };
         for (number, &value) in extract.parameters.iter().enumerate() {
@@ -68,9 +69,13 @@ fn write_type(ty: Type<'_>, out: &mut String) {
     let plain = plain_type_text(ty);
     let sizes = plain.find('[').map_or("", |at| &plain[at..]);
     _ = match ty.element_or_self().kind() {
-        TypeKind::Integer { width: 1, signedness: irglot_ir::Signedness::Signless } => write!(out, "pred{sizes}"),
+        TypeKind::Integer { width: 1, signedness: irglot_ir::Signedness::Signless } => {
+            write!(out, "pred{sizes}")
+        }
         TypeKind::Integer { .. } => write!(out, "{}", plain.replacen('i', "s", 1)),
-        TypeKind::Complex(_) => write!(out, "c{}{sizes}", 8 * ty.element_or_self().storage_bytes().unwrap_or(0)),
+        TypeKind::Complex(_) => {
+            write!(out, "c{}{sizes}", 8 * ty.element_or_self().storage_bytes().unwrap_or(0))
+        }
         TypeKind::Dialect { .. } => write!(out, "{}[]", plain.trim_start_matches("hlo.")),
         _ => write!(out, "{}", plain.to_lowercase()),
     };
@@ -156,7 +161,8 @@ impl Semantics for Module {
         let has_new_entry = !extract.ops.is_empty() || !extract.results.is_empty();
         for &definition in extract.definitions.iter().filter(|op| !op.name_span().is_empty()) {
             let keyword = if !has_new_entry && definition == extract.origin { "ENTRY " } else { "" };
-            let text = self.source().slice(Span::new(definition.name_span().start(), definition.span().end()));
+            let text =
+                self.source().slice(Span::new(definition.name_span().start(), definition.span().end()));
             _ = writeln!(out, "\n{keyword}{text}");
         }
         if has_new_entry {

@@ -56,7 +56,9 @@ impl Writer<'_> {
             TypeKind::Integer { width, .. } => self.put(format!("i{width}")),
             TypeKind::Index => self.put("index"),
             TypeKind::Float(format) => self.put(format.name()),
-            TypeKind::Complex(part) => self.list(["complex<", ">"], [context.ty(*part)].into_iter(), Self::ty),
+            TypeKind::Complex(part) => {
+                self.list(["complex<", ">"], [context.ty(*part)].into_iter(), Self::ty)
+            }
             TypeKind::Tuple(members) => self.list(["(", ")"], context.types(members), Self::ty),
             TypeKind::Function { inputs, results } => {
                 self.list(["(", ")"], context.types(inputs), Self::ty);

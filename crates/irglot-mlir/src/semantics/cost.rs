@@ -20,7 +20,11 @@ pub(super) fn work(op: Op<'_>) -> Option<Work> {
             "dot_general" => counted(dot_general),
             "dot" => counted(last_dimension_dot),
             "convolution" => counted(convolution),
-            "all_reduce" | "all_gather" | "all_to_all" | "reduce_scatter" | "collective_permute"
+            "all_reduce"
+            | "all_gather"
+            | "all_to_all"
+            | "reduce_scatter"
+            | "collective_permute"
             | "collective_broadcast" => counted(collective),
             "dynamic_conv" | "einsum" | "ragged_dot" => NO_RULE,
             "custom_call" if !is_annotation(op) => Work::Unknown("what a custom call does is not known"),
@@ -67,7 +71,8 @@ fn size(shape: &[i64], dimension: i64) -> Option<i64> {
 
 fn dot_general(op: Op<'_>) -> Option<Work> {
     const LHS_CONTRACTING: usize = 2;
-    let contracted = op.attr("dot_dimension_numbers")?.parameter(LHS_CONTRACTING).map_or(Some(Vec::new()), integers)?;
+    let contracted =
+        op.attr("dot_dimension_numbers")?.parameter(LHS_CONTRACTING).map_or(Some(Vec::new()), integers)?;
     let lhs = operand_shape(op, 0)?;
     let sizes: Vec<i64> = contracted.iter().map(|&dimension| size(lhs, dimension)).collect::<Option<_>>()?;
     Some(Work::Dot(product(result_shape(op)?.iter().chain(&sizes))?))
@@ -85,7 +90,9 @@ fn has_multiply_add(op: Op<'_>) -> bool {
     matches!(steps.next(), Some("arith.mulf" | "arith.muli"))
         && matches!(steps.next(), Some("arith.addf" | "arith.addi"))
         && steps.next() == Some("linalg.yield")
-        && output_map.and_then(Attr::as_affine_map).is_some_and(|map| map.results().len() < map.dimension_count())
+        && output_map
+            .and_then(Attr::as_affine_map)
+            .is_some_and(|map| map.results().len() < map.dimension_count())
 }
 
 /// One multiply-add for each point of the loop nest.
@@ -93,7 +100,8 @@ fn structured_dot(op: Op<'_>) -> Option<Work> {
     let Some(maps) = op.attr("indexing_maps").and_then(Attr::as_array) else {
         // Each loop of a named product indexes two of the three operands, and a batch loop all three.
         let (lhs, output) = (operand_shape(op, 0)?, op.operands().next_back()?.ty().shape()?);
-        let batch = if op.name().contains("batch") && !op.name().contains("reduce") { lhs.get(..1)? } else { &[] };
+        let batch =
+            if op.name().contains("batch") && !op.name().contains("reduce") { lhs.get(..1)? } else { &[] };
         let all = product(lhs.iter().chain(operand_shape(op, 1)?).chain(output))?;
         return Some(Work::Dot(all.checked_div(product(batch)?).unwrap_or(0).isqrt()));
     };
@@ -150,7 +158,8 @@ fn collective(op: Op<'_>) -> Option<Work> {
     let devices = table.and_then(|table| table.to_i64s()).unwrap_or_default();
     // Groups of different sizes are padded with -1.
     let size = (!devices.contains(&-1)).then_some(width as u64);
-    let groups = devices.chunks(width.max(1)).map(|group| group.iter().copied().filter(|&device| device >= 0));
+    let groups =
+        devices.chunks(width.max(1)).map(|group| group.iter().copied().filter(|&device| device >= 0));
     let (kind, count) = (op.name().split_once('.')?.1, groups.len() as u64);
     Some(Work::Collective(Collective::new(kind, total_bytes(op.operands()), (count, size), groups)))
 }
@@ -171,9 +180,10 @@ pub(super) fn runs(op: Op<'_>, body: Region<'_>) -> Runs {
             let is_condition = op.region(0) == Some(body);
             times(while_trips(op).map(|trips| trips + u128::from(is_condition)))
         }
-        (_, "execute_region" | "alloca_scope" | "manual_computation" | "named_computation" | "async_start") => {
-            Runs::Times(1)
-        }
+        (
+            _,
+            "execute_region" | "alloca_scope" | "manual_computation" | "named_computation" | "async_start",
+        ) => Runs::Times(1),
         _ => Runs::Unknown,
     }
 }
@@ -207,7 +217,10 @@ fn while_trips(op: Op<'_>) -> Option<u128> {
     let direction = test.attr("comparison_direction")?;
     let counter = test.operands().next().filter(|counter| counter.argument_of() == Some(condition))?.index();
     let next = body.last_op()?.operands().get(counter)?.defining_op()?;
-    if !is_less_than(direction) || !next.name().ends_with(".add") || next.operands().next() != body.arguments().get(counter) {
+    if !is_less_than(direction)
+        || !next.name().ends_with(".add")
+        || next.operands().next() != body.arguments().get(counter)
+    {
         return None;
     }
     let second = |op: Op<'_>| constant(op.operands().get(1)?);
@@ -218,6 +231,8 @@ fn is_less_than(direction: Attr<'_>) -> bool {
     const LT: i64 = 5;
     match direction.kind() {
         irglot_ir::AttrKind::Opaque { body, .. } => body.ends_with(" LT"),
-        _ => direction.parameter(0).is_some_and(|case| case.as_i64() == Some(LT) || case.as_str() == Some("LT")),
+        _ => direction
+            .parameter(0)
+            .is_some_and(|case| case.as_i64() == Some(LT) || case.as_str() == Some("LT")),
     }
 }

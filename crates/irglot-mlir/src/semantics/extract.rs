@@ -23,7 +23,8 @@ pub(super) fn write<'w>(program: &'w Program, extract: &'w Extract<'w>) -> Optio
     containers.reverse();
     let count = containers.iter().take_while(|op| program.role(op.name()) == Role::Container).count();
     containers.truncate(count);
-    let mut writer = Writer { program, extract, containers, names: parameter_names(extract), out: String::new() };
+    let mut writer =
+        Writer { program, extract, containers, names: parameter_names(extract), out: String::new() };
     if count == 0 {
         writer.lines(extract.origin, "");
     } else {
@@ -52,7 +53,8 @@ fn parameter_names<'m>(extract: &Extract<'m>) -> HashMap<Value<'m>, String> {
 
 fn is_grouped(value: Value<'_>) -> bool {
     let neighbours = [value.index().wrapping_sub(1), value.index() + 1];
-    let shares_name = |op: Op<'_>, index| op.results().get(index).is_some_and(|other| other.span() == value.span());
+    let shares_name =
+        |op: Op<'_>, index| op.results().get(index).is_some_and(|other| other.span() == value.span());
     value.defining_op().is_some_and(|op| neighbours.into_iter().any(|index| shares_name(op, index)))
 }
 
@@ -135,7 +137,8 @@ impl<'w> Writer<'w> {
             text += source.slice(Span::new(at, span.start()));
             text += name;
             let rest = &source.text()[span.end()..];
-            let number = rest.strip_prefix('#').map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
+            let number =
+                rest.strip_prefix('#').map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
             at = span.end() + number.map_or(0, |after| rest.len() - after.len());
         }
         text += source.slice(Span::new(at, op.span().end()));
@@ -159,11 +162,16 @@ impl<'w> Writer<'w> {
             .flat_map(|text| text.split(OPENER).skip(1))
             .filter_map(|rest| Some(rest.split_once('>')?.0.trim_matches(['"', ' '])))
             .collect();
-        let used = extras.resources.iter().filter(|it| it.group == "builtin" && keys.contains(it.key.as_str()));
-        let entries: Vec<String> = used.map(|it| format!("      {:?}: {}", it.key, source.slice(it.value))).collect();
+        let used =
+            extras.resources.iter().filter(|it| it.group == "builtin" && keys.contains(it.key.as_str()));
+        let entries: Vec<String> =
+            used.map(|it| format!("      {:?}: {}", it.key, source.slice(it.value))).collect();
         if !entries.is_empty() {
             let entries = entries.join(",\n");
-            _ = writeln!(self.out, "{{-#\n  dialect_resources: {{\n    builtin: {{\n{entries}\n    }}\n  }}\n#-}}");
+            _ = writeln!(
+                self.out,
+                "{{-#\n  dialect_resources: {{\n    builtin: {{\n{entries}\n    }}\n  }}\n#-}}"
+            );
         }
     }
 }

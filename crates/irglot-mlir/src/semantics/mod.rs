@@ -38,7 +38,11 @@ impl Semantics for Program {
         let (source, context) = (self.module.source(), self.module.context());
         let aliases = self.extras.aliases.iter();
         aliases
-            .map(|alias| Alias { name: source.slice(alias.name), span: alias.span, value: context.attr(alias.value) })
+            .map(|alias| Alias {
+                name: source.slice(alias.name),
+                span: alias.span,
+                value: context.attr(alias.value),
+            })
             .collect()
     }
 

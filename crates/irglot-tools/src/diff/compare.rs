@@ -83,7 +83,8 @@ impl<'i, 'm> Comparison<'i, 'm> {
 
     fn compare_regions(&mut self, old: Op<'m>, new: Op<'m>) {
         let blocks = |op: Op<'m>| op.regions().flat_map(|region| region.blocks());
-        let gone: Vec<_> = blocks(old).filter(|&block| self.matching.old.block_partner(block).is_none()).collect();
+        let gone: Vec<_> =
+            blocks(old).filter(|&block| self.matching.old.block_partner(block).is_none()).collect();
         self.whole_ops(ChangeKind::Removed, gone.into_iter().flat_map(Block::ops));
         for block in blocks(new) {
             let partner = self.matching.new.block_partner(block).map(|id| old.module().block(id));
@@ -96,7 +97,14 @@ impl<'i, 'm> Comparison<'i, 'm> {
         for op in ops {
             let (count, shown) = (op.walk().count(), Some(excerpt::whole(op)));
             let (before, after) = if kind == ChangeKind::Added { (None, shown) } else { (shown, None) };
-            self.diff.push(Change { kind, op: op.name().to_owned(), ops: count, before, after, details: Vec::new() });
+            self.diff.push(Change {
+                kind,
+                op: op.name().to_owned(),
+                ops: count,
+                before,
+                after,
+                details: Vec::new(),
+            });
         }
     }
 
@@ -116,19 +124,34 @@ impl<'i, 'm> Comparison<'i, 'm> {
         }
         let (mut before, mut after) = (excerpt::head(old), excerpt::head(new));
         if found.is_in_text {
-            excerpt::mark_differences(&mut before, &mut after, self.matching.old.prints.index.comment_start());
+            excerpt::mark_differences(
+                &mut before,
+                &mut after,
+                self.matching.old.prints.index.comment_start(),
+            );
         }
         excerpt::mark(&mut before, old, &found.old_operands);
         excerpt::mark(&mut after, new, &found.new_operands);
         let (before, after, op) = (Some(before), Some(after), new.name().to_owned());
-        self.diff.push(Change { kind: ChangeKind::Changed, op, ops: 1, before, after, details: found.details });
+        self.diff.push(Change {
+            kind: ChangeKind::Changed,
+            op,
+            ops: 1,
+            before,
+            after,
+            details: found.details,
+        });
     }
 
     fn compare_labels(&mut self, old: Op<'m>, new: Op<'m>, found: &mut Differences) {
         let Matching { old: old_side, new: new_side, .. } = &mut self.matching;
         let mut note = |what: &str, before: String, after: String| {
             if before != after {
-                found.details.push(format!("{what}: {} → {}", brief(&before, DETAIL_BYTES), brief(&after, DETAIL_BYTES)));
+                found.details.push(format!(
+                    "{what}: {} → {}",
+                    brief(&before, DETAIL_BYTES),
+                    brief(&after, DETAIL_BYTES)
+                ));
             }
         };
         note("op", old.name().to_owned(), new.name().to_owned());
@@ -136,7 +159,8 @@ impl<'i, 'm> Comparison<'i, 'm> {
         note("regions", old.regions().len().to_string(), new.regions().len().to_string());
         let results = |side: &Side<'i, 'm>, op: Op<'m>| type_list(side, op.results());
         note("type", results(old_side, old), results(new_side, new));
-        let arguments = |side: &Side<'i, 'm>, op: Op<'m>| type_list(side, op.regions().flat_map(|it| it.arguments()));
+        let arguments =
+            |side: &Side<'i, 'm>, op: Op<'m>| type_list(side, op.regions().flat_map(|it| it.arguments()));
         note("arguments", arguments(old_side, old), arguments(new_side, new));
 
         let mut attributes: BTreeMap<&str, [Option<Attr<'m>>; 2]> = BTreeMap::new();
@@ -146,7 +170,9 @@ impl<'i, 'm> Comparison<'i, 'm> {
             }
         }
         for (name, [before, after]) in attributes {
-            let hash = |side: &mut Side<'i, 'm>, attr: Option<Attr<'m>>| attr.map(|it| side.prints.hasher.attr(it.id()));
+            let hash = |side: &mut Side<'i, 'm>, attr: Option<Attr<'m>>| {
+                attr.map(|it| side.prints.hasher.attr(it.id()))
+            };
             if !old_side.prints.index.is_spelling(name) && hash(old_side, before) != hash(new_side, after) {
                 let text = |side: &Side<'i, 'm>, attr: Option<Attr<'m>>| {
                     attr.map_or("(none)".to_owned(), |attr| side.prints.index.attr_text(attr))
@@ -171,8 +197,10 @@ impl<'i, 'm> Comparison<'i, 'm> {
         }
         let before = self.matching.old.prints.index.implicit_operands(old);
         let after = self.matching.new.prints.index.implicit_operands(new);
-        if before.len() != after.len() || before.iter().zip(&after).any(|(&a, &b)| !self.is_same_input(a, b)) {
-            let names = |values: Vec<Value<'m>>| values.into_iter().map(name_of).collect::<Vec<_>>().join(", ");
+        if before.len() != after.len() || before.iter().zip(&after).any(|(&a, &b)| !self.is_same_input(a, b))
+        {
+            let names =
+                |values: Vec<Value<'m>>| values.into_iter().map(name_of).collect::<Vec<_>>().join(", ");
             found.details.push(format!("depends on: {{{}}} → {{{}}}", names(before), names(after)));
         }
     }
@@ -199,18 +227,26 @@ impl<'i, 'm> Comparison<'i, 'm> {
     /// Compares what an op branches to, calls, and takes in its later blocks.
     fn compare_targets(&mut self, old: Op<'m>, new: Op<'m>, found: &mut Differences) {
         let Matching { old: old_side, new: new_side, .. } = &mut self.matching;
-        if !old.successors().map(|block| old_side.block_partner(block)).eq(new.successors().map(|it| Some(it.id()))) {
+        if !old
+            .successors()
+            .map(|block| old_side.block_partner(block))
+            .eq(new.successors().map(|it| Some(it.id())))
+        {
             found.details.push("branches elsewhere".to_owned());
         }
         for block in old.regions().flat_map(|region| region.blocks().skip(1)) {
-            let Some(partner) = old_side.block_partner(block).map(|id| new.module().block(id)) else { continue };
+            let Some(partner) = old_side.block_partner(block).map(|id| new.module().block(id)) else {
+                continue;
+            };
             let before = block.arguments().map(|value| old_side.prints.hasher.ty(value.type_id()));
             if !before.eq(partner.arguments().map(|value| new_side.prints.hasher.ty(value.type_id()))) {
                 found.details.push(format!("block {} has other arguments", partner.index()));
             }
         }
         if old_side.prints.index.has_arbitrary_symbols() {
-            for (&before, &after) in old_side.prints.index.references(old).iter().zip(new_side.prints.index.references(new)) {
+            for (&before, &after) in
+                old_side.prints.index.references(old).iter().zip(new_side.prints.index.references(new))
+            {
                 let is_copy = old_side.prints.of(before).deep == new_side.prints.of(after).deep;
                 if !is_copy && old_side.partner(before) != Some(after.id()) {
                     let [before, after] = [before, after].map(|op| op.symbol_name().unwrap_or_default());
@@ -239,7 +275,9 @@ fn leads_to<'m>(side: &Side<'_, 'm>, value: Value<'m>, original: ValueId) -> boo
         if op.operands().take(LONGEST_DETOUR).any(|operand| operand.id() == original) {
             return true;
         }
-        pending.extend(op.operands().take(LONGEST_DETOUR).filter(|&operand| side.value_partner(operand).is_none()));
+        pending.extend(
+            op.operands().take(LONGEST_DETOUR).filter(|&operand| side.value_partner(operand).is_none()),
+        );
     }
     false
 }

@@ -29,7 +29,11 @@ pub(super) fn whole(op: Op<'_>) -> Excerpt {
 pub(super) fn head(op: Op<'_>) -> Excerpt {
     let parts: Vec<&str> = own_spans(op).into_iter().map(|span| op.module().source().slice(span)).collect();
     let text = parts.join("{…}");
-    Excerpt { line: line_of(op), text: text[..text.floor_char_boundary(EXCERPT_BYTES)].to_owned(), marks: Vec::new() }
+    Excerpt {
+        line: line_of(op),
+        text: text[..text.floor_char_boundary(EXCERPT_BYTES)].to_owned(),
+        marks: Vec::new(),
+    }
 }
 
 /// Marks spans of the source, as far as they are before the op's first region.
@@ -62,7 +66,10 @@ pub(super) fn mark_differences(before: &mut Excerpt, after: &mut Excerpt, commen
 
 fn words<'s>(text: &'s str, comment: &'s str) -> Vec<Token<'s>> {
     let all = without_locations(tokens(text, Span::new(0, text.len()), comment));
-    all.filter(|token| !token.is_local_name() && (token.text.len() > 1 || token.text.starts_with(char::is_alphanumeric))).collect()
+    all.filter(|token| {
+        !token.is_local_name() && (token.text.len() > 1 || token.text.starts_with(char::is_alphanumeric))
+    })
+    .collect()
 }
 
 fn missing_from(others: &[Token<'_>], own: &[Token<'_>]) -> Vec<Range<usize>> {

@@ -117,14 +117,18 @@ impl<'i, 'm> Matching<'i, 'm> {
         while let Some((old, new)) = self.pending.pop_front() {
             let (old_index, new_index) = (self.old.prints.index, self.new.prints.index);
             if old_index.has_arbitrary_symbols() {
-                for (&old_callee, &new_callee) in old_index.references(old).iter().zip(new_index.references(new)) {
+                for (&old_callee, &new_callee) in
+                    old_index.references(old).iter().zip(new_index.references(new))
+                {
                     if self.old.is_free(old_callee) && self.new.is_free(new_callee) {
                         self.pair(old_callee, new_callee);
                     }
                 }
             }
             for (old_region, new_region) in old.regions().zip(new.regions()) {
-                for (old_block, new_block) in self.pair_blocks(old_region.blocks().collect(), new_region.blocks().collect()) {
+                for (old_block, new_block) in
+                    self.pair_blocks(old_region.blocks().collect(), new_region.blocks().collect())
+                {
                     old_ops.splice(.., old_block.ops());
                     new_ops.splice(.., new_block.ops());
                     self.match_ops(Lists { old: &old_ops, new: &new_ops }, Some((old, new)));
@@ -164,8 +168,14 @@ impl<'i, 'm> Matching<'i, 'm> {
         let (old, new) = (old.arguments(), new.arguments());
         let mut same = old.len().min(new.len());
         if old.len() != new.len() {
-            let key = |side: &mut Side<'i, 'm>, value: Value<'m>| (side.prints.hasher.ty(value.type_id()), value.uses().len());
-            same = old.clone().zip(new.clone()).take_while(|&(a, b)| key(&mut self.old, a) == key(&mut self.new, b)).count();
+            let key = |side: &mut Side<'i, 'm>, value: Value<'m>| {
+                (side.prints.hasher.ty(value.type_id()), value.uses().len())
+            };
+            same = old
+                .clone()
+                .zip(new.clone())
+                .take_while(|&(a, b)| key(&mut self.old, a) == key(&mut self.new, b))
+                .count();
         }
         let from_the_end = old.clone().skip(same).rev().zip(new.clone().skip(same).rev());
         old.zip(new).take(same).chain(from_the_end).for_each(|(old, new)| self.pair_values(old, new));
@@ -193,20 +203,26 @@ impl<'i, 'm> Matching<'i, 'm> {
     fn match_ops(&mut self, lists: Lists<'_, 'm>, parents: Option<(Op<'m>, Op<'m>)>) {
         let in_step = || lists.old.iter().copied().zip(lists.new.iter().copied());
         let level = |op| if self.old.prints.index.has_fixed_place(op) { NEAR } else { DEEP };
-        if lists.old.len() == lists.new.len() && in_step().all(|(old, new)| self.agree(level(old), old, new)) {
+        if lists.old.len() == lists.new.len() && in_step().all(|(old, new)| self.agree(level(old), old, new))
+        {
             return in_step().for_each(|(old, new)| self.pair(old, new));
         }
         for (side, list) in [(&mut self.old, lists.old), (&mut self.new, lists.new)] {
             list.iter().zip(0..).for_each(|(op, position)| side.positions[op.id().index()] = position);
         }
         let at = |level: Level| move |side: &Side<'i, 'm>, op: Op<'m>| Some(level(side.prints.of(op)));
-        let with_users =
-            |level: Level| move |side: &Side<'i, 'm>, op: Op<'m>| Some(mix(level(side.prints.of(op)), side.users[op.id().index()]));
+        let with_users = |level: Level| {
+            move |side: &Side<'i, 'm>, op: Op<'m>| {
+                Some(mix(level(side.prints.of(op)), side.users[op.id().index()]))
+            }
+        };
 
         self.pair_by(lists, true, with_users(DEEP));
         self.spread_backward(lists, parents, DEEP);
         self.pair_by(lists, true, at(DEEP));
-        self.pair_by(lists, true, |side, op| side.prints.index.is_global(op).then(|| side.prints.of(op).name));
+        self.pair_by(lists, true, |side, op| {
+            side.prints.index.is_global(op).then(|| side.prints.of(op).name)
+        });
         self.spread_backward(lists, parents, NEAR);
         self.spread_forward(lists, Some(LABEL));
         self.pair_by(lists, true, with_users(NEAR));
@@ -222,14 +238,22 @@ impl<'i, 'm> Matching<'i, 'm> {
         self.spread_forward(lists, None);
         self.pair_by(lists, false, at(NEAR));
         // What is left of a kind that occurs once on each side was renamed or edited.
-        self.pair_by(lists, true, |side, op| (side.prints.index.is_global(op) || op.regions().len() > 0).then(|| hash(op.name())));
+        self.pair_by(lists, true, |side, op| {
+            (side.prints.index.is_global(op) || op.regions().len() > 0).then(|| hash(op.name()))
+        });
     }
 
     /// Pairs free ops with equal keys: in order, or with `must_be_unique` only if there is one on each side.
-    fn pair_by(&mut self, lists: Lists<'_, 'm>, must_be_unique: bool, key: impl Fn(&Side<'i, 'm>, Op<'m>) -> Option<u64>) {
+    fn pair_by(
+        &mut self,
+        lists: Lists<'_, 'm>,
+        must_be_unique: bool,
+        key: impl Fn(&Side<'i, 'm>, Op<'m>) -> Option<u64>,
+    ) {
         let keyed = |side: &Side<'i, 'm>, list: &[Op<'m>]| {
             let free = list.iter().zip(0u32..).filter(|&(&op, _)| side.is_free(op));
-            let mut keyed: Vec<_> = free.filter_map(|(&op, position)| Some((key(side, op)?, position))).collect();
+            let mut keyed: Vec<_> =
+                free.filter_map(|(&op, position)| Some((key(side, op)?, position))).collect();
             keyed.sort_unstable();
             keyed
         };
@@ -250,7 +274,9 @@ impl<'i, 'm> Matching<'i, 'm> {
 
     /// Pairs the definitions of the operands of paired ops, and failing that the ops just before them.
     fn spread_backward(&mut self, lists: Lists<'_, 'm>, parents: Option<(Op<'m>, Op<'m>)>, level: Level) {
-        if lists.old.iter().all(|&op| !self.old.is_free(op)) || lists.new.iter().all(|&op| !self.new.is_free(op)) {
+        if lists.old.iter().all(|&op| !self.old.is_free(op))
+            || lists.new.iter().all(|&op| !self.new.is_free(op))
+        {
             return;
         }
         let module = self.new.prints.index.module();
@@ -263,7 +289,9 @@ impl<'i, 'm> Matching<'i, 'm> {
             if let Some((old, new)) = users.pop() {
                 let old_inputs = old.operands().chain(self.old.prints.index.implicit_operands(old));
                 let new_inputs = new.operands().chain(self.new.prints.index.implicit_operands(new));
-                candidates.extend(old_inputs.zip(new_inputs).filter_map(|(a, b)| a.defining_op().zip(b.defining_op())));
+                candidates.extend(
+                    old_inputs.zip(new_inputs).filter_map(|(a, b)| a.defining_op().zip(b.defining_op())),
+                );
                 let before = |side: &Side<'i, 'm>, list: &[Op<'m>], op| {
                     Some(list[side.position_in(list, op)?.checked_sub(1)?]).filter(|&op| side.is_free(op))
                 };
@@ -275,7 +303,9 @@ impl<'i, 'm> Matching<'i, 'm> {
             }
             for (old, new) in candidates.drain(..) {
                 let are_free = self.old.is_free(old) && self.new.is_free(new);
-                let are_here = || self.old.position_in(lists.old, old).and(self.new.position_in(lists.new, new)).is_some();
+                let are_here = || {
+                    self.old.position_in(lists.old, old).and(self.new.position_in(lists.new, new)).is_some()
+                };
                 if are_free && self.agree(level, old, new) && are_here() {
                     self.pair(old, new);
                     users.push((old, new));
@@ -292,13 +322,14 @@ impl<'i, 'm> Matching<'i, 'm> {
         };
         let mut waiting: HashMap<u64, Vec<Op<'m>>> = HashMap::default();
         for &op in lists.new.iter().rev().filter(|&&op| self.new.is_free(op) && !op.operands().is_empty()) {
-            let key = op.operands().fold(own(&self.new, op), |key, value| mix(key, value.id().index() as u64));
+            let key =
+                op.operands().fold(own(&self.new, op), |key, value| mix(key, value.id().index() as u64));
             waiting.entry(key).or_default().push(op);
         }
         if waiting.is_empty() {
- return;
-}
-for &op in lists.old {
+            return;
+        }
+        for &op in lists.old {
             if !self.old.is_free(op) {
                 continue;
             }

@@ -111,7 +111,8 @@ impl Diff {
             json!({"kind": it.kind.as_str(), "op": it.op, "ops": it.ops, "before": before, "after": after, "details": it.details})
         };
         let changes: Vec<Value> = self.changes.iter().map(change).collect();
-        json!({"added": self.added, "removed": self.removed, "changed": self.changed, "changes": changes}).to_string()
+        json!({"added": self.added, "removed": self.removed, "changed": self.changed, "changes": changes})
+            .to_string()
     }
 
     pub(crate) fn push(&mut self, change: Change) {
@@ -134,7 +135,8 @@ pub fn diff(old: &dyn Semantics, new: &dyn Semantics) -> Diff {
 pub(crate) fn diff_parts<'m>(old: (&'m dyn Semantics, &[OpId]), new: (&'m dyn Semantics, &[OpId])) -> Diff {
     let is_large = old.0.module().op_count() >= PARALLEL_OPS;
     let (old_index, new_index) = both(is_large, Index::new, old.0, new.0);
-    let (old_side, new_side) = both(is_large, |index| Side::new(Fingerprints::new(index)), &old_index, &new_index);
+    let (old_side, new_side) =
+        both(is_large, |index| Side::new(Fingerprints::new(index)), &old_index, &new_index);
     let [old_roots, new_roots] =
         [old, new].map(|(program, ids)| ids.iter().map(|&id| program.module().op(id)).collect::<Vec<_>>());
     let matching = Matching::new(old_side, new_side, &old_roots, &new_roots);

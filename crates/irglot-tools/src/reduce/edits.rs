@@ -30,7 +30,10 @@ pub(super) fn apply<'e>(text: &str, replacements: impl Iterator<Item = &'e (Span
         at = span.end();
         // A line that is left blank goes too.
         let before = edited.trim_end_matches([' ', '\t']);
-        if replacement.is_empty() && (before.is_empty() || before.ends_with('\n')) && text[at..].starts_with('\n') {
+        if replacement.is_empty()
+            && (before.is_empty() || before.ends_with('\n'))
+            && text[at..].starts_with('\n')
+        {
             edited.truncate(before.len());
             at += 1;
         }
@@ -45,7 +48,8 @@ pub(super) fn without_ops<'m>(index: &Index<'m>, ops: &[Op<'m>]) -> Edit {
     let mut edit = Edit::new();
     for &op in ops.iter().rev() {
         let Some(span) = index.statement(op) else { continue };
-        let is_used = |value: Value<'m>| implicit.contains(&value) || value.uses().any(|it| !gone.contains(&it.op()));
+        let is_used =
+            |value: Value<'m>| implicit.contains(&value) || value.uses().any(|it| !gone.contains(&it.op()));
         if !op.results().any(is_used) {
             edit.push((span, String::new()));
         } else if let Some(stand_in) = index.stand_in(op).filter(|_| !inputs(index, op).is_empty()) {
@@ -67,7 +71,8 @@ pub(super) fn only_ops<'m>(index: &Index<'m>, ops: Vec<Op<'m>>) -> Option<String
 /// Deletes an op, and has its users take one of its operands of the same type.
 pub(super) fn bypass(index: &Index<'_>, op: Op<'_>) -> Option<Edit> {
     let result = op.results().next().filter(|_| op.results().len() == 1)?;
-    let operand = op.operands().find(|operand| operand.type_id() == result.type_id() && !operand.name().is_empty())?;
+    let operand =
+        op.operands().find(|operand| operand.type_id() == result.type_id() && !operand.name().is_empty())?;
     let uses = result.uses().map(|used| (used.span(), operand.name().to_owned()));
     Some(uses.chain([(index.statement(op)?, String::new())]).collect())
 }
@@ -135,11 +140,14 @@ pub(super) fn smaller_spellings(index: &Index<'_>, op: Op<'_>) -> Vec<Edit> {
     for region in op.regions().map(|region| region.span()).filter(|span| !span.is_empty()) {
         // A later region goes with the word or comma before it.
         let before = tokens.partition_point(|token| token.span.start() < region.start());
-        edits.extend(before.checked_sub(2).map(|at| deletion([Span::new(tokens[at].span.end(), region.end())])));
+        edits.extend(
+            before.checked_sub(2).map(|at| deletion([Span::new(tokens[at].span.end(), region.end())])),
+        );
         edits.push(vec![(region, "{}".to_owned())]);
     }
     let lists = lists(op, &tokens);
-    let is_operands = |list: &&List| list.items.len() == op.operands().len() && source.slice(list.whole).starts_with('(');
+    let is_operands =
+        |list: &&List| list.items.len() == op.operands().len() && source.slice(list.whole).starts_with('(');
     for position in 0..op.operands().len() {
         // An operand goes with its type, which is in the next list of that length.
         edits.push(deletion(lists.iter().filter(is_operands).take(2).map(|list| list.removal(position))));
@@ -147,10 +155,19 @@ pub(super) fn smaller_spellings(index: &Index<'_>, op: Op<'_>) -> Vec<Edit> {
     for list in lists.iter().rev() {
         let (text, keyword) = (source.slice(list.whole), list.keyword.map_or("", |span| source.slice(span)));
         if list.whole != op.span() && (text.starts_with('{') || text.starts_with("<{") || keyword == "loc") {
-            let start = list.keyword.filter(|_| matches!(keyword, "loc" | "attributes")).unwrap_or(list.whole).start();
-            edits.push(deletion([Span::new(source.text()[..start].trim_end_matches(' ').len(), list.whole.end())]));
+            let start = list
+                .keyword
+                .filter(|_| matches!(keyword, "loc" | "attributes"))
+                .unwrap_or(list.whole)
+                .start();
+            edits.push(deletion([Span::new(
+                source.text()[..start].trim_end_matches(' ').len(),
+                list.whole.end(),
+            )]));
         }
-        let is_named = |position: &usize| text.starts_with('{') || source.slice(list.items[*position]).contains(['=', '%']);
+        let is_named = |position: &usize| {
+            text.starts_with('{') || source.slice(list.items[*position]).contains(['=', '%'])
+        };
         let positions = (usize::from(list.whole == op.span())..list.items.len()).filter(is_named);
         edits.extend(positions.map(|position| deletion([list.removal(position)])));
     }
@@ -161,10 +178,12 @@ pub(super) fn smaller_spellings(index: &Index<'_>, op: Op<'_>) -> Vec<Edit> {
 /// Deletes the lines on which no op has a token: comments, aliases and tables.
 pub(super) fn idle_lines(index: &Index<'_>) -> Vec<Edit> {
     let source = index.module().source();
-    let tokens = index.ops.iter().flat_map(|&op| own_tokens(op, index.comment_start())).map(|token| token.span);
+    let tokens =
+        index.ops.iter().flat_map(|&op| own_tokens(op, index.comment_start())).map(|token| token.span);
     let regions = index.ops.iter().flat_map(|op| op.regions()).map(|region| region.span());
     let braces = regions.filter(|span| !span.is_empty()).flat_map(|span| [span.start(), span.end() - 1]);
-    let busy: HashSet<Span> = tokens.map(Span::start).chain(braces).map(|offset| source.line_at(offset)).collect();
+    let busy: HashSet<Span> =
+        tokens.map(Span::start).chain(braces).map(|offset| source.line_at(offset)).collect();
     let lines = source.text().split_inclusive('\n').scan(0, |start, line| {
         *start += line.len();
         Some(source.line_at(*start - line.len()))

@@ -64,7 +64,8 @@ fn edited<'r>(index: &'r Index<'_>, edits: Vec<Edit>) -> (usize, Remover<'r>) {
 
 fn unused_definitions<'r>(index: &'r Index<'_>) -> (usize, Remover<'r>) {
     let used: HashSet<Op<'_>> = index.ops.iter().flat_map(|&op| index.references(op)).copied().collect();
-    let unused = index.ops.iter().filter(|&&op| index.is_global(op) && !used.contains(&op) && !index.is_entry(op));
+    let unused =
+        index.ops.iter().filter(|&&op| index.is_global(op) && !used.contains(&op) && !index.is_entry(op));
     edited(index, unused.filter_map(|&op| Some(vec![(index.statement(op)?, String::new())])).collect())
 }
 
@@ -89,7 +90,8 @@ fn all_but_one_block<'r>(index: &'r Index<'_>) -> (usize, Remover<'r>) {
 
 fn ops_in_place<'r>(index: &'r Index<'_>) -> (usize, Remover<'r>) {
     let can_go = |op: &Op<'_>| is_working(index, *op) || index.role(*op) == Role::Parameter;
-    let (ops, text): (Vec<_>, _) = (index.ops.iter().copied().filter(can_go).collect(), index.module().source().text());
+    let (ops, text): (Vec<_>, _) =
+        (index.ops.iter().copied().filter(can_go).collect(), index.module().source().text());
     (ops.len(), Box::new(move |run| Some(apply(text, edits::without_ops(index, &ops[run]).iter()))))
 }
 
@@ -118,7 +120,13 @@ struct Search<'t> {
 
 impl Search<'_> {
     /// Looks for a better program among the runs of `length` items that end at `end` or before.
-    fn improve<S: Subject>(&mut self, best: &S, step: usize, length: &mut usize, end: &mut usize) -> Option<S> {
+    fn improve<S: Subject>(
+        &mut self,
+        best: &S,
+        step: usize,
+        length: &mut usize,
+        end: &mut usize,
+    ) -> Option<S> {
         let (name, list, has_runs) = STEPS[step];
         let index = Index::new(best.semantics());
         let (count, remove) = list(&index);
@@ -150,13 +158,16 @@ impl Search<'_> {
 
 /// The smallest text that was found for which `test` holds. It is taken to hold for `subject`.
 pub fn reduce<S: Subject>(subject: &S, test: &mut dyn FnMut(&str, &Progress) -> Verdict) -> String {
-    let mut search = Search { test, tried: HashSet::default(), allowed_errors: subject.errors().len(), is_stopped: false };
+    let mut search =
+        Search { test, tried: HashSet::default(), allowed_errors: subject.errors().len(), is_stopped: false };
     let mut best: Option<S> = None;
     let mut has_improved = true;
     while std::mem::take(&mut has_improved) {
         for step in 0..STEPS.len() {
             let (mut length, mut end) = (usize::MAX, usize::MAX);
-            while let Some(better) = search.improve(best.as_ref().unwrap_or(subject), step, &mut length, &mut end) {
+            while let Some(better) =
+                search.improve(best.as_ref().unwrap_or(subject), step, &mut length, &mut end)
+            {
                 (best, has_improved) = (Some(better), true);
             }
         }

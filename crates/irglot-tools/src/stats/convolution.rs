@@ -16,7 +16,8 @@ pub(super) fn meetings(sweep: &Sweep) -> Option<u128> {
         let first = (stride - 1 - offset).div_euclid(stride).max(0);
         let last = (last_element - offset).div_euclid(stride).min(i128::from(sweep.output) - 1);
         // Whether that is an element repeats every `holes` outputs.
-        let hits = (first..=last.min(first + holes - 1)).filter(|output| (output * stride + offset) % holes == 0);
+        let hits =
+            (first..=last.min(first + holes - 1)).filter(|output| (output * stride + offset) % holes == 0);
         hits.map(|output| (last - output) / holes + 1).sum::<i128>()
     };
     (0..i128::from(sweep.kernel)).map(for_tap).sum::<i128>().try_into().ok()
@@ -34,10 +35,23 @@ mod tests {
                 *rest /= base;
                 Some(digit + 1)
             });
-            let [input, kernel, stride, padding, input_dilation, kernel_dilation] = [(); 6].map(|()| digits.next().unwrap());
-            let sweep = Sweep { input, kernel, output: 5, stride, padding_low: padding - 2, input_dilation, kernel_dilation };
-            let places = (0..5).flat_map(|at| (0..kernel).map(move |tap| at * stride + tap * kernel_dilation - sweep.padding_low));
-            let expected = places.filter(|place| place % input_dilation == 0 && (0..input).contains(&(place / input_dilation)));
+            let [input, kernel, stride, padding, input_dilation, kernel_dilation] =
+                [(); 6].map(|()| digits.next().unwrap());
+            let sweep = Sweep {
+                input,
+                kernel,
+                output: 5,
+                stride,
+                padding_low: padding - 2,
+                input_dilation,
+                kernel_dilation,
+            };
+            let places = (0..5).flat_map(|at| {
+                (0..kernel).map(move |tap| at * stride + tap * kernel_dilation - sweep.padding_low)
+            });
+            let expected = places.filter(|place| {
+                place % input_dilation == 0 && (0..input).contains(&(place / input_dilation))
+            });
             assert_eq!(meetings(&sweep), Some(expected.count() as u128), "{sweep:?}");
         }
     }

@@ -47,7 +47,9 @@ impl<'i, 'm> Executions<'i, 'm> {
         let is_reached = |executions: &Self, op| executions.of(op) > 0;
         for is_last_round in [false, true] {
             for &start in &starts {
-                if (is_last_round || is_reached(&executions, start)) && executions.waiting.remove(&start).is_some() {
+                if (is_last_round || is_reached(&executions, start))
+                    && executions.waiting.remove(&start).is_some()
+                {
                     executions.doubts.push((start, "it is recursive, and is counted without that"));
                     let count = &mut executions.counts[start.id().index()];
                     *count = (*count).max(1);
@@ -92,8 +94,9 @@ impl<'i, 'm> Executions<'i, 'm> {
             let index = self.index;
             for region in op.regions() {
                 let ops = region.blocks().flat_map(|block| block.ops());
-                let inner: Vec<Op<'m>> =
-                    ops.filter(|&op| self.leads_to_work[op.id().index()] && index.role(op) != Role::Definition).collect();
+                let inner: Vec<Op<'m>> = ops
+                    .filter(|&op| self.leads_to_work[op.id().index()] && index.role(op) != Role::Definition)
+                    .collect();
                 if inner.is_empty() {
                     continue;
                 }

@@ -102,7 +102,10 @@ pub fn stats(subject: &impl Subject) -> Stats {
 }
 
 /// Counts items by a dense key, and keeps the first of each.
-fn tally<T: Copy>(items: impl Iterator<Item = T>, key: impl Fn(T) -> usize) -> impl Iterator<Item = (T, usize)> {
+fn tally<T: Copy>(
+    items: impl Iterator<Item = T>,
+    key: impl Fn(T) -> usize,
+) -> impl Iterator<Item = (T, usize)> {
     let mut counts: Vec<Option<(T, usize)>> = Vec::new();
     items.for_each(|item| {
         counts.resize(counts.len().max(key(item) + 1), None);
@@ -119,8 +122,10 @@ impl Stats {
     }
 
     fn find_largest_tensors(&mut self, index: &Index<'_>) {
-        let values = index.ops.iter().flat_map(|op| op.regions().flat_map(|it| it.arguments()).chain(op.results()));
-        let shaped = tally(values, |value| value.type_id().index()).filter(|(value, _)| value.ty().is_shaped());
+        let values =
+            index.ops.iter().flat_map(|op| op.regions().flat_map(|it| it.arguments()).chain(op.results()));
+        let shaped =
+            tally(values, |value| value.type_id().index()).filter(|(value, _)| value.ty().is_shaped());
         let mut sized: Vec<(u128, Value<'_>, usize)> =
             shaped.filter_map(|(value, count)| Some((byte_size(value.ty())?, value, count))).collect();
         sized.sort_by_key(|&(bytes, value, _)| (Reverse(bytes), value.id()));
@@ -135,7 +140,9 @@ impl Stats {
         let mut costly = Vec::new();
         for &op in &index.ops {
             match index.work(op) {
-                Some(Work::Constant(bytes)) => self.constant_bytes = self.constant_bytes.saturating_add(bytes),
+                Some(Work::Constant(bytes)) => {
+                    self.constant_bytes = self.constant_bytes.saturating_add(bytes)
+                }
                 Some(work) => costly.push((op, work)),
                 None => {}
             }
@@ -144,11 +151,16 @@ impl Stats {
         let mut doubts = std::mem::take(&mut executions.doubts);
         for (op, work) in costly {
             let times = executions.of(op);
-            let add = |sum: &mut u128, steps: u128| *sum = sum.saturating_add(steps.saturating_mul(times).saturating_mul(2));
+            let add = |sum: &mut u128, steps: u128| {
+                *sum = sum.saturating_add(steps.saturating_mul(times).saturating_mul(2))
+            };
             match work {
                 Work::Dot(steps) => add(&mut self.dot_flops, steps),
                 Work::Convolution { depth, sweeps } => {
-                    match sweeps.iter().try_fold(depth, |steps, it| Some(steps.saturating_mul(convolution::meetings(it)?))) {
+                    match sweeps
+                        .iter()
+                        .try_fold(depth, |steps, it| Some(steps.saturating_mul(convolution::meetings(it)?)))
+                    {
                         Some(steps) => add(&mut self.convolution_flops, steps),
                         None => doubts.push((op, "its kernel is too large to count")),
                     }
@@ -177,15 +189,19 @@ impl Stats {
         doubts.dedup();
         for group in doubts.chunk_by(|a, b| (a.0.name_id(), a.1) == (b.0.name_id(), b.1)) {
             let (first, reason) = group[0];
-            self.uncounted.push(Uncounted { op: first.name().to_owned(), reason, count: group.len(), line: line_of(first) });
+            self.uncounted.push(Uncounted {
+                op: first.name().to_owned(),
+                reason,
+                count: group.len(),
+                line: line_of(first),
+            });
         }
         self.uncounted.sort_by_key(|it| it.line);
     }
 
     /// One line of JSON, as `irglot stats --format json` writes it.
     pub fn to_json(&self) -> String {
-        let tensor =
-            |it: &TensorStats| json!({"type": it.ty, "bytes": count_json(it.bytes), "count": it.count, "line": it.line});
+        let tensor = |it: &TensorStats| json!({"type": it.ty, "bytes": count_json(it.bytes), "count": it.count, "line": it.line});
         let collective = |it: &CollectiveStats| {
             json!({
                 "kind": it.kind,
@@ -197,7 +213,8 @@ impl Stats {
                 "groups": it.groups,
             })
         };
-        let uncounted = |it: &Uncounted| json!({"op": it.op, "reason": it.reason, "count": it.count, "line": it.line});
+        let uncounted =
+            |it: &Uncounted| json!({"op": it.op, "reason": it.reason, "count": it.count, "line": it.line});
         let row = json!({
             "file": self.file,
             "language": self.language,

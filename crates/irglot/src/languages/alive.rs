@@ -35,7 +35,8 @@ impl Program for Alive {
     }
 
     fn semantics(&self) -> &dyn Semantics {
-        self.ir.get_or_init(|| irglot_alive::Semantics(irglot_alive::to_ir(&self.source, &self.transformations)))
+        self.ir
+            .get_or_init(|| irglot_alive::Semantics(irglot_alive::to_ir(&self.source, &self.transformations)))
     }
 
     fn print(&self, _: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {

@@ -34,7 +34,8 @@ impl Program for Relay {
     }
 
     fn semantics(&self) -> &dyn Semantics {
-        self.ir.get_or_init(|| irglot_relay::Semantics(self.tree.to_ir(&Arc::new(Context::new()), &self.source)))
+        self.ir
+            .get_or_init(|| irglot_relay::Semantics(self.tree.to_ir(&Arc::new(Context::new()), &self.source)))
     }
 
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {

@@ -1,0 +1,75 @@
+//! `irglot find`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use irglot::tools::Query;
+use serde_json::json;
+
+use crate::input::ReadArguments;
+use crate::output::Output;
+use crate::status::{Failure, Status};
+use crate::tool::{Style, for_each_document};
+
+/// The length at which an op's line is cut for people.
+const LONGEST_LINE: usize = 400;
+
+/// List the ops that have a name, a type, an attribute or an operand
+#[derive(clap::Args)]
+#[command(
+    after_help = "In a pattern, `*` is any text and `?` any character. The status is 1 when nothing is found.\n\n\
+                        Example:\n  irglot find 'all-*' train.hlo --type bf16"
+)]
+pub struct Arguments {
+    /// The op's name, with or without its dialect
+    pattern: String,
+
+    /// Files and folders; `-` is standard input
+    paths: Vec<PathBuf>,
+
+    /// Require an operand or a result whose type contains this
+    #[arg(long = "type", value_name = "PATTERN")]
+    types: Vec<String>,
+
+    /// Require an attribute, and perhaps a part of its value; `loc` and `metadata` name the location
+    #[arg(long = "attr", value_name = "NAME[=VALUE]")]
+    attributes: Vec<String>,
+
+    /// Require an operand with this name or made by such an op, or a use of `@symbol`
+    #[arg(long, value_name = "PATTERN")]
+    uses: Vec<String>,
+
+    /// How to show the ops
+    #[arg(long, value_enum, default_value_t)]
+    format: Style,
+
+    #[command(flatten)]
+    read: ReadArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
+    let mut query = Query::new(&arguments.pattern);
+    query = arguments.types.iter().fold(query, |query, pattern| query.with_type(pattern));
+    query = arguments.attributes.iter().fold(query, |query, pattern| query.with_attribute(pattern));
+    query = arguments.uses.iter().fold(query, |query, pattern| query.using(pattern));
+    let (mut out, mut has_found) = (Output::create(None)?, false);
+    let status = for_each_document(&arguments.paths, &arguments.read, |document| {
+        let source = document.source();
+        for op in document.find(&query).into_iter().filter(|op| !op.span().is_empty()) {
+            has_found = true;
+            let (file, line) = (source.name(), source.line_number(op.span().start()));
+            let text = op.text().lines().next().unwrap_or_default();
+            let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
+            match arguments.format {
+                Style::Json => {
+                    writeln!(out, "{}", json!({"file": file, "line": line, "op": op.name(), "text": text}))?
+                }
+                Style::Human => {
+                    writeln!(out, "{file}:{line}: {shown}{}", if shown == text { "" } else { "…" })?
+                }
+            }
+        }
+        out.flush()
+    })?;
+    out.finish().map(|()| status.max(Status::fine_if(has_found)))
+}

@@ -1,0 +1,53 @@
+//! `irglot graph`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::input::ReadArguments;
+use crate::output::Output;
+use crate::status::{Failure, Status};
+use crate::tool::read_one;
+
+/// Write the data flow of a function, or around one op, as Graphviz DOT
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  irglot graph train.hlo --line 1200 | dot -Tsvg -o around.svg")]
+pub struct Arguments {
+    /// The file; `-` is standard input
+    file: Option<PathBuf>,
+
+    /// The function [default: the entry, `main`, or the largest]
+    #[arg(long, value_name = "NAME", conflicts_with = "line")]
+    function: Option<String>,
+
+    /// Show the surroundings of the op on this line
+    #[arg(long, value_name = "N")]
+    line: Option<usize>,
+
+    /// How many edges the surroundings reach
+    #[arg(long, value_name = "N", default_value_t = 3, requires = "line")]
+    depth: usize,
+
+    /// Replace this file instead of writing to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    read: ReadArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
+    let Some(document) = read_one(arguments.file.as_deref(), &arguments.read)? else { return Ok(Status::No) };
+    let centre = match (arguments.line, &arguments.function) {
+        (Some(line), _) => Some(document.op_at_line(line).ok_or(format!("there is no op on line {line}"))),
+        (_, Some(name)) => {
+            let named =
+                document.ir().walk().find(|op| op.symbol_name() == Some(name.trim_start_matches(['@', '%'])));
+            Some(named.ok_or(format!("there is no function `{name}`")))
+        }
+        _ => None,
+    };
+    let dot = document.graph(centre.transpose().map_err(Failure::new)?, arguments.depth);
+    let mut output = Output::create(arguments.output.as_deref())?;
+    output.write_all(dot.as_bytes())?;
+    output.finish().map(|()| Status::Fine)
+}

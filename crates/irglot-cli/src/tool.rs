@@ -1,0 +1,148 @@
+//! What the commands that examine a program share.
+
+use std::io::{self, Write};
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+use irglot::tools::{Diff, Excerpt};
+use irglot::{Document, Source};
+use tempfile::NamedTempFile;
+
+use crate::input::{Input, ReadArguments};
+use crate::output::Output;
+use crate::report::show_diagnostics;
+use crate::status::{Failure, Status};
+
+/// The lines of an added or removed op that a diff shows.
+const SHOWN_LINES: usize = 40;
+
+/// How a result is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Style {
+    /// For people
+    #[default]
+    Human,
+    /// JSON Lines
+    Json,
+}
+
+/// The document, unless it has errors. Either way its diagnostics are shown. It is never freed, as the end of the
+/// process does that much faster.
+pub fn checked(document: Document) -> Result<Option<ManuallyDrop<Document>>, Failure> {
+    show_diagnostics(&document)?;
+    Ok((!document.has_errors()).then(|| ManuallyDrop::new(document)))
+}
+
+/// Reads the one input of a command, as [`checked`] does.
+pub fn read_one(
+    path: Option<&Path>,
+    read: &ReadArguments,
+) -> Result<Option<ManuallyDrop<Document>>, Failure> {
+    let input = Input::single(path)?;
+    checked(Document::parse(input.open()?, &read.options(&input)?))
+}
+
+/// Runs `each` on every input without errors.
+pub fn for_each_document(
+    paths: &[PathBuf],
+    read: &ReadArguments,
+    mut each: impl FnMut(&Document) -> io::Result<()>,
+) -> Result<Status, Failure> {
+    let mut inputs = Input::all(paths)?.into_iter().peekable();
+    let mut status = Status::Fine;
+    while let Some(input) = inputs.next() {
+        match input.open_if_ir() {
+            Ok(Some(source)) => match checked(Document::parse(source, &read.options(&input)?))? {
+                Some(document) => {
+                    each(&document)?;
+                    drop(inputs.peek().map(|_| ManuallyDrop::into_inner(document)));
+                }
+                None => status = status.max(Status::No),
+            },
+            Ok(None) => {}
+            Err(failure) => status = failure.report(),
+        }
+    }
+    Ok(status)
+}
+
+/// Writes a text that was made from `source`, with the bytes that were no UTF-8 in that.
+pub fn write_text(path: Option<&Path>, source: &Source, text: &str) -> Result<(), Failure> {
+    let mut output = Output::create(path)?;
+    output.write_all(&source.raw_bytes(text.as_bytes().into()))?;
+    output.finish()
+}
+
+/// A log that can be read more than once: a pipe is first copied to a file.
+pub struct Rereadable {
+    pub name: String,
+    pub path: PathBuf,
+    _copy: Option<NamedTempFile>,
+}
+
+impl Rereadable {
+    pub fn new(input: &Input) -> Result<Self, Failure> {
+        let name = input.path().map_or("<stdin>".to_owned(), |path| path.display().to_string());
+        if let Some(path) = input.path().filter(|path| path.is_file() || path.is_dir()) {
+            return Ok(Self { name, path: path.to_owned(), _copy: None });
+        }
+        let copy = || -> io::Result<NamedTempFile> {
+            let mut copy = NamedTempFile::new()?;
+            match input.path() {
+                Some(path) => io::copy(&mut std::fs::File::open(path)?, &mut copy)?,
+                None => io::copy(&mut io::stdin(), &mut copy)?,
+            };
+            Ok(copy)
+        };
+        let copy = copy().map_err(|error| Failure::io(format!("read {name}"), &error))?;
+        Ok(Self { name, path: copy.path().to_owned(), _copy: Some(copy) })
+    }
+
+    pub fn cannot_read(&self, error: &io::Error) -> Failure {
+        Failure::io(format!("read {}", self.name), error)
+    }
+}
+
+/// Writes a diff to standard output, in colour on a terminal.
+pub fn show_diff(diff: &Diff, style: Style) -> Result<(), Failure> {
+    let mut out = Output::create(None)?;
+    if style == Style::Json {
+        writeln!(out, "{}", diff.to_json())?;
+        return out.finish();
+    }
+    let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    let paint = |code: &str, text: &str| {
+        if has_colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
+    };
+    for change in &diff.changes {
+        for (sign, colour, excerpt) in [('-', "31", &change.before), ('+', "32", &change.after)] {
+            let Some(excerpt) = excerpt else { continue };
+            write_excerpt(&mut out, sign, excerpt, |text, is_marked| {
+                paint(&if is_marked { format!("{colour};7") } else { colour.to_owned() }, text)
+            })?;
+        }
+        change.details.iter().try_for_each(|detail| writeln!(out, "{:9}{}", "", paint("2", detail)))?;
+    }
+    writeln!(out, "added: {}, removed: {}, changed: {}", diff.added, diff.removed, diff.changed)?;
+    out.finish()
+}
+
+fn write_excerpt(
+    out: &mut Output,
+    sign: char,
+    excerpt: &Excerpt,
+    paint: impl Fn(&str, bool) -> String,
+) -> io::Result<()> {
+    let painted = excerpt.pieces().into_iter().enumerate().map(|(position, piece)| {
+        piece.split('\n').map(|part| paint(part, position % 2 == 1)).collect::<Vec<_>>().join("\n")
+    });
+    let text: String = painted.collect();
+    for (offset, line) in text.lines().enumerate().take(SHOWN_LINES) {
+        writeln!(out, "{} {line}", paint(&format!("{sign}{:7}", excerpt.line + offset), false))?;
+    }
+    match text.lines().count().saturating_sub(SHOWN_LINES) {
+        0 => Ok(()),
+        hidden => writeln!(out, "{sign}{:7} … {hidden} more lines", ""),
+    }
+}

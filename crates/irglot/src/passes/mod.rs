@@ -1,0 +1,103 @@
+//! The dumps that a compiler leaves of its passes, in a log or a folder.
+
+mod folder;
+mod log;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use irglot_syntax::Source;
+use irglot_tools::{Diff, Dump, History, Page, PassRun, Timeline};
+
+use crate::tools::Held;
+use crate::{Document, Options};
+
+/// The passes in an MLIR or XLA log, or in an XLA dump folder.
+///
+/// It holds a few numbers for each dump, and reads the file again when asked for a text or a diff.
+pub struct PassLog {
+    path: PathBuf,
+    options: Options,
+    history: History,
+}
+
+fn dumps(path: &Path) -> io::Result<Box<dyn Iterator<Item = io::Result<Dump>>>> {
+    Ok(if path.is_dir() { Box::new(folder::dumps(path)?) } else { Box::new(log::Dumps::open(path)?) })
+}
+
+fn read(dump: &Dump, options: &Options) -> io::Result<Document> {
+    Ok(Document::parse(Source::from_bytes(&dump.file, dump.text.clone())?, options))
+}
+
+fn held(document: Document) -> Held<'static> {
+    Held::Owned(Box::new(document))
+}
+
+impl PassLog {
+    /// Reads a log or a folder, counting the ops whose name matches the pattern `watch`.
+    /// Dumps are not verified, as those between passes need not be valid.
+    pub fn open(path: impl AsRef<Path>, options: &Options, watch: Option<&str>) -> io::Result<Self> {
+        let (options, mut history) = (options.clone().syntax_only(true), History::new(watch));
+        let mut last: Option<(Vec<u8>, Held<'_>)> = None;
+        for dump in dumps(path.as_ref())? {
+            let dump = dump?;
+            // Most passes change nothing, and their dump need not be read again.
+            let subject = match last.take().filter(|(text, _)| *text == dump.text) {
+                Some((_, subject)) => subject,
+                None => held(read(&dump, &options)?),
+            };
+            history.push(&dump, &subject);
+            last = Some((dump.text, subject));
+        }
+        Ok(Self { path: path.as_ref().to_owned(), options, history })
+    }
+
+    /// Whether a path is a folder or a log, as opposed to one program.
+    pub fn is_at(path: impl AsRef<Path>) -> io::Result<bool> {
+        Ok(path.as_ref().is_dir() || log::Dumps::open(path.as_ref())?.has_several_or_a_banner()?)
+    }
+
+    /// One for each dump, in order.
+    pub fn runs(&self) -> &[PassRun] {
+        self.history.runs()
+    }
+
+    /// The dump at `index`.
+    pub fn dump(&self, index: usize) -> io::Result<Document> {
+        let missing = || io::Error::new(io::ErrorKind::NotFound, format!("there is no dump {index}"));
+        read(&dumps(&self.path)?.nth(index).ok_or_else(missing)??, &self.options)
+    }
+
+    /// What the pass of the dump at `index` changed. Lines count from the start of each dump.
+    pub fn diff(&self, index: usize) -> io::Result<Diff> {
+        let mut whole = Diff::default();
+        self.diffs(
+            |run| run == index,
+            |_, part| {
+                whole.added += part.added;
+                whole.removed += part.removed;
+                whole.changed += part.changed;
+                whole.changes.extend(part.changes);
+            },
+        )?;
+        Ok(whole)
+    }
+
+    /// Writes an HTML page with the passes, what each changed, and the last dump.
+    pub fn view(&self, title: &str, mut out: impl io::Write) -> io::Result<()> {
+        let mut timeline = Timeline::new(self.runs());
+        self.diffs(|_| true, |run, diff| timeline.add(run, &diff))?;
+        let subject = held(self.dump(self.runs().len().saturating_sub(1))?);
+        Page { title, subject: &subject, timeline: Some(timeline) }.write(&mut out)
+    }
+
+    fn diffs(&self, is_wanted: impl Fn(usize) -> bool, each: impl FnMut(usize, Diff)) -> io::Result<()> {
+        self.history.diffs(dumps(&self.path)?, |dump| read(dump, &self.options).map(held), is_wanted, each)
+    }
+}
+
+impl std::fmt::Debug for PassLog {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "PassLog({:?}, {} dumps)", self.path, self.runs().len())
+    }
+}
