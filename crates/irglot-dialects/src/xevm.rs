@@ -1,5 +1,49 @@
 //! The hooks of the `xevm` dialect.
 
-use irglot_mlir::engine::Hooks;
+use irglot_mlir::Result;
+use irglot_mlir::engine::{Hooks, OpView, ensure};
 
-pub(crate) fn register(_hooks: &mut Hooks) {}
+const SUBGROUP: i128 = 16;
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    crate::llvm::types::register_predicates(hooks);
+    hooks.attribute("target").verify(crate::rocdl::verify_target);
+    hooks.ops(&["blockload2d", "blockprefetch2d"]).verify(|op| verify_tile(op, 32));
+    hooks.op("blockload2d").verify(verify_load);
+    hooks.op("blockstore2d").verify(|op| verify_tile(op, 8)).verify(verify_row);
+}
+
+fn size(op: &OpView<'_>, name: &str) -> i128 {
+    op.i64(name).unwrap_or(0).into()
+}
+
+fn verify_tile(op: &OpView<'_>, most_rows: i128) -> Result {
+    ensure!(
+        op,
+        matches!(size(op, "elem_size_in_bits"), 8 | 16 | 32 | 64),
+        "needs elements of 8, 16, 32 or 64 bits"
+    );
+    ensure!(
+        op,
+        (1..=most_rows).contains(&size(op, "tile_height")),
+        "needs a `tile_height` from 1 to {most_rows}"
+    );
+    Ok(())
+}
+
+fn verify_row(op: &OpView<'_>) -> Result {
+    let bits = size(op, "tile_width") * size(op, "elem_size_in_bits");
+    ensure!(op, (32..=512).contains(&bits), "needs rows of 32 to 512 bits, not {bits}");
+    Ok(())
+}
+
+fn verify_load(op: &OpView<'_>) -> Result {
+    ensure!(op, size(op, "transpose") * size(op, "pack_register") == 0, "cannot both transpose and pack");
+    let factors = ["tile_width", "tile_height", "v_blocks", "elem_size_in_bits"];
+    let wanted = factors.into_iter().map(|name| size(op, name)).product::<i128>() / SUBGROUP;
+    let ty = op.ty("res");
+    let bits = i128::from(ty.element_count().unwrap_or(0))
+        * i128::from(ty.element_or_self().bit_width().unwrap_or(0));
+    ensure!(op, bits == wanted, "must give {wanted} bits to each lane, not {bits}");
+    Ok(())
+}

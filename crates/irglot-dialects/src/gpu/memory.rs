@@ -1,6 +1,6 @@
 //! Ops that allocate and copy memory.
 
-use irglot_ir::{AffineExpr, AffineOp, AttrKind, DYNAMIC, Type};
+use irglot_ir::{AffineExpr, AffineOp, Attr, AttrKind, DYNAMIC, Type};
 use irglot_mlir::Result;
 use irglot_mlir::engine::{Hooks, OpView, ensure};
 
@@ -63,4 +63,26 @@ pub(crate) fn has_unit_stride(memref: Type<'_>) -> bool {
         }
         _ => true,
     }
+}
+
+/// Whether a memref is in the memory that a workgroup shares, which is also address space 3.
+pub(crate) fn is_shared(memref: Type<'_>) -> bool {
+    const WORKGROUP: i64 = 2;
+    memref.memory_space().is_some_and(|space| match space.name() {
+        Some("gpu.address_space") => space.parameter(0).and_then(Attr::as_i64) == Some(WORKGROUP),
+        _ => space.as_i64() == Some(3) || space.is_unknown(),
+    })
+}
+
+/// Checks that a memref is in shared memory.
+pub(crate) fn verify_shared(op: &OpView<'_>, memref: Type<'_>) -> Result {
+    ensure!(op, is_shared(memref), "needs {} to be in workgroup memory", op.show(memref));
+    Ok(())
+}
+
+/// Checks that there is an index for each dimension of a memref.
+pub(crate) fn verify_indices(op: &OpView<'_>, memref: &str, indices: &str) -> Result {
+    let (rank, count) = (op.ty(memref).rank().unwrap_or(0), op.values(indices).len());
+    ensure!(op, rank == count, "needs {rank} `{indices}`, but has {count}");
+    Ok(())
 }

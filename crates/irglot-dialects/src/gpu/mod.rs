@@ -6,7 +6,7 @@ mod collectives;
 mod functions;
 mod launch;
 mod matrices;
-mod memory;
+pub(crate) mod memory;
 
 use irglot_ir::Value;
 use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};

@@ -61,6 +61,9 @@ pub(super) fn verify<'m>(op: &OpView<'m>, function: &FunctionType<'m>) -> Result
     for (list, types) in [("arg_attrs", &*function.inputs), ("res_attrs", function.result.as_slice())] {
         for (dictionary, &ty) in op.get(list).and_then(Attr::as_array).into_iter().flatten().zip(types) {
             for (name, value) in dictionary.as_dictionary().into_iter().flatten() {
+                if name == "nvvm.grid_constant" && list == "arg_attrs" {
+                    verify_grid_constant(op, dictionary, value)?;
+                }
                 let Some(name) = name.strip_prefix("llvm.") else { continue };
                 let is_allowed = list == "arg_attrs" || !ONLY_FOR_ARGUMENTS.contains(&name);
                 ensure!(op, is_allowed, "cannot have `llvm.{name}` on its result");
@@ -87,5 +90,16 @@ fn verify_one(op: &OpView<'_>, name: &str, value: Attr<'_>, ty: Type<'_>) -> Res
     };
     let is_foreign = ty.has_unknown_part() || !types::is_compatible(ty);
     ensure!(op, applies || is_foreign, "cannot have `llvm.{name}` on {}", op.show(ty));
+    Ok(())
+}
+
+fn verify_grid_constant(op: &OpView<'_>, dictionary: Attr<'_>, value: Attr<'_>) -> Result {
+    ensure!(op, op.attr("nvvm.kernel").is_some(), "must be a `nvvm.kernel` to have a `nvvm.grid_constant`");
+    let is_by_value = dictionary.as_dictionary().is_some_and(|it| it.get("llvm.byval").is_some());
+    ensure!(
+        op,
+        value.is_unit() && is_by_value,
+        "needs `nvvm.grid_constant` to be a unit beside `llvm.byval`"
+    );
     Ok(())
 }
