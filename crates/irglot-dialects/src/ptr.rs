@@ -31,7 +31,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     hooks.ops(&["from_ptr", "to_ptr"]).verify(verify_conversion);
     hooks.ops(&["load", "store", "gather", "scatter", "masked_load", "masked_store"]).verify(|op| {
-        let is_valid = op.i64("alignment").is_none_or(|bytes| bytes > 0 && bytes.count_ones() == 1);
+        let alignment = op.get("alignment").and_then(|optional| optional.as_array()?.next()?.as_i64());
+        let is_valid = alignment.is_none_or(|bytes| bytes > 0 && bytes.count_ones() == 1);
         ensure!(op, is_valid, "needs an alignment that is a power of two");
         Ok(())
     });

@@ -5,7 +5,6 @@ use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result};
 
 use crate::common::function::{self, Signature};
-use crate::common::shaped::verify_type;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.op("func").syntax(parse_function, print_function);
@@ -27,12 +26,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     hooks.op("global_get").verify_symbols(|op, verifier| {
-        let Some(reference) = op.get("global") else { return Ok(()) };
-        let Some(global) = verifier.resolve_symbol(op.op(), reference)? else { return Ok(()) };
-        let is_global = matches!(global.name(), "wasmssa.global" | "wasmssa.import_global");
-        ensure!(op, is_global, "refers to a `{}`, but needs a global", global.name());
-        let declared = global.attr("type").and_then(Attr::as_type);
-        declared.map_or(Ok(()), |declared| verify_type(op, "result", op.ty("global_val"), declared))
+        let is_initializer = op.parent().is_some_and(|parent| parent.name() == "wasmssa.global");
+        if is_initializer {
+            function::resolve(op, verifier, "global", "wasmssa.import_global")?;
+        }
+        Ok(())
     });
     hooks.op("extend").verify(|op| {
         let width = i64::from(op.ty("input").bit_width().unwrap_or_default());

@@ -11,7 +11,8 @@ use crate::common::{function, loops, switch, verify_types};
 const YIELD: &str = "emitc.yield";
 
 pub(super) fn register(hooks: &mut Hooks) {
-    function::register(hooks.op("func")).verify(verify_function);
+    // Unlike other functions, a declaration may be public.
+    hooks.op("func").syntax(function::parse, function::print).verify_in_context(verify_function);
     hooks.op("return").verify_in_context(function::verify_return);
     hooks.op("call").verify_symbols(|op, verifier| function::verify_call(op, verifier, "emitc.func"));
     hooks
@@ -52,10 +53,11 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
 }
 
-fn verify_function(op: &OpView<'_>) -> Result {
+fn verify_function<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let Some((mut inputs, mut results)) = function::type_of(op.op()).and_then(|ty| ty.as_function()) else {
         return Ok(());
     };
+    function::verify(op, inputs.clone(), results.len())?;
     ensure!(op, !inputs.any(is_lvalue), "cannot take an lvalue");
     ensure!(op, results.len() <= 1, "can return one value at most");
     ensure!(op, !results.any(is_array), "cannot return an array");

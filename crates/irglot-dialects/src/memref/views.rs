@@ -180,7 +180,10 @@ fn verify_regrouped<'m>(
     let (from, to) = (op.ty("src"), op.ty("result"));
     verify_same_space(op, from, to)?;
     match strides_of(op, from)? {
-        Some(_) if has_identity_layout(from) => verify_identity_layout(op, to).map(|()| None),
+        Some(_) if has_identity_layout(from) => {
+            ensure!(op, to.layout().is_none(), "needs a result without a layout, not {}", op.show(to));
+            Ok(None)
+        }
         strides => Ok(strides),
     }
 }
