@@ -107,7 +107,7 @@ fn verify_execute<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 
 fn verify_function(op: &OpView<'_>) -> Result {
     let Some(results) = results_of(op.op()) else { return Ok(()) };
-    ensure!(op, results.len() > 0, "needs a result");
+    ensure!(op, !results.is_empty(), "needs a result");
     for (position, ty) in results.enumerate() {
         let is_valid = ty.is("async.value") || (ty.is("async.token") && position == 0) || op.env().doubts(ty);
         ensure!(op, is_valid, "must return at most one token, and then only values, but has {}", op.show(ty));

@@ -14,7 +14,7 @@ func.func @f(%k: i32) {
 
 // -----
 
-func.func @f() {
-  %0 = wasmssa.global_get @f : i32
-  return
+wasmssa.global @loop i32 : {
+  %0 = wasmssa.global_get @loop : i32
+  wasmssa.return %0 : i32
 }

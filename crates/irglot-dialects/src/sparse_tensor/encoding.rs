@@ -65,7 +65,7 @@ impl<'c> Encoding<'c> {
     }
 
     pub fn is_slice(self) -> bool {
-        self.0.parameter(6).and_then(Attr::as_array).is_some_and(|slices| slices.len() > 0)
+        self.0.parameter(6).and_then(Attr::as_array).is_some_and(|slices| !slices.is_empty())
     }
 
     pub fn level_rank(self) -> usize {
@@ -142,7 +142,7 @@ pub(super) fn verify(encoding: &Parameters<'_>) -> Result {
     ensure!(encoding, rank <= levels.len(), "needs at least as many levels as dimensions");
     let is_invertible = map.symbol_count() > 0 || inverse(map).is_some();
     ensure!(encoding, is_invertible, "needs a map that permutes dimensions or cuts them into blocks");
-    let is_slice = encoding.list("dimSlices").len() > 0;
+    let is_slice = !encoding.list("dimSlices").is_empty();
     ensure!(encoding, !is_slice || rank == levels.len(), "needs one level for each dimension of a slice");
     Ok(())
 }
