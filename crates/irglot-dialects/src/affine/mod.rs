@@ -8,6 +8,7 @@ mod parallel;
 use irglot_ir::{AffineMap, Attr, DYNAMIC, Values};
 use irglot_mlir::engine::{Arguments, Hooks, Key, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result};
+use irglot_syntax::counted;
 
 use crate::common::index_list;
 
@@ -86,7 +87,9 @@ fn parse_inputs<'c>(
     ensure!(
         op,
         given == (dimensions, symbols),
-        "needs {dimensions} values as dimensions and {symbols} as symbols, but has {} and {}",
+        "needs {} and {}, but has {} and {}",
+        counted(dimensions, "dimension"),
+        counted(symbols, "symbol"),
         given.0,
         given.1
     );

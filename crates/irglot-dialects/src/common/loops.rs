@@ -3,6 +3,7 @@
 use irglot_ir::{Block, Op, Region, Type, Value, Values};
 use irglot_mlir::engine::{Arguments, Key, OpBuilder, OpView};
 use irglot_mlir::{Argument, Operand, Parser, Printer, RegionStyle, Result};
+use irglot_syntax::counted;
 
 use super::verify_types;
 
@@ -55,9 +56,11 @@ impl<'c> Carried<'c> {
     ) -> Result<Vec<Argument<'c>>> {
         let (values, given) = (self.initial.len(), types.len());
         if values != given {
-            return Err(
-                op.error(format_args!("needs a type for each of its {values} carried values, not {given}"))
-            );
+            return Err(op.error(format_args!(
+                "has {}, but {}",
+                counted(values, "carried value"),
+                counted(given, "type")
+            )));
         }
         self.arguments.iter_mut().zip(types).for_each(|(argument, &ty)| argument.ty = ty);
         op.add_operands(operands, self.initial);

@@ -144,10 +144,12 @@ fn without_dropped(strides: &[i64], sizes: &[i64], claimed: &[i64]) -> Vec<i64> 
     for (&stride, &size) in strides.iter().zip(sizes) {
         match surplus.get_mut(&stride) {
             Some(count @ 1..) if size == 1 && to_drop > 0 => (*count, to_drop) = (*count - 1, to_drop - 1),
-            _ => kept.push(stride),
+            _ => kept.push((stride, size)),
         }
     }
-    kept
+    // No choice fits the claim then, so any will do for the message.
+    kept.extract_if(.., |&mut (_, size)| size == 1).take(to_drop).for_each(drop);
+    kept.into_iter().map(|(stride, _)| stride).collect()
 }
 
 fn verify_transpose(op: &OpView<'_>) -> Result {
