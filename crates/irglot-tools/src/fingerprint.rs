@@ -9,7 +9,7 @@ use irglot_ir::{Attr, AttrId, AttrKind, Block, Elements, Op, Type, TypeId, TypeK
 use irglot_syntax::with_stack;
 
 use crate::index::Index;
-use crate::scan::{own_tokens, without_locations};
+use crate::scan::{Token, own_tokens, tokens, without_locations};
 
 pub(crate) fn hash(item: impl Hash) -> u64 {
     FixedState::default().hash_one(item)
@@ -34,10 +34,32 @@ pub(crate) struct Print {
     pub deep: u64,
 }
 
+/// A polynomial hash of tokens, so that an alias can stand for its own without their being read again.
+#[derive(Clone, Copy)]
+struct Words {
+    hash: u64,
+    /// The base to the power of their number.
+    shift: u64,
+}
+
+impl Words {
+    fn of<'s>(tokens: impl Iterator<Item = Token<'s>>, aliases: &HashMap<&str, Words>) -> Self {
+        const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
+        without_locations(tokens).fold(Self { hash: 0, shift: 1 }, |before, token| {
+            let alias = token.text.starts_with(['#', '!']).then(|| aliases.get(token.text).copied()).flatten();
+            let own = || Self { hash: hash(if token.is_local_name() { "%" } else { token.text }), shift: BASE };
+            let next = alias.unwrap_or_else(own);
+            let hash = before.hash.wrapping_mul(next.shift).wrapping_add(next.hash);
+            Self { hash, shift: before.shift.wrapping_mul(next.shift) }
+        })
+    }
+}
+
 /// The hashes of types and attributes, each computed once.
 pub(crate) struct Hasher<'i, 'm> {
     index: &'i Index<'m>,
-    aliases: HashMap<&'m str, Attr<'m>>,
+    /// The words of each alias, once an opaque op asks for them.
+    aliases: Option<HashMap<&'m str, Words>>,
     /// By id, with 0 for those not yet hashed.
     types: Vec<u64>,
     attrs: Vec<u64>,
@@ -54,10 +76,9 @@ fn slot(table: &mut Vec<u64>, index: usize) -> &mut u64 {
 
 impl<'i, 'm> Hasher<'i, 'm> {
     fn new(index: &'i Index<'m>) -> Self {
-        let aliases = index.aliases().into_iter().map(|alias| (alias.name, alias.value)).collect();
         Self {
             index,
-            aliases,
+            aliases: None,
             types: Vec::new(),
             attrs: Vec::new(),
             names: Vec::new(),
@@ -136,6 +157,8 @@ impl<'i, 'm> Hasher<'i, 'm> {
             }
             AttrKind::Distinct { value, .. } => self.attr(*value),
             AttrKind::Location(_) => 0,
+            // Sums that are grouped differently print alike.
+            AttrKind::AffineMap(_) | AttrKind::IntegerSet(_) => hash(self.index.attr_text(attr)),
             AttrKind::Dialect { name: id, parameters } => self.with_parts(name(*id), &[], parameters),
             AttrKind::Opaque { dialect, body, .. } => hash((name(*dialect), body)),
             without_ids => hash(without_ids),
@@ -158,18 +181,18 @@ impl<'i, 'm> Hasher<'i, 'm> {
     }
 
     /// The text of an opaque op, without its local names and with its aliases resolved.
-    pub fn opaque_text(&mut self, op: Op<'m>) -> u64 {
-        let tokens = without_locations(own_tokens(op, self.index.comment_start()));
-        tokens.filter(|token| token.span.start() >= op.name_span().end()).fold(0, |state, token| {
-            let alias =
-                token.text.starts_with(['#', '!']).then(|| self.aliases.get(token.text).copied()).flatten();
-            let own = match alias {
-                Some(value) => self.attr(value.id()),
-                None if token.is_local_name() => 0,
-                None => hash(token.text),
-            };
-            mix(state, own)
-        })
+    fn opaque_text(&mut self, op: Op<'m>) -> u64 {
+        let (index, comment) = (self.index, self.index.comment_start());
+        let aliases = self.aliases.get_or_insert_with(|| {
+            let mut aliases = HashMap::default();
+            for alias in index.aliases() {
+                let value = tokens(index.module().source().text(), alias.span, comment).skip(2);
+                aliases.insert(alias.name, Words::of(value, &aliases));
+            }
+            aliases
+        });
+        let after_name = own_tokens(op, comment).filter(|token| token.span.start() >= op.name_span().end());
+        Words::of(after_name, aliases).hash
     }
 
     fn name(&mut self, op: Op<'m>) -> u64 {

@@ -32,8 +32,6 @@ pub struct Alias<'m> {
     pub name: &'m str,
     /// The whole definition.
     pub span: Span,
-    /// What it stands for.
-    pub value: Attr<'m>,
 }
 
 /// A part of a program that is to stand on its own.

@@ -35,15 +35,8 @@ impl Semantics for Program {
     }
 
     fn aliases(&self) -> Vec<Alias<'_>> {
-        let (source, context) = (self.module.source(), self.module.context());
         let aliases = self.extras.aliases.iter();
-        aliases
-            .map(|alias| Alias {
-                name: source.slice(alias.name),
-                span: alias.span,
-                value: context.attr(alias.value),
-            })
-            .collect()
+        aliases.map(|alias| Alias { name: self.module.source().slice(alias.name), span: alias.span }).collect()
     }
 
     fn resource(&self, key: &str) -> Option<&str> {

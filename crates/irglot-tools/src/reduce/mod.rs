@@ -141,7 +141,7 @@ impl Search<'_> {
             // Going backwards removes users before what they use, and keeps earlier positions as they are.
             let run = end.saturating_sub(*length)..*end;
             *end = run.start;
-            let Some(text) = remove(run).filter(|text| self.tried.insert(hash(text))) else { continue };
+            let Some(text) = remove(run).filter(|text| !text.is_empty() && self.tried.insert(hash(text))) else { continue };
             let candidate = best.read_alike(text);
             if candidate.errors().len() > self.allowed_errors || weight(&candidate) >= to_beat {
                 continue;

@@ -1,6 +1,6 @@
 //! How often each op runs, through calls and loops.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::{Role, Runs};
 use irglot_ir::{Op, Region};
 
@@ -44,18 +44,15 @@ impl<'i, 'm> Executions<'i, 'm> {
         }
         executions.count_ready();
         // What still waits is part of a recursion, or is called from one.
-        let is_reached = |executions: &Self, op| executions.of(op) > 0;
-        for is_last_round in [false, true] {
-            for &start in &starts {
-                if (is_last_round || is_reached(&executions, start))
-                    && executions.waiting.remove(&start).is_some()
-                {
-                    executions.doubts.push((start, "it is recursive, and is counted without that"));
-                    let count = &mut executions.counts[start.id().index()];
-                    *count = (*count).max(1);
-                    executions.ready.push(start);
-                    executions.count_ready();
-                }
+        starts.retain(|start| executions.waiting.contains_key(start));
+        starts.sort_by_key(|&start| executions.of(start) == 0);
+        for start in executions.callers_first(&starts) {
+            if executions.waiting.remove(&start).is_some() {
+                executions.doubts.push((start, "it is recursive, and is counted without that"));
+                let count = &mut executions.counts[start.id().index()];
+                *count = (*count).max(1);
+                executions.ready.push(start);
+                executions.count_ready();
             }
         }
         executions
@@ -63,6 +60,23 @@ impl<'i, 'm> Executions<'i, 'm> {
 
     pub fn of(&self, op: Op<'_>) -> u128 {
         self.counts[op.id().index()]
+    }
+
+    /// Orders waiting definitions so that only recursive calls go backwards.
+    fn callers_first(&self, definitions: &[Op<'m>]) -> Vec<Op<'m>> {
+        let (mut seen, mut finished) = (HashSet::default(), Vec::new());
+        let mut pending: Vec<_> = definitions.iter().rev().map(|&definition| (definition, false)).collect();
+        while let Some((definition, is_finished)) = pending.pop() {
+            if is_finished {
+                finished.push(definition);
+            } else if self.waiting.contains_key(&definition) && seen.insert(definition) {
+                pending.push((definition, true));
+                let callees = definition.walk().flat_map(|op| self.index.references(op));
+                pending.extend(callees.map(|&callee| (callee, false)));
+            }
+        }
+        finished.reverse();
+        finished
     }
 
     /// Marks and gives all ops that hold or call one of `pending`, and counts the calls of each definition.
