@@ -1,7 +1,9 @@
 //! What the tools need to know of Relay.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use foldhash::HashMap;
 use irglot_ir::semantics::{self, Extract, LONGEST_TEXT, Role, Runs, Sweep, Work, product, total_bytes};
 use irglot_ir::{Attr, DYNAMIC, Module, Op, Region, Signedness, Type, TypeKind, Value};
 use irglot_syntax::{Span, with_stack};
@@ -105,11 +107,25 @@ fn is_binding(op: Op<'_>) -> bool {
 }
 
 impl Semantics {
+    /// The bindings such as `%1 = %x;` that the ops use. They have no op of their own.
+    fn synonyms<'m>(&self, extract: &Extract<'m>) -> HashMap<Value<'m>, BTreeSet<String>> {
+        let mut synonyms: HashMap<Value<'m>, BTreeSet<String>> = HashMap::default();
+        for op in extract.ops.iter().flat_map(|op| op.walk()) {
+            for (value, &span) in op.operands().zip(op.operand_spans()) {
+                let written = self.0.source().slice(span);
+                if !written.is_empty() && written != value.name() {
+                    synonyms.entry(value).or_default().insert(format!("{written} = {};", value.name()));
+                }
+            }
+        }
+        synonyms
+    }
+
     fn write_function(&self, extract: &Extract<'_>, out: &mut String) {
         use semantics::Semantics as _;
         // A graph name such as `%3` cannot name a parameter, so it is bound to one.
         let is_numbered = |value: Value<'_>| value.name().bytes().skip(1).all(|byte| byte.is_ascii_digit());
-        let mut lines = Vec::new();
+        let (mut lines, mut synonyms) = (Vec::new(), self.synonyms(extract));
         let mut parameters = Vec::new();
         for &value in &extract.parameters {
             let mut name = value.name().to_owned();
@@ -117,6 +133,7 @@ impl Semantics {
                 name = name.replacen('%', "%input_", 1);
                 lines.push(format!("{} = {name};", value.name()));
             }
+            lines.extend(synonyms.remove(&value).into_iter().flatten());
             let is_typed = !value.ty().has_unknown_part();
             parameters.push(if is_typed { format!("{name}: {}", self.type_text(value.ty())) } else { name });
         }
@@ -132,6 +149,7 @@ impl Semantics {
         for op in written {
             if op.span().start() >= end && is_binding(op) {
                 lines.push(format!("{};", op.text()));
+                lines.extend(synonyms.remove(&op.result(0)).into_iter().flatten());
             }
             end = end.max(op.span().end());
         }

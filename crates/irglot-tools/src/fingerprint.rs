@@ -46,8 +46,10 @@ impl Words {
     fn of<'s>(tokens: impl Iterator<Item = Token<'s>>, aliases: &HashMap<&str, Words>) -> Self {
         const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
         without_locations(tokens).fold(Self { hash: 0, shift: 1 }, |before, token| {
-            let alias = token.text.starts_with(['#', '!']).then(|| aliases.get(token.text).copied()).flatten();
-            let own = || Self { hash: hash(if token.is_local_name() { "%" } else { token.text }), shift: BASE };
+            let alias =
+                token.text.starts_with(['#', '!']).then(|| aliases.get(token.text).copied()).flatten();
+            let own =
+                || Self { hash: hash(if token.is_local_name() { "%" } else { token.text }), shift: BASE };
             let next = alias.unwrap_or_else(own);
             let hash = before.hash.wrapping_mul(next.shift).wrapping_add(next.hash);
             Self { hash, shift: before.shift.wrapping_mul(next.shift) }

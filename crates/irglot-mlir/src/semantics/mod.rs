@@ -36,7 +36,9 @@ impl Semantics for Program {
 
     fn aliases(&self) -> Vec<Alias<'_>> {
         let aliases = self.extras.aliases.iter();
-        aliases.map(|alias| Alias { name: self.module.source().slice(alias.name), span: alias.span }).collect()
+        aliases
+            .map(|alias| Alias { name: self.module.source().slice(alias.name), span: alias.span })
+            .collect()
     }
 
     fn resource(&self, key: &str) -> Option<&str> {

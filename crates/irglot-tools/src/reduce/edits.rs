@@ -140,9 +140,8 @@ pub(super) fn smaller_spellings(index: &Index<'_>, op: Op<'_>) -> Vec<Edit> {
     for region in op.regions().map(|region| region.span()).filter(|span| !span.is_empty()) {
         // A later region goes with the word or comma before it.
         let before = tokens.partition_point(|token| token.span.start() < region.start());
-        edits.extend(
-            before.checked_sub(2).map(|at| deletion([Span::new(tokens[at].span.end(), region.end())])),
-        );
+        let start = before.checked_sub(1).map(|at| source.text()[..tokens[at].span.start()].trim_end().len());
+        edits.extend(start.map(|start| deletion([Span::new(start, region.end())])));
         edits.push(vec![(region, "{}".to_owned())]);
     }
     let lists = lists(op, &tokens);

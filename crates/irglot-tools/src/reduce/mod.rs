@@ -111,6 +111,13 @@ fn weight(subject: &impl Subject) -> (usize, usize, usize) {
     (working.count(), operands, index.module().source().text().len())
 }
 
+/// The lines that define something, but hold no op. An edit that adds to them hides ops, and removes none.
+fn idle_definitions(subject: &impl Subject) -> usize {
+    let index = Index::new(subject.semantics());
+    let lines = edits::idle_lines(&index).into_iter().flatten();
+    lines.filter(|(line, _)| index.module().source().slice(*line).contains(" = ")).count()
+}
+
 struct Search<'t> {
     test: &'t mut dyn FnMut(&str, &Progress) -> Verdict,
     tried: HashSet<u64>,
@@ -130,7 +137,7 @@ impl Search<'_> {
         let (name, list, has_runs) = STEPS[step];
         let index = Index::new(best.semantics());
         let (count, remove) = list(&index);
-        let to_beat = weight(best);
+        let (to_beat, idle) = (weight(best), idle_definitions(best));
         let progress = Progress { step: name, ops: index.ops.len(), bytes: to_beat.2 };
         (*length, *end) = ((*length).min(if has_runs { count } else { 1 }), (*end).min(count));
         while *length > 0 && !self.is_stopped {
@@ -141,9 +148,15 @@ impl Search<'_> {
             // Going backwards removes users before what they use, and keeps earlier positions as they are.
             let run = end.saturating_sub(*length)..*end;
             *end = run.start;
-            let Some(text) = remove(run).filter(|text| !text.is_empty() && self.tried.insert(hash(text))) else { continue };
+            let Some(text) = remove(run).filter(|text| !text.is_empty() && self.tried.insert(hash(text)))
+            else {
+                continue;
+            };
             let candidate = best.read_alike(text);
-            if candidate.errors().len() > self.allowed_errors || weight(&candidate) >= to_beat {
+            if candidate.errors().len() > self.allowed_errors
+                || weight(&candidate) >= to_beat
+                || idle_definitions(&candidate) > idle
+            {
                 continue;
             }
             match (self.test)(candidate.semantics().module().source().text(), &progress) {
