@@ -125,7 +125,10 @@ fn verify_sources(op: &OpView<'_>) -> Result {
 fn verify_mfma(op: &OpView<'_>) -> Result {
     verify_sources(op)?;
     let [m, n, k, blocks] = ["m", "n", "k", "blocks"].map(|size| i128::from(op.i64(size).unwrap_or(0)));
-    for (name, wanted) in [("sourceA", m * k * blocks / WAVE), ("destC", m * n * blocks / WAVE)] {
+    // The source of an integer product may pack its bytes into wider integers.
+    let packed = op.ty("sourceA").element_or_self().as_integer().map_or(1, |(bits, _)| (bits / 8).max(1));
+    let packed = if packed >= 4 { i128::from(packed) } else { 1 };
+    for (name, wanted) in [("sourceA", m * k * blocks / WAVE / packed), ("destC", m * n * blocks / WAVE)] {
         ensure!(op, i128::from(measure(op.ty(name)).1) == wanted, "needs {wanted} elements in its `{name}`");
     }
     let is_double = op.ty("destC").element_or_self().as_float() == Some(FloatFormat::F64);

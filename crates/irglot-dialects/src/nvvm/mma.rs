@@ -1,4 +1,4 @@
-//! The shapes and registers of `nvvm.mma.sync` and its scaled kin.
+//! The shapes and registers of `nvvm.mma.sync` and its sparse and scaled kin.
 
 use irglot_ir::{Context, Type};
 use irglot_mlir::Result;
@@ -10,7 +10,7 @@ use super::{case, shape_of, verify_case};
 use crate::llvm::types::members;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.op("mma.sync").verify(verify_dense);
+    hooks.ops(&["mma.sync", "mma.sp.sync"]).verify(verify_product);
     hooks.op("mma.block_scale").verify(|op| verify_scaled(op, 32));
     hooks.op("mma.sp.block_scale").verify(|op| {
         ensure!(op, op.has("orderedMetadata"), "needs `orderedMetadata`");
@@ -36,20 +36,25 @@ fn depth_and_sums(ptx_type: &str) -> Option<(i64, &'static [&'static str])> {
         "bf16" => (8, &["f32"]),
         "f16" => (8, &["f16", "f32"]),
         "s8" | "u8" => (16, &["s32"]),
+        "e4m3" | "e5m2" | "e3m2" | "e2m3" | "e2m1" => (16, &["f16", "f32"]),
         "s4" | "u4" => (32, &["s32"]),
         "b1" => (128, &["s32"]),
         _ => return None,
     })
 }
 
-fn verify_dense(op: &OpView<'_>) -> Result {
+fn verify_product(op: &OpView<'_>) -> Result {
     let implied = op.types("operandA").next().and_then(implied_ptx_type);
     let input = op.case("multiplicandAPtxType").or(implied).unwrap_or_default();
     let Some((depth, sums)) = depth_and_sums(input) else {
         return Err(op.error("cannot multiply this type"));
     };
+    let is_sparse = op.declares("sparseMetadata");
     // The registers of A and of B, and the elements of C, that each thread holds.
     let (a_count, b_count, elements) = match (shape_of(op), input) {
+        ([16, 8, k], _) if is_sparse && k == 2 * depth => (2, 2, 4),
+        ([16, 8, k], _) if is_sparse && k == 4 * depth => (4, 4, 4),
+        ([m, n, k], _) if is_sparse => return Err(op.error(format_args!("has no sparse shape {m}x{n}x{k}"))),
         ([8, 8, 4], "f16") => (2, 2, 8),
         ([8, 8, k], _) if k == depth && matches!(sums, ["f64" | "s32"]) => (1, 1, 2),
         ([16, 8, k], _) if k == depth && input != "f64" => (2, 1, 4),
@@ -69,6 +74,9 @@ fn verify_dense(op: &OpView<'_>) -> Result {
     for (noun, registers) in [("`operandC`", &given), ("result", &result)] {
         let fits = sums.iter().map(accumulator).any(|it| it == *registers);
         ensure!(op, fits, "needs {elements} elements of `{}` as its {noun}", sums.join("` or `"));
+    }
+    if is_sparse {
+        return Ok(());
     }
     ensure!(op, input != "b1" || op.has("b1Op"), "needs a `b1Op` for bits");
     ensure!(
