@@ -7,7 +7,6 @@ const SUBGROUP: i128 = 16;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     crate::llvm::types::register_predicates(hooks);
-    hooks.attribute("target").verify(crate::rocdl::verify_target);
     hooks.ops(&["blockload2d", "blockprefetch2d"]).verify(|op| verify_tile(op, 32));
     hooks.op("blockload2d").verify(verify_load);
     hooks.op("blockprefetch2d").verify(|op| {

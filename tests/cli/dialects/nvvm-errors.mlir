@@ -59,3 +59,7 @@ gpu.module @m [#nvvm.target<chip = "sm_70">] {
 // -----
 
 llvm.func @f() attributes {nvvm.maxnreg = "all"}
+
+// -----
+
+gpu.module @m [#nvvm.target<O = 7>] {}

@@ -26,6 +26,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     );
     hooks.ops_with("has_verifier").verify(verify_clause);
     hooks.ops(&["private", "firstprivate", "reduction"]).verify_symbols(|op, verifier| {
+        ensure!(op, op.has("recipe") || !is_pointer_like(op.ty("var")), "needs a `recipe`");
         function::resolve(op, verifier, "recipe", &format!("{}.recipe", op.name())).map(drop)
     });
     hooks.op("bounds").verify(|op| {

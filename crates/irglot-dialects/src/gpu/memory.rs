@@ -3,6 +3,7 @@
 use irglot_ir::{AffineExpr, AffineOp, Attr, AttrKind, DYNAMIC, Type};
 use irglot_mlir::Result;
 use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_syntax::counted;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("alloc").verify(verify_allocation);
@@ -36,7 +37,7 @@ fn count_dynamic(sizes: &[i64]) -> usize {
 fn verify_allocation(op: &OpView<'_>) -> Result {
     let ty = op.ty("memref");
     let (wanted, given) = (count_dynamic(ty.shape().unwrap_or_default()), op.values("dynamicSizes").len());
-    ensure!(op, wanted == given, "needs {wanted} dynamic sizes, but has {given}");
+    ensure!(op, wanted == given, "needs {}, but has {given}", counted(wanted, "dynamic size"));
     let wanted = match ty.layout().map(|layout| layout.kind()) {
         None => 0,
         Some(AttrKind::AffineMap(map)) => map.symbol_count(),
@@ -44,7 +45,7 @@ fn verify_allocation(op: &OpView<'_>) -> Result {
         Some(_) => return Ok(()),
     };
     let given = op.values("symbolOperands").len();
-    ensure!(op, wanted == given, "needs {wanted} symbols for its layout, but has {given}");
+    ensure!(op, wanted == given, "needs {} for its layout, but has {given}", counted(wanted, "symbol"));
     Ok(())
 }
 

@@ -8,9 +8,9 @@ mod launch;
 mod matrices;
 pub(crate) mod memory;
 
-use irglot_ir::Value;
+use irglot_ir::{Attr, Op, Value};
 use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
-use irglot_mlir::{Parser, Printer, Result};
+use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 const INDEX_OPS: [&str; 9] = [
     "block_dim",
@@ -31,12 +31,27 @@ pub(crate) fn register(hooks: &mut Hooks) {
         |printer, op, _| print_dependencies(printer, op),
     );
     hooks.ops(&INDEX_OPS).result_names(name_index);
+    hooks.annotations(verify_annotation);
     binaries::register(hooks);
     collectives::register(hooks);
     functions::register(hooks);
     launch::register(hooks);
     matrices::register(hooks);
     memory::register(hooks);
+}
+
+fn verify_annotation<'m>(verifier: &Verifier<'m>, op: Op<'m>, name: &str, value: Attr<'m>) -> Result {
+    match name {
+        "gpu.known_block_size" | "gpu.known_grid_size" | "gpu.known_cluster_size"
+            if value.as_i64s().is_none_or(|sizes| sizes.len() != 3) =>
+        {
+            Err(verifier.error(op, format_args!("needs an array of three sizes as its `{name}`")))
+        }
+        "gpu.container_module" if value.is_unit() && op.name() != "builtin.module" => {
+            Err(verifier.error(op, "cannot be a `gpu.container_module`, as only a `builtin.module` can"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn name_index<'m>(op: &OpView<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {

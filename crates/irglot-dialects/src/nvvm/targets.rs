@@ -1,16 +1,24 @@
 //! Which chips have which ops, and the attributes of kernels.
 
 use irglot_ir::{Attr, Op};
-use irglot_mlir::engine::{Hooks, OpView};
+use irglot_mlir::engine::{Hooks, OpView, Parameters, ensure};
 use irglot_mlir::{Result, Verifier};
 
-use crate::rocdl::{verify_kernel_mark, verify_target};
+use crate::rocdl::verify_kernel_mark;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.attribute("target").verify(verify_target);
     hooks.ops_with("NVVMRequiresSM").verify_in_context(verify_chip);
     hooks.ops_with("NVVMRequiresSMa").verify_in_context(verify_chip);
     hooks.annotations(verify_annotation);
+}
+
+fn verify_target(target: &Parameters<'_>) -> Result {
+    ensure!(target, matches!(target.i64("O"), Some(0..=3)), "needs a level of optimization from 0 to 3");
+    for name in ["triple", "chip"] {
+        ensure!(target, target.get(name).and_then(Attr::as_bytes) != Some(b""), "needs a `{name}`");
+    }
+    Ok(())
 }
 
 /// Whether the chip `sm_90` or `sm_90a` has an op. Some ops are only on certain chips that end in `a`.

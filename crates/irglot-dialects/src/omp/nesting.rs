@@ -86,7 +86,6 @@ fn verify_target<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let teams = children.filter(|it| is(*it, &["teams"])).count();
     ensure!(op, teams <= 1, "can hold only one `omp.teams`");
     let has_teams = teams > 0 || op.walk().any(Op::is_opaque);
-    ensure!(op, has_teams || !op.has("bare"), "needs an `omp.teams` to be `ompx_bare`");
     let evaluated = super::bindings::bound(op).filter(|(clause, _)| clause.keyword == "host_eval");
     for value in evaluated.flat_map(|(_, arguments)| arguments) {
         for user in value.uses().filter_map(|it| op.view(it.op())) {
