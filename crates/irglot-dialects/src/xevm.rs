@@ -10,7 +10,10 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.ops(&["blockload2d", "blockprefetch2d"]).verify(|op| verify_tile(op, 32));
     hooks.op("blockload2d").verify(verify_load);
     hooks.op("blockprefetch2d").verify(|op| {
-        let fits = matches!((size(op, "elem_size_in_bits"), size(op, "tile_width")), (8, 16 | 32) | (16, 16) | (32, 8 | 16));
+        let fits = matches!(
+            (size(op, "elem_size_in_bits"), size(op, "tile_width")),
+            (8, 16 | 32) | (16, 16) | (32, 8 | 16)
+        );
         ensure!(op, fits, "cannot fetch tiles of this width");
         ensure!(op, matches!(size(op, "v_blocks"), 1 | 2 | 4 | 8), "needs 1, 2, 4 or 8 `v_blocks`");
         Ok(())
@@ -31,13 +34,20 @@ fn verify_tile(op: &OpView<'_>, most_rows: i128) -> Result {
         "needs elements of 8, 16, 32 or 64 bits"
     );
     let rows = size(op, "tile_height");
-    ensure!(op, rows.count_ones() == 1 && rows <= most_rows, "needs a power of two up to {most_rows} as its `tile_height`");
+    ensure!(
+        op,
+        rows.count_ones() == 1 && rows <= most_rows,
+        "needs a power of two up to {most_rows} as its `tile_height`"
+    );
     Ok(())
 }
 
 fn verify_block(op: &OpView<'_>, value: &str) -> Result {
     let ty = op.ty(value);
-    let fits = matches!((ty.element_count(), ty.element_or_self().bit_width()), (None | Some(2 | 4 | 8), _) | (Some(16), Some(8)));
+    let fits = matches!(
+        (ty.element_count(), ty.element_or_self().bit_width()),
+        (None | Some(2 | 4 | 8), _) | (Some(16), Some(8))
+    );
     ensure!(op, fits, "moves 2, 4 or 8 elements, or 16 bytes");
     Ok(())
 }

@@ -69,7 +69,11 @@ pub(super) fn register(hooks: &mut Hooks) {
             Ok(())
         });
     hooks.op("data").verify(|op| {
-        ensure!(op, !op.operands().is_empty() || op.has("defaultAttr"), "needs an operand, or a `defaultAttr`");
+        ensure!(
+            op,
+            !op.operands().is_empty() || op.has("defaultAttr"),
+            "needs an operand, or a `defaultAttr`"
+        );
         Ok(())
     });
     hooks.ops(&["enter_data", "exit_data", "wait"]).verify(verify_waiting);

@@ -23,7 +23,8 @@ pub(super) fn register(hooks: &mut Hooks) {
             "needs different dimensions that are not negative"
         );
         let parent = slice.get("parent");
-        let rank = (0..FIELDS.len()).find_map(|field| sizes(parent?, field)).map_or(i64::MAX, |it| it.len() as i64);
+        let rank =
+            (0..FIELDS.len()).find_map(|field| sizes(parent?, field)).map_or(i64::MAX, |it| it.len() as i64);
         ensure!(slice, dimensions.iter().all(|&it| it < rank), "has a dimension that its layout lacks");
         Ok(())
     });
