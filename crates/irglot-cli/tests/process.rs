@@ -98,3 +98,36 @@ fn bytes_in_strings_are_never_altered() {
     let printed = irglot(folder.path(), &["print", "latin1.mlir"]).stdout;
     assert_eq!(printed, b"module {\n  \"t.op\"() {a = \"caf\\E9\\A0\", b = #t<\"\xE9\">} : () -> ()\n}\n\n");
 }
+
+/// A dump large enough to be read in fragments: one long function with regions, result groups and
+/// locations, and then many small functions with blocks. `fault` is a line for the middle of the first.
+fn large_dump(fault: &str) -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut text = "#map = affine_map<(d0) -> (d0 + 1)>\nfunc.func @main(%v0: i32) {\n%pair:2 = \"t.pair\"() : () -> (i32, i32)\n".to_owned();
+    for value in 1..14_000 {
+        let (near, far, location) = (value - 1, random.usize(..value), random.u8(1..3));
+        text += &match random.u8(..20) {
+            0 => format!("%v{value} = \"t.nest\"() ({{\n^bb(%in: i32 loc(#loc2)):\n  \"t.use\"(%in, %v{far}) {{map = #map}} : (i32, i32) -> ()\n}}) : () -> i32\n"),
+            1 => format!("%v{value} = call @f0(%pair#1) : (i32) -> i32\n"),
+            _ => format!("%v{value} = arith.addi %v{near}, %v{far} {{note = \"to make the line longer\"}} : i32 loc(#loc{location})\n"),
+        };
+        text += if value == 5000 { fault } else { "" };
+    }
+    text += "return\n}\n";
+    for function in 0..6000 {
+        text += &format!("func.func @f{function}(%a: i32) -> i32 {{\n  cf.br ^next(%a : i32)\n^next(%b: i32):\n  return %b : i32\n}}\n");
+    }
+    text + "#loc1 = loc(\"one\")\n#loc2 = loc(\"two\")\n"
+}
+
+#[test]
+fn results_do_not_depend_on_the_number_of_threads() {
+    let faults = ["", "%v7 = arith.constant 1 : i32\n", "\"t.use\"(%v7) : (i64) -> ()\n", "\"t.use\"(%v5002) : (i32) -> ()\n", "t.opaque %v7\n"];
+    for fault in faults {
+        let folder = folder_with(&[("large.mlir", large_dump(fault).as_bytes())]);
+        let command = if fault.is_empty() { ["print", "--debuginfo"] } else { ["check", "--format=short"] };
+        let [alone, shared] = ["1", "3"].map(|threads| irglot(folder.path(), &[command[0], command[1], "--threads", threads, "large.mlir"]));
+        assert_eq!(alone.stderr.is_empty(), fault.is_empty());
+        assert!(alone == shared, "with {fault:?}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::fast::RandomState;
@@ -12,6 +13,9 @@ use hashbrown::HashTable;
 pub(crate) struct Interner<T, Facts = ()> {
     members: boxcar::Vec<(T, Facts)>,
     slots: Mutex<HashTable<Slot>>,
+    /// The latest slot for some bits of the hash, or 0. The members that a parser asks for again and
+    /// again are found here, without the lock that threads would queue for.
+    recent: Box<[AtomicU64]>,
     hasher: RandomState,
 }
 
@@ -21,13 +25,15 @@ struct Slot {
     hash: u32,
 }
 
+const RECENT: usize = 1024;
+
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl<T, Facts> Default for Interner<T, Facts> {
     fn default() -> Self {
-        Self { members: boxcar::Vec::new(), slots: Mutex::default(), hasher: RandomState::default() }
+        Self { members: boxcar::Vec::new(), slots: Mutex::default(), recent: (0..RECENT).map(|_| AtomicU64::new(0)).collect(), hasher: RandomState::default() }
     }
 }
 
@@ -40,10 +46,16 @@ impl<T, Facts> Interner<T, Facts> {
         View: Hash + Eq + ?Sized,
     {
         let hash = self.hasher.hash_one(key.borrow()) as u32;
-        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
         let is_key =
             |slot: &Slot| slot.hash == hash && self.get(slot.index as usize).borrow() == key.borrow();
+        let recent = &self.recent[hash as usize % RECENT];
+        let packed = recent.load(Ordering::Acquire);
+        if packed != 0 && is_key(&Slot { index: packed as u32 - 1, hash: (packed >> 32) as u32 }) {
+            return packed as u32 as usize - 1;
+        }
+        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(slot) = slots.find(spread(hash), is_key) {
+            recent.store(u64::from(hash) << 32 | u64::from(slot.index + 1), Ordering::Release);
             return slot.index as usize;
         }
         let index = self.members.push(make(key));

@@ -279,6 +279,11 @@ impl Module {
         self.ops[op.index()].properties = properties;
     }
 
+    /// Changes the place in the program that an op came from.
+    pub fn set_location(&mut self, op: OpId, location: Option<AttrId>) {
+        self.ops[op.index()].location = location;
+    }
+
     /// Passes every location of an op or argument through `replace`, as when aliases are resolved.
     pub fn replace_locations(&mut self, mut replace: impl FnMut(AttrId) -> AttrId) {
         let of_ops = self.ops.iter_mut().filter_map(|op| op.location.as_mut());

@@ -3,6 +3,7 @@
 mod block;
 mod build;
 mod op;
+mod splice;
 mod uses;
 mod value;
 
@@ -13,6 +14,7 @@ pub use block::{Block, Region};
 pub use build::{NewArgument, NewOp};
 use irglot_syntax::{Source, Span};
 pub use op::Op;
+pub use splice::Spliced;
 pub use uses::Use;
 pub use value::{Value, Values};
 

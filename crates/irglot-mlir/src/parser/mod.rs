@@ -1,10 +1,12 @@
 //! The parser: recursive descent over a byte cursor, straight into the IR.
 
 mod affine;
+mod aliases;
 mod attributes;
 mod dense;
 mod dialect_symbols;
 mod file;
+mod fragments;
 mod generic;
 mod literals;
 mod locations;
@@ -55,7 +57,7 @@ pub struct Parser<'c> {
     diagnostics: Diagnostics,
     scopes: scopes::Scopes<'c>,
     labels: Vec<regions::Labels<'c>>,
-    aliases: file::Aliases<'c>,
+    aliases: aliases::Aliases<'c>,
     distinct_attrs: HashMap<u64, (Attr<'c>, Span)>,
     /// The dialect that an op without a prefix belongs to here.
     default_dialect: &'c str,
@@ -71,6 +73,8 @@ pub struct Parser<'c> {
     types_by_spelling: HashMap<&'c str, Type<'c>>,
     op_names: HashMap<(&'c str, &'c str), irglot_ir::NameId>,
     templates: templates::Templates,
+    pending: fragments::Pending,
+    reading: fragments::Reading,
     /// States to reuse, so that an op needs no allocation.
     spare_states: Vec<OpState<'c>>,
     /// Names that damaged or opaque text may well define.
@@ -101,7 +105,7 @@ impl<'c> Parser<'c> {
             diagnostics: Diagnostics::new(),
             scopes: scopes::Scopes::new(source.text().len()),
             labels: Vec::new(),
-            aliases: file::Aliases::default(),
+            aliases: aliases::Aliases::default(),
             distinct_attrs: HashMap::default(),
             default_dialect: "builtin",
             open_recursions: Vec::new(),
@@ -112,6 +116,8 @@ impl<'c> Parser<'c> {
             types_by_spelling: HashMap::default(),
             op_names: HashMap::default(),
             templates: templates::Templates::default(),
+            pending: fragments::Pending::default(),
+            reading: fragments::Reading::default(),
             spare_states: Vec::new(),
             excused_names: HashSet::default(),
         };

@@ -4,6 +4,7 @@ use irglot_ir::{Attr, BlockId, NameId, NewOp, OpId, TypeId, ValueId};
 use irglot_syntax::{Diagnostic, Span, Stage, counted};
 use smallvec::SmallVec;
 
+use super::fragments::ASSUMED_DIALECT;
 use super::opaque::UNKNOWN_DIALECT;
 use super::{OpState, Parser};
 use crate::registry::Known;
@@ -26,6 +27,9 @@ impl<'c> Parser<'c> {
     /// Reads an op into `block`. After an error it goes on at the next op, and leaves an opaque op
     /// in this one's place, so that the uses of its results are no further errors.
     pub(super) fn op_or_recover(&mut self, block: BlockId) {
+        if self.ops_from_fragment(block) {
+            return;
+        }
         let start = self.offset();
         let mut names = ResultNames::new();
         let result = match self.result_names(&mut names) {
@@ -90,7 +94,8 @@ impl<'c> Parser<'c> {
             self.complete(state)?;
         }
         let end = self.previous_end;
-        let location = self.optional_location()?;
+        let alias = self.optional_op_location_alias();
+        let location = if alias.is_none() { self.optional_location()? } else { None };
 
         if !names.is_empty() && state.named_results != state.results.len() {
             let (has, named) = (counted(state.results.len(), "result"), counted(state.named_results, "name"));
@@ -98,6 +103,7 @@ impl<'c> Parser<'c> {
             return Err(Diagnostic::syntax(codes::RESULT_COUNT, names[0].span, message));
         }
         let op = self.add(block, state, names, self.span_from(start), location);
+        self.aliases.of_ops.extend(alias.map(|alias| (op, alias)));
         if context_uses == self.context_uses && region_count == self.module.region_count() {
             self.remember_template(pending, op, state, end);
         }
@@ -109,6 +115,7 @@ impl<'c> Parser<'c> {
         let written = self.peek_keyword().ok_or_else(|| self.expected_op(state))?;
         state.name_span = self.take(written.len());
         state.name = self.full_name(written);
+        self.note_default_dialect(state.name_span);
         if self.config.era == Era::V2020 && self.old_custom_op(state)? {
             return Ok(());
         }
@@ -129,6 +136,14 @@ impl<'c> Parser<'c> {
 
     fn expected_op(&self, state: &OpState<'c>) -> Diagnostic {
         if state.named_results == 0 { self.mistaken("an op") } else { self.expected("an op") }
+    }
+
+    /// A fragment holds only under the dialect it was read with, if that gave an op its prefix.
+    #[inline]
+    pub(super) fn note_default_dialect(&mut self, name: Span) {
+        if std::ptr::eq(self.default_dialect, ASSUMED_DIALECT) && !self.reading.leans_on_dialect {
+            self.reading.leans_on_dialect = !self.text(name).bytes().any(|byte| byte == b'.' || byte == b'"');
+        }
     }
 
     /// The name with the default dialect's prefix, if it has none.

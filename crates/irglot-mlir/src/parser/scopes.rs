@@ -76,6 +76,11 @@ impl<'c> Scopes<'c> {
         }
     }
 
+    /// Whether no name is bound.
+    pub fn is_empty(&self) -> bool {
+        self.undo.is_empty()
+    }
+
     /// Tells apart the isolated regions.
     pub fn isolation(&self) -> u32 {
         self.isolation

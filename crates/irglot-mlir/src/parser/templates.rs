@@ -27,7 +27,9 @@ const MOST_KEY_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
 pub(super) struct Templates {
-    table: HashTable<Template>,
+    all: Vec<Template>,
+    /// Indexes into `all`, each with its key's hash.
+    table: HashTable<(u64, usize)>,
     hasher: RandomState,
     /// The templates' keys, one after the other.
     keys: Vec<u8>,
@@ -39,7 +41,8 @@ pub(super) struct Templates {
 }
 
 struct Template {
-    hash: u64,
+    /// The serial number of the latest fragment that has such an op.
+    last_fragment: u32,
     key: Range<u32>,
     name: NameId,
     name_len: u32,
@@ -64,11 +67,10 @@ impl Templates {
         self.pending.take()
     }
 
-    fn find(&self, hash: u64) -> Option<&Template> {
-        let is_key = |template: &Template| {
-            self.keys[template.key.start as usize..template.key.end as usize] == self.key
-        };
-        self.table.find(hash, is_key)
+    #[inline]
+    fn find(&self, hash: u64) -> Option<usize> {
+        let key_of = |template: &Template| &self.keys[template.key.start as usize..template.key.end as usize];
+        self.table.find(hash, |&(own, index)| own == hash && key_of(&self.all[index]) == self.key).map(|&(_, index)| index)
     }
 
     /// Appends `text[range]` to the key without its names of values and blocks.
@@ -159,32 +161,46 @@ impl<'c> Parser<'c> {
     /// `head` spans the result names, up to the op's name.
     #[inline]
     fn instantiate(&mut self, line: Line, block: BlockId, head: Span, names: &[ResultName]) -> Option<OpId> {
-        let template = self.templates.find(line.hash)?;
+        let index = self.templates.find(line.hash)?;
+        let template = &self.templates.all[index];
         if !names.is_empty() && named_count(names) != template.results.len() {
             return None;
         }
         let mut operands: SmallVec<[ValueId; 8]> = SmallVec::new();
         let mut operand_spans: SmallVec<[Span; 8]> = SmallVec::new();
-        for &(index, ty) in &template.operands {
-            let operand = *self.templates.uses.get(index as usize)?;
-            operands
-                .push(self.defined_value(operand).filter(|&value| self.module.value(value).type_id() == ty)?);
+        for position in 0..template.operands.len() {
+            let (use_index, ty) = self.templates.all[index].operands[position];
+            let operand = *self.templates.uses.get(use_index as usize)?;
+            let value = self.defined_value(operand).or_else(|| self.import(operand, ty))?;
+            operands.push(Some(value).filter(|&value| self.module.value(value).type_id() == ty)?);
             operand_spans.push(operand.name);
         }
-        let results: SmallVec<[TypeId; 2]> = SmallVec::from_slice(&template.results);
-        let name_span = Span::new(head.end(), head.end() + template.name_len as usize);
-        let new = NewOp::new(template.name).properties(template.properties).attributes(template.attributes);
-
-        let location = self.optional_location().ok()?.map(Attr::id);
+        let alias = self.optional_op_location_alias();
+        let location = if alias.is_none() { self.optional_location().ok()?.map(Attr::id) } else { None };
         let mut successors: SmallVec<[BlockId; 2]> = SmallVec::new();
-        for index in 0..self.templates.labels.len() {
-            successors.push(self.block_named(self.templates.labels[index]));
+        for position in 0..self.templates.labels.len() {
+            successors.push(self.block_named(self.templates.labels[position]));
         }
-        let new = new.successors(&successors);
-        let new = new.operands(&operands).operand_spans(&operand_spans).results(&results).location(location);
-        let op = self.add_with_names(block, new.spans(self.span_from(head.start()), name_span), names);
+
+        let template = &mut self.templates.all[index];
+        // An earlier fragment may never be used, so its ops do not vouch for this one.
+        let is_repeat = std::mem::replace(&mut template.last_fragment, self.reading.serial) == self.reading.serial;
+        let results: SmallVec<[TypeId; 4]> = SmallVec::from_slice(&template.results);
+        let name_span = Span::new(head.end(), head.end() + template.name_len as usize);
+        let new = NewOp::new(template.name)
+            .properties(template.properties)
+            .attributes(template.attributes)
+            .operands(&operands)
+            .operand_spans(&operand_spans)
+            .results(&results)
+            .successors(&successors)
+            .location(location)
+            .spans(self.span_from(head.start()), name_span);
+        let op = self.add_with_names(block, new, names);
+        self.note_default_dialect(name_span);
+        self.aliases.of_ops.extend(alias.map(|alias| (op, alias)));
         self.extras.repeats.resize(op.index(), false);
-        self.extras.repeats.push(true);
+        self.extras.repeats.push(is_repeat);
         Some(op)
     }
 
@@ -227,12 +243,13 @@ impl<'c> Parser<'c> {
         if templates.keys.len() > MOST_KEY_BYTES {
             templates.keys.clear();
             templates.table.clear();
+            templates.all.clear();
         }
         let key_start = templates.keys.len() as u32;
         templates.keys.extend_from_slice(&templates.key);
         let op = self.module.op(op);
         let template = Template {
-            hash: line.hash,
+            last_fragment: self.reading.serial,
             key: key_start..templates.keys.len() as u32,
             name: state.name,
             name_len: state.name_span.len() as u32,
@@ -241,6 +258,7 @@ impl<'c> Parser<'c> {
             operands,
             results: state.results.iter().map(|ty| ty.id()).collect(),
         };
-        templates.table.insert_unique(line.hash, template, |template| template.hash);
+        templates.table.insert_unique(line.hash, (line.hash, templates.all.len()), |&(hash, _)| hash);
+        templates.all.push(template);
     }
 }

@@ -162,6 +162,9 @@ impl<'c> Parser<'c> {
         if let Some(value) = self.defined_value(operand) {
             return Ok(value);
         }
+        if let Some(import) = self.import(operand, self.context.unknown_type().id()) {
+            return Ok(import);
+        }
         let name = self.text(operand.name);
         if let Some(binding) = self.scopes.get(name)
             && !self.excused_names.contains(name)

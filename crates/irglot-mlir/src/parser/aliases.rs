@@ -1,0 +1,183 @@
+//! Aliases, and the locations that use one before its definition.
+
+use foldhash::{HashMap, HashSet};
+use irglot_ir::{Attr, AttrId, AttrKind, Location, OpId};
+use irglot_syntax::{Diagnostic, Excerpt, Span, limits};
+
+use super::Parser;
+use super::attributes::attr_error;
+use crate::lexical::suffix_id_len;
+use crate::{Alias, Era, Result, codes};
+
+/// A dump with locations has an alias for nearly every op, named `#loc` and a number. Those index
+/// an array, and only other names are hashed.
+#[derive(Clone, Default)]
+pub(super) struct Aliases<'c> {
+    numbered: Vec<Option<Entry>>,
+    named: HashMap<&'c str, Entry>,
+    /// The ops whose location is an alias, which is looked up once the whole file is read.
+    pub of_ops: Vec<(OpId, Span)>,
+    /// Every other use of a location before its definition, with the attribute that stands in for it.
+    pub stand_ins: Vec<(AttrId, Span)>,
+}
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Defined { value: AttrId, name: Span },
+    /// The definition has an error, which was reported.
+    Faulty,
+}
+
+/// Greater numbers are hashed, so that `#loc4000000000` costs no memory.
+const MOST_NUMBERED: usize = 1 << 20;
+
+#[inline]
+fn number_of(name: &str) -> Option<usize> {
+    let digits = name.strip_prefix("#loc").filter(|digits| matches!(digits.as_bytes(), [b'1'..=b'9', ..]))?;
+    digits.parse().ok().filter(|&number| number < MOST_NUMBERED)
+}
+
+impl<'c> Aliases<'c> {
+    #[inline]
+    fn get(&self, name: &str) -> Option<Entry> {
+        match number_of(name) {
+            Some(number) => *self.numbered.get(number)?,
+            None => self.named.get(name).copied(),
+        }
+    }
+
+    fn insert(&mut self, name: &'c str, entry: Entry) {
+        let Some(number) = number_of(name) else {
+ self.named.insert(name, entry);
+ return;
+ };
+        if self.numbered.len() <= number {
+            self.numbered.resize(number + 1, None);
+        }
+        self.numbered[number] = Some(entry);
+    }
+
+    pub fn is_defined(&self, name: &str) -> bool {
+        matches!(self.get(name), Some(Entry::Defined { .. }))
+    }
+}
+
+impl<'c> Parser<'c> {
+    /// alias-definition ::= `#` name `=` attribute | `!` name `=` type
+    pub(super) fn alias_definition(&mut self) -> Result {
+        let sigil = self.peek();
+        let name_span = self.sigil_name(sigil, "an alias's name")?;
+        let name = self.text(name_span);
+        if name.contains('.') {
+            return Err(self.error(name_span, "an alias's name has no dot; such names belong to dialects"));
+        }
+        if let Some(Entry::Defined { name: first, .. }) = self.aliases.get(name) {
+            let error = Diagnostic::syntax(codes::REDEFINED, name_span, format!("`{name}` is defined twice"));
+            return Err(error.with_note(first, "first defined here"));
+        }
+        let value = self.alias_value(sigil, name_span);
+        let entry = value.as_ref().map_or(Entry::Faulty, |value| Entry::Defined { value: value.id(), name: name_span });
+        self.aliases.insert(name, entry);
+        let alias = Alias { name: name_span, span: self.span_from(name_span.start()), value: value?.id() };
+        self.extras.aliases.push(alias);
+        Ok(())
+    }
+
+    fn alias_value(&mut self, sigil: u8, name: Span) -> Result<Attr<'c>> {
+        self.expect("=")?;
+        if sigil == b'!' && self.config.era == Era::V2020 {
+            self.expect_keyword("type")?;
+        }
+        let value = if sigil == b'!' { self.context.type_attr(self.ty()?) } else { self.attr()? };
+        // Aliases of aliases get deeper and larger than their text.
+        if value.depth() > limits::NESTING {
+            return Err(limits::too_deep(name));
+        }
+        if value.expanded_size() > limits::EXPANSION.max(self.span_from(name.start()).len()) {
+            return Err(limits::exceeded(name, "parts in an alias once it is written out", limits::EXPANSION));
+        }
+        Ok(value)
+    }
+
+    /// What the alias at `span` stands for.
+    #[inline]
+    pub(super) fn alias(&self, span: Span) -> Result<Attr<'c>> {
+        match self.aliases.get(self.text(span)) {
+            Some(Entry::Defined { value, .. }) => Ok(self.context.attr(value)),
+            Some(Entry::Faulty) => Err(self.follow_on_error(span)),
+            None => Err(self.undefined_alias(span)),
+        }
+    }
+
+    fn undefined_alias(&self, span: Span) -> Diagnostic {
+        let name = self.text(span);
+        let defined = self.extras.aliases.iter().map(|alias| self.text(alias.name));
+        Diagnostic::syntax(codes::UNDEFINED, span, format!("the alias `{name}` is not defined"))
+            .with_suggestion(name, defined.filter(|other| other.as_bytes().first() == name.as_bytes().first()))
+    }
+
+    /// Reads an op's `loc(#alias)` if just that is next, and gives the alias.
+    #[inline]
+    pub(super) fn optional_op_location_alias(&mut self) -> Option<Span> {
+        let name = self.cursor.rest().strip_prefix(b"loc(#")?;
+        let len = suffix_id_len(name);
+        if len == 0 || name.get(len) != Some(&b')') || name[..len].contains(&b'.') {
+            return None;
+        }
+        let whole = self.take("loc(#)".len() + len);
+        Some(Span::new(whole.start() + "loc(".len(), whole.end() - 1))
+    }
+
+    /// Reads an alias that is not defined yet, if one is next. Its text stands in for it until the end.
+    pub(super) fn optional_early_alias(&mut self) -> Option<Attr<'c>> {
+        let len = self.sigil_name_len(b'#').filter(|&len| self.cursor.peek_at(len) != b'<')?;
+        let span = Span::new(self.offset(), self.offset() + len);
+        if self.text(span).contains('.') || self.aliases.get(self.text(span)).is_some() {
+            return None;
+        }
+        self.take(len);
+        let stand_in = self.context.intern_attr(AttrKind::Text(Excerpt::new(self.source, span)));
+        self.aliases.stand_ins.push((stand_in.id(), span));
+        Some(stand_in)
+    }
+
+    pub(super) fn resolve_location_aliases(&mut self) {
+        let context = self.context;
+        let mut uses = std::mem::take(&mut self.aliases.of_ops);
+        uses.retain(|&(op, alias)| {
+            let location = self.aliased_location(alias);
+            self.module.set_location(op, location);
+            location.is_none()
+        });
+        let mut faults: Vec<Span> = uses.into_iter().map(|(_, alias)| alias).collect();
+        let mut meant = HashMap::default();
+        for (stand_in, alias) in std::mem::take(&mut self.aliases.stand_ins) {
+            let location = self.aliased_location(alias);
+            faults.extend(location.is_none().then_some(alias));
+            meant.insert(stand_in, location.unwrap_or_else(|| context.location_attr(Location::Unknown).id()));
+        }
+        if !meant.is_empty() {
+            self.module.replace_locations(|location| meant.get(&location).copied().unwrap_or(location));
+        }
+
+        let mut reported = HashSet::default();
+        for span in faults {
+            match self.aliases.get(self.text(span)) {
+                _ if self.has_given_up() || !reported.insert(self.text(span)) => {}
+                Some(Entry::Defined { name, .. }) => {
+                    self.report(attr_error(span, "this is not a location").with_note(name, "defined here"));
+                }
+                Some(Entry::Faulty) => {}
+                None => self.report(self.undefined_alias(span)),
+            }
+        }
+    }
+
+    #[inline]
+    fn aliased_location(&self, alias: Span) -> Option<AttrId> {
+        match self.aliases.get(self.text(alias))? {
+            Entry::Defined { value, .. } if self.is_location(self.context.attr(value)) => Some(value),
+            _ => None,
+        }
+    }
+}
