@@ -35,6 +35,12 @@ impl<'m> Instruction<'m> {
     /// Its op in the shared IR.
     #[inline]
     pub fn op(self) -> Op<'m> {
+        self.module.ir().op(self.data().op)
+    }
+
+    /// The same without its properties, which take time to fill in.
+    #[inline]
+    pub(crate) fn bare_op(self) -> Op<'m> {
         self.module.ir.op(self.data().op)
     }
 
@@ -71,12 +77,12 @@ impl<'m> Instruction<'m> {
     /// Its operands.
     #[inline]
     pub fn operands(self) -> impl ExactSizeIterator<Item = Instruction<'m>> + DoubleEndedIterator + Clone {
-        self.op().operands().map(move |value| self.module.instruction(value.id()))
+        self.bare_op().operands().map(move |value| self.module.instruction(value.id()))
     }
 
     /// The operand at `index`.
     pub fn operand(self, index: usize) -> Option<Instruction<'m>> {
-        self.op().operands().get(index).map(|value| self.module.instruction(value.id()))
+        self.bare_op().operands().get(index).map(|value| self.module.instruction(value.id()))
     }
 
     /// The instructions that have it as an operand, once for each time they do.
@@ -155,7 +161,7 @@ impl<'m> Instruction<'m> {
 
     /// Where an error about it points: from its name to its opcode.
     pub(crate) fn head_span(self) -> Span {
-        let (op, opcode) = (self.op().span(), self.op().name_span());
+        let (op, opcode) = (self.bare_op().span(), self.bare_op().name_span());
         if opcode.is_empty() { op } else { Span::new(op.start(), opcode.end()) }
     }
 }

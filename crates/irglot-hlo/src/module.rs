@@ -3,8 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
-use irglot_ir::{AttrId, BlockId, NameId, Op, OpId, TypeId, ValueId};
+use irglot_ir::{BlockId, NameId, Op, OpId, TypeId, ValueId};
 use irglot_syntax::{Source, Span};
 
 use crate::opcode::Operation;
@@ -12,7 +14,9 @@ use crate::{Attributes, Instruction, Shape};
 
 /// A parsed HLO module.
 pub struct Module {
+    /// Without properties: checking and printing use the typed attributes instead.
     pub(crate) ir: irglot_ir::Module,
+    described: OnceLock<irglot_ir::Module>,
     pub(crate) name: String,
     pub(crate) header: Attributes,
     pub(crate) header_span: Span,
@@ -47,8 +51,6 @@ impl ListId {
 #[derive(Default)]
 pub(crate) struct AttributeList {
     pub attributes: Attributes,
-    /// The same as a dictionary in the IR.
-    pub properties: Option<AttrId>,
     pub has_calls: bool,
 }
 
@@ -117,6 +119,7 @@ impl Module {
     pub(crate) fn new(ir: irglot_ir::Module) -> Self {
         Self {
             ir,
+            described: OnceLock::new(),
             name: String::new(),
             header: Attributes::default(),
             header_span: Span::default(),
@@ -135,7 +138,7 @@ impl Module {
 
     /// The module in the shared IR. Its body has a `computation` op for each computation.
     pub fn ir(&self) -> &irglot_ir::Module {
-        &self.ir
+        self.described.get_or_init(|| crate::lower::described(self))
     }
 
     /// The text that it was read from.
@@ -247,6 +250,12 @@ impl<'m> Computation<'m> {
 
     /// Its op in the shared IR.
     pub fn op(self) -> Op<'m> {
+        self.module.ir().op(self.data().op)
+    }
+
+    /// The same without its properties, which take time to fill in.
+    #[inline]
+    pub(crate) fn bare_op(self) -> Op<'m> {
         self.module.ir.op(self.data().op)
     }
 

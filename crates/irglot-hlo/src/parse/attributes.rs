@@ -12,7 +12,7 @@ use crate::grammar::{self, Field, Presence};
 use crate::instruction::{PARAMETER_NUMBER, VALUE};
 use crate::module::{AttributeList, ListId, ShapeId};
 use crate::text::brief;
-use crate::{Attribute, Attributes, ElementType, Opcode, Placement, Shape, Sharding, lower};
+use crate::{Attribute, Attributes, ElementType, Opcode, Placement, Shape, Sharding};
 
 const METADATA: &str = ", metadata=";
 
@@ -183,9 +183,8 @@ impl<'s> Parser<'s, '_> {
         if attributes.0.is_empty() {
             return ListId::EMPTY;
         }
-        let properties = lower::properties(&self.module, &attributes);
         let has_calls = attributes.computations().next().is_some();
-        self.module.lists.push(AttributeList { attributes, properties, has_calls });
+        self.module.lists.push(AttributeList { attributes, has_calls });
         ListId(self.module.lists.len() as u32 - 1)
     }
 

@@ -5,7 +5,7 @@ use std::mem;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use irglot_ir::{AttrKind, BlockId, NewOp, RegionId, ValueId};
+use irglot_ir::{BlockId, NewOp, RegionId, ValueId};
 use irglot_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
@@ -100,14 +100,14 @@ impl<'s> Parser<'s, '_> {
             let message = format!("a computation `{}` is already defined", brief(name));
             let error = Diagnostic::syntax(DUPLICATE, name_span, message);
             self.diagnostics
-                .push(error.with_note(self.module.computation(earlier).op().name_span(), "first here"));
+                .push(error.with_note(self.module.computation(earlier).bare_op().name_span(), "first here"));
         }
         if let Some(keyword) = head.entry_keyword
             && let Some(earlier) = self.module.entry.replace(id)
         {
             let error = Diagnostic::syntax(DUPLICATE, keyword, "a module can have only one `ENTRY`");
             self.diagnostics
-                .push(error.with_note(self.module.computation(earlier).op().name_span(), "the first"));
+                .push(error.with_note(self.module.computation(earlier).bare_op().name_span(), "the first"));
         }
         if let Some((result, span)) = head.result {
             self.check_result(id, result, span);
@@ -290,34 +290,5 @@ impl<'s> Parser<'s, '_> {
             self.scope.is_damaged = true;
         }
         SmallVec::from_slice(&self.scope.parameters)
-    }
-
-    /// Puts each computation's name and role into the IR, and marks its root.
-    pub(super) fn describe_computations(&mut self) {
-        let context = self.context;
-        let (name_key, root_key) = (context.name_id("sym_name"), context.name_id("root"));
-        for (index, computation) in self.module.computations.iter().enumerate() {
-            let mut entries = vec![(name_key, context.string_attr(context.name(computation.name)).id())];
-            if self.module.entry == Some(ComputationId(index as u32)) {
-                entries.push((context.name_id("entry"), context.unit_attr().id()));
-            }
-            if let Some(thread) = &computation.thread {
-                entries.push((context.name_id("execution_thread"), context.string_attr(thread).id()));
-            }
-            self.module.ir.set_properties(computation.op, Some(context.dictionary_attr_of_ids(entries).id()));
-
-            let Some(root) = computation.root.map(|root| self.module.instructions[root.index()]) else {
-                continue;
-            };
-            let plain = self.module.lists[root.list.0 as usize].properties;
-            let marked = self.root_properties.entry(plain).or_insert_with(|| {
-                let mut entries = vec![(root_key, context.unit_attr().id())];
-                if let Some(AttrKind::Dictionary(own)) = plain.map(|id| context.attr(id).kind()) {
-                    entries.extend_from_slice(own);
-                }
-                context.dictionary_attr_of_ids(entries).id()
-            });
-            self.module.ir.set_properties(root.op, Some(*marked));
-        }
     }
 }

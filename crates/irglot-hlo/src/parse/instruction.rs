@@ -414,7 +414,6 @@ impl<'s> Parser<'s, '_> {
             .operand_spans(&self.operand_spans[draft.first_operand..])
             .results(&results)
             .result_spans(&result_spans)
-            .properties(self.module.list(draft.list).properties)
             .spans(span, draft.opcode_span);
         let op = self.module.ir.add_op(self.scope.body.expect("a scope was opened").1, new);
         self.operands.truncate(draft.first_operand);

@@ -15,7 +15,7 @@ mod values;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use irglot_ir::{AttrId, Context, NameId, ValueId};
+use irglot_ir::{Context, NameId, ValueId};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
 use self::computation::Scope;
@@ -68,7 +68,6 @@ fn parse_text(
         shapes: shape::Shapes::default(),
         lists: HashMap::default(),
         valid_metadata: HashSet::default(),
-        root_properties: HashMap::default(),
         op_names: vec![None; Opcode::ALL.len() + 1],
         operands: Vec::new(),
         operand_spans: Vec::new(),
@@ -102,8 +101,6 @@ struct Parser<'s, 'd> {
     shapes: shape::Shapes<'s>,
     lists: HashMap<attributes::Spelling<'s>, crate::module::ListId>,
     valid_metadata: HashSet<&'s [u8]>,
-    /// Each dictionary with `root` added.
-    root_properties: HashMap<Option<AttrId>, AttrId>,
     /// Indexed by opcode.
     op_names: Vec<Option<NameId>>,
     /// The operands of the instructions being read, innermost last.
@@ -148,7 +145,6 @@ impl Parser<'_, '_> {
         if self.has_async {
             self.link_async_chains();
         }
-        self.describe_computations();
     }
 
     /// Notes that `what`, at `span`, is the syntax of 2018.

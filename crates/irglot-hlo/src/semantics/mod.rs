@@ -88,7 +88,7 @@ fn is_pending(name: &str) -> bool {
 
 impl Semantics for Module {
     fn module(&self) -> &irglot_ir::Module {
-        &self.ir
+        self.ir()
     }
 
     fn role(&self, name: &str) -> Role {

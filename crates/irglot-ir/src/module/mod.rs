@@ -23,6 +23,7 @@ use crate::{AttrId, BlockId, Context, NameId, OpId, RegionId, TypeId, ValueId};
 /// The IR of one source: a [`body`](Self::body) of top-level ops, with all that nests in them.
 ///
 /// A module only grows. Tools that change a program edit its text and parse it again.
+#[derive(Clone)]
 pub struct Module {
     context: Arc<Context>,
     source: Arc<Source>,
@@ -58,6 +59,7 @@ impl Run {
     }
 }
 
+#[derive(Clone, Copy)]
 struct OpData {
     name: NameId,
     properties: Option<AttrId>,
@@ -76,14 +78,14 @@ struct OpData {
 }
 
 /// The parts that few ops have.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Structure {
     regions: Box<[RegionId]>,
     successors: Box<[BlockId]>,
     is_opaque: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct BlockData {
     parent: Option<RegionId>,
     /// The position in the parent.
@@ -94,7 +96,7 @@ struct BlockData {
     label: Span,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct RegionData {
     parent: Option<OpId>,
     /// Most regions have one block, which so needs no allocation.
@@ -103,6 +105,7 @@ struct RegionData {
     span: Span,
 }
 
+#[derive(Clone, Copy)]
 struct ValueData {
     ty: TypeId,
     owner: Owner,

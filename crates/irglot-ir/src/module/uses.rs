@@ -29,6 +29,7 @@ impl<'m> Use<'m> {
 }
 
 /// All uses, grouped by value.
+#[derive(Clone)]
 pub(super) struct UseLists {
     /// Where each value's uses start in `uses`, and one more entry for the end.
     starts: Vec<u32>,
