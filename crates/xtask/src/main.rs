@@ -2,6 +2,7 @@
 
 mod bench;
 mod dialects;
+mod test;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -15,6 +16,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Task {
     Bench(bench::Options),
     Dialects(dialects::Options),
+    Test(test::Options),
 }
 
 /// The root of the repository.
@@ -26,6 +28,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Dialects(options) => dialects::run(&options),
+        Task::Test(options) => test::run(&options),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

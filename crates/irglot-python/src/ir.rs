@@ -1,0 +1,243 @@
+//! Ops, blocks, values and types: each an id, with the document that it is of.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::sync::Arc;
+
+use irglot::ir::{self, BlockId, DYNAMIC, OpId, TypeId, ValueId};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+/// A document that equals only itself.
+#[derive(Clone)]
+pub struct Shared(pub Arc<irglot::Document>);
+
+impl Deref for Shared {
+    type Target = irglot::Document;
+
+    fn deref(&self) -> &irglot::Document {
+        &self.0
+    }
+}
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Hash for Shared {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.0).hash(state);
+    }
+}
+
+impl Shared {
+    /// Those of `ops` that are called `name`, or all.
+    pub fn ops<'m>(&self, ops: impl Iterator<Item = ir::Op<'m>>, name: Option<&str>) -> Vec<Op> {
+        ops.filter(|op| name.is_none_or(|name| op.name() == name)).map(|op| Op(self.clone(), op.id())).collect()
+    }
+
+    fn values(&self, values: ir::Values<'_>) -> Vec<Value> {
+        values.map(|value| Value(self.clone(), value.id())).collect()
+    }
+
+    pub fn ty(&self, ty: ir::Type<'_>) -> Type {
+        Type(self.clone(), ty.id())
+    }
+}
+
+/// An operation, or an instruction.
+#[pyclass(frozen, eq, hash, module = "irglot")]
+#[derive(PartialEq, Hash)]
+pub struct Op(Shared, OpId);
+
+impl Op {
+    fn get(&self) -> ir::Op<'_> {
+        self.0.ir().op(self.1)
+    }
+}
+
+#[pymethods]
+impl Op {
+    /// The full name, such as `"stablehlo.add"`.
+    #[getter]
+    fn name(&self) -> &str {
+        self.get().name()
+    }
+
+    /// The name of the function or global that it defines.
+    #[getter]
+    fn symbol(&self) -> Option<&str> {
+        self.get().symbol_name()
+    }
+
+    #[getter]
+    fn operands(&self) -> Vec<Value> {
+        self.0.values(self.get().operands())
+    }
+
+    #[getter]
+    fn results(&self) -> Vec<Value> {
+        self.0.values(self.get().results())
+    }
+
+    /// Its properties and attributes, as plain values; constants are NumPy arrays.
+    #[getter]
+    fn attributes<'py>(&self, python: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        crate::attributes::dictionary(python, &self.0, self.get().attributes().chain(self.get().properties()))
+    }
+
+    /// The blocks of each region.
+    #[getter]
+    fn regions(&self) -> Vec<Vec<Block>> {
+        self.get().regions().map(|region| region.blocks().map(|block| Block(self.0.clone(), block.id())).collect()).collect()
+    }
+
+    /// The op whose region holds this one.
+    #[getter]
+    fn parent(&self) -> Option<Op> {
+        self.get().parent().map(|parent| Op(self.0.clone(), parent.id()))
+    }
+
+    /// Whether it was read without a definition, so that its parts are a guess.
+    #[getter]
+    fn is_opaque(&self) -> bool {
+        self.get().is_opaque()
+    }
+
+    #[getter]
+    fn line(&self) -> usize {
+        self.0.source().line_number(self.get().span().start())
+    }
+
+    /// The op as it is written.
+    #[getter]
+    fn text(&self) -> &str {
+        self.get().text()
+    }
+
+    /// The ops in its regions at any depth, or just those called `name`.
+    #[pyo3(signature = (name = None))]
+    fn walk(&self, name: Option<&str>) -> Vec<Op> {
+        self.0.ops(self.get().walk().skip(1), name)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<irglot.Op {} at line {}>", self.name(), self.line())
+    }
+}
+
+/// A list of ops, with its arguments.
+#[pyclass(frozen, eq, hash, module = "irglot")]
+#[derive(PartialEq, Hash)]
+pub struct Block(Shared, BlockId);
+
+#[pymethods]
+impl Block {
+    #[getter]
+    fn arguments(&self) -> Vec<Value> {
+        self.0.values(self.0.ir().block(self.1).arguments())
+    }
+
+    #[getter]
+    fn ops(&self) -> Vec<Op> {
+        self.0.ops(self.0.ir().block(self.1).ops(), None)
+    }
+}
+
+/// The result of an op, or the argument of a block.
+#[pyclass(frozen, eq, hash, module = "irglot")]
+#[derive(PartialEq, Hash)]
+pub struct Value(Shared, ValueId);
+
+impl Value {
+    fn get(&self) -> ir::Value<'_> {
+        self.0.ir().value(self.1)
+    }
+}
+
+#[pymethods]
+impl Value {
+    /// Its name as it is written.
+    #[getter]
+    fn name(&self) -> &str {
+        self.get().name()
+    }
+
+    #[getter]
+    fn r#type(&self) -> Type {
+        self.0.ty(self.get().ty())
+    }
+
+    /// The shape of its type.
+    #[getter]
+    fn shape<'py>(&self, python: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        self.r#type().shape(python)
+    }
+
+    /// The op that it is a result of.
+    #[getter]
+    fn op(&self) -> Option<Op> {
+        self.get().defining_op().map(|op| Op(self.0.clone(), op.id()))
+    }
+
+    /// The ops that use it, each once.
+    #[getter]
+    fn users(&self) -> Vec<Op> {
+        let mut users = self.0.ops(self.get().uses().map(|used| used.op()), None);
+        users.dedup();
+        users
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<irglot.Value {}: {}>", self.name(), self.r#type().__str__())
+    }
+}
+
+/// A type. `str` gives it as its language writes it.
+#[pyclass(frozen, eq, hash, module = "irglot")]
+#[derive(PartialEq, Hash)]
+pub struct Type(Shared, TypeId);
+
+impl Type {
+    fn get(&self) -> ir::Type<'_> {
+        self.0.ir().context().ty(self.1)
+    }
+}
+
+#[pymethods]
+impl Type {
+    /// The dimensions of a ranked type, with `None` for a dynamic one.
+    #[getter]
+    fn shape<'py>(&self, python: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        let sizes = |shape: &[i64]| PyTuple::new(python, shape.iter().map(|&size| (size != DYNAMIC).then_some(size)));
+        self.get().shape().map(sizes).transpose()
+    }
+
+    /// The element type of a tensor, a memref or a vector.
+    #[getter]
+    fn element(&self) -> Option<Type> {
+        self.get().element().map(|element| self.0.ty(element))
+    }
+
+    /// The members of a tuple.
+    #[getter]
+    fn members(&self) -> Option<Vec<Type>> {
+        Some(self.get().as_tuple()?.map(|member| self.0.ty(member)).collect())
+    }
+
+    /// The bits in an integer or a float.
+    #[getter]
+    fn bit_width(&self) -> Option<u32> {
+        self.get().bit_width()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.type_text(self.get())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<irglot.Type {}>", self.__str__())
+    }
+}

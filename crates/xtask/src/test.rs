@@ -1,0 +1,42 @@
+//! `cargo xtask test`
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::{Result, root};
+
+/// Runs every test: Rust's, and Python's in an environment of its own under `target`
+#[derive(clap::Args)]
+pub struct Options {
+    /// The Python to make that environment from
+    #[arg(long, value_name = "PROGRAM", default_value = "python3")]
+    python: String,
+}
+
+const PACKAGES: [&str; 6] = ["maturin", "mypy", "numpy", "pytest", "ruff", "z3-solver"];
+
+fn succeed(command: &mut Command) -> Result {
+    let status = command.current_dir(root()).status().map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    if status.success() { Ok(()) } else { Err(format!("{command:?} failed").into()) }
+}
+
+pub fn run(options: &Options) -> Result {
+    let environment = root().canonicalize()?.join("target/venv");
+    let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
+    if !environment.exists() {
+        succeed(Command::new(&options.python).args(["-m", "venv"]).arg(&environment))?;
+    }
+    // The prover's tests find z3 on this path too.
+    let outer = std::env::var_os("PATH").unwrap_or_default();
+    let path = std::env::join_paths([programs.clone()].into_iter().chain(std::env::split_paths(&outer)))?;
+    let inside = |program: &Path| {
+        let mut command = Command::new(program);
+        command.env("PATH", &path).env("VIRTUAL_ENV", &environment);
+        command
+    };
+    let python = || inside(&programs.join("python"));
+    succeed(python().args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary=:all:"]).args(PACKAGES))?;
+    succeed(inside(Path::new(env!("CARGO"))).args(["test", "--workspace", "--exclude", "irglot-python"]))?;
+    succeed(inside(&programs.join("maturin")).args(["develop", "--quiet"]))?;
+    succeed(python().args(["-m", "pytest", "--quiet"]))
+}
