@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use irglot::LoadError;
 
@@ -27,14 +26,14 @@ impl Status {
     }
 }
 
-impl From<Status> for ExitCode {
+impl From<Status> for u8 {
     fn from(status: Status) -> Self {
-        Self::from(match status {
+        match status {
             Status::Fine => 0,
             Status::No => 1,
             Status::Trouble => 2,
             Status::Undecided => 3,
-        })
+        }
     }
 }
 

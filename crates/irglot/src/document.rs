@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use irglot_ir::Module;
+use irglot_ir::{Attr, Module, Type};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Stage};
 
 use crate::languages::{self, Program};
@@ -67,6 +67,26 @@ impl Document {
     /// The program as ops, regions, blocks and values.
     pub fn ir(&self) -> &Module {
         self.program.semantics().module()
+    }
+
+    /// One of its types, as its language writes it.
+    pub fn type_text(&self, ty: Type<'_>) -> String {
+        self.program.semantics().type_text(ty)
+    }
+
+    /// One of its attributes, for people to read. A long one is cut short.
+    pub fn attr_text(&self, attr: Attr<'_>) -> String {
+        self.program.semantics().attr_text(attr)
+    }
+
+    /// The ops of its language whose names start with `prefix`, sorted. In MLIR, until the prefix
+    /// names a dialect, these are the dialects, each with its dot.
+    pub fn op_names(&self, prefix: &str) -> Vec<String> {
+        let mut names = self.program.op_names(prefix);
+        names.retain(|name| name.starts_with(prefix));
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 
     /// Writes the canonical text. A document with errors is refused with the first of them.

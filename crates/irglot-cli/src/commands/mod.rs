@@ -21,6 +21,7 @@ macro_rules! commands {
 }
 
 mod check;
+mod completions;
 mod dialect;
 mod diff;
 mod export;
@@ -28,6 +29,7 @@ mod find;
 mod fmt;
 mod graph;
 mod passes;
+mod lsp;
 mod print;
 pub mod prove;
 mod reduce;
@@ -50,4 +52,6 @@ commands! {
     Graph in graph,
     View in view,
     Export in export,
+    Lsp in lsp,
+    Completions in completions,
 }

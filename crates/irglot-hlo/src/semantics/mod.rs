@@ -120,11 +120,11 @@ impl Semantics for Module {
 
     fn implicit_operands<'m>(&'m self, op: Op<'m>) -> Vec<Value<'m>> {
         match self.instruction_of(op) {
-            Some(own) => own.control_predecessors().map(|earlier| self.ir.value(earlier.id())).collect(),
+            Some(own) => own.control_predecessors().map(|earlier| self.ir().value(earlier.id())).collect(),
             None => {
                 let index = self.computations.binary_search_by_key(&op.id(), |computation| computation.op);
                 let root = index.ok().and_then(|index| self.computations[index].root);
-                root.map(|root| self.ir.value(root)).into_iter().collect()
+                root.map(|root| self.ir().value(root)).into_iter().collect()
             }
         }
     }

@@ -39,6 +39,10 @@ impl Program for Alive {
             .get_or_init(|| irglot_alive::Semantics(irglot_alive::to_ir(&self.source, &self.transformations)))
     }
 
+    fn op_names(&self, _: &str) -> Vec<String> {
+ irglot_alive::ast::Operation::all().map(|operation| operation.opcode().to_owned()).collect()
+    }
+
     fn print(&self, _: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
         let mut out = BufWriter::with_capacity(64 << 10, out);
         for (index, transformation) in self.transformations.iter().enumerate() {

@@ -42,6 +42,10 @@ impl Program for Hlo {
         &self.module
     }
 
+    fn op_names(&self, _: &str) -> Vec<String> {
+ irglot_hlo::Opcode::ALL.iter().map(|opcode| opcode.name().to_owned()).collect()
+    }
+
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
         let options = irglot_hlo::PrintOptions::new().elide_constants(options.elide_constants);
         Ok(self.module.print(&options, out)?)

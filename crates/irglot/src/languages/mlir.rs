@@ -75,6 +75,14 @@ impl Program for Mlir {
         &self.program
     }
 
+    fn op_names(&self, prefix: &str) -> Vec<String> {
+        let registry = self.program.config().registry();
+        match registry.dialect_of(prefix) {
+            Some(dialect) => dialect.op_names(),
+            None => registry.names().into_iter().map(|name| format!("{name}.")).collect(),
+        }
+    }
+
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
         // A custom form may not be able to show an invalid op, so as in MLIR the generic form does.
         let options = irglot_mlir::PrintOptions::default()

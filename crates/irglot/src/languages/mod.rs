@@ -23,6 +23,9 @@ pub(crate) trait Program: Any + Send + Sync {
     /// A language that keeps a tree builds this on the first call.
     fn semantics(&self) -> &dyn Semantics;
 
+    /// The names of the language's ops: at least those that start with `prefix`.
+    fn op_names(&self, prefix: &str) -> Vec<String>;
+
     /// Writes the canonical text in large pieces. It is called only on a program without errors.
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError>;
 }

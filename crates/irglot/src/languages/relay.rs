@@ -38,6 +38,10 @@ impl Program for Relay {
             .get_or_init(|| irglot_relay::Semantics(self.tree.to_ir(&Arc::new(Context::new()), &self.source)))
     }
 
+    fn op_names(&self, _: &str) -> Vec<String> {
+ irglot_relay::Operator::all().map(|operator| operator.name().to_owned()).collect()
+    }
+
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
         let text =
             if options.elide_constants { self.tree.to_text_without_metadata() } else { self.tree.to_text() };

@@ -1,0 +1,49 @@
+//! The `irglot` command, as a function for its binary and for the Python package to call.
+
+mod commands;
+mod expectations;
+mod input;
+mod ordered;
+mod output;
+mod report;
+mod status;
+mod tool;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::status::{Failure, Status};
+
+/// Room for recursion as deep as the nesting limit allows, as when a deep tree is dropped.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Checks, prints and examines compiler IR: MLIR, XLA HLO, TVM Relay and Alive
+#[derive(Parser)]
+#[command(name = "irglot", version, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+
+    /// The number of threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+fn execute(arguments: Arguments) -> Result<Status, Failure> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(arguments.threads.map_or(0, usize::from))
+        .use_current_thread()
+        .stack_size(STACK_BYTES)
+        .build_global()
+        .map_err(|error| Failure::new(format!("cannot start threads: {error}")))?;
+    arguments.command.run()
+}
+
+/// Runs a command line, which starts with the program's name, and gives the exit status. It takes
+/// over the process, so call it once, and exit afterwards.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = Arguments::parse_from(arguments.into_iter().map(commands::prove::respelled));
+    execute(arguments).unwrap_or_else(Failure::report).into()
+}
