@@ -107,26 +107,40 @@ fn large_dump(fault: &str) -> String {
     for value in 1..14_000 {
         let (near, far, location) = (value - 1, random.usize(..value), random.u8(1..3));
         text += &match random.u8(..20) {
-            0 => format!("%v{value} = \"t.nest\"() ({{\n^bb(%in: i32 loc(#loc2)):\n  \"t.use\"(%in, %v{far}) {{map = #map}} : (i32, i32) -> ()\n}}) : () -> i32\n"),
+            0 => format!(
+                "%v{value} = \"t.nest\"() ({{\n^bb(%in: i32 loc(#loc2)):\n  \"t.use\"(%in, %v{far}) {{map = #map}} : (i32, i32) -> ()\n}}) : () -> i32\n"
+            ),
             1 => format!("%v{value} = call @f0(%pair#1) : (i32) -> i32\n"),
-            _ => format!("%v{value} = arith.addi %v{near}, %v{far} {{note = \"to make the line longer\"}} : i32 loc(#loc{location})\n"),
+            _ => format!(
+                "%v{value} = arith.addi %v{near}, %v{far} {{note = \"to make the line longer\"}} : i32 loc(#loc{location})\n"
+            ),
         };
         text += if value == 5000 { fault } else { "" };
     }
     text += "return\n}\n";
     for function in 0..6000 {
-        text += &format!("func.func @f{function}(%a: i32) -> i32 {{\n  cf.br ^next(%a : i32)\n^next(%b: i32):\n  return %b : i32\n}}\n");
+        text += &format!(
+            "func.func @f{function}(%a: i32) -> i32 {{\n  cf.br ^next(%a : i32)\n^next(%b: i32):\n  return %b : i32\n}}\n"
+        );
     }
     text + "#loc1 = loc(\"one\")\n#loc2 = loc(\"two\")\n"
 }
 
 #[test]
 fn results_do_not_depend_on_the_number_of_threads() {
-    let faults = ["", "%v7 = arith.constant 1 : i32\n", "\"t.use\"(%v7) : (i64) -> ()\n", "\"t.use\"(%v5002) : (i32) -> ()\n", "t.opaque %v7\n"];
+    let faults = [
+        "",
+        "%v7 = arith.constant 1 : i32\n",
+        "\"t.use\"(%v7) : (i64) -> ()\n",
+        "\"t.use\"(%v5002) : (i32) -> ()\n",
+        "t.opaque %v7\n",
+    ];
     for fault in faults {
         let folder = folder_with(&[("large.mlir", large_dump(fault).as_bytes())]);
         let command = if fault.is_empty() { ["print", "--debuginfo"] } else { ["check", "--format=short"] };
-        let [alone, shared] = ["1", "3"].map(|threads| irglot(folder.path(), &[command[0], command[1], "--threads", threads, "large.mlir"]));
+        let [alone, shared] = ["1", "3"].map(|threads| {
+            irglot(folder.path(), &[command[0], command[1], "--threads", threads, "large.mlir"])
+        });
         assert_eq!(alone.stderr.is_empty(), fault.is_empty());
         assert!(alone == shared, "with {fault:?}");
     }

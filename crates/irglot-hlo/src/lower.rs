@@ -1,6 +1,6 @@
 //! Shapes and attributes as types and attributes of the shared IR.
 
-use irglot_ir::{Dictionary, Attr, AttrId, AttrKind, Context, DYNAMIC, Elements, Signedness, Type};
+use irglot_ir::{Attr, AttrId, AttrKind, Context, DYNAMIC, Dictionary, Elements, Signedness, Type};
 use irglot_shapes::Dim;
 use irglot_syntax::{Float, FloatFormat, with_stack};
 
@@ -44,7 +44,8 @@ fn tensor<'c>(context: &'c Context, array: &Array, encoding: Option<Attr<'_>>) -
 /// The IR with properties: each instruction's attributes, and each computation's name, role and root.
 pub(crate) fn described(module: &Module) -> irglot_ir::Module {
     let (mut ir, context) = (module.ir.clone(), module.ir.context());
-    let of_list = |attributes: &Attributes| (!attributes.0.is_empty()).then(|| dictionary(module, attributes).id());
+    let of_list =
+        |attributes: &Attributes| (!attributes.0.is_empty()).then(|| dictionary(module, attributes).id());
     let properties: Vec<Option<AttrId>> = module.lists.iter().map(|list| of_list(&list.attributes)).collect();
     for instruction in &module.instructions {
         ir.set_properties(instruction.op, properties[instruction.list.0 as usize]);
@@ -54,12 +55,17 @@ pub(crate) fn described(module: &Module) -> irglot_ir::Module {
         if module.entry == Some(ComputationId(index as u32)) {
             entries.push(("entry", context.unit_attr()));
         }
-        entries.extend(computation.thread.as_ref().map(|thread| ("execution_thread", context.string_attr(thread))));
+        entries.extend(
+            computation.thread.as_ref().map(|thread| ("execution_thread", context.string_attr(thread))),
+        );
         ir.set_properties(computation.op, Some(context.dictionary_attr(entries).id()));
 
         if let Some(root) = computation.root.map(|root| module.instructions[root.index()]) {
             let own = Dictionary::of(context, properties[root.list.0 as usize]);
-            ir.set_properties(root.op, Some(context.dictionary_attr(own.chain([("root", context.unit_attr())])).id()));
+            ir.set_properties(
+                root.op,
+                Some(context.dictionary_attr(own.chain([("root", context.unit_attr())])).id()),
+            );
         }
     }
     ir

@@ -33,7 +33,12 @@ fn spread(hash: u32) -> u64 {
 
 impl<T, Facts> Default for Interner<T, Facts> {
     fn default() -> Self {
-        Self { members: boxcar::Vec::new(), slots: Mutex::default(), recent: (0..RECENT).map(|_| AtomicU64::new(0)).collect(), hasher: RandomState::default() }
+        Self {
+            members: boxcar::Vec::new(),
+            slots: Mutex::default(),
+            recent: (0..RECENT).map(|_| AtomicU64::new(0)).collect(),
+            hasher: RandomState::default(),
+        }
     }
 }
 

@@ -101,7 +101,10 @@ impl File {
             };
             match irglot::chunks(&source).as_slice() {
                 &[span] => vec![Part { span, document: Document::parse(source, &options) }],
-                chunks => chunks.iter().map(|&span| Part { span, document: Document::parse(source.part(span), &options) }).collect(),
+                chunks => chunks
+                    .iter()
+                    .map(|&span| Part { span, document: Document::parse(source.part(span), &options) })
+                    .collect(),
             }
         })
     }
@@ -109,13 +112,17 @@ impl File {
     /// What a part would be after these edits.
     pub fn parse_edited<'e>(&self, part: &Part, edits: impl Iterator<Item = (Span, &'e str)>) -> Document {
         let text = String::from_utf8_lossy(&part.document.source().edited(edits)).into_owned();
-        Document::parse(Source::new(self.uri.clone(), text), &self.options.clone().language(part.document.language()))
+        Document::parse(
+            Source::new(self.uri.clone(), text),
+            &self.options.clone().language(part.document.language()),
+        )
     }
 
     /// The part at the position that a request is about, and the offset in that part.
     pub fn part_at(&self, params: &Value) -> Option<(&Part, usize)> {
         let offset = self.text.offset(&params["position"]);
-        let part = self.parts().iter().find(|part| (part.span.start()..=part.span.end()).contains(&offset))?;
+        let part =
+            self.parts().iter().find(|part| (part.span.start()..=part.span.end()).contains(&offset))?;
         Some((part, offset - part.span.start()))
     }
 
@@ -131,7 +138,10 @@ impl File {
         let of_project = self.project_fault.iter().map(|fault| {
             json!({"range": self.text.range(Span::default()), "severity": 1, "source": "irglot", "message": fault.to_string()})
         });
-        let found = self.parts().iter().flat_map(|part| part.document.diagnostics().iter().map(move |found| (part, found)));
+        let found = self
+            .parts()
+            .iter()
+            .flat_map(|part| part.document.diagnostics().iter().map(move |found| (part, found)));
         let of_text = found.map(|(part, found)| {
             let notes = found.notes().iter().map(|note| json!({"location": self.location(part, note.span), "message": note.message}));
             json!({

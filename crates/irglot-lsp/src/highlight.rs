@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use crate::file::{File, Part};
 
 /// The legend, in the order of [`Class`].
-pub const TYPES: [&str; 9] = ["comment", "string", "number", "variable", "function", "type", "macro", "label", "keyword"];
+pub const TYPES: [&str; 9] =
+    ["comment", "string", "number", "variable", "function", "type", "macro", "label", "keyword"];
 
 #[derive(Clone, Copy)]
 enum Class {
@@ -26,12 +27,15 @@ enum Class {
 /// A whole dump has millions of tokens, which would stall the editor; it asks for ranges instead.
 const LONGEST_WHOLE: usize = 1 << 20;
 
-const TYPE_WORDS: [&str; 12] =
-    ["tensor", "memref", "vector", "complex", "tuple", "index", "none", "pred", "Tensor", "bool", "half", "double"];
+const TYPE_WORDS: [&str; 12] = [
+    "tensor", "memref", "vector", "complex", "tuple", "index", "none", "pred", "Tensor", "bool", "half",
+    "double",
+];
 const SIZED_TYPES: [&str; 11] = ["i", "si", "ui", "s", "u", "f", "bf", "c", "int", "uint", "float"];
 
 fn is_type(word: &str) -> bool {
-    let (stem, size) = word.split_at(word.find(|character: char| character.is_ascii_digit()).unwrap_or(word.len()));
+    let (stem, size) =
+        word.split_at(word.find(|character: char| character.is_ascii_digit()).unwrap_or(word.len()));
     TYPE_WORDS.contains(&word) || (!size.is_empty() && !size.contains('.') && SIZED_TYPES.contains(&stem))
 }
 
@@ -44,7 +48,12 @@ struct Known {
 impl Known {
     fn within(part: &Part, span: Span) -> Self {
         let mut known = Self { ops: HashSet::new(), values: HashSet::new() };
-        for op in part.document.ir().walk().filter(|op| op.span().start() < span.end() && op.span().end() > span.start()) {
+        for op in part
+            .document
+            .ir()
+            .walk()
+            .filter(|op| op.span().start() < span.end() && op.span().end() > span.start())
+        {
             known.ops.extend(Some(op.name_span()).filter(|name| !name.is_empty()).map(Span::start));
             let values = op.results().map(|value| value.span()).chain(op.operand_spans().iter().copied());
             known.values.extend(values.filter(|name| !name.is_empty()).map(Span::start));
@@ -72,11 +81,13 @@ impl Known {
 /// The tokens in `range`, or without one in the whole file.
 pub fn tokens(file: &File, range: &Value) -> Value {
     let text = &file.text;
-    let wanted = if range.is_null() { Span::new(0, text.as_str().len().min(LONGEST_WHOLE)) } else { text.span(range) };
+    let wanted =
+        if range.is_null() { Span::new(0, text.as_str().len().min(LONGEST_WHOLE)) } else { text.span(range) };
     let (from, to) = (text.line_at(wanted.start()).start(), text.line_at(wanted.end()).end());
     let (mut data, mut last) = (Vec::new(), (0, 0));
     for part in file.parts().iter().filter(|part| part.span.start() < to && part.span.end() > from) {
-        let span = Span::new(from.saturating_sub(part.span.start()), to.min(part.span.end()) - part.span.start());
+        let span =
+            Span::new(from.saturating_sub(part.span.start()), to.min(part.span.end()) - part.span.start());
         let known = Known::within(part, span);
         for token in part.document.language().tokens(part.text(), span) {
             let word = &part.text()[token.span.range()];

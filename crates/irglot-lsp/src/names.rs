@@ -38,7 +38,8 @@ fn value_at(document: &Document, offset: usize) -> Option<(Value<'_>, Span)> {
     let is_name = |span: Span, value: Value<'_>| bare(document.source().slice(span)) == bare(value.name());
     document.ir().walk().find_map(|op| {
         let used = uses(op).map(|index| (op.operand(index), op.operand_spans()[index]));
-        let defined = || defined_by(op).map(|value| (value, value.span())).find(|&(_, span)| touches(span, offset));
+        let defined =
+            || defined_by(op).map(|value| (value, value.span())).find(|&(_, span)| touches(span, offset));
         used.filter(|&(value, span)| is_name(span, value)).or_else(defined)
     })
 }
@@ -54,16 +55,23 @@ pub fn symbol_span(document: &Document, op: Op<'_>) -> Option<Span> {
     let (name, text) = (op.symbol_name()?, document.source().text());
     let mut tokens = document.language().tokens(text, op.span()).take(256).map(|token| token.span);
     let needs_sigil = document.language().current() != Language::Hlo;
-    tokens.find(|span| bare(&text[span.range()]) == name && (!needs_sigil || text[span.range()].starts_with('@')))
+    tokens.find(|span| {
+        bare(&text[span.range()]) == name && (!needs_sigil || text[span.range()].starts_with('@'))
+    })
 }
 
 impl<'d> Named<'d> {
     pub fn at(part: &'d Part, offset: usize) -> Option<Self> {
         let (document, source) = (&part.document, part.document.source());
         if let Some((value, span)) = value_at(document, offset) {
-            let namesakes = document.ir().walk().flat_map(defined_by).filter(|other| other.span() == value.span());
+            let namesakes =
+                document.ir().walk().flat_map(defined_by).filter(|other| other.span() == value.span());
             let definition = value.block().map(|_| value.span());
-            return Some(Self { span, definition, kind: Kind::Value(value, namesakes.chain([value]).collect()) });
+            return Some(Self {
+                span,
+                definition,
+                kind: Kind::Value(value, namesakes.chain([value]).collect()),
+            });
         }
         let span = names_on_line(document, offset).find(|&span| touches(span, offset))?;
         let (name, whole) = (source.slice(span), Span::new(0, source.text().len()));
@@ -77,7 +85,9 @@ impl<'d> Named<'d> {
             _ => {
                 // Of the symbols with this name, the one in the nearest scope around the cursor.
                 let candidates = document.ir().walk().filter(|op| op.symbol_name() == Some(bare(name)));
-                let scope = |op: &Op<'_>| op.parent().map(Op::span).filter(|span| span.contains(offset)).unwrap_or(whole);
+                let scope = |op: &Op<'_>| {
+                    op.parent().map(Op::span).filter(|span| span.contains(offset)).unwrap_or(whole)
+                };
                 let op = candidates.min_by_key(|op| scope(op).len())?;
                 (Some(symbol_span(document, op)?), whole)
             }
@@ -105,8 +115,11 @@ impl<'d> Named<'d> {
             Kind::Token(scope) if name.starts_with('^') => {
                 // A region inside this one has labels of its own.
                 let regions = document.ir().walk().flat_map(Op::regions).map(Region::span);
-                let inner: Vec<Span> = regions.filter(|span| span.start() > scope.start() && span.end() < scope.end()).collect();
-                occurrences(document, name, *scope).filter(|span| !inner.iter().any(|it| it.contains(span.start()))).collect()
+                let inner: Vec<Span> =
+                    regions.filter(|span| span.start() > scope.start() && span.end() < scope.end()).collect();
+                occurrences(document, name, *scope)
+                    .filter(|span| !inner.iter().any(|it| it.contains(span.start())))
+                    .collect()
             }
             Kind::Token(scope) => occurrences(document, name, *scope).collect(),
         };

@@ -29,7 +29,13 @@ fn symbols_in(file: &File, part: &Part, block: Block<'_>, depth: usize) -> Vec<V
             continue;
         };
         let children = children(op);
-        let kind = if !children.is_empty() { MODULE } else if op.regions().len() > 0 { FUNCTION } else { VARIABLE };
+        let kind = if !children.is_empty() {
+            MODULE
+        } else if op.regions().len() > 0 {
+            FUNCTION
+        } else {
+            VARIABLE
+        };
         symbols.push(json!({
             "name": name,
             "detail": op.name(),
@@ -48,6 +54,9 @@ fn name_of<'d>(part: &'d Part, op: Op<'d>) -> Option<(&'d str, irglot::Span)> {
         return Some((name, symbol_span(&part.document, op).unwrap_or(op.name_span())));
     }
     let may_define = op.is_opaque() && op.results().is_empty() && op.text().contains('{');
-    let first_tokens = part.document.language().tokens(part.text(), op.span()).take(if may_define { 3 } else { 0 });
-    first_tokens.map(|token| token.span).find_map(|span| Some((part.text()[span.range()].strip_prefix('@').filter(|name| !name.is_empty())?, span)))
+    let first_tokens =
+        part.document.language().tokens(part.text(), op.span()).take(if may_define { 3 } else { 0 });
+    first_tokens.map(|token| token.span).find_map(|span| {
+        Some((part.text()[span.range()].strip_prefix('@').filter(|name| !name.is_empty())?, span))
+    })
 }

@@ -42,7 +42,8 @@ fn capabilities(unit: Unit) -> Value {
 pub fn run(connection: &Connection, options: Options) -> Outcome<bool> {
     let (id, params) = connection.initialize_start()?;
     let offered = params["capabilities"]["general"]["positionEncodings"].as_array();
-    let unit = if offered.is_some_and(|all| all.contains(&json!("utf-8"))) { Unit::Utf8 } else { Unit::Utf16 };
+    let unit =
+        if offered.is_some_and(|all| all.contains(&json!("utf-8"))) { Unit::Utf8 } else { Unit::Utf16 };
     let about = json!({"name": "irglot", "version": env!("CARGO_PKG_VERSION")});
     connection.initialize_finish(id, json!({"capabilities": capabilities(unit), "serverInfo": about}))?;
 
@@ -60,7 +61,9 @@ pub fn run(connection: &Connection, options: Options) -> Outcome<bool> {
             Message::Response(_) => {}
         }
         // While more changes wait, this text's diagnostics are out of date already.
-        for file in server.files.values_mut().filter(|file| !file.is_published && connection.receiver.is_empty()) {
+        for file in
+            server.files.values_mut().filter(|file| !file.is_published && connection.receiver.is_empty())
+        {
             publish(connection, file, file.diagnostics())?;
             file.is_published = true;
         }
@@ -70,7 +73,9 @@ pub fn run(connection: &Connection, options: Options) -> Outcome<bool> {
 
 fn publish(connection: &Connection, file: &File, diagnostics: Vec<Value>) -> Outcome<()> {
     let params = json!({"uri": file.uri, "version": file.version, "diagnostics": diagnostics});
-    Ok(connection.sender.send(Notification::new("textDocument/publishDiagnostics".to_owned(), params).into())?)
+    Ok(connection
+        .sender
+        .send(Notification::new("textDocument/publishDiagnostics".to_owned(), params).into())?)
 }
 
 impl Server {
@@ -89,7 +94,9 @@ impl Server {
                 file.version = item["version"].clone();
                 file.touch();
             }
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.files.values_mut().for_each(File::load_project),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
+                self.files.values_mut().for_each(File::load_project)
+            }
             "textDocument/didClose" => return self.files.remove(uri),
             _ => {}
         }
@@ -108,7 +115,13 @@ impl Server {
                 |file, params| Ok(Some(highlight::tokens(file, &params["range"])))
             }
             "textDocument/formatting" => |file, _| Ok(Some(formatting(file))),
-            _ => return Response::new_err(id, ErrorCode::MethodNotFound as i32, format!("irglot has no `{method}`")),
+            _ => {
+                return Response::new_err(
+                    id,
+                    ErrorCode::MethodNotFound as i32,
+                    format!("irglot has no `{method}`"),
+                );
+            }
         };
         let file = params["textDocument"]["uri"].as_str().and_then(|uri| self.files.get(uri));
         match file.ok_or_else(|| "this file is not open".to_owned()).and_then(|file| answer(file, &params)) {

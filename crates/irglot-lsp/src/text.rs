@@ -35,7 +35,11 @@ impl Text {
 
     /// Applies a change: of a range, or without one of the whole text.
     pub fn change(&mut self, change: &Value) {
-        let span = if change["range"].is_null() { Span::new(0, self.content.len()) } else { self.span(&change["range"]) };
+        let span = if change["range"].is_null() {
+            Span::new(0, self.content.len())
+        } else {
+            self.span(&change["range"])
+        };
         self.content.replace_range(span.range(), change["text"].as_str().unwrap_or_default());
         *self = Self::new(std::mem::take(&mut self.content), self.unit);
     }

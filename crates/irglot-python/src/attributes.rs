@@ -46,7 +46,9 @@ fn value<'py>(python: Python<'py>, document: &Shared, attr: Attr<'_>) -> PyResul
             let items = context.attrs(items).map(|item| with_stack(|| value(python, document, item)));
             items.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(python)
         }
-        AttrKind::Dictionary(_) => Ok(dictionary(python, document, attr.as_dictionary().into_iter().flatten())?.into_any()),
+        AttrKind::Dictionary(_) => {
+            Ok(dictionary(python, document, attr.as_dictionary().into_iter().flatten())?.into_any())
+        }
         _ => document.attr_text(attr).into_bound_py_any(python),
     }
 }
@@ -81,12 +83,15 @@ fn array<'py>(python: Python<'py>, dense: Dense<'_>) -> PyResult<Option<Object<'
             let strings: Vec<_> = strings.iter().map(|bytes| PyBytes::new(python, bytes)).collect();
             numpy.call_method1("array", (strings, "object"))?
         }
-        (_, Some(dtype)) => numpy.call_method1("frombuffer", (PyBytes::new(python, &dense.bytes()), dtype))?,
+        (_, Some(dtype)) => {
+            numpy.call_method1("frombuffer", (PyBytes::new(python, &dense.bytes()), dtype))?
+        }
         _ if element.as_complex().is_some() => return Ok(None),
         _ => match (dense.floats(), dense.integers()) {
             (Some(floats), _) => {
                 let dtype = if element.bit_width() < Some(32) { "float32" } else { "float64" };
-                numpy.call_method1("array", (floats.map(|float| float.to_f64()).collect::<Vec<_>>(), dtype))?
+                numpy
+                    .call_method1("array", (floats.map(|float| float.to_f64()).collect::<Vec<_>>(), dtype))?
             }
             (_, integers) => {
                 let integers = integers.into_iter().flatten().map(|value| integer(python, &value));

@@ -20,7 +20,8 @@ fn parse(source: Source, (language, syntax_only, strict, files): Settings) -> Py
     let language: Option<Language> = language.map(|name| name.parse()).transpose().map_err(value_error)?;
     let mut dialects = Dialects::new();
     dialects.load(&files).map_err(load_error)?;
-    let options = Options::new().language(language).syntax_only(syntax_only).strict(strict).dialects(dialects);
+    let options =
+        Options::new().language(language).syntax_only(syntax_only).strict(strict).dialects(dialects);
     Ok(Document(Shared(Arc::new(irglot::Document::parse(source, &options)))))
 }
 
@@ -40,7 +41,8 @@ pub fn parse_bytes(python: Python<'_>, text: &[u8], settings: Settings) -> PyRes
 #[pyfunction]
 pub fn parse_file(python: Python<'_>, path: PathBuf, mut settings: Settings) -> PyResult<Document> {
     python.detach(|| {
-        let source = std::fs::File::open(&path).and_then(|file| Source::from_reader(path.display().to_string(), file));
+        let source =
+            std::fs::File::open(&path).and_then(|file| Source::from_reader(path.display().to_string(), file));
         let source = source.map_err(|error| load_error(LoadError::Io { path: path.clone(), error }))?;
         if let Some(project) = Dialects::project_file(&path) {
             settings.3.splice(..0, Dialects::listed_in(&project).map_err(load_error)?);
@@ -81,7 +83,11 @@ impl Document {
     #[getter]
     fn functions(&self) -> Vec<Op> {
         let holds_symbols = |op: irglot::ir::Op<'_>| op.name().ends_with("module");
-        let functions = self.0.ir().walk().filter(|&op| op.symbol_name().is_some() && op.regions().len() > 0 && !holds_symbols(op));
+        let functions = self
+            .0
+            .ir()
+            .walk()
+            .filter(|&op| op.symbol_name().is_some() && op.regions().len() > 0 && !holds_symbols(op));
         self.0.ops(functions, None)
     }
 
@@ -93,8 +99,15 @@ impl Document {
 
     /// The canonical text.
     #[pyo3(signature = (*, generic = false, debuginfo = false, elide_constants = false))]
-    fn print(&self, python: Python<'_>, generic: bool, debuginfo: bool, elide_constants: bool) -> PyResult<String> {
-        let options = PrintOptions::new().generic(generic).debuginfo(debuginfo).elide_constants(elide_constants);
+    fn print(
+        &self,
+        python: Python<'_>,
+        generic: bool,
+        debuginfo: bool,
+        elide_constants: bool,
+    ) -> PyResult<String> {
+        let options =
+            PrintOptions::new().generic(generic).debuginfo(debuginfo).elide_constants(elide_constants);
         python.detach(|| self.0.to_text(&options)).map_err(value_error)
     }
 

@@ -35,7 +35,9 @@ impl Hash for Shared {
 impl Shared {
     /// Those of `ops` that are called `name`, or all.
     pub fn ops<'m>(&self, ops: impl Iterator<Item = ir::Op<'m>>, name: Option<&str>) -> Vec<Op> {
-        ops.filter(|op| name.is_none_or(|name| op.name() == name)).map(|op| Op(self.clone(), op.id())).collect()
+        ops.filter(|op| name.is_none_or(|name| op.name() == name))
+            .map(|op| Op(self.clone(), op.id()))
+            .collect()
     }
 
     fn values(&self, values: ir::Values<'_>) -> Vec<Value> {
@@ -91,7 +93,10 @@ impl Op {
     /// The blocks of each region.
     #[getter]
     fn regions(&self) -> Vec<Vec<Block>> {
-        self.get().regions().map(|region| region.blocks().map(|block| Block(self.0.clone(), block.id())).collect()).collect()
+        self.get()
+            .regions()
+            .map(|region| region.blocks().map(|block| Block(self.0.clone(), block.id())).collect())
+            .collect()
     }
 
     /// The op whose region holds this one.
@@ -211,7 +216,8 @@ impl Type {
     /// The dimensions of a ranked type, with `None` for a dynamic one.
     #[getter]
     fn shape<'py>(&self, python: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
-        let sizes = |shape: &[i64]| PyTuple::new(python, shape.iter().map(|&size| (size != DYNAMIC).then_some(size)));
+        let sizes =
+            |shape: &[i64]| PyTuple::new(python, shape.iter().map(|&size| (size != DYNAMIC).then_some(size)));
         self.get().shape().map(sizes).transpose()
     }
 

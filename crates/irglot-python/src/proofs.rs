@@ -27,12 +27,21 @@ impl Proof {
 }
 
 #[pyfunction]
-pub fn prove(python: Python<'_>, document: &Document, max_width: u32, timeout: f64, solver: Option<&str>) -> PyResult<Vec<Proof>> {
+pub fn prove(
+    python: Python<'_>,
+    document: &Document,
+    max_width: u32,
+    timeout: f64,
+    solver: Option<&str>,
+) -> PyResult<Vec<Proof>> {
     if !(1..=limits::ALIVE_WIDTH).contains(&(max_width as usize)) {
         return Err(value_error(format!("max_width is from 1 to {}", limits::ALIVE_WIDTH)));
     }
     let solver = match solver {
-        Some(name) => Some(Solver::named(name.as_ref() as &std::ffi::OsStr).ok_or_else(|| value_error(format!("cannot find the solver `{name}`")))?),
+        Some(name) => Some(
+            Solver::named(name.as_ref() as &std::ffi::OsStr)
+                .ok_or_else(|| value_error(format!("cannot find the solver `{name}`")))?,
+        ),
         None => Solver::find(),
     };
     let timeout = Duration::try_from_secs_f64(timeout).map_err(value_error)?;
@@ -47,7 +56,8 @@ pub fn prove(python: Python<'_>, document: &Document, max_width: u32, timeout: f
             line: document.0.source().line_number(transformation.span().start()),
             verdict: outcome.verdict().as_str(),
             reason: outcome.reason().map(str::to_owned),
-            counterexample: inputs.map(|inputs| inputs.map(|input| (input.name.clone(), input.decimal.clone())).collect()),
+            counterexample: inputs
+                .map(|inputs| inputs.map(|input| (input.name.clone(), input.decimal.clone())).collect()),
         });
     }
     Ok(proofs)

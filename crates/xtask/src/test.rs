@@ -16,7 +16,8 @@ pub struct Options {
 const PACKAGES: [&str; 6] = ["maturin", "mypy", "numpy", "pytest", "ruff", "z3-solver"];
 
 fn succeed(command: &mut Command) -> Result {
-    let status = command.current_dir(root()).status().map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    let status =
+        command.current_dir(root()).status().map_err(|error| format!("cannot run {command:?}: {error}"))?;
     if status.success() { Ok(()) } else { Err(format!("{command:?} failed").into()) }
 }
 
@@ -35,7 +36,11 @@ pub fn run(options: &Options) -> Result {
         command
     };
     let python = || inside(&programs.join("python"));
-    succeed(python().args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary=:all:"]).args(PACKAGES))?;
+    succeed(
+        python()
+            .args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary=:all:"])
+            .args(PACKAGES),
+    )?;
     succeed(inside(Path::new(env!("CARGO"))).args(["test", "--workspace", "--exclude", "irglot-python"]))?;
     succeed(inside(&programs.join("maturin")).args(["develop", "--quiet"]))?;
     succeed(python().args(["-m", "pytest", "--quiet"]))

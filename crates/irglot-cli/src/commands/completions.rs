@@ -9,7 +9,9 @@ use crate::status::{Failure, Status};
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  irglot completions bash > ~/.local/share/bash-completion/completions/irglot")]
+#[command(
+    after_help = "Example:\n  irglot completions bash > ~/.local/share/bash-completion/completions/irglot"
+)]
 pub struct Arguments {
     shell: Shell,
 }

@@ -38,7 +38,9 @@ impl Module {
         let (first_operand, first_structure) = (self.operands.len(), self.structures.len());
         let op = |old: OpId| OpId::from_index(first_op + old.index());
         let region = |old: RegionId| RegionId::from_index(first_region + old.index() - BODY);
-        let block_of = |old: BlockId| old.index().checked_sub(BODY).map_or(block, |at| BlockId::from_index(first_block + at));
+        let block_of = |old: BlockId| {
+            old.index().checked_sub(BODY).map_or(block, |at| BlockId::from_index(first_block + at))
+        };
 
         let mut imports = imports.iter();
         let mut add_value = |data: &ValueData| {
@@ -51,18 +53,25 @@ impl Module {
             ValueId::from_index(self.values.len() - 1)
         };
         let values: Vec<ValueId> = part.values.iter().map(&mut add_value).collect();
-        let run = |old: Run| if old.len == 0 { old } else { Run::new(values[old.start as usize].index(), old.len as usize) };
+        let run = |old: Run| {
+            if old.len == 0 { old } else { Run::new(values[old.start as usize].index(), old.len as usize) }
+        };
 
         self.operands.extend(part.operands.iter().map(|old| values[old.index()]));
         self.operand_spans.extend_from_slice(&part.operand_spans);
-        self.argument_locations.extend(part.argument_locations.iter().map(|&(old, location)| (values[old.index()], location)));
-        self.ops.extend(part.ops.iter().map(|data| OpData {
-            operands: Run::new(first_operand + data.operands.start as usize, data.operands.len as usize),
-            results: run(data.results),
-            structure: (data.structure as usize).checked_sub(SHARED_STRUCTURES).map_or(data.structure, |at| (first_structure + at) as u32),
-            parent: block_of(data.parent),
-            next: data.next.map(op),
-            ..*data
+        self.argument_locations
+            .extend(part.argument_locations.iter().map(|&(old, location)| (values[old.index()], location)));
+        self.ops.extend(part.ops.iter().map(|data| {
+            OpData {
+                operands: Run::new(first_operand + data.operands.start as usize, data.operands.len as usize),
+                results: run(data.results),
+                structure: (data.structure as usize)
+                    .checked_sub(SHARED_STRUCTURES)
+                    .map_or(data.structure, |at| (first_structure + at) as u32),
+                parent: block_of(data.parent),
+                next: data.next.map(op),
+                ..*data
+            }
         }));
         self.structures.extend(part.structures[SHARED_STRUCTURES..].iter().map(|old| Structure {
             regions: old.regions.iter().copied().map(region).collect(),

@@ -23,7 +23,10 @@ pub(super) struct Aliases<'c> {
 
 #[derive(Clone, Copy)]
 enum Entry {
-    Defined { value: AttrId, name: Span },
+    Defined {
+        value: AttrId,
+        name: Span,
+    },
     /// The definition has an error, which was reported.
     Faulty,
 }
@@ -48,9 +51,9 @@ impl<'c> Aliases<'c> {
 
     fn insert(&mut self, name: &'c str, entry: Entry) {
         let Some(number) = number_of(name) else {
- self.named.insert(name, entry);
- return;
- };
+            self.named.insert(name, entry);
+            return;
+        };
         if self.numbered.len() <= number {
             self.numbered.resize(number + 1, None);
         }
@@ -76,7 +79,9 @@ impl<'c> Parser<'c> {
             return Err(error.with_note(first, "first defined here"));
         }
         let value = self.alias_value(sigil, name_span);
-        let entry = value.as_ref().map_or(Entry::Faulty, |value| Entry::Defined { value: value.id(), name: name_span });
+        let entry = value
+            .as_ref()
+            .map_or(Entry::Faulty, |value| Entry::Defined { value: value.id(), name: name_span });
         self.aliases.insert(name, entry);
         let alias = Alias { name: name_span, span: self.span_from(name_span.start()), value: value?.id() };
         self.extras.aliases.push(alias);
@@ -94,7 +99,11 @@ impl<'c> Parser<'c> {
             return Err(limits::too_deep(name));
         }
         if value.expanded_size() > limits::EXPANSION.max(self.span_from(name.start()).len()) {
-            return Err(limits::exceeded(name, "parts in an alias once it is written out", limits::EXPANSION));
+            return Err(limits::exceeded(
+                name,
+                "parts in an alias once it is written out",
+                limits::EXPANSION,
+            ));
         }
         Ok(value)
     }
@@ -113,7 +122,10 @@ impl<'c> Parser<'c> {
         let name = self.text(span);
         let defined = self.extras.aliases.iter().map(|alias| self.text(alias.name));
         Diagnostic::syntax(codes::UNDEFINED, span, format!("the alias `{name}` is not defined"))
-            .with_suggestion(name, defined.filter(|other| other.as_bytes().first() == name.as_bytes().first()))
+            .with_suggestion(
+                name,
+                defined.filter(|other| other.as_bytes().first() == name.as_bytes().first()),
+            )
     }
 
     /// Reads an op's `loc(#alias)` if just that is next, and gives the alias.

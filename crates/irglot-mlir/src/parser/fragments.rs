@@ -94,7 +94,9 @@ impl<'c> Parser<'c> {
             for thread in 1..threads {
                 let (sender, receiver) = sync_channel(4);
                 self.pending.threads.push(receiver);
-                let stretches = shares().filter(move |share| share.1 == thread).map(|(stretch, _)| (stretch[0], stretch[1]));
+                let stretches = shares()
+                    .filter(move |share| share.1 == thread)
+                    .map(|(stretch, _)| (stretch[0], stretch[1]));
                 let (context, aliases) = (&context, self.aliases.clone());
                 // Without the thread its channel is closed, and the main parser reads everything.
                 let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
@@ -108,7 +110,11 @@ impl<'c> Parser<'c> {
         });
     }
 
-    fn send_fragments(&mut self, stretches: impl Iterator<Item = (usize, usize)>, sender: &SyncSender<Option<Fragment>>) {
+    fn send_fragments(
+        &mut self,
+        stretches: impl Iterator<Item = (usize, usize)>,
+        sender: &SyncSender<Option<Fragment>>,
+    ) {
         for ((start, end), serial) in stretches.zip(1..) {
             self.reading = Reading { serial, ..Reading::default() };
             if sender.send(self.fragment(start, end)).is_err() {
@@ -133,7 +139,8 @@ impl<'c> Parser<'c> {
         let has_errors = std::mem::take(&mut self.diagnostics).has_errors();
         // These depend on text elsewhere, and as their spellings are cached, so does all that follows.
         let has_identities = !self.distinct_attrs.is_empty() || !self.named_types.is_empty();
-        let is_sure = !(has_errors || has_identities || self.reading.is_doubtful || extras.first_opaque.is_some());
+        let is_sure =
+            !(has_errors || has_identities || self.reading.is_doubtful || extras.first_opaque.is_some());
         self.recovery = Recovery::default();
         self.excused_names.clear();
         self.extras.has_hidden_alias_use = extras.has_hidden_alias_use;
@@ -167,7 +174,8 @@ impl<'c> Parser<'c> {
     /// Splices in the fragment that starts at the cursor, if there is one and it fits.
     #[inline]
     pub(super) fn ops_from_fragment(&mut self, block: BlockId) -> bool {
-        while let Some(&(start, thread)) = self.pending.starts.front().filter(|next| next.0 <= self.offset()) {
+        while let Some(&(start, thread)) = self.pending.starts.front().filter(|next| next.0 <= self.offset())
+        {
             self.pending.starts.pop_front();
             let fragment = self.pending.threads[thread].recv().ok().flatten();
             if let Some(fragment) = fragment.filter(|_| start == self.offset()) {
@@ -184,12 +192,15 @@ impl<'c> Parser<'c> {
             return None;
         }
         let import = |&(operand, placeholder): &(Operand, ValueId)| {
-            self.defined_value(operand).filter(|&value| self.module.value(value).ty() == part.value(placeholder).ty())
+            self.defined_value(operand)
+                .filter(|&value| self.module.value(value).ty() == part.value(placeholder).ty())
         };
         let imports: Vec<ValueId> = fragment.reading.imports.iter().map(import).collect::<Option<_>>()?;
         let is_named = |value: &Value<'_>| !value.span().is_empty() && value.block().is_some();
-        let mut defined = (0..part.value_count()).map(|index| part.value(ValueId::from_index(index))).filter(is_named);
-        if !self.scopes.is_empty() && defined.any(|value| self.scopes.get(self.text(value.span())).is_some()) {
+        let mut defined =
+            (0..part.value_count()).map(|index| part.value(ValueId::from_index(index))).filter(is_named);
+        if !self.scopes.is_empty() && defined.any(|value| self.scopes.get(self.text(value.span())).is_some())
+        {
             return None;
         }
 
@@ -197,7 +208,9 @@ impl<'c> Parser<'c> {
         self.extras.repeats.extend(fragment.repeats);
         self.extras.has_hidden_alias_use |= fragment.has_hidden_alias_use;
         let spliced = self.module.splice(block, part, &imports);
-        self.aliases.of_ops.extend(fragment.aliased_locations.iter().map(|&(op, alias)| (spliced.op(op), alias)));
+        self.aliases
+            .of_ops
+            .extend(fragment.aliased_locations.iter().map(|&(op, alias)| (spliced.op(op), alias)));
         self.aliases.stand_ins.extend(fragment.stand_ins);
         for op in part.body().ops() {
             let mut results = op.results();

@@ -16,7 +16,8 @@ impl<'c> Parser<'c> {
         if !self.eat_keyword("loc") {
             return Ok(None);
         }
-        self.enclosed("(", ")", |parser| parser.optional_early_alias().map_or_else(|| parser.location(), Ok)).map(Some)
+        self.enclosed("(", ")", |parser| parser.optional_early_alias().map_or_else(|| parser.location(), Ok))
+            .map(Some)
     }
 
     pub(super) fn is_location(&self, attr: Attr<'_>) -> bool {
@@ -49,7 +50,8 @@ impl<'c> Parser<'c> {
     fn file_or_name_location(&mut self) -> Result<Attr<'c>> {
         let context = self.context;
         let bytes = self.string_bytes()?;
-        let name = context.name_id(&str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes), Into::into));
+        let name = context
+            .name_id(&str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes), Into::into));
         if !self.eat(":") {
             let child = match self.at("(") {
                 true => self.enclosed("(", ")", Self::location)?,

@@ -70,7 +70,9 @@ impl Templates {
     #[inline]
     fn find(&self, hash: u64) -> Option<usize> {
         let key_of = |template: &Template| &self.keys[template.key.start as usize..template.key.end as usize];
-        self.table.find(hash, |&(own, index)| own == hash && key_of(&self.all[index]) == self.key).map(|&(_, index)| index)
+        self.table
+            .find(hash, |&(own, index)| own == hash && key_of(&self.all[index]) == self.key)
+            .map(|&(_, index)| index)
     }
 
     /// Appends `text[range]` to the key without its names of values and blocks.
@@ -184,7 +186,8 @@ impl<'c> Parser<'c> {
 
         let template = &mut self.templates.all[index];
         // An earlier fragment may never be used, so its ops do not vouch for this one.
-        let is_repeat = std::mem::replace(&mut template.last_fragment, self.reading.serial) == self.reading.serial;
+        let is_repeat =
+            std::mem::replace(&mut template.last_fragment, self.reading.serial) == self.reading.serial;
         let results: SmallVec<[TypeId; 4]> = SmallVec::from_slice(&template.results);
         let name_span = Span::new(head.end(), head.end() + template.name_len as usize);
         let new = NewOp::new(template.name)

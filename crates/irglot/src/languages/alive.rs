@@ -40,7 +40,7 @@ impl Program for Alive {
     }
 
     fn op_names(&self, _: &str) -> Vec<String> {
- irglot_alive::ast::Operation::all().map(|operation| operation.opcode().to_owned()).collect()
+        irglot_alive::ast::Operation::all().map(|operation| operation.opcode().to_owned()).collect()
     }
 
     fn print(&self, _: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {

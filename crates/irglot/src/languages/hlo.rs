@@ -43,7 +43,7 @@ impl Program for Hlo {
     }
 
     fn op_names(&self, _: &str) -> Vec<String> {
- irglot_hlo::Opcode::ALL.iter().map(|opcode| opcode.name().to_owned()).collect()
+        irglot_hlo::Opcode::ALL.iter().map(|opcode| opcode.name().to_owned()).collect()
     }
 
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {

@@ -39,7 +39,7 @@ impl Program for Relay {
     }
 
     fn op_names(&self, _: &str) -> Vec<String> {
- irglot_relay::Operator::all().map(|operator| operator.name().to_owned()).collect()
+        irglot_relay::Operator::all().map(|operator| operator.name().to_owned()).collect()
     }
 
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
