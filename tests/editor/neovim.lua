@@ -85,7 +85,7 @@ local function hlo()
 end
 
 local function relay()
-  open("c.relay", { '#[version = "0.0.5"]', "def @main(%x: Tensor[(2, 3), float32]) {", "  let %t = transpose(%x);", "  %t", "}" })
+  open("c.relay", { '#[version = "0.0.5"]', "def @main(%x: Tensor[(2, 3), float32]) {", "  let %t = transpose(%x, axes=[1, 0]);", "  %t", "}" })
   expect("an inferred type", hover(3, "%t"), "%t: Tensor[(3, 2), float32]")
 end
 
