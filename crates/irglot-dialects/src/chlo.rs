@@ -1,6 +1,6 @@
 //! The hooks of the `chlo` dialect.
 
-use irglot_ir::Type;
+use irglot_ir::{Region, Type, Value};
 use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 use irglot_shapes::{self as shapes, Dim, DotDimensions};
@@ -28,7 +28,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
         |parser, numbers| parse_fields(parser, numbers, RAGGED_DOT),
         |printer, numbers| print_fields(printer, numbers, RAGGED_DOT),
     );
-    hooks.op("scan").syntax(parse_scan, print_scan).verify_in_context(verify_scan);
+    hooks.op("scan").syntax(parse_scan, print_scan).argument_names(name_scan_arguments).verify_in_context(verify_scan);
     hooks.ops_with("Broadcasting").verify(verify_broadcast);
     hooks.op("constant_like").verify(|op| {
         let (value, element) =
@@ -69,6 +69,12 @@ fn print_scan<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     printer.attr_dict_with_keyword(op.op(), &["dimension", "operandSegmentSizes", "resultSegmentSizes"]);
     printer.write(" ").region(op.region_of("body"), RegionStyle::default());
     printer.write(" : ").signature(op.operands().types(), op.results().types());
+}
+
+fn name_scan_arguments<'m>(op: &OpView<'m>, body: Region<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
+    for argument in body.arguments() {
+        name(argument, if argument.index() < op.values("inputs").len() { "input" } else { "carry" });
+    }
 }
 
 fn verify_scan<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {

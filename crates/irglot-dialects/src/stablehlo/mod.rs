@@ -3,6 +3,7 @@
 pub(crate) mod attributes;
 mod convolution;
 mod directives;
+mod rules;
 mod syntax;
 pub(crate) mod types;
 
@@ -14,4 +15,5 @@ pub(crate) fn register(hooks: &mut Hooks) {
     convolution::register(hooks);
     directives::register(hooks);
     syntax::register(hooks);
+    rules::register(hooks);
 }
