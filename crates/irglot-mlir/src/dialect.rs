@@ -67,6 +67,11 @@ pub trait Dialect: Any + Send + Sync {
         false
     }
 
+    /// The tensor with the shape and the elements of one of its types, if `dense<…>` may have that type.
+    fn as_tensor<'c>(&self, ty: Type<'c>) -> Option<Type<'c>> {
+        None
+    }
+
     /// Checks one of its attributes as the encoding of `tensor`, and says what is wrong.
     fn verify_encoding(&self, encoding: Attr<'_>, tensor: Type<'_>) -> Result<(), String> {
         Ok(())

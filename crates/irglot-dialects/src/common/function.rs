@@ -3,7 +3,7 @@
 //! Such an op has the attributes `sym_name`, `function_type`, `arg_attrs` and `res_attrs`, and one region.
 
 use irglot_ir::{Attr, Context, Op, Type, Types};
-use irglot_mlir::engine::{Key, OpBuilder, OpHooks, OpView, ensure};
+use irglot_mlir::engine::{Key, OpBuilder, OpHooks, OpView, SignatureAnnotation, ensure};
 use irglot_mlir::{Argument, Parser, Printer, RegionStyle, Result, Verifier};
 use irglot_syntax::Span;
 
@@ -255,12 +255,14 @@ pub fn verify<'m>(
             "has {count} {noun}, but `{name}` for {}",
             dictionaries.len()
         );
-        for (key, _) in dictionaries.filter_map(Attr::as_dictionary).flatten() {
-            ensure!(
-                op,
-                key.contains('.'),
-                "allows only attributes with a dialect's prefix on its {noun}, not `{key}`"
-            );
+        let is_on_result = name == "res_attrs";
+        let types = signature_of(op.op()).map(|(inputs, results)| if is_on_result { results } else { inputs });
+        for (index, dictionary) in dictionaries.enumerate() {
+            let ty = types.as_ref().and_then(|types| types.get(index));
+            for (name, value) in dictionary.as_dictionary().into_iter().flatten() {
+                ensure!(op, name.contains('.'), "allows only attributes with a dialect's prefix on its {noun}, not `{name}`");
+                op.env().verify_signature_annotation(op, &SignatureAnnotation { name, value, is_on_result, ty })?;
+            }
         }
     }
     let Some(entry) = op.body() else { return Ok(()) };

@@ -43,6 +43,8 @@ pub enum AttrKind {
     Sparse { ty: TypeId, indices: AttrId, values: AttrId },
     /// Elements that are stored under `key` outside the IR.
     Resource { ty: TypeId, key: NameId },
+    /// Dense elements of a dialect's type. `value` has them as the tensor of the same shape.
+    Retyped { ty: TypeId, value: AttrId },
     /// A memref layout.
     Strided { strides: Box<[i64]>, offset: i64 },
     /// An affine map.
@@ -86,6 +88,7 @@ impl AttrKind {
             | Self::Float { ty, .. }
             | Self::Dense { ty, .. }
             | Self::Sparse { ty, .. }
+            | Self::Retyped { ty, .. }
             | Self::Resource { ty, .. } => Some(ty),
             Self::String { ty, .. } | Self::Opaque { ty, .. } => ty,
             _ => None,
@@ -102,7 +105,7 @@ impl AttrKind {
             Self::Array(items) => items.iter().for_each(attr),
             Self::Dictionary(entries) => entries.iter().for_each(|(_, value)| attr(value)),
             Self::Dialect { parameters, .. } => parameters.iter().flatten().for_each(attr),
-            Self::Distinct { value: part, .. } | Self::Location(Location::Name { child: part, .. }) => {
+            Self::Distinct { value: part, .. } | Self::Retyped { value: part, .. } | Self::Location(Location::Name { child: part, .. }) => {
                 attr(part)
             }
             Self::Location(Location::CallSite { callee, caller }) => {

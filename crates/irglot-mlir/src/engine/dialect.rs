@@ -67,6 +67,10 @@ impl DefinedDialect {
         }
     }
 
+    pub(super) fn hooks(&self) -> &Hooks {
+        &self.library().hooks
+    }
+
     fn library(&self) -> &Arc<Library> {
         self.library.get_or_init(|| {
             let (definition, hooks) = self.load.expect("a dialect is either loaded or lazy")();
@@ -236,6 +240,12 @@ impl Dialect for DefinedDialect {
         if let (Some(item), AttrKind::Dialect { parameters, .. }) = (self.of_attr(attr), attr.kind()) {
             item.print_body(printer, parameters);
         }
+    }
+
+    fn as_tensor<'c>(&self, ty: Type<'c>) -> Option<Type<'c>> {
+        let item = self.of_type(ty).filter(|item| item.implements("ShapedType"))?;
+        let parameter = |name| ty.parameter(item.index(name)?.into());
+        Some(ty.context().tensor_type(parameter("shape")?.as_i64s()?, parameter("elementType")?.as_type()?))
     }
 
     fn type_of_attr<'c>(&self, attr: Attr<'c>) -> Option<Type<'c>> {

@@ -6,6 +6,7 @@ use irglot_ir::{Attr, AttrKind, Context, Op, Type, TypeKind};
 
 use super::dialect::DefinedDialect;
 use super::enums::Enum;
+use super::hooks::SignatureAnnotation;
 use super::op::OpView;
 use super::parametric::{Parameters, Parametric};
 use crate::{Config, Parser, Printer, Registry, Result, Verifier};
@@ -69,6 +70,12 @@ impl<'c> Env<'c> {
         self.split(op.name())
             .and_then(|(dialect, op)| dialect.defined_op(op))
             .is_some_and(|op| op.has_trait(name))
+    }
+
+    /// Lets the dialect of an annotation on an argument or a result of the function `op` check it.
+    pub fn verify_signature_annotation(self, op: &OpView<'c>, annotation: &SignatureAnnotation<'c>) -> Result {
+        let hook = self.split(annotation.name).and_then(|(dialect, _)| dialect.hooks().signature_annotations);
+        hook.map_or(Ok(()), |verify| verify(op, annotation))
     }
 
     /// The enum with a name such as `arith.CmpIPredicate`.

@@ -12,6 +12,7 @@ type PrintOp = for<'m> fn(&mut Printer<'m>, &OpView<'m>);
 type VerifyOp = for<'m> fn(&OpView<'m>) -> Result;
 pub(super) type VerifyOpInContext = for<'m> fn(&OpView<'m>, &Verifier<'m>) -> Result;
 type VerifyAnnotation = for<'m> fn(&Verifier<'m>, Op<'m>, &str, Attr<'m>) -> Result;
+type VerifySignatureAnnotation = for<'m> fn(&OpView<'m>, &SignatureAnnotation<'m>) -> Result;
 type TestOp = for<'m> fn(&OpView<'m>) -> bool;
 type NameBlocks = for<'m> fn(&OpView<'m>, &mut dyn FnMut(Block<'m>, &str));
 type InferOp = for<'c> fn(&mut OpBuilder<'c>) -> Result;
@@ -33,6 +34,19 @@ type ParseValue = for<'c> fn(&mut Parser<'c>) -> Result<Attr<'c>>;
 type PrintValue = for<'m> fn(&mut Printer<'m>, Attr<'m>);
 
 pub(super) type TypeFunction = for<'c> fn(Type<'c>) -> Option<Type<'c>>;
+
+/// An attribute on an argument or a result of a function.
+#[derive(Clone, Copy, Debug)]
+pub struct SignatureAnnotation<'m> {
+    /// Its name, with a dialect's prefix.
+    pub name: &'m str,
+    /// Its value.
+    pub value: Attr<'m>,
+    /// Whether it is on a result.
+    pub is_on_result: bool,
+    /// The type of what it is on, if the function has a builtin function type.
+    pub ty: Option<Type<'m>>,
+}
 
 /// The parser of a custom directive. An optional one says whether its text was there.
 #[derive(Clone, Copy)]
@@ -96,6 +110,7 @@ pub struct Hooks {
     predicates: Vec<(&'static str, Predicate)>,
     type_functions: Vec<(&'static str, TypeFunction)>,
     pub(super) annotations: Option<VerifyAnnotation>,
+    pub(super) signature_annotations: Option<VerifySignatureAnnotation>,
     pub(super) other_types: Option<ParseType>,
     pub(super) is_extensible: bool,
     pub(super) is_closed: bool,
@@ -217,6 +232,11 @@ impl Hooks {
     /// Checks the annotations, on any op, whose names have the dialect's prefix.
     pub fn annotations(&mut self, verify: VerifyAnnotation) {
         self.annotations = Some(verify);
+    }
+
+    /// Checks the annotations with the dialect's prefix on the arguments and results of any function.
+    pub fn signature_annotations(&mut self, verify: VerifySignatureAnnotation) {
+        self.signature_annotations = Some(verify);
     }
 
     /// Parses a type of the dialect that does not start with the name of a defined one, such as `!llvm<i32>`.

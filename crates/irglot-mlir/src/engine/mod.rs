@@ -43,7 +43,7 @@ mod values;
 pub use dialect::{DefinedDialect, Gap};
 pub use enums::Enum;
 pub use env::Env;
-pub use hooks::{Hooks, OpHooks, ParametricHooks};
+pub use hooks::{Hooks, OpHooks, ParametricHooks, SignatureAnnotation};
 pub use irglot_notation::{Definition, Error as DefinitionError, ItemKind};
 pub use key::{Arguments, Key};
 pub use op::{OpBuilder, OpView};

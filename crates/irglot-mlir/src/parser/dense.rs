@@ -33,7 +33,14 @@ impl<'c> Parser<'c> {
     /// dense ::= `dense` `<` literal? `>` `:` type
     pub(super) fn dense(&mut self, start: usize, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
         let literal = self.enclosed("<", ">", Self::literal)?;
-        let ty = self.constant_type(ty)?;
+        let type_start = self.offset();
+        let ty = ty.map_or_else(|| self.colon_type(), Ok)?;
+        let tensor = ty.name().and_then(|name| self.registry().dialect_of(name)?.as_tensor(ty));
+        self.check_constant_type(tensor.unwrap_or(ty), type_start)?;
+        if let Some(tensor) = tensor {
+            let value = self.typed_literal(&literal, tensor, self.span_from(start))?;
+            return Ok(self.context.intern_attr(AttrKind::Retyped { ty: ty.id(), value: value.id() }));
+        }
         if self.excuses(ty) {
             // Only the type's dialect knows its shape and its elements.
             let dialect = self.context.name_id("");
@@ -96,21 +103,30 @@ impl<'c> Parser<'c> {
     pub(super) fn shaped_type_after_colon(&mut self, known: Option<Type<'c>>) -> Result<Type<'c>> {
         let start = self.offset();
         let ty = known.map_or_else(|| self.colon_type(), Ok)?;
+        self.check_shaped(ty, start).map(|()| ty)
+    }
+
+    fn check_shaped(&mut self, ty: Type<'c>, start: usize) -> Result {
         if !ty.is_shaped() && !self.excuses(ty) {
             let message =
                 format!("a constant needs a tensor, vector or memref type, not `{}`", self.show_type(ty));
             return Err(literal_error(self.span_from(start), message));
         }
-        Ok(ty)
+        Ok(())
     }
 
     fn constant_type(&mut self, known: Option<Type<'c>>) -> Result<Type<'c>> {
         let start = self.offset();
-        let ty = self.shaped_type_after_colon(known)?;
+        let ty = known.map_or_else(|| self.colon_type(), Ok)?;
+        self.check_constant_type(ty, start).map(|()| ty)
+    }
+
+    fn check_constant_type(&mut self, ty: Type<'c>, start: usize) -> Result {
+        self.check_shaped(ty, start)?;
         if !ty.has_static_shape() && !self.excuses(ty) {
             return Err(literal_error(self.span_from(start), "a constant needs a static shape"));
         }
-        Ok(ty)
+        Ok(())
     }
 
     /// literal ::= element | `[` (literal (`,` literal)*)? `]`

@@ -120,6 +120,7 @@ impl<'m> Printer<'m> {
             AttrKind::Dense { .. } | AttrKind::Sparse { .. } | AttrKind::Resource { .. } => {
                 self.constant(attr)
             }
+            AttrKind::Retyped { value, .. } => self.constant(self.context.attr(*value)),
             AttrKind::Strided { strides, offset } => {
                 self.write("strided<[").commas(strides, |printer, &stride| printer.size(stride)).write("]");
                 if *offset != 0 {
