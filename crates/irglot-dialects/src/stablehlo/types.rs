@@ -1,6 +1,6 @@
 //! What StableHLO and CHLO ask of tensor types. Two types are compatible if one value could have both.
 
-use irglot_ir::{Attr, DYNAMIC, Type};
+use irglot_ir::{Attr, DYNAMIC, Signedness, Type};
 use irglot_mlir::Result;
 use irglot_mlir::engine::{Hooks, OpView, ensure};
 use irglot_shapes::{Dim, show};
@@ -23,7 +23,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
 
     hooks.ops_with("CompatibleOperandsAndResultType").verify(|op| {
-        verify_alike(op, op.operands().types().chain(op.results().types()), "types", compatible)
+        verify_alike(op, op.operands().types(), "types", compatible)?;
+        verify_alike(op, op.results().types().chain(op.operands().types()), "types", compatible)
     });
     hooks.ops_with("CompatibleOperandsAndResultElementType").verify(|op| {
         let types = op.operands().types().chain(op.results().types());
@@ -37,7 +38,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
 fn is_supported(uniform: &Uniform<'_>) -> bool {
     let (min, max) = uniform.storage_range;
     uniform.blocks.is_none()
-        && matches!(uniform.storage.bit_width(), Some(2 | 4 | 8 | 16 | 32))
+        && matches!(uniform.storage.as_integer(), Some((2 | 4 | 8 | 16 | 32, Signedness::Signless | Signedness::Unsigned)))
         && uniform.zero_points.iter().all(|point| (min..=max).contains(point))
 }
 

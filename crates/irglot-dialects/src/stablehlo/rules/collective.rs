@@ -107,7 +107,7 @@ fn verify_reduction<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     ensure!(op, operands.len() == op.results().len(), "needs a result for each of its {} operands", operands.len());
     for (operand, result) in operands.types().zip(op.results().types()) {
         let pair = (operand, operand.element_or_self());
-        verify_reducer(op, op.region_of("computation"), [pair].into_iter(), [result].into_iter(), 0)?;
+        verify_reducer(op, op.region_of("computation"), [pair].into_iter(), [result].into_iter(), &[])?;
         if !op.declares("scatter_dimension") {
             verify_dims(op, result, &dims(operand))?;
         }

@@ -14,7 +14,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("dynamic_gather").verify_in_context(verify_dynamic_gather);
     hooks.op("scatter").verify(verify_scatter).verify_in_context(|op, _| {
         let elements = op.types("inputs").zip(op.types("updates").map(|ty| ty.element_or_self()));
-        verify_reducer(op, op.region_of("update_computation"), elements, op.results().types(), 0)
+        verify_reducer(op, op.region_of("update_computation"), elements, op.results().types(), &[])
     });
 }
 

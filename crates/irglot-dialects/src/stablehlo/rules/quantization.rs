@@ -7,7 +7,7 @@ use irglot_mlir::engine::{Hooks, OpView, ensure};
 use super::{parameters, result};
 use crate::quant::Uniform;
 use crate::stablehlo::attributes::integers;
-use crate::stablehlo::types::{dims, verify_alike, verify_element};
+use crate::stablehlo::types::{bounded_dims, dims, verify_alike, verify_dims, verify_element};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops(&["uniform_quantize", "uniform_dequantize"]).verify(|op| {
@@ -37,9 +37,11 @@ fn quantized_axis(ty: Type<'_>) -> Option<i64> {
 fn verify_add(op: &OpView<'_>) -> Result {
     let types = [result(op), op.ty("lhs"), op.ty("rhs")];
     verify_alike(op, types.into_iter(), "element types", |a, b| match Uniform::of(a).zip(Uniform::of(b)) {
-        Some((a, b)) => (a.storage, a.expressed) == (b.storage, b.expressed),
+        Some((a, b)) => (a.storage, a.storage_range, a.expressed) == (b.storage, b.storage_range, b.expressed),
         None => a.element() == b.element(),
     })?;
+    verify_dims(op, types[1], &bounded_dims(types[2]))?;
+    types[1..].iter().try_for_each(|&operand| verify_dims(op, types[0], &bounded_dims(operand)))?;
     let [sum, lhs, rhs] = types.map(quantized_axis);
     ensure!(op, sum == lhs.or(rhs) && sum == rhs.or(lhs), "must be quantized along the same axis as its operands");
     Ok(())

@@ -6,6 +6,7 @@ use irglot_mlir::{Result, Verifier};
 use irglot_shapes as shapes;
 
 use super::{Body, element_bits, padding, result, verify_result, window};
+use crate::common::shaped::{shape_of, sizes_agree};
 use crate::quant::Uniform;
 use crate::stablehlo::types::{
     bounded_dims, checked, compatible_shapes, dims, verify_alike, verify_dims, verify_element, verify_results,
@@ -23,9 +24,12 @@ pub(super) fn register(hooks: &mut Hooks) {
         verify_each_result(op, shapes::window(&bounded_dims(input), &window))
     });
     hooks.ops(&["reduce", "reduce_window"]).verify_in_context(|op, _| {
-        let rank = op.results().next().and_then(|result| result.ty().rank()).unwrap_or(0);
+        let room = match op.declares("window_dimensions") {
+            true => op.i64s("window_dimensions"),
+            false => op.results().next().and_then(|result| result.ty().shape()).unwrap_or_default(),
+        };
         let pairs = op.types("inputs").zip(op.types("init_values"));
-        verify_reducer(op, op.region_of("body"), pairs, op.results().types(), rank)
+        verify_reducer(op, op.region_of("body"), pairs, op.results().types(), room)
     });
     hooks.op("select_and_scatter").verify(verify_selection_window).verify_in_context(verify_selection_regions);
     hooks.op("map").verify_in_context(verify_map);
@@ -65,13 +69,13 @@ fn promotes<'c>(from: Type<'c>, to: Type<'c>) -> bool {
 /// Checks a region that folds each input into an accumulator, whose elements the matching result has.
 ///
 /// `pairs` are the inputs with their initial values; an element type stands for a scalar tensor. An
-/// accumulator may have up to `rank` dimensions.
+/// accumulator may have some of the dimensions in `room`, in their order.
 pub(super) fn verify_reducer<'m>(
     op: &OpView<'m>,
     region: Region<'m>,
     pairs: impl ExactSizeIterator<Item = (Type<'m>, Type<'m>)>,
     results: impl Iterator<Item = Type<'m>>,
-    rank: usize,
+    room: &[i64],
 ) -> Result {
     let Some(body) = Body::of(op, region) else { return Ok(()) };
     let count = pairs.len();
@@ -98,7 +102,9 @@ pub(super) fn verify_reducer<'m>(
             op.show(sum),
             op.show(initial)
         );
-        let takes_input = promotes(input, next) && next.rank() <= Some(rank);
+        let mut room = room.iter();
+        let has_room = shape_of(next).iter().all(|&size| room.any(|&other| sizes_agree(size, other)));
+        let takes_input = promotes(input, next) && has_room;
         ensure!(op, takes_input, "cannot pass elements of {} to its region as {}", op.show(input), op.show(next));
     }
     results.zip(body.returned.types()).try_for_each(|(result, sum)| verify_element(op, result, sum))
@@ -126,7 +132,7 @@ fn verify_selection_regions<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
         ensure!(op, select.arguments.types().all(is_element), "must select between two elements of its operand");
     }
     let pair = (op.ty("source"), op.ty("init_value"));
-    verify_reducer(op, op.region_of("scatter"), [pair].into_iter(), op.results().types(), 0)
+    verify_reducer(op, op.region_of("scatter"), [pair].into_iter(), op.results().types(), &[])
 }
 
 fn verify_scalar_of<'m>(op: &OpView<'m>, argument: Type<'m>, input: Type<'m>) -> Result {
