@@ -1,8 +1,8 @@
 //! The hooks of the `cf` dialect.
 
 use irglot_ir::Attr;
-use irglot_mlir::engine::{Hooks, OpView, ensure};
 use irglot_mlir::Result;
+use irglot_mlir::engine::{Hooks, OpView, ensure};
 
 use crate::common::branch;
 

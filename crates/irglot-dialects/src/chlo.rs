@@ -28,7 +28,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
         |parser, numbers| parse_fields(parser, numbers, RAGGED_DOT),
         |printer, numbers| print_fields(printer, numbers, RAGGED_DOT),
     );
-    hooks.op("scan").syntax(parse_scan, print_scan).argument_names(name_scan_arguments).verify_in_context(verify_scan);
+    hooks
+        .op("scan")
+        .syntax(parse_scan, print_scan)
+        .argument_names(name_scan_arguments)
+        .verify_in_context(verify_scan);
     hooks.ops_with("Broadcasting").verify(verify_broadcast);
     hooks.op("constant_like").verify(|op| {
         let (value, element) =

@@ -1,6 +1,6 @@
 //! Successors with their operands.
 
-use irglot_ir::{Elements, Attr, Block, Values};
+use irglot_ir::{Attr, Block, Elements, Values};
 use irglot_mlir::engine::{Arguments, Key, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result};
 
@@ -88,14 +88,11 @@ pub fn print_cases<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, arguments: &A
     for default in op.successors_of(default) {
         print_destination(printer.write("  default: "), default, op.values(default_operands));
     }
-    let Some(values) = op.get(literals).and_then(Attr::as_dense).and_then(|dense| dense.integers())
-    else {
+    let Some(values) = op.get(literals).and_then(Attr::as_dense).and_then(|dense| dense.integers()) else {
         return;
     };
     let width = op.ty(flag).bit_width().unwrap_or(64);
-    for ((value, block), operands) in
-        values.zip(op.successors_of(targets)).zip(op.lists(target_operands))
-    {
+    for ((value, block), operands) in values.zip(op.successors_of(targets)).zip(op.lists(target_operands)) {
         printer.write(",").newline().write("  ").display(value.wrapped(width, false)).write(": ");
         print_destination(printer, block, operands);
     }

@@ -256,12 +256,20 @@ pub fn verify<'m>(
             dictionaries.len()
         );
         let is_on_result = name == "res_attrs";
-        let types = signature_of(op.op()).map(|(inputs, results)| if is_on_result { results } else { inputs });
+        let types =
+            signature_of(op.op()).map(|(inputs, results)| if is_on_result { results } else { inputs });
         for (index, dictionary) in dictionaries.enumerate() {
             let ty = types.as_ref().and_then(|types| types.get(index));
             for (name, value) in dictionary.as_dictionary().into_iter().flatten() {
-                ensure!(op, name.contains('.'), "allows only attributes with a dialect's prefix on its {noun}, not `{name}`");
-                op.env().verify_signature_annotation(op, &SignatureAnnotation { name, value, is_on_result, ty })?;
+                ensure!(
+                    op,
+                    name.contains('.'),
+                    "allows only attributes with a dialect's prefix on its {noun}, not `{name}`"
+                );
+                op.env().verify_signature_annotation(
+                    op,
+                    &SignatureAnnotation { name, value, is_on_result, ty },
+                )?;
             }
         }
     }

@@ -70,9 +70,16 @@ pub(super) fn has_flag(op: &OpView<'_>, attribute: &str, flag: &str) -> bool {
 }
 
 /// image-operands ::= (`[` string `]`)?
-fn parse_image_operands<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, arguments: &Arguments) -> Result {
+fn parse_image_operands<'c>(
+    parser: &mut Parser<'c>,
+    op: &mut OpBuilder<'c>,
+    arguments: &Arguments,
+) -> Result {
     if parser.at("[") {
-        op.set(arguments[0], parser.enclosed("[", "]", |parser| parse_quoted_case(parser, "spirv.image_operands"))?);
+        op.set(
+            arguments[0],
+            parser.enclosed("[", "]", |parser| parse_quoted_case(parser, "spirv.image_operands"))?,
+        );
     }
     Ok(())
 }

@@ -34,7 +34,8 @@ impl<'c> Decoration<'c> {
     }
 
     fn to_attr(self, context: &'c Context) -> Attr<'c> {
-        context.array_attr([self.member, self.case].map(|it| context.i64_attr(it)).into_iter().chain(self.value))
+        context
+            .array_attr([self.member, self.case].map(|it| context.i64_attr(it)).into_iter().chain(self.value))
     }
 
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
@@ -54,7 +55,9 @@ pub(super) fn parse<'c>(parser: &mut Parser<'c>, ty: &mut Parameters<'c>) -> Res
     ty.set("name", name);
     match (parser.at(">"), parser.is_open(name)) {
         (true, true) => {}
-        (true, false) => return Err(parser.error_from(start, "no struct of this name encloses this reference")),
+        (true, false) => {
+            return Err(parser.error_from(start, "no struct of this name encloses this reference"));
+        }
         (false, true) => return Err(parser.error_from(start, "an enclosing struct has this name already")),
         (false, false) => {
             parser.expect(",")?;
@@ -107,7 +110,9 @@ pub(super) fn print<'m>(printer: &mut Printer<'m>, ty: &Parameters<'m>) {
 fn print_body<'m>(printer: &mut Printer<'m>, ty: &Parameters<'m>) {
     let offsets = ty.get("offsets").and_then(Attr::as_i64s).unwrap_or_default();
     let all: Vec<_> = ty.list("decorations").filter_map(Decoration::from_attr).collect();
-    let of = |member| &all[all.partition_point(|it| it.member < member)..all.partition_point(|it| it.member <= member)];
+    let of = |member| {
+        &all[all.partition_point(|it| it.member < member)..all.partition_point(|it| it.member <= member)]
+    };
     printer.write("(").commas(ty.list("members").enumerate(), |printer, (index, member)| {
         let (offset, decorations) = (offsets.get(index).copied(), of(index as i64));
         printer.types(member.as_type());

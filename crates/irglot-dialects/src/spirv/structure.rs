@@ -65,7 +65,10 @@ fn print_function<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     function::print_body(printer.attr_dict_with_keyword(op.op(), &shown), op.op());
 }
 
-fn parse_after_commas<'c>(parser: &mut Parser<'c>, item: fn(&mut Parser<'c>) -> Result<Attr<'c>>) -> Result<Attr<'c>> {
+fn parse_after_commas<'c>(
+    parser: &mut Parser<'c>,
+    item: fn(&mut Parser<'c>) -> Result<Attr<'c>>,
+) -> Result<Attr<'c>> {
     let items = if parser.eat(",") { parser.comma_separated(item)? } else { Vec::new() };
     Ok(parser.context().array_attr(items))
 }
@@ -113,7 +116,8 @@ fn print_construct<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     printer.write(" ").region(op.region_of("body"), RegionStyle::default().without_arguments());
 }
 
-const DESTINATIONS: [(&str, &str); 2] = [("trueTarget", "trueTargetOperands"), ("falseTarget", "falseTargetOperands")];
+const DESTINATIONS: [(&str, &str); 2] =
+    [("trueTarget", "trueTargetOperands"), ("falseTarget", "falseTargetOperands")];
 
 /// branch ::= operand (`[` integer `,` integer `]`)? `,` destination `,` destination
 fn parse_branch<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {

@@ -10,7 +10,11 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.predicate("spirv_type", |ty| ty.name().is_some_and(|name| name.starts_with("spirv.")));
     hooks.type_function("getPointeeType", pointee);
     hooks.type_function("getImageType", sampled_image);
-    hooks.parameter_directive("Count", |parser, ty, _| parse_count(parser, ty), |printer, ty, _| print_count(printer, ty));
+    hooks.parameter_directive(
+        "Count",
+        |parser, ty, _| parse_count(parser, ty),
+        |printer, ty, _| print_count(printer, ty),
+    );
     hooks.parameter_directive("Shape", parse_shape, print_shape);
     hooks.ty("struct").syntax(structs::parse, structs::print);
     hooks.ty("matrix").syntax(parse_matrix, print_matrix);
@@ -27,7 +31,11 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
     hooks.ty("sampled_image").verify(|sampled| {
         let dim = sampled.ty("image").and_then(|image| type_case(sampled.env(), image, "dim"));
-        ensure!(sampled, !matches!(dim, Some("SubpassData" | "Buffer")), "cannot sample a buffer or subpass data");
+        ensure!(
+            sampled,
+            !matches!(dim, Some("SubpassData" | "Buffer")),
+            "cannot sample a buffer or subpass data"
+        );
         Ok(())
     });
     hooks.ty("coopmatrix").verify(|matrix| {
@@ -71,7 +79,11 @@ fn print_shape<'m>(printer: &mut Printer<'m>, ty: &Parameters<'m>, _: &Arguments
 
 fn verify_tensor(tensor: &Parameters<'_>) -> Result {
     let Some(shape) = tensor.get("shape").and_then(Attr::as_i64s) else { return Ok(()) };
-    ensure!(tensor, !shape.is_empty() && !shape.contains(&0), "needs at least one dimension, and none of size 0");
+    ensure!(
+        tensor,
+        !shape.is_empty() && !shape.contains(&0),
+        "needs at least one dimension, and none of size 0"
+    );
     let is_even = !shape.contains(&DYNAMIC) || shape.iter().all(|&size| size == DYNAMIC);
     ensure!(tensor, is_even, "needs all its dimensions to be static, or all dynamic");
     Ok(())
@@ -145,12 +157,16 @@ impl<'c> Composite<'c> {
     pub fn of(ty: Type<'c>) -> Option<Self> {
         let part = |index| ty.parameter(index)?.as_type();
         Some(match ty.name() {
-            Some("spirv.array" | "spirv.matrix") => Self::Uniform(part(1)?, ty.parameter(0)?.as_integer()?.to_u64()),
+            Some("spirv.array" | "spirv.matrix") => {
+                Self::Uniform(part(1)?, ty.parameter(0)?.as_integer()?.to_u64())
+            }
             Some("spirv.rtarray") => Self::Uniform(part(0)?, None),
             Some("spirv.coopmatrix") => Self::Uniform(part(1)?, None),
             Some("spirv.arm.tensor") => {
                 let shape = ty.parameter(0).and_then(Attr::as_i64s);
-                let count = |shape: &[i64]| shape.iter().try_fold(1u64, |count, &size| count.checked_mul(size.try_into().ok()?));
+                let count = |shape: &[i64]| {
+                    shape.iter().try_fold(1u64, |count, &size| count.checked_mul(size.try_into().ok()?))
+                };
                 Self::Uniform(part(1)?, shape.and_then(count))
             }
             Some("spirv.struct") => ty.parameter(1).map_or(Self::Unknown, Self::Struct),
@@ -178,8 +194,13 @@ impl<'c> Composite<'c> {
 }
 
 /// The type that literal indices select from nested composites, or what is wrong with them.
-pub(super) fn selected<'c>(env: Env<'c>, mut ty: Type<'c>, indices: Option<Attr<'c>>) -> Result<Type<'c>, String> {
-    let indices = indices.and_then(Attr::as_array).filter(|it| it.len() > 0).ok_or("needs at least one index")?;
+pub(super) fn selected<'c>(
+    env: Env<'c>,
+    mut ty: Type<'c>,
+    indices: Option<Attr<'c>>,
+) -> Result<Type<'c>, String> {
+    let indices =
+        indices.and_then(Attr::as_array).filter(|it| !it.is_empty()).ok_or("needs at least one index")?;
     for index in indices {
         let index = index.as_i64().ok_or("needs integers as indices")?;
         ty = match Composite::of(ty) {

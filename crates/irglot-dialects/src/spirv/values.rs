@@ -13,7 +13,10 @@ pub(super) const EXTENDED: &[&str] = &["IAddCarry", "ISubBorrow", "SMulExtended"
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("Constant").syntax(parse_constant, print_constant).result_names(name_constant);
     hooks.op("mlir.addressof").result_names(|op, name| {
-        name(op.result(0), &format!("{}_addr", op.get("variable").and_then(Attr::as_symbol).unwrap_or_default()));
+        name(
+            op.result(0),
+            &format!("{}_addr", op.get("variable").and_then(Attr::as_symbol).unwrap_or_default()),
+        );
     });
     hooks.op("SpecConstant").syntax(parse_spec_constant, print_spec_constant);
     hooks.op("SpecConstantOperation").syntax(parse_wrapper, print_wrapper);
@@ -140,7 +143,8 @@ fn parse_extended<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
         Some(halves @ Composite::Struct(_)) if halves.count() == Some(2) => halves.part(0),
         _ => None,
     };
-    let half = half.ok_or_else(|| op.error(format_args!("needs a struct of two members, not {}", op.show(ty))))?;
+    let half =
+        half.ok_or_else(|| op.error(format_args!("needs a struct of two members, not {}", op.show(ty))))?;
     op.add_types(Key::OPERANDS, [half, half]);
     op.add_type("result", ty);
     Ok(())

@@ -38,7 +38,10 @@ pub(crate) fn register(hooks: &mut Hooks) {
 fn is_supported(uniform: &Uniform<'_>) -> bool {
     let (min, max) = uniform.storage_range;
     uniform.blocks.is_none()
-        && matches!(uniform.storage.as_integer(), Some((2 | 4 | 8 | 16 | 32, Signedness::Signless | Signedness::Unsigned)))
+        && matches!(
+            uniform.storage.as_integer(),
+            Some((2 | 4 | 8 | 16 | 32, Signedness::Signless | Signedness::Unsigned))
+        )
         && uniform.zero_points.iter().all(|point| (min..=max).contains(point))
 }
 

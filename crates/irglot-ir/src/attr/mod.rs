@@ -105,9 +105,9 @@ impl AttrKind {
             Self::Array(items) => items.iter().for_each(attr),
             Self::Dictionary(entries) => entries.iter().for_each(|(_, value)| attr(value)),
             Self::Dialect { parameters, .. } => parameters.iter().flatten().for_each(attr),
-            Self::Distinct { value: part, .. } | Self::Retyped { value: part, .. } | Self::Location(Location::Name { child: part, .. }) => {
-                attr(part)
-            }
+            Self::Distinct { value: part, .. }
+            | Self::Retyped { value: part, .. }
+            | Self::Location(Location::Name { child: part, .. }) => attr(part),
             Self::Location(Location::CallSite { callee, caller }) => {
                 [callee, caller].into_iter().for_each(attr)
             }

@@ -73,7 +73,11 @@ impl<'c> Env<'c> {
     }
 
     /// Lets the dialect of an annotation on an argument or a result of the function `op` check it.
-    pub fn verify_signature_annotation(self, op: &OpView<'c>, annotation: &SignatureAnnotation<'c>) -> Result {
+    pub fn verify_signature_annotation(
+        self,
+        op: &OpView<'c>,
+        annotation: &SignatureAnnotation<'c>,
+    ) -> Result {
         let hook = self.split(annotation.name).and_then(|(dialect, _)| dialect.hooks().signature_annotations);
         hook.map_or(Ok(()), |verify| verify(op, annotation))
     }

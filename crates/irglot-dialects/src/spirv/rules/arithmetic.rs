@@ -18,7 +18,11 @@ pub(super) fn register(hooks: &mut Hooks) {
         let ([significand, exponent], operand) = (halves(op)?, op.ty("operand"));
         verify_same(op, "a significand", significand, operand)?;
         let scalar = exponent.element_or_self();
-        ensure!(op, scalar.is_integer() && scalar.bit_width() == Some(32), "needs an exponent of 32-bit integers");
+        ensure!(
+            op,
+            scalar.is_integer() && scalar.bit_width() == Some(32),
+            "needs an exponent of 32-bit integers"
+        );
         verify_lanes(op, exponent, operand)
     });
     hooks.op("GL.Ldexp").verify(|op| verify_lanes(op, op.ty("x"), op.ty("exp")));
@@ -30,7 +34,9 @@ pub(super) fn register(hooks: &mut Hooks) {
         verify_same(op, "a result", op.ty("result"), op.ty("vector"))?;
         verify_same(op, "a scalar", op.ty("scalar"), op.ty("vector").element_or_self())
     });
-    hooks.ops(&["SDot", "SDotAccSat", "SUDot", "SUDotAccSat", "UDot", "UDotAccSat"]).verify(verify_integer_dot);
+    hooks
+        .ops(&["SDot", "SDotAccSat", "SUDot", "SUDotAccSat", "UDot", "UDotAccSat"])
+        .verify(verify_integer_dot);
 }
 
 /// The members of a result that must be a struct of two.
@@ -47,7 +53,11 @@ fn verify_lanes(op: &OpView<'_>, a: Type<'_>, b: Type<'_>) -> Result {
 
 fn verify_integer_dot(op: &OpView<'_>) -> Result {
     let (factor, result) = (op.ty("vector1"), op.ty("result"));
-    ensure!(op, op.has("format") != factor.is_vector(), "needs a packed format exactly if its operands are scalars");
+    ensure!(
+        op,
+        op.has("format") != factor.is_vector(),
+        "needs a packed format exactly if its operands are scalars"
+    );
     ensure!(op, factor.is_vector() || total_bits(factor) == 32, "packs its four bytes only into 32 bits");
     let has_room = total_bits(factor) <= total_bits(result);
     ensure!(op, has_room, "needs a result as wide as {}, not {}", op.show(factor), op.show(result));

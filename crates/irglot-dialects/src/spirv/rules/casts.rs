@@ -9,7 +9,15 @@ use crate::spirv::types::{element, storage_class};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
-        .ops(&["ConvertFToS", "ConvertFToU", "ConvertSToF", "ConvertUToF", "FConvert", "SConvert", "UConvert"])
+        .ops(&[
+            "ConvertFToS",
+            "ConvertFToU",
+            "ConvertSToF",
+            "ConvertUToF",
+            "FConvert",
+            "SConvert",
+            "UConvert",
+        ])
         .verify(|op| {
             let is_matrix = |name| op.ty(name).is("spirv.coopmatrix");
             ensure!(op, is_matrix("operand") == is_matrix("result"), "converts a matrix only to a matrix");
@@ -21,17 +29,29 @@ pub(super) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     hooks.op("Bitcast").verify(verify_bitcast);
-    hooks.op("ConvertPtrToU").verify_in_context(|op, verifier| verify_address(op, verifier, "pointer", "result"));
-    hooks.op("ConvertUToPtr").verify_in_context(|op, verifier| verify_address(op, verifier, "result", "operand"));
+    hooks
+        .op("ConvertPtrToU")
+        .verify_in_context(|op, verifier| verify_address(op, verifier, "pointer", "result"));
+    hooks
+        .op("ConvertUToPtr")
+        .verify_in_context(|op, verifier| verify_address(op, verifier, "result", "operand"));
     hooks.op("PtrCastToGeneric").verify(|op| verify_generic_cast(op, "result", "pointer"));
-    hooks.ops(&["GenericCastToPtr", "GenericCastToPtrExplicit"]).verify(|op| verify_generic_cast(op, "pointer", "result"));
+    hooks
+        .ops(&["GenericCastToPtr", "GenericCastToPtrExplicit"])
+        .verify(|op| verify_generic_cast(op, "pointer", "result"));
 }
 
 fn verify_bitcast(op: &OpView<'_>) -> Result {
     let (from, to) = (op.ty("operand"), op.ty("result"));
     ensure!(op, from != to, "must change the type");
     ensure!(op, from.is("spirv.ptr") == to.is("spirv.ptr"), "casts a pointer only to a pointer");
-    ensure!(op, total_bits(from) == total_bits(to), "needs as many bits in {} as in {}", op.show(to), op.show(from));
+    ensure!(
+        op,
+        total_bits(from) == total_bits(to),
+        "needs as many bits in {} as in {}",
+        op.show(to),
+        op.show(from)
+    );
     Ok(())
 }
 
@@ -41,7 +61,9 @@ fn verify_address<'m>(op: &OpView<'m>, _: &Verifier<'m>, pointer: &str, integer:
     let module = op.ancestors().find(|it| it.name() == "spirv.module");
     let is_physical = match module.and_then(|it| op.env().case(it.attr("addressing_model")?)) {
         Some("Logical") => false,
-        Some("PhysicalStorageBuffer64") => storage_class(op.env(), op.ty(pointer)) == Some("PhysicalStorageBuffer"),
+        Some("PhysicalStorageBuffer64") => {
+            storage_class(op.env(), op.ty(pointer)) == Some("PhysicalStorageBuffer")
+        }
         _ => true,
     };
     ensure!(op, is_physical, "needs a pointer that is physical in its module's addressing model");

@@ -3,6 +3,7 @@
 use irglot_ir::{Attr, AttrKind, Type};
 use irglot_mlir::engine::{Hooks, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
+use irglot_syntax::{limits, with_stack};
 
 use super::{lanes, may_come_from, verify_same};
 use crate::spirv::structure::members;
@@ -15,7 +16,9 @@ const SPECIALIZABLE: &str = "UsableInSpecConstantOp";
 const UNDEFINED_COMPONENT: i64 = -1;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.op("Constant").verify(|op| op.get("value").map_or(Ok(()), |it| verify_value(op, it, op.ty("constant"))));
+    hooks
+        .op("Constant")
+        .verify(|op| op.get("value").map_or(Ok(()), |it| verify_value(op, it, op.ty("constant"))));
     hooks.op("EXT.ConstantCompositeReplicate").verify(verify_replicated_value);
     hooks.op("CompositeConstruct").verify(verify_construction);
     hooks.op("CompositeExtract").verify(|op| verify_selection(op, "component"));
@@ -35,22 +38,30 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 fn verify_value<'m>(op: &OpView<'m>, value: Attr<'m>, ty: Type<'m>) -> Result {
-    if value.is_unknown() || op.env().doubts(ty) {
+    // Aliases can make an array too large to walk.
+    let is_huge = value.expanded_size() > limits::EXPANSION;
+    if is_huge || value.is_unknown() || op.env().doubts(ty) {
         return Ok(());
     }
     match (value.kind(), value.ty()) {
         (AttrKind::Integer { .. } | AttrKind::Float { .. }, Some(own)) => verify_same(op, "a value", own, ty),
         (&AttrKind::Retyped { value: elements, .. }, Some(own)) => {
             let is_splat = op.context().attr(elements).as_dense().is_some_and(|it| it.is_splat());
-            ensure!(op, is_splat || !ty.is("spirv.coopmatrix"), "can fill a cooperative matrix only with a splat");
+            ensure!(
+                op,
+                is_splat || !ty.is("spirv.coopmatrix"),
+                "can fill a cooperative matrix only with a splat"
+            );
             verify_same(op, "a value", own, ty)
         }
-        (AttrKind::Dense { .. } | AttrKind::Sparse { .. }, Some(own)) if own != ty => verify_flattened(op, own, ty),
+        (AttrKind::Dense { .. } | AttrKind::Sparse { .. }, Some(own)) if own != ty => {
+            verify_flattened(op, own, ty)
+        }
         (AttrKind::Dense { .. } | AttrKind::Sparse { .. }, _) => Ok(()),
         (AttrKind::Array(_), _) => {
             ensure!(op, ty.is("spirv.array"), "needs a `!spirv.array` for an array, not {}", op.show(ty));
             let member = element(op.env(), ty);
-            irglot_syntax::with_stack(|| members(Some(value)).try_for_each(|it| verify_value(op, it, member)))
+            with_stack(|| members(Some(value)).try_for_each(|it| verify_value(op, it, member)))
         }
         _ => Err(op.error("needs a number, elements or an array as its value")),
     }
@@ -58,9 +69,17 @@ fn verify_value<'m>(op: &OpView<'m>, value: Attr<'m>, ty: Type<'m>) -> Result {
 
 /// Checks that nested arrays have as many scalars as a tensor, and the same.
 fn verify_flattened<'m>(op: &OpView<'m>, tensor: Type<'m>, array: Type<'m>) -> Result {
-    ensure!(op, array.is("spirv.array"), "needs {} or an array as its type, not {}", op.show(tensor), op.show(array));
+    ensure!(
+        op,
+        array.is("spirv.array"),
+        "needs {} or an array as its type, not {}",
+        op.show(tensor),
+        op.show(array)
+    );
     let (mut scalar, mut count) = (array, 1u64);
-    while let Some(Composite::Uniform(part, Some(length))) = Composite::of(scalar).filter(|_| scalar.is("spirv.array")) {
+    while let Some(Composite::Uniform(part, Some(length))) =
+        Composite::of(scalar).filter(|_| scalar.is("spirv.array"))
+    {
         (scalar, count) = (part, count.saturating_mul(length));
     }
     verify_same(op, "elements", tensor.element_or_self(), scalar)?;
@@ -72,7 +91,9 @@ fn verify_replicated_value(op: &OpView<'_>) -> Result {
     let Some(value) = op.get("value").filter(|value| !value.is_unknown()) else { return Ok(()) };
     let whole = op.ty("replicated_constant");
     let parts = std::iter::successors(Some(whole), |&ty| Composite::of(ty)?.part(0));
-    let fits = parts.skip(1).any(|part| verify_value(op, value, part).is_ok() && value.ty().is_none_or(|it| it == part));
+    let fits = parts
+        .skip(1)
+        .any(|part| verify_value(op, value, part).is_ok() && value.ty().is_none_or(|it| it == part));
     ensure!(op, fits, "needs a value of the type of a part of {}", op.show(whole));
     Ok(())
 }
@@ -86,7 +107,10 @@ fn verify_construction(op: &OpView<'_>) -> Result {
         let total = op.operands().types().map(lanes).fold(0, u64::saturating_add);
         ensure!(op, total == count, "needs {count} elements, but its operands have {total}");
         let scalar = result.element_or_self();
-        return op.operands().types().try_for_each(|ty| verify_same(op, "elements", ty.element_or_self(), scalar));
+        return op
+            .operands()
+            .types()
+            .try_for_each(|ty| verify_same(op, "elements", ty.element_or_self(), scalar));
     }
     ensure!(op, given == count, "needs {count} constituents, but has {given}");
     let pairs = op.operands().types().zip((0..count).filter_map(|index| composite.part(index)));
@@ -95,7 +119,13 @@ fn verify_construction(op: &OpView<'_>) -> Result {
 
 fn verify_selection(op: &OpView<'_>, name: &str) -> Result {
     let part = selected(op.env(), op.ty("composite"), op.get("indices")).map_err(|fault| op.error(fault))?;
-    ensure!(op, same(op.ty(name), part), "selects {}, but its {name} is {}", op.show(part), op.show(op.ty(name)));
+    ensure!(
+        op,
+        same(op.ty(name), part),
+        "selects {}, but its {name} is {}",
+        op.show(part),
+        op.show(op.ty(name))
+    );
     Ok(())
 }
 
@@ -111,7 +141,11 @@ fn verify_shuffle(op: &OpView<'_>) -> Result {
 }
 
 fn verify_spec_constant<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
-    ensure!(op, op.attr("spec_id").and_then(Attr::as_i64).is_none_or(|id| id >= 0), "cannot have a negative `spec_id`");
+    ensure!(
+        op,
+        op.attr("spec_id").and_then(Attr::as_i64).is_none_or(|id| id >= 0),
+        "cannot have a negative `spec_id`"
+    );
     let Some(value) = op.get("default_value").filter(|value| !value.is_unknown()) else { return Ok(()) };
     let is_number = value.as_integer().is_some() || value.as_float().is_some();
     let has_width = matches!(value.ty().and_then(Type::bit_width), Some(1 | 8 | 16 | 32 | 64));
@@ -120,8 +154,14 @@ fn verify_spec_constant<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 }
 
 /// The type of the specialization constant called `name`, unless that cannot be known.
-pub(super) fn spec_constant_type<'m>(op: &OpView<'m>, verifier: &Verifier<'m>, name: Attr<'m>) -> Result<Option<Type<'m>>> {
-    let Some(target) = verifier.resolve_symbol(op.op(), name)?.filter(|it| !it.is_opaque()) else { return Ok(None) };
+pub(super) fn spec_constant_type<'m>(
+    op: &OpView<'m>,
+    verifier: &Verifier<'m>,
+    name: Attr<'m>,
+) -> Result<Option<Type<'m>>> {
+    let Some(target) = verifier.resolve_symbol(op.op(), name)?.filter(|it| !it.is_opaque()) else {
+        return Ok(None);
+    };
     match target.name() {
         "spirv.SpecConstant" => Ok(target.attr("default_value").and_then(Attr::ty)),
         "spirv.SpecConstantComposite" | "spirv.EXT.SpecConstantCompositeReplicate" => {
@@ -136,7 +176,12 @@ fn declared_composite<'m>(op: &OpView<'m>) -> Result<Composite<'m>> {
     ty.and_then(Composite::of).ok_or_else(|| op.error("needs a composite type"))
 }
 
-fn verify_constituent<'m>(op: &OpView<'m>, verifier: &Verifier<'m>, name: Attr<'m>, part: Option<Type<'m>>) -> Result {
+fn verify_constituent<'m>(
+    op: &OpView<'m>,
+    verifier: &Verifier<'m>,
+    name: Attr<'m>,
+    part: Option<Type<'m>>,
+) -> Result {
     match spec_constant_type(op, verifier, name)?.zip(part) {
         Some((actual, wanted)) => verify_same(op, "a constituent", actual, wanted),
         None => Ok(()),
@@ -146,7 +191,8 @@ fn verify_constituent<'m>(op: &OpView<'m>, verifier: &Verifier<'m>, name: Attr<'
 fn verify_spec_composite<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
     let (composite, given) = (declared_composite(op)?, members(op.get("constituents")).count() as u64);
     if !matches!(composite, Composite::Unknown) {
-        let count = composite.count().ok_or_else(|| op.error("needs a type whose number of parts is known"))?;
+        let count =
+            composite.count().ok_or_else(|| op.error("needs a type whose number of parts is known"))?;
         ensure!(op, given == count, "needs {count} constituents, but has {given}");
     }
     let mut constituents = (0..).zip(members(op.get("constituents")));
@@ -163,6 +209,10 @@ fn verify_wrapped<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let [wrapped, _] = ops[..] else { return Err(op.error("must hold one op and its terminator")) };
     ensure!(op, op.env().has_trait(wrapped, SPECIALIZABLE), "cannot wrap `{}`", wrapped.name());
     let sources = ["spirv.Constant", "spirv.mlir.referenceof", "spirv.SpecConstantOperation"];
-    ensure!(op, wrapped.operands().all(|value| may_come_from(value, &sources)), "can compute only with constants");
+    ensure!(
+        op,
+        wrapped.operands().all(|value| may_come_from(value, &sources)),
+        "can compute only with constants"
+    );
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Branches, and the structured constructs that hold them.
 
-use irglot_ir::{Attr, Block};
+use irglot_ir::{Attr, Block, Op};
 use irglot_mlir::engine::{Hooks, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
@@ -36,7 +36,7 @@ fn verify_switch(op: &OpView<'_>) -> Result {
 fn verify_merge<'m>(op: &OpView<'m>, first: &str) -> Result<Vec<Block<'m>>> {
     let mut blocks: Vec<_> = op.region_of("body").blocks().collect();
     let Some(last) = blocks.pop() else { return Ok(blocks) };
-    let merges = |it: irglot_ir::Op<'_>| it.name() == "spirv.mlir.merge";
+    let merges = |it: Op<'_>| it.name() == "spirv.mlir.merge";
     ensure!(op, last.first_op().is_some_and(merges), "needs a last block of only `spirv.mlir.merge`");
     let merges_early = blocks.iter().filter_map(|block| block.last_op()).any(merges);
     ensure!(op, !merges_early, "can have `spirv.mlir.merge` only in its last block");
@@ -54,6 +54,10 @@ fn verify_loop<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let only_enters = entry.first_op().is_some_and(|it| it.name() == "spirv.Branch") && repeats(entry);
     ensure!(op, only_enters, "needs an entry block of only a `spirv.Branch` to the second block");
     ensure!(op, repeats(continuation), "needs its last block but one to branch back to its header");
-    ensure!(op, !body.into_iter().any(repeats), "can branch to its header only from its entry and continue blocks");
+    ensure!(
+        op,
+        !body.into_iter().any(repeats),
+        "can branch to its header only from its entry and continue blocks"
+    );
     Ok(())
 }

@@ -14,8 +14,12 @@ const SUBGROUP_ONLY: &[&str] = &[
     "GroupNonUniformQuadSwap",
 ];
 
-const SHUFFLES: &[&str] =
-    &["GroupNonUniformShuffle", "GroupNonUniformShuffleDown", "GroupNonUniformShuffleUp", "GroupNonUniformShuffleXor"];
+const SHUFFLES: &[&str] = &[
+    "GroupNonUniformShuffle",
+    "GroupNonUniformShuffleDown",
+    "GroupNonUniformShuffleUp",
+    "GroupNonUniformShuffleXor",
+];
 
 /// The first version in which the invocation to broadcast from may be computed.
 const DYNAMIC_BROADCAST_VERSION: &str = "v1.5";
@@ -47,15 +51,21 @@ fn verify_broadcast_id<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let env = op.env();
     let mut holders = op.ancestors().skip_while(|it| it.name() != "spirv.module");
     let triple = holders.find_map(|it| env.attr_parameter(it.attr("spirv.target_env")?, "triple"));
-    let version = triple.filter(|it| it.is("spirv.vce")).and_then(|it| env.attr_parameters(it)?.case("version"));
+    let version =
+        triple.filter(|it| it.is("spirv.vce")).and_then(|it| env.attr_parameters(it)?.case("version"));
     let is_constant = may_come_from(op.value("id"), &["spirv.Constant", "spirv.mlir.referenceof"]);
-    ensure!(op, is_constant || version >= Some(DYNAMIC_BROADCAST_VERSION), "needs a constant id before SPIR-V 1.5");
+    ensure!(
+        op,
+        is_constant || version >= Some(DYNAMIC_BROADCAST_VERSION),
+        "needs a constant id before SPIR-V 1.5"
+    );
     Ok(())
 }
 
 fn verify_cluster<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let Some(size) = op.optional_value("cluster_size") else {
-        let is_clustered = op.declares("group_operation") && op.case("group_operation") == Some("ClusteredReduce");
+        let is_clustered =
+            op.declares("group_operation") && op.case("group_operation") == Some("ClusteredReduce");
         ensure!(op, !is_clustered, "needs a cluster size for `ClusteredReduce`");
         return Ok(());
     };

@@ -8,7 +8,8 @@ use super::{lanes, verify_same};
 use crate::spirv::attributes::has_flag;
 use crate::spirv::types::{element, sampled_image, type_case};
 
-const SAMPLERS: &[&str] = &["ImageSampleExplicitLod", "ImageSampleImplicitLod", "ImageSampleProjDrefImplicitLod"];
+const SAMPLERS: &[&str] =
+    &["ImageSampleExplicitLod", "ImageSampleImplicitLod", "ImageSampleProjDrefImplicitLod"];
 
 /// The kinds of image that have levels of detail.
 const MIPMAPPED: &[&str] = &["Dim1D", "Dim2D", "Dim3D", "Cube"];
@@ -70,7 +71,11 @@ fn verify_transfer(op: &OpView<'_>, texel: &str) -> Result {
     let has = |flag| has_flag(op, "image_operands", flag);
     ensure!(op, !(has("Lod") && has("Grad")), "cannot have both `Lod` and `Grad`");
     let (is_explicit, is_fetch) = (op.name().ends_with("ExplicitLod"), op.name() == "spirv.ImageFetch");
-    let roles = [("Bias", op.name().ends_with("ImplicitLod")), ("Lod", is_explicit || is_fetch), ("Grad", is_explicit)];
+    let roles = [
+        ("Bias", op.name().ends_with("ImplicitLod")),
+        ("Lod", is_explicit || is_fetch),
+        ("Grad", is_explicit),
+    ];
     let mut arguments = op.types("operand_arguments");
     for (flag, is_allowed) in roles.into_iter().filter(|&(flag, _)| has(flag)) {
         ensure!(op, is_allowed, "cannot have the image operand `{flag}`");
@@ -84,7 +89,8 @@ fn verify_transfer(op: &OpView<'_>, texel: &str) -> Result {
             ensure!(op, has_both, "needs two arguments of {count} floats each for `Grad`");
         } else {
             require(op, "dim", MIPMAPPED)?;
-            let fits = arguments.next().is_some_and(|ty| if is_fetch { ty.is_integer() } else { ty.is_float() });
+            let fits =
+                arguments.next().is_some_and(|ty| if is_fetch { ty.is_integer() } else { ty.is_float() });
             ensure!(op, fits, "needs {} for `{flag}`", if is_fetch { "an integer" } else { "a float" });
         }
     }

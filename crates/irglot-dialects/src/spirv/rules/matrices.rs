@@ -9,19 +9,31 @@ use crate::spirv::types::{Composite, element, type_case};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
-        .ops(&["MatrixTimesMatrix", "MatrixTimesScalar", "MatrixTimesVector", "Transpose", "VectorTimesMatrix"])
+        .ops(&[
+            "MatrixTimesMatrix",
+            "MatrixTimesScalar",
+            "MatrixTimesVector",
+            "Transpose",
+            "VectorTimesMatrix",
+        ])
         .verify(|op| {
             let scalar = element(op.env(), op.ty("result"));
-            op.operands().types().try_for_each(|ty| verify_same(op, "elements", element(op.env(), ty), scalar))
+            op.operands()
+                .types()
+                .try_for_each(|ty| verify_same(op, "elements", element(op.env(), ty), scalar))
         });
     hooks.op("Transpose").verify(|op| {
         let [rows, columns] = size(op, "matrix");
-        ensure!(op, size(op, "result") == [columns, rows], "needs a result of {columns} rows and {rows} columns");
+        ensure!(
+            op,
+            size(op, "result") == [columns, rows],
+            "needs a result of {columns} rows and {rows} columns"
+        );
         Ok(())
     });
-    hooks.op("MatrixTimesMatrix").verify(|op| {
-        verify_product(op, ["leftmatrix", "rightmatrix", "result"].map(|name| size(op, name)))
-    });
+    hooks
+        .op("MatrixTimesMatrix")
+        .verify(|op| verify_product(op, ["leftmatrix", "rightmatrix", "result"].map(|name| size(op, name))));
     hooks.op("MatrixTimesVector").verify(|op| {
         verify_product(op, [size(op, "matrix"), [lanes(op.ty("vector")), 1], [lanes(op.ty("result")), 1]])
     });

@@ -42,9 +42,9 @@ pub(super) fn register(hooks: &mut Hooks) {
         verify_same(op, "a value", op.ty("value"), target(op, "ptr"))?;
         verify_access(op, ACCESS)
     });
-    hooks.ops(&["INTEL.SubgroupBlockRead", "INTEL.SubgroupBlockWrite"]).verify(|op| {
-        verify_same(op, "elements", op.ty("value").element_or_self(), target(op, "ptr"))
-    });
+    hooks
+        .ops(&["INTEL.SubgroupBlockRead", "INTEL.SubgroupBlockWrite"])
+        .verify(|op| verify_same(op, "elements", op.ty("value").element_or_self(), target(op, "ptr")));
     hooks.op("CopyMemory").verify(|op| {
         verify_same(op, "a source", target(op, "source"), target(op, "target"))?;
         [ACCESS, SOURCE_ACCESS].into_iter().try_for_each(|access| verify_access(op, access))
@@ -68,10 +68,17 @@ pub(super) fn target<'m>(op: &OpView<'m>, pointer: &str) -> Type<'m> {
 
 fn verify_variable<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let classes = [op.case("storage_class"), storage_class(op.env(), op.ty("pointer"))];
-    ensure!(op, classes == [Some("Function"); 2], "needs the storage class `Function`; others are for global variables");
-    let is_constant = |value| may_come_from(value, &["spirv.Constant", "spirv.mlir.referenceof", "spirv.mlir.addressof"]);
+    ensure!(
+        op,
+        classes == [Some("Function"); 2],
+        "needs the storage class `Function`; others are for global variables"
+    );
+    let is_constant =
+        |value| may_come_from(value, &["spirv.Constant", "spirv.mlir.referenceof", "spirv.mlir.addressof"]);
     ensure!(op, op.operands().all(is_constant), "needs a constant or a global variable as its initializer");
-    if let Some(name) = ["descriptor_set", "binding", "built_in"].into_iter().find(|name| op.attr(name).is_some()) {
+    if let Some(name) =
+        ["descriptor_set", "binding", "built_in"].into_iter().find(|name| op.attr(name).is_some())
+    {
         return Err(op.error(format_args!("cannot have `{name}`, which is for global variables")));
     }
     let is_decorated = op.attr("aliased_pointer").is_some() != op.attr("restrict_pointer").is_some();
@@ -84,10 +91,14 @@ fn verify_variable<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 }
 
 fn verify_global(op: &OpView<'_>) -> Result {
-    let Some(ty) = op.get("type").and_then(Attr::as_type).filter(|&ty| !op.env().doubts(ty)) else { return Ok(()) };
+    let Some(ty) = op.get("type").and_then(Attr::as_type).filter(|&ty| !op.env().doubts(ty)) else {
+        return Ok(());
+    };
     match storage_class(op.env(), ty) {
         None => Err(op.error(format_args!("needs a pointer, not {}", op.show(ty)))),
-        Some(class @ ("Generic" | "Function")) => Err(op.error(format_args!("cannot have the storage class `{class}`"))),
+        Some(class @ ("Generic" | "Function")) => {
+            Err(op.error(format_args!("cannot have the storage class `{class}`")))
+        }
         _ => Ok(()),
     }
 }
@@ -108,7 +119,8 @@ fn verify_chain<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
         }
     }
     let (base, result) = (op.ty("base_ptr"), op.result(0).ty());
-    let wanted = op.context().dialect_type("spirv.ptr", [Some(op.context().type_attr(ty)), base.parameter(1)]);
+    let wanted =
+        op.context().dialect_type("spirv.ptr", [Some(op.context().type_attr(ty)), base.parameter(1)]);
     verify_same(op, "a result", result, wanted)
 }
 
@@ -131,7 +143,11 @@ fn part_at<'m>(op: &OpView<'m>, ty: Type<'m>, index: Value<'m>) -> Result<Option
 
 fn verify_access(op: &OpView<'_>, [flags, alignment]: Access) -> Result {
     let is_aligned = has_flag(op, flags, "Aligned");
-    ensure!(op, is_aligned == op.has(alignment), "needs an `{alignment}` exactly if its `{flags}` is `Aligned`");
+    ensure!(
+        op,
+        is_aligned == op.has(alignment),
+        "needs an `{alignment}` exactly if its `{flags}` is `Aligned`"
+    );
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use irglot_ir::{Attr, Op, Type};
+use irglot_ir::{Attr, Op, Type, Types};
 use irglot_mlir::engine::{Hooks, OpView, SignatureAnnotation, ensure};
 use irglot_mlir::{Lookup, Result, Verifier};
 
@@ -12,7 +12,8 @@ use crate::spirv::types::{element, pointee, storage_class};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops_with("InModuleScope").verify_in_context(|op, verifier| {
-        let is_table = |parent| verifier.definition(parent).is_none() || op.env().has_trait(parent, "symbol_table");
+        let is_table =
+            |parent| verifier.definition(parent).is_none() || op.env().has_trait(parent, "symbol_table");
         ensure!(op, op.parent().is_none_or(is_table), "must stand directly in a module");
         Ok(())
     });
@@ -40,7 +41,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.signature_annotations(verify_signature_annotation);
 }
 
-fn signature(function: Op<'_>) -> Option<(irglot_ir::Types<'_>, irglot_ir::Types<'_>)> {
+fn signature(function: Op<'_>) -> Option<(Types<'_>, Types<'_>)> {
     function::type_of(function)?.as_function()
 }
 
@@ -52,7 +53,9 @@ fn enclosing_function<'m>(op: &OpView<'m>) -> Option<Op<'m>> {
 
 fn verify_return<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     match enclosing_function(op).filter(|it| it.name() == "spirv.func").and_then(signature) {
-        Some((_, results)) => verify_types(op, "operand", op.operands().types(), "its function returns", results),
+        Some((_, results)) => {
+            verify_types(op, "operand", op.operands().types(), "its function returns", results)
+        }
         None => Ok(()),
     }
 }
@@ -63,7 +66,9 @@ fn verify_module<'m>(module: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
         let body = op.region(0).filter(|_| op.name() == "spirv.func");
         let inner = body.into_iter().flat_map(|body| body.blocks()).flat_map(|block| block.ops());
         if let Some(foreign) = std::iter::once(op).chain(inner).find(|it| it.dialect() != "spirv") {
-            return Err(verifier.error(foreign, "cannot stand in a `spirv.module`, which holds only its own dialect"));
+            return Err(
+                verifier.error(foreign, "cannot stand in a `spirv.module`, which holds only its own dialect")
+            );
         }
         if body.is_some_and(|body| body.is_empty()) && linkage(module, op) != Some("Import") {
             return Err(verifier.error(op, "has no body, so it needs the linkage `Import`"));
@@ -92,7 +97,9 @@ fn verify_entry_point<'m>(module: Op<'m>, op: Op<'m>, verifier: &Verifier<'m>) -
             _ => false,
         };
         if is_wrong {
-            return Err(verifier.error(op, format_args!("needs {} to be a `{kind}`", verifier.show_attr(name))));
+            return Err(
+                verifier.error(op, format_args!("needs {} to be a `{kind}`", verifier.show_attr(name)))
+            );
         }
     }
     Ok(())
@@ -109,11 +116,22 @@ fn verify_function(op: &OpView<'_>) -> Result {
     ensure!(op, results.len() <= 1, "cannot have more than one result");
     let mut dictionaries = members(op.get("arg_attrs"));
     for input in inputs {
-        let decoration = dictionaries.next().and_then(|it| op.env().case(it.as_dictionary()?.get("spirv.decoration")?));
+        let decoration =
+            dictionaries.next().and_then(|it| op.env().case(it.as_dictionary()?.get("spirv.decoration")?));
         let allowed = match pointee(input) {
-            Some(inner) if inner.is("spirv.ptr") && holds_physical_pointer(op, inner) => ["AliasedPointer", "RestrictPointer"],
-            Some(inner) if inner.is("spirv.array") && holds_physical_pointer(op, inner) => ["Aliased", "Restrict"],
-            Some(inner) if !inner.is("spirv.ptr") && !inner.is("spirv.array") && holds_physical_pointer(op, input) => ["Aliased", "Restrict"],
+            Some(inner) if inner.is("spirv.ptr") && holds_physical_pointer(op, inner) => {
+                ["AliasedPointer", "RestrictPointer"]
+            }
+            Some(inner) if inner.is("spirv.array") && holds_physical_pointer(op, inner) => {
+                ["Aliased", "Restrict"]
+            }
+            Some(inner)
+                if !inner.is("spirv.ptr")
+                    && !inner.is("spirv.array")
+                    && holds_physical_pointer(op, input) =>
+            {
+                ["Aliased", "Restrict"]
+            }
             _ => continue,
         };
         let [first, second] = allowed;
@@ -125,9 +143,11 @@ fn verify_function(op: &OpView<'_>) -> Result {
 
 fn verify_graph(op: &OpView<'_>) -> Result {
     let Some((inputs, results)) = signature(op.op()) else { return Ok(()) };
-    ensure!(op, results.len() > 0, "needs a result");
+    ensure!(op, !results.is_empty(), "needs a result");
     match inputs.chain(results).find(|&ty| !ty.is("spirv.arm.tensor") && !op.env().doubts(ty)) {
-        Some(ty) => Err(op.error(format_args!("takes and gives only `!spirv.arm.tensor`, not {}", op.show(ty)))),
+        Some(ty) => {
+            Err(op.error(format_args!("takes and gives only `!spirv.arm.tensor`, not {}", op.show(ty))))
+        }
         None => Ok(()),
     }
 }

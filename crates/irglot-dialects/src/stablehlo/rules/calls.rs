@@ -31,7 +31,11 @@ fn output<'m>(op: &OpView<'m>) -> Type<'m> {
 
 fn verify_all_layouts(op: &OpView<'_>) -> Result {
     let has_layouts = op.has("operand_layouts");
-    ensure!(op, has_layouts == op.has("result_layouts"), "needs layouts for both operands and results, or neither");
+    ensure!(
+        op,
+        has_layouts == op.has("result_layouts"),
+        "needs layouts for both operands and results, or neither"
+    );
     verify_layouts(op, "operand_layouts", op.operands().types())?;
     match output(op).as_tuple() {
         Some(members) => verify_layouts(op, "result_layouts", members),
@@ -60,7 +64,9 @@ fn member<'c>(ty: Type<'c>, path: &[i64]) -> Option<Type<'c>> {
 /// The number of memrefs in nested tuples. Aliases can make those huge, so only the first parts count.
 fn count_buffers(ty: Type<'_>) -> usize {
     let mut pending = vec![ty];
-    let parts = std::iter::from_fn(|| pending.pop().inspect(|ty| pending.extend(ty.as_tuple().into_iter().flatten())));
+    let parts = std::iter::from_fn(|| {
+        pending.pop().inspect(|ty| pending.extend(ty.as_tuple().into_iter().flatten()))
+    });
     parts.take(limits::EXPANSION).filter(|ty| ty.is_memref()).count()
 }
 
@@ -80,9 +86,13 @@ fn verify_aliases(op: &OpView<'_>) -> Result {
         ensure!(op, is_unique, "aliases one buffer twice");
     }
     let operands: Vec<_> = op.operands().types().collect();
-    let is_like = |ty: Type<'_>| compatible_shapes(ty, output) && ty.element().map(Type::id) == output.element().map(Type::id);
+    let is_like = |ty: Type<'_>| {
+        compatible_shapes(ty, output) && ty.element().map(Type::id) == output.element().map(Type::id)
+    };
     let (holds, need) = match op.get("call_target_name").and_then(Attr::as_str) {
-        Some("CreateBuffer") => (operands.is_empty() && output.is_memref(), "must make one buffer of nothing"),
+        Some("CreateBuffer") => {
+            (operands.is_empty() && output.is_memref(), "must make one buffer of nothing")
+        }
         Some("Pin") => (
             matches!(operands[..], [it] if it.is_tensor() && output.is_memref() && is_like(it)),
             "must turn one tensor into a buffer like it",
@@ -99,7 +109,9 @@ fn verify_aliases(op: &OpView<'_>) -> Result {
 
 fn verify_composite_name(op: &OpView<'_>) -> Result {
     let name = op.get("name").and_then(Attr::as_str).unwrap_or_default();
-    let is_word = |word: &str| !word.is_empty() && word.chars().all(|it| it.is_ascii_alphanumeric() || "_$".contains(it));
+    let is_word = |word: &str| {
+        !word.is_empty() && word.chars().all(|it| it.is_ascii_alphanumeric() || "_$".contains(it))
+    };
     let is_valid = name.split_once('.').is_some_and(|(namespace, _)| !namespace.contains('$'))
         && name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.split('.').all(is_word);
@@ -109,7 +121,9 @@ fn verify_composite_name(op: &OpView<'_>) -> Result {
 
 fn verify_decomposition<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
     let target = function::resolve(op, verifier, "decomposition", "func.func")?;
-    let Some((inputs, results)) = target.and_then(function::type_of).and_then(Type::as_function) else { return Ok(()) };
+    let Some((inputs, results)) = target.and_then(function::type_of).and_then(Type::as_function) else {
+        return Ok(());
+    };
     verify_types(op, "operand", op.operands().types(), "its decomposition takes", inputs)?;
     verify_types(op, "result", op.results().types(), "its decomposition returns", results)
 }

@@ -17,21 +17,35 @@ const HOST_TO_DEVICE: i64 = 3;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops_with("PairwiseSameOperandAndResultElementType").verify(|op| {
-        let elements = |values: Values<'_>| values.types().map(|ty| ty.element_or_self().id()).collect::<Vec<_>>();
-        ensure!(op, elements(op.operands()) == elements(op.results()), "needs a result with the elements of each operand");
+        let elements =
+            |values: Values<'_>| values.types().map(|ty| ty.element_or_self().id()).collect::<Vec<_>>();
+        ensure!(
+            op,
+            elements(op.operands()) == elements(op.results()),
+            "needs a result with the elements of each operand"
+        );
         Ok(())
     });
     hooks.ops(&["all_gather", "all_to_all", "reduce_scatter"]).verify(|op| verify_groups(op, false));
     hooks.ops(&["all_reduce", "collective_reduce"]).verify(|op| verify_groups(op, true));
     hooks.ops(&["all_reduce", "collective_reduce", "reduce_scatter"]).verify_in_context(verify_reduction);
     hooks
-        .ops(&["all_gather", "all_reduce", "all_to_all", "collective_broadcast", "collective_reduce", "reduce_scatter"])
+        .ops(&[
+            "all_gather",
+            "all_reduce",
+            "all_to_all",
+            "collective_broadcast",
+            "collective_reduce",
+            "reduce_scatter",
+        ])
         .verify_symbols(verify_mesh);
     hooks.op("all_gather").verify(|op| {
         let mut pairs = op.operands().types().zip(op.results().types());
         pairs.try_for_each(|(part, whole)| verify_division(op, "all_gather_dim", whole, part))
     });
-    hooks.op("reduce_scatter").verify(|op| verify_division(op, "scatter_dimension", op.ty("operand"), result(op)));
+    hooks
+        .op("reduce_scatter")
+        .verify(|op| verify_division(op, "scatter_dimension", op.ty("operand"), result(op)));
     hooks.op("all_to_all").verify(verify_all_to_all);
     hooks.op("collective_broadcast").verify(|op| {
         verify_distinct(op, "replica_groups", table(op, "replica_groups")?.1)?;
@@ -95,8 +109,16 @@ fn data<'m>(op: &OpView<'m>) -> Result<Values<'m>> {
     if op.declares("has_dynamic_root") && op.has("has_dynamic_root") {
         let roots = operands.next_back().map(|roots| roots.ty());
         let count = operands.len() as i64;
-        let fits = |ty: Type<'_>| ty.element_or_self().bit_width() == Some(32) && ty.element_or_self().is_integer() && ty.shape() == Some(&[count]);
-        ensure!(op, roots.is_some_and(fits), "needs a last operand with an `i32` root for each of the others");
+        let fits = |ty: Type<'_>| {
+            ty.element_or_self().bit_width() == Some(32)
+                && ty.element_or_self().is_integer()
+                && ty.shape() == Some(&[count])
+        };
+        ensure!(
+            op,
+            roots.is_some_and(fits),
+            "needs a last operand with an `i32` root for each of the others"
+        );
     }
     ensure!(op, !operands.is_empty() || !op.declares("has_dynamic_root"), "needs an operand to communicate");
     Ok(operands)
@@ -104,7 +126,12 @@ fn data<'m>(op: &OpView<'m>) -> Result<Values<'m>> {
 
 fn verify_reduction<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let operands = data(op)?;
-    ensure!(op, operands.len() == op.results().len(), "needs a result for each of its {} operands", operands.len());
+    ensure!(
+        op,
+        operands.len() == op.results().len(),
+        "needs a result for each of its {} operands",
+        operands.len()
+    );
     for (operand, result) in operands.types().zip(op.results().types()) {
         let pair = (operand, operand.element_or_self());
         verify_reducer(op, op.region_of("computation"), [pair].into_iter(), [result].into_iter(), &[])?;
@@ -134,7 +161,12 @@ fn verify_all_to_all(op: &OpView<'_>) -> Result {
     for (operand, result) in op.operands().types().zip(op.results().types()) {
         let mut shape = dims(operand);
         let (split, joined) = (axis(op, "split_dimension", operand)?, axis(op, "concat_dimension", operand)?);
-        ensure!(op, shape[split].may(|size| size % count == 0), "cannot split {} into {count} parts", shape[split]);
+        ensure!(
+            op,
+            shape[split].may(|size| size % count == 0),
+            "cannot split {} into {count} parts",
+            shape[split]
+        );
         shape[split] = checked(op, shape[split].map(|size| Some(size / count)))?;
         shape[joined] = checked(op, shape[joined].map(|size| size.checked_mul(count)))?;
         verify_dims(op, result, &shape)?;
@@ -167,7 +199,8 @@ fn verify_received(op: &OpView<'_>) -> Result {
 
 fn verify_infeed_layout(op: &OpView<'_>) -> Result {
     let Some(mut layouts) = op.get("layout").and_then(Attr::as_array) else { return Ok(()) };
-    let is_layout = |layout: Attr<'_>| layout.as_array().is_some_and(|mut it| it.all(|axis| axis.as_integer().is_some()));
+    let is_layout =
+        |layout: Attr<'_>| layout.as_array().is_some_and(|mut it| it.all(|axis| axis.as_integer().is_some()));
     let fits = layouts.len() + 1 == op.results().len() && layouts.all(is_layout);
     ensure!(op, fits, "needs an array of integers in its `layout` for each tensor");
     Ok(())

@@ -8,7 +8,9 @@ use irglot_shapes::{self as shapes, Convolution, ConvolutionDimensions, Dim, Dot
 use super::{constant_integers, is_set, padding, parameters, result, verify_result, window};
 use crate::quant::Uniform;
 use crate::stablehlo::attributes::integers;
-use crate::stablehlo::types::{checked, compatible_elements, dims, verify_alike, verify_dims, verify_results};
+use crate::stablehlo::types::{
+    checked, compatible_elements, dims, verify_alike, verify_dims, verify_results,
+};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops(&["dot", "dot_general", "convolution", "dynamic_conv"]).verify(|op| {
@@ -56,7 +58,11 @@ fn verify_dot_general(op: &OpView<'_>) -> Result {
         lhs_contracting: integers(&numbers, "lhs_contracting_dimensions"),
         rhs_contracting: integers(&numbers, "rhs_contracting_dimensions"),
     };
-    verify_dims(op, result(op), &checked(op, shapes::dot(&dims(op.ty("lhs")), &dims(op.ty("rhs")), &numbers))?)
+    verify_dims(
+        op,
+        result(op),
+        &checked(op, shapes::dot(&dims(op.ty("lhs")), &dims(op.ty("rhs")), &numbers))?,
+    )
 }
 
 /// Checks a convolution's operands and attributes, and gives the dimensions of its result.
@@ -94,7 +100,12 @@ fn verify_dynamic_convolution<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let padding = op.value("padding");
     convolve(op, &constant_integers(op, padding).unwrap_or_default())?;
     let rows = dims(op.ty("lhs")).len() as i64 - 2;
-    ensure!(op, padding.ty().shape() == Some(&[rows, 2]), "needs {rows}x2 padding, not {}", op.show(padding.ty()));
+    ensure!(
+        op,
+        padding.ty().shape() == Some(&[rows, 2]),
+        "needs {rows}x2 padding, not {}",
+        op.show(padding.ty())
+    );
     Ok(())
 }
 

@@ -30,9 +30,21 @@ pub(super) fn register(hooks: &mut Hooks) {
 
 /// Checks that `values` are compatible with `wanted`. `place` completes "needs its".
 fn verify_flow<'m>(op: &OpView<'m>, place: &str, values: &Values<'m>, wanted: &Values<'m>) -> Result {
-    ensure!(op, values.len() == wanted.len(), "needs its {place} {} values, not {}", wanted.len(), values.len());
+    ensure!(
+        op,
+        values.len() == wanted.len(),
+        "needs its {place} {} values, not {}",
+        wanted.len(),
+        values.len()
+    );
     for (actual, wanted) in values.types().zip(wanted.types()) {
-        ensure!(op, compatible(actual, wanted), "needs its {place} {}, not {}", op.show(wanted), op.show(actual));
+        ensure!(
+            op,
+            compatible(actual, wanted),
+            "needs its {place} {}, not {}",
+            op.show(wanted),
+            op.show(actual)
+        );
     }
     Ok(())
 }
@@ -47,7 +59,9 @@ fn verify_branches<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     }
     // A result need only fit the least specific of the types that the branches return.
     for result in op.results() {
-        let fits = |branch: &Body<'m>| branch.returned.get(result.index()).is_some_and(|it| compatible(it.ty(), result.ty()));
+        let fits = |branch: &Body<'m>| {
+            branch.returned.get(result.index()).is_some_and(|it| compatible(it.ty(), result.ty()))
+        };
         let is_returned = branches.len() < op.regions().len() || branches.iter().any(fits);
         ensure!(op, is_returned, "has a result of {}, which no branch returns", op.show(result.ty()));
     }
@@ -71,10 +85,17 @@ fn promised(future: Type<'_>) -> Vec<Type<'_>> {
 
 fn verify_async_start<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let ops: Vec<Op<'m>> = op.body().into_iter().flat_map(|block| block.ops()).take(3).collect();
-    let is_one_transfer = matches!(ops[..], [first, _] if ASYNCHRONOUS.contains(&first.name()) || first.is_opaque());
+    let is_one_transfer =
+        matches!(ops[..], [first, _] if ASYNCHRONOUS.contains(&first.name()) || first.is_opaque());
     ensure!(op, is_one_transfer, "must hold one collective or slicing op, and a return");
     let Some(body) = Body::of(op, op.region_of("body")) else { return Ok(()) };
     body.expect_counts(op, op.operands().len(), 1)?;
     verify_types(op, "operand", op.operands().types(), "its region takes", body.arguments.types())?;
-    verify_types(op, "promised value", promised(result(op)).into_iter(), "its region returns", body.returned.types())
+    verify_types(
+        op,
+        "promised value",
+        promised(result(op)).into_iter(),
+        "its region returns",
+        body.returned.types(),
+    )
 }

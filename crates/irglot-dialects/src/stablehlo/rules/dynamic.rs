@@ -26,10 +26,16 @@ pub(super) fn register(hooks: &mut Hooks) {
         }
     });
     hooks.op("dynamic_pad").verify_in_context(verify_pad);
-    hooks.op("real_dynamic_slice").verify(|op| verify_length(op, "start_indices", dims(op.ty("operand")).len()));
+    hooks
+        .op("real_dynamic_slice")
+        .verify(|op| verify_length(op, "start_indices", dims(op.ty("operand")).len()));
     hooks.op("rng").verify_in_context(|op, _| {
         let is_uniform = op.case("rng_distribution") == Some("UNIFORM");
-        ensure!(op, is_uniform || op.ty("a").element_or_self().is_float(), "needs floats for a normal distribution");
+        ensure!(
+            op,
+            is_uniform || op.ty("a").element_or_self().is_float(),
+            "needs floats for a normal distribution"
+        );
         verify_length(op, "shape", dims(result(op)).len())?;
         constant_shape(op, "shape").map(drop)
     });
@@ -74,9 +80,15 @@ fn verify_pad<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     verify_length(op, "edge_padding_low", dims(operand).len())?;
     let amounts = ["edge_padding_low", "edge_padding_high", "interior_padding"];
     let [low, high, interior] = amounts.map(|name| constant_integers(op, op.value(name)));
-    ensure!(op, interior.iter().flatten().all(|&amount| amount >= 0), "cannot have negative interior padding");
+    ensure!(
+        op,
+        interior.iter().flatten().all(|&amount| amount >= 0),
+        "cannot have negative interior padding"
+    );
     let is_static = operand.has_static_shape() && result(op).has_static_shape();
-    let (Some(low), Some(high), Some(interior), true) = (low, high, interior, is_static) else { return Ok(()) };
+    let (Some(low), Some(high), Some(interior), true) = (low, high, interior, is_static) else {
+        return Ok(());
+    };
     let rows = low.into_iter().zip(high).zip(interior);
     let padding: Vec<_> = rows.map(|((low, high), interior)| Padding { low, high, interior }).collect();
     verify_result(op, shapes::pad(&dims(operand), &padding), operand)

@@ -7,7 +7,9 @@ use irglot_shapes::Dim;
 
 use super::{axis, element_bits, result};
 use crate::quant::Uniform;
-use crate::stablehlo::types::{compatible_shapes, dims, real_part, verify_alike, verify_dims, verify_element, verify_results};
+use crate::stablehlo::types::{
+    compatible_shapes, dims, real_part, verify_alike, verify_dims, verify_element, verify_results,
+};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("constant").verify(verify_constant);
@@ -27,7 +29,12 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("select").verify(verify_select);
     hooks.op("bitcast_convert").verify(verify_bitcast);
     hooks.op("rng_bit_generator").verify(|op| {
-        verify_alike(op, [op.ty("initial_state"), op.ty("output_state")].into_iter(), "states", compatible_shapes)
+        verify_alike(
+            op,
+            [op.ty("initial_state"), op.ty("output_state")].into_iter(),
+            "states",
+            compatible_shapes,
+        )
     });
     hooks.ops(&["batch_norm_grad", "batch_norm_inference", "batch_norm_training"]).verify(verify_batch_norm);
 }
@@ -54,7 +61,9 @@ fn verify_scalar_or_like(op: &OpView<'_>, name: &str, like: Type<'_>) -> Result 
 
 fn verify_select(op: &OpView<'_>) -> Result {
     let choices = [op.ty("on_true"), op.ty("on_false")];
-    verify_alike(op, choices.into_iter(), "choices", |a, b| compatible_shapes(a, b) && a.element() == b.element())?;
+    verify_alike(op, choices.into_iter(), "choices", |a, b| {
+        compatible_shapes(a, b) && a.element() == b.element()
+    })?;
     verify_scalar_or_like(op, "pred", choices[0])?;
     choices.into_iter().try_for_each(|choice| verify_results(op, [choice]))
 }

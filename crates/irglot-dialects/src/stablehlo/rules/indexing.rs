@@ -22,7 +22,9 @@ pub(super) fn register(hooks: &mut Hooks) {
 fn verify_batching(op: &OpView<'_>, batching: &[i64], index_map: &[i64]) -> Result {
     ensure!(op, batching.is_sorted(), "needs the operand's batching dimensions in ascending order");
     match index_map.iter().find(|axis| batching.binary_search(axis).is_ok()) {
-        Some(axis) => Err(op.error(format_args!("cannot index dimension {axis}, which is a batching dimension"))),
+        Some(axis) => {
+            Err(op.error(format_args!("cannot index dimension {axis}, which is a batching dimension")))
+        }
         None => Ok(()),
     }
 }
@@ -45,7 +47,8 @@ fn verify_gather(op: &OpView<'_>, slice_sizes: &[Dim]) -> Result {
 fn verify_dynamic_gather<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let (sizes, rank) = (op.value("slice_sizes"), op.ty("operand").rank().unwrap_or(0));
     ensure!(op, sizes.ty().element_count() == Some(rank as u64), "needs {rank} slice sizes");
-    let sizes = constant_integers(op, sizes).map_or_else(|| vec![Dim::Unknown; rank], |it| shapes::known(&it));
+    let sizes =
+        constant_integers(op, sizes).map_or_else(|| vec![Dim::Unknown; rank], |it| shapes::known(&it));
     verify_gather(op, &sizes)
 }
 

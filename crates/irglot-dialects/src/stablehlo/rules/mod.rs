@@ -113,12 +113,21 @@ impl<'m> Body<'m> {
 /// The values of a `padding` attribute, low and high in turn.
 fn padding(op: &OpView<'_>) -> Result<Vec<i64>> {
     let Some(padding) = op.get("padding").and_then(Attr::as_dense) else { return Ok(Vec::new()) };
-    ensure!(op, matches!(padding.ty().shape(), Some([_, 2])), "needs two numbers in each row of its `padding`");
+    ensure!(
+        op,
+        matches!(padding.ty().shape(), Some([_, 2])),
+        "needs two numbers in each row of its `padding`"
+    );
     Ok(padding.to_i64s().unwrap_or_default())
 }
 
 /// A window of these sizes. `dilations` names the attributes for its base and for itself, if the op has them.
-fn window(op: &OpView<'_>, sizes: &[Dim], padding: &[i64], dilations: Option<[&str; 2]>) -> Result<Vec<WindowDim>> {
+fn window(
+    op: &OpView<'_>,
+    sizes: &[Dim],
+    padding: &[i64],
+    dilations: Option<[&str; 2]>,
+) -> Result<Vec<WindowDim>> {
     let count = sizes.len();
     let list = |name: &str| {
         let list = op.i64s(name);

@@ -28,7 +28,11 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
     hooks.ops(&["reshape", "dynamic_reshape"]).verify(|op| {
         let is_static = op.ty("operand").has_static_shape() && result(op).has_static_shape();
-        if is_static { checked(op, shapes::reshape(&dims(op.ty("operand")), &dims(result(op)))) } else { Ok(()) }
+        if is_static {
+            checked(op, shapes::reshape(&dims(op.ty("operand")), &dims(result(op))))
+        } else {
+            Ok(())
+        }
     });
     hooks.op("reverse").verify(|op| {
         let operand = op.ty("operand");
@@ -96,6 +100,11 @@ fn verify_slice(op: &OpView<'_>) -> Result {
 
 fn verify_start_indices(op: &OpView<'_>) -> Result {
     let (rank, indices) = (op.ty("operand").rank().unwrap_or(0), op.types("start_indices"));
-    ensure!(op, indices.len() == rank, "needs a start index for each of {rank} dimensions, not {}", indices.len());
+    ensure!(
+        op,
+        indices.len() == rank,
+        "needs a start index for each of {rank} dimensions, not {}",
+        indices.len()
+    );
     verify_alike(op, indices, "start indices", |a, b| a.element() == b.element())
 }

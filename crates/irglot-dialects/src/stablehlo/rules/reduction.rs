@@ -31,7 +31,10 @@ pub(super) fn register(hooks: &mut Hooks) {
         let pairs = op.types("inputs").zip(op.types("init_values"));
         verify_reducer(op, op.region_of("body"), pairs, op.results().types(), room)
     });
-    hooks.op("select_and_scatter").verify(verify_selection_window).verify_in_context(verify_selection_regions);
+    hooks
+        .op("select_and_scatter")
+        .verify(verify_selection_window)
+        .verify_in_context(verify_selection_regions);
     hooks.op("map").verify_in_context(verify_map);
     hooks.op("sort").verify_in_context(verify_sort);
 }
@@ -94,7 +97,8 @@ pub(super) fn verify_reducer<'m>(
             op.show(previous),
             op.show(next)
         );
-        let has_shape = if initial.is_shaped() { compatible_shapes(initial, sum) } else { sum.rank() == Some(0) };
+        let has_shape =
+            if initial.is_shaped() { compatible_shapes(initial, sum) } else { sum.rank() == Some(0) };
         ensure!(
             op,
             has_shape && promotes(initial, sum),
@@ -105,7 +109,13 @@ pub(super) fn verify_reducer<'m>(
         let mut room = room.iter();
         let has_room = shape_of(next).iter().all(|&size| room.any(|&other| sizes_agree(size, other)));
         let takes_input = promotes(input, next) && has_room;
-        ensure!(op, takes_input, "cannot pass elements of {} to its region as {}", op.show(input), op.show(next));
+        ensure!(
+            op,
+            takes_input,
+            "cannot pass elements of {} to its region as {}",
+            op.show(input),
+            op.show(next)
+        );
     }
     results.zip(body.returned.types()).try_for_each(|(result, sum)| verify_element(op, result, sum))
 }
@@ -129,7 +139,11 @@ fn verify_selection_regions<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
         select.expect_counts(op, 2, 1)?;
         select.expect_predicate(op)?;
         let is_element = |ty: Type<'m>| ty.rank() == Some(0) && has_like_elements(ty, op.ty("operand"));
-        ensure!(op, select.arguments.types().all(is_element), "must select between two elements of its operand");
+        ensure!(
+            op,
+            select.arguments.types().all(is_element),
+            "must select between two elements of its operand"
+        );
     }
     let pair = (op.ty("source"), op.ty("init_value"));
     verify_reducer(op, op.region_of("scatter"), [pair].into_iter(), op.results().types(), &[])
@@ -152,9 +166,17 @@ fn verify_map<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     ensure!(op, lists_all, "must list all its {} dimensions, in order", shape.len());
     let Some(body) = Body::of(op, op.region_of("computation")) else { return Ok(()) };
     body.expect_counts(op, op.operands().len(), 1)?;
-    body.arguments.types().zip(op.operands().types()).try_for_each(|(it, input)| verify_scalar_of(op, it, input))?;
+    body.arguments
+        .types()
+        .zip(op.operands().types())
+        .try_for_each(|(it, input)| verify_scalar_of(op, it, input))?;
     for returned in body.returned.types() {
-        ensure!(op, returned.rank() == Some(0), "needs a region that returns a scalar, not {}", op.show(returned));
+        ensure!(
+            op,
+            returned.rank() == Some(0),
+            "needs a region that returns a scalar, not {}",
+            op.show(returned)
+        );
         verify_result(op, Ok(shape.clone()), returned)?;
     }
     Ok(())
