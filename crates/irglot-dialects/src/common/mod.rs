@@ -5,6 +5,7 @@ pub mod branch;
 mod either;
 pub mod function;
 pub mod index_list;
+pub(crate) mod iterators;
 pub mod loops;
 pub(crate) mod reassociation;
 pub mod shaped;

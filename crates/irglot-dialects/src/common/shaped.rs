@@ -77,3 +77,17 @@ pub(crate) fn verify_reshape(op: &OpView<'_>) -> Result {
     }
     Ok(())
 }
+
+/// Whether `axes` are dimensions of a type of this rank, none of them twice.
+pub(crate) fn are_distinct_axes(axes: &[i64], rank: usize) -> bool {
+    let mut seen = vec![false; rank];
+    axes.iter().all(|&axis| {
+        let seen = usize::try_from(axis).ok().and_then(|axis| seen.get_mut(axis));
+        seen.is_some_and(|seen| !std::mem::replace(seen, true))
+    })
+}
+
+/// Whether `axes` are all the dimensions of a type of this rank, in any order.
+pub(crate) fn is_permutation(axes: &[i64], rank: usize) -> bool {
+    axes.len() == rank && are_distinct_axes(axes, rank)
+}

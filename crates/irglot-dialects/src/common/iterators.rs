@@ -1,0 +1,34 @@
+//! The dictionary that starts `linalg.generic` and `vector.contract`, in which iterator types are strings.
+
+use irglot_ir::Attr;
+use irglot_mlir::engine::{OpBuilder, OpView};
+use irglot_mlir::{Parser, Printer, Result};
+
+/// Reads the dictionary, or an alias of one. The iterator types become attributes called `kind`.
+pub fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, kind: &str) -> Result {
+    let (start, env) = (parser.offset(), op.env());
+    let entries = parser.attr()?.as_dictionary();
+    let iterators = entries.as_ref().and_then(|it| it.get("iterator_types")?.as_array());
+    let (Some(entries), Some(iterators)) = (entries, iterators) else {
+        return Err(parser.error_from(start, "expected a dictionary with the array `iterator_types`"));
+    };
+    let iterators: Option<Vec<_>> =
+        iterators.map(|it| it.as_str().map_or(Some(it), |case| env.enum_attr(kind, case))).collect();
+    let iterators =
+        iterators.ok_or_else(|| parser.error_from(start, "an iterator type is `parallel` or `reduction`"))?;
+    entries.for_each(|(name, value)| op.attributes().set(name, value));
+    op.attributes().set("iterator_types", parser.context().array_attr(iterators));
+    Ok(())
+}
+
+/// Prints a space and what [`parse`] reads, with the attributes in `names`, which are sorted.
+pub fn print<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>, names: &[&str]) -> &'p mut Printer<'m> {
+    let context = op.context();
+    let spell = |iterator: Attr<'m>| op.env().case(iterator).map_or(iterator, |it| context.string_attr(it));
+    let entry = |name| {
+        let value = op.attr(name)?;
+        let iterators = value.as_array().filter(|_| name == "iterator_types");
+        Some((name, iterators.map_or(value, |it| context.array_attr(it.map(spell)))))
+    };
+    printer.write(" ").dictionary(names.iter().copied().filter_map(entry))
+}

@@ -1,5 +1,0 @@
-//! The hooks of the `linalg` dialect.
-
-use irglot_mlir::engine::Hooks;
-
-pub(crate) fn register(_hooks: &mut Hooks) {}

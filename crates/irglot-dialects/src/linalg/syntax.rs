@@ -1,0 +1,279 @@
+//! The syntax of the structured ops.
+
+use irglot_ir::{AffineMap, Attr, Op, Type};
+use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpView};
+use irglot_mlir::{Operand, Parser, Printer, RegionStyle, Result};
+use irglot_syntax::counted;
+
+use super::body::Body;
+use super::named::Computation;
+use super::{MEMOIZED_MAPS, indexed_shape, maps, mnemonic, scalar_of, split_operands};
+use crate::common::iterators;
+
+const SEGMENTS: &str = "operandSegmentSizes";
+
+pub(super) fn register(hooks: &mut Hooks) {
+    hooks.ops_with("LinalgOp").syntax(parse_named, print_named);
+    hooks.op("generic").syntax(parse_generic, print_generic);
+    hooks.ops(&["map", "reduce"]).syntax(parse_with_payload, print_with_payload);
+    hooks.ops(&["broadcast", "transpose"]).syntax(parse_copying, |printer, op| print_tail(printer, op));
+    hooks.ops(&["generic", "map", "reduce"]).argument_names(|op, region, name| {
+        let inputs = split_operands(op.op()).0.len();
+        let output = if op.name() == "linalg.generic" { "out" } else { "init" };
+        for (index, argument) in region.arguments().enumerate() {
+            name(argument, if index < inputs { "in" } else { output });
+        }
+    });
+}
+
+/// The operands after `ins` or `outs`.
+#[derive(Default)]
+struct Group<'c> {
+    operands: Vec<Operand>,
+    types: Vec<Type<'c>>,
+}
+
+/// group ::= (keyword `(` operands `:` types `)`)?
+fn parse_group<'c>(parser: &mut Parser<'c>, keyword: &str) -> Result<Group<'c>> {
+    let start = parser.offset();
+    if !parser.eat_keyword(keyword) {
+        return Ok(Group::default());
+    }
+    parser.expect("(")?;
+    let operands = parser.operands()?;
+    parser.expect(":")?;
+    let types = parser.types()?;
+    parser.expect(")")?;
+    if operands.len() != types.len() {
+        return Err(parser.error_from(start, "each operand needs one type"));
+    }
+    Ok(Group { operands, types })
+}
+
+/// operands ::= (`<` dictionary `>`)? dictionary? ins-group outs-group
+///
+/// Gives the types of all operands.
+fn parse_operands<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<Vec<Type<'c>>> {
+    if parser.eat("<") {
+        parser.optional_attr_dict(op.attributes())?;
+        parser.expect(">")?;
+    }
+    parser.optional_attr_dict(op.attributes())?;
+    let (inputs, outputs) = (parse_group(parser, "ins")?, parse_group(parser, "outs")?);
+    let types = [&inputs.types[..], &outputs.types].concat();
+    if op.declares("outputs") {
+        for (name, group) in [("inputs", inputs), ("outputs", outputs)] {
+            op.add_operands(name, group.operands);
+            op.add_types(name, group.types);
+        }
+        return Ok(types);
+    }
+    let (input_count, output_count) = match mnemonic(op.name()) {
+        "map" => (inputs.types.len(), 1),
+        "reduce" => (inputs.types.len().max(1), inputs.types.len().max(1)),
+        _ => (1, 1),
+    };
+    if (inputs.types.len(), outputs.types.len()) != (input_count, output_count) {
+        let (inputs, outputs) = (counted(input_count, "input"), counted(output_count, "output"));
+        return Err(op.error(format_args!("needs {inputs} and {outputs}")));
+    }
+    op.add_types(Key::RESULTS, outputs.types.into_iter().filter(|ty| ty.is_tensor()));
+    let input_name = if op.declares("inputs") { "inputs" } else { "input" };
+    let output_name = if op.declares("inits") { "inits" } else { "init" };
+    op.add_operands(input_name, inputs.operands);
+    op.add_types(input_name, inputs.types);
+    op.add_operands(output_name, outputs.operands);
+    op.add_types(output_name, types[input_count..].iter().copied());
+    Ok(types)
+}
+
+fn print_operands<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p mut Printer<'m> {
+    let (inputs, outputs) = split_operands(op.op());
+    for (opening, values) in [(" ins(", inputs), (" outs(", outputs)] {
+        if !values.is_empty() {
+            printer.write(opening).values(values.clone()).write(" : ").types(values.types()).write(")");
+        }
+    }
+    printer
+}
+
+fn scalars<'c>(types: &[Type<'c>]) -> Vec<Type<'c>> {
+    types.iter().copied().map(scalar_of).collect()
+}
+
+/// named ::= (`kind` `=` attribute)? (`indexing_maps` `=` attribute)? operands dictionary? (`->` types)?
+fn parse_named<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    let (name, context, env) = (mnemonic(op.name()), op.context(), op.env());
+    let mut computation = Computation::of(name);
+    if op.declares("kind") {
+        parser.expect_keyword("kind")?;
+        parser.expect("=")?;
+        let kind = parser.attr()?;
+        let function = env.case(kind).filter(|_| kind.is("linalg.elementwise_kind"));
+        computation = Computation::Apply(function.ok_or_else(|| op.error("needs an `elementwise_kind`"))?);
+        op.attributes().set("kind", kind);
+    }
+    let has_maps = op.declares("indexing_maps");
+    if has_maps && parser.eat_keyword("indexing_maps") {
+        parser.expect("=")?;
+        op.attributes().set("indexing_maps", parser.attr()?);
+    } else if name == "contract" {
+        return Err(parser.expected("`indexing_maps`"));
+    }
+    let types = parse_operands(parser, op)?;
+    parser.optional_attr_dict(op.attributes())?;
+    op.add_types(Key::RESULTS, parser.optional_arrow_types()?);
+
+    let (wanted, count) = (computation.input_count() + 1, types.len());
+    if count != wanted {
+        return Err(op.error(format_args!("needs {wanted} operands, but has {count}")));
+    }
+    let key = if has_maps { "indexing_maps" } else { MEMOIZED_MAPS };
+    let attributes = op.attributes();
+    if attributes.get(key).is_none() {
+        let identities = || vec![AffineMap::identity(indexed_shape(types[count - 1]).len()); count];
+        let implied = maps::of_layout(name, |name| attributes.get(name));
+        if let Some(implied) = implied.or_else(|| has_maps.then(identities)) {
+            attributes.set(key, maps::to_attr(context, implied));
+        }
+    }
+    let cast = op.declares("cast").then(|| env.case(op.get("cast")?)).flatten();
+    let body = Body::new(parser, op.name_span(), &scalars(&types));
+    op.add_region(Key::REGIONS, body.compute(computation, cast == Some("cast_unsigned"))?);
+    Ok(())
+}
+
+fn print_named<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let mut elided = vec![SEGMENTS, MEMOIZED_MAPS];
+    if let Some(kind) = op.properties().get("kind") {
+        printer.write(" kind=").attr(kind);
+        elided.push("kind");
+    }
+    if let Some(written) = op.properties().get("indexing_maps").and_then(Attr::as_array) {
+        if op.name() == "linalg.contract" || maps::of(op) != maps::implied(op) {
+            printer.write(" indexing_maps = [").commas(written, Printer::attr).write("]");
+        }
+        elided.push("indexing_maps");
+    }
+    print_operands(printer.attr_dict(op.op(), &elided), op).optional_arrow_types(op.results().types());
+}
+
+/// generic ::= dictionary operands (`attrs` `=` dictionary)? region (`->` types)?
+fn parse_generic<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    iterators::parse(parser, op, "linalg.iterator_type")?;
+    parse_operands(parser, op)?;
+    if parser.eat_keyword("attrs") {
+        parser.expect("=")?;
+        parser.optional_attr_dict(op.attributes())?;
+    }
+    op.add_region("region", parser.region(&[])?);
+    op.add_types(Key::RESULTS, parser.optional_arrow_types()?);
+    Ok(())
+}
+
+fn print_generic<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    iterators::print(printer, op, &["doc", "indexing_maps", "iterator_types", "library_call"]);
+    print_operands(printer, op);
+    if !op.attributes().is_empty() {
+        printer.write(" attrs = ").optional_dictionary(op.attributes());
+    }
+    if op.has("region") {
+        printer.write(" ").region(op.region_of("region"), RegionStyle::default());
+    }
+    printer.optional_arrow_types(op.results().types());
+}
+
+/// The attribute that lists axes after the operands, if the op has one.
+fn axes_name(op: &str) -> Option<&'static str> {
+    match mnemonic(op) {
+        "map" => None,
+        "transpose" => Some("permutation"),
+        _ => Some("dimensions"),
+    }
+}
+
+/// tail ::= operands (axes-name `=` `[` integers `]`)? dictionary?
+fn parse_tail<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<Vec<Type<'c>>> {
+    let types = parse_operands(parser, op)?;
+    if let Some(name) = axes_name(op.name()) {
+        parser.expect_keyword(name)?;
+        parser.expect("=")?;
+        op.parse(parser, name)?;
+    }
+    parser.optional_attr_dict(op.attributes())?;
+    Ok(scalars(&types))
+}
+
+fn print_tail<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    print_operands(printer, op);
+    if let Some(name) = axes_name(op.name()) {
+        printer.write(" ").write(name).write(" = [").integers(op.i64s(name)).write("] ");
+    }
+    printer.optional_dictionary(op.attributes());
+}
+
+/// copying ::= tail
+fn parse_copying<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    let types = parse_tail(parser, op)?;
+    let body = Body::new(parser, op.name_span(), &types);
+    let input = body.arguments[0];
+    op.add_region(Key::REGIONS, body.finish(input)?);
+    Ok(())
+}
+
+/// with-payload ::= `{` op-name dictionary? `}` tail | tail (`(` arguments `)`)? region
+fn parse_with_payload<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    if !parser.eat("{") {
+        parse_tail(parser, op)?;
+        let arguments = parser.optional_list("(", ")", Parser::argument_with_attrs)?;
+        op.add_region(Key::REGIONS, parser.region(&arguments)?);
+        return Ok(());
+    }
+    let name = parser.keyword()?;
+    let attributes = if parser.at("{") { parser.attr_dict()?.iter().collect() } else { Vec::new() };
+    parser.expect("}")?;
+    let types = parse_tail(parser, op)?;
+    let mut body = Body::new(parser, op.name_span(), &types);
+    let mut operands = body.arguments.clone();
+    if op.name() == "linalg.reduce" {
+        operands.rotate_right(1);
+    } else {
+        operands.pop();
+    }
+    let value = body.add_with(name, &operands, attributes, types[types.len() - 1])?;
+    op.add_region(Key::REGIONS, body.finish(value)?);
+    Ok(())
+}
+
+/// The one op of a body that the short form can stand for.
+fn payload<'m>(op: &OpView<'m>) -> Option<Op<'m>> {
+    let body = op.body()?;
+    let (payload, end) = (body.first_op()?, body.last_op()?);
+    let mut arguments: Vec<_> = body.arguments().collect();
+    let first = *arguments.first()?;
+    if op.name() == "linalg.reduce" {
+        arguments.remove(0);
+        arguments.push(first);
+    } else {
+        arguments.pop();
+    }
+    let is_yielded = end.operands().len() == 1 && end.operand(0).defining_op() == Some(payload);
+    let takes_arguments = !arguments.is_empty() && payload.operands().eq(arguments);
+    (payload.next() == Some(end) && is_yielded && takes_arguments).then_some(payload)
+}
+
+fn print_with_payload<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    if let Some(payload) = payload(op) {
+        let is_default = |flags: Attr<'m>| flags.is("arith.fastmath") && op.env().case(flags) == Some("none");
+        let elided: &[&str] =
+            if payload.attr("fastmath").is_some_and(is_default) { &["fastmath"] } else { &[] };
+        printer.write(" { ").write(payload.name()).attr_dict(payload, elided).write(" }");
+        return print_tail(printer, op);
+    }
+    print_tail(printer, op);
+    let Some(region) = op.region(0) else { return };
+    printer.indented(|printer| {
+        printer.newline().write("(").commas(region.arguments(), |printer, it| printer.argument(it, None));
+        printer.write(") ").region(region, RegionStyle::default().without_arguments());
+    });
+}
