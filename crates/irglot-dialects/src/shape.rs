@@ -7,6 +7,8 @@ use irglot_mlir::{Parser, Printer, RegionStyle, Result};
 use crate::common::{function, loops};
 
 pub(crate) fn register(hooks: &mut Hooks) {
+    // Upstream allows unknown ops in this dialect.
+    hooks.extensible();
     function::register(hooks.op("func"));
     hooks.op("assuming").syntax(parse_assuming, print_assuming);
     hooks.op("const_shape").syntax(parse_constant, print_constant);

@@ -8,6 +8,10 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.directive("SequenceOpOperands", parse_bindings, print_bindings);
     hooks.directive("ForeachMatchSymbols", parse_actions, print_actions);
     hooks.directive("AlternativesOpSelectedRegion", parse_selection, print_selection);
+    hooks.op("foreach_match").result_names(|op, name| {
+        name(op.value("updated"), "updated_root");
+        op.values("forwarded_outputs").for_each(|output| name(output, "yielded"));
+    });
 }
 
 /// bindings ::= (operand (`,` operands)? `:` `(`? types `)`?)?
