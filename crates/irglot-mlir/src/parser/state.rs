@@ -86,6 +86,8 @@ pub struct OpState<'c> {
     /// Properties of an unknown op, which need not be a dictionary.
     pub(super) raw_properties: Option<Attr<'c>>,
     pub(super) is_opaque: bool,
+    /// Whether absent attributes stay absent even if they have a default.
+    pub(crate) omits_defaults: bool,
     /// The types of the results.
     pub results: Vec<Type<'c>>,
     /// The attributes that are part of the op's meaning.
@@ -114,6 +116,7 @@ impl<'c> OpState<'c> {
             operand_types: Vec::new(),
             raw_properties: None,
             is_opaque: false,
+            omits_defaults: false,
             results: Vec::new(),
             properties: NamedAttrs::new(context),
             attributes: NamedAttrs::new(context),
@@ -135,6 +138,7 @@ impl<'c> OpState<'c> {
         self.operand_types.clear();
         self.raw_properties = None;
         self.is_opaque = false;
+        self.omits_defaults = false;
         self.results.clear();
         self.properties.entries.clear();
         self.attributes.entries.clear();

@@ -194,6 +194,11 @@ impl<'c> OpBuilder<'c> {
         &mut self.state.attributes
     }
 
+    /// Leaves the attributes that are not set absent, even those with a default.
+    pub fn omit_defaults(&mut self) {
+        self.state.omits_defaults = true;
+    }
+
     /// Adds a region. One that is never added has no blocks.
     #[track_caller]
     pub fn add_region<'k>(&mut self, key: impl Into<Key<'k>>, region: RegionId) {

@@ -164,7 +164,9 @@ impl OpDefinition for DefinedOp {
                 (Some(value), _) if field.is_native() => {
                     properties.set(&field.name.text, field.canonical(value, env))
                 }
-                (None, Some(default)) => properties.push_id(field.name.id(env.context), default),
+                (None, Some(default)) if field.is_native() || !state.omits_defaults => {
+                    properties.push_id(field.name.id(env.context), default)
+                }
                 _ => {}
             }
         }
