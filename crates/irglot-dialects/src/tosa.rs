@@ -44,6 +44,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
 fn parse_with_enums<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     op.add_operands(Key::OPERANDS, parser.operands()?);
     parser.optional_list("{", "}", |parser| parse_entry(parser, op))?;
+    // This mode used to be a string. mlir-opt drops one, and the default with it.
+    if op.declares("nan_mode") && op.attributes().get("nan_mode").is_some_and(|it| it.as_str().is_some()) {
+        op.attributes().remove("nan_mode");
+        op.omit_defaults();
+    }
     parser.expect(":")?;
     let (inputs, results) = parser.signature()?;
     op.add_types(Key::OPERANDS, inputs);

@@ -6,6 +6,7 @@ tosa.variable @state : tensor<2x?xi32>
 func.func @enums(%x: tensor<4xf32>) {
   %kept = tosa.maximum %x, %x {nan_mode = IGNORE, note = 1} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
   %default = tosa.minimum %x, %x {nan_mode = PROPAGATE} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  %dropped = tosa.minimum %x, %x {nan_mode = "IGNORE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
   return
 }
 
