@@ -117,7 +117,7 @@ impl<'c> Parser<'c> {
         let digits =
             self.optional_hex_string().ok_or_else(|| self.mistaken("a string of hex digits after `0x`"))?;
         let alignment = self.text(digits).get(..8).and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        if !alignment.is_some_and(|alignment| alignment.count_ones() <= 1) {
+        if alignment.is_none_or(|alignment| alignment.count_ones() > 1) {
             return Err(attr_error(digits, "a blob starts with its alignment, a power of two in four bytes"));
         }
         Ok(())
