@@ -95,7 +95,7 @@ impl<'t> Scanner<'t> {
             return TokenKind::Punctuation;
         }
         // A name may hold dashes, but not the one that starts an arrow.
-        while self.style.continues_name(first, self.cursor.peek()) && !(self.cursor.at("->") && !has_sigil) {
+        while self.style.continues_name(first, self.cursor.peek()) && (has_sigil || !self.cursor.at("->")) {
             self.cursor.advance(1);
         }
         if first.is_ascii_digit() { TokenKind::Number } else { TokenKind::Name }
