@@ -82,7 +82,8 @@ def test_prints_counts_and_compares_hlo():
 
 def test_proves_and_refutes():
     right, wrong = irglot.prove(
-        "Name: right\n%r = mul i32 %x, 2\n=>\n%r = shl %x, 1\n\nName: wrong\n%r = udiv i8 %x, 2\n=>\n%r = ashr %x, 1"
+        "Name: right\n%r = mul i32 %x, 2\n=>\n%r = shl %x, 1\n\n"
+        "Name: wrong\n%r = udiv i8 %x, 2\n=>\n%r = ashr %x, 1"
     )
     assert (right.name, right.verdict, wrong.verdict) == ("right", "correct", "incorrect")
     assert "%x" in wrong.counterexample

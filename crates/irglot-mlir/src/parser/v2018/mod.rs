@@ -59,8 +59,9 @@ impl<'c> Reader<'_, 'c> {
         let parser = &mut *self.parser;
         parser.extras.is_damaged = true;
         parser.report_failure(error);
-        let is_safe = |parser: &Parser<'c>| parser.offset() > start && parser.at_line_start() && can_resume(parser);
- while !parser.cursor.at_end() && !is_safe(parser) {
+        let is_safe =
+            |parser: &Parser<'c>| parser.offset() > start && parser.at_line_start() && can_resume(parser);
+        while !parser.cursor.at_end() && !is_safe(parser) {
             parser.cursor.skip_line();
             parser.end_token();
         }
