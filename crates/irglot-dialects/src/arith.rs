@@ -5,6 +5,11 @@ use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result};
 
 pub(crate) fn register(hooks: &mut Hooks) {
+    hooks.op("muli").result_names(|op, name| {
+        if let Some(factor) = vscale_factor(op) {
+            name(op.result(0), &format!("c{factor}_vscale"));
+        }
+    });
     hooks.op("constant").verify(verify_constant).result_names(name_constant);
     hooks.directive("SelectTypes", parse_select_types, print_select_types);
     hooks.op("select").verify(verify_select);
@@ -104,4 +109,13 @@ fn verify_widths(op: &OpView<'_>, relation: &str, holds: fn(&u32, &u32) -> bool)
     let fits = to.bit_width().zip(from.bit_width()).is_none_or(|(to, from)| holds(&to, &from));
     ensure!(op, fits, "needs a result {relation} {}, but has {}", op.show(from), op.show(to));
     Ok(())
+}
+
+/// The constant by which an op multiplies `vector.vscale`, if that is what it does.
+fn vscale_factor(op: &OpView<'_>) -> Option<i64> {
+    let [left, right] = [0, 1].map(|index| op.operands().get(index)?.defining_op());
+    let (left, right) = (left?, right?);
+    let (scale, factor) = if left.name() == "vector.vscale" { (left, right) } else { (right, left) };
+    let is_multiple = scale.name() == "vector.vscale" && op.env().has_trait(factor, "constant");
+    is_multiple.then(|| factor.attr("value")?.as_i64())?
 }
