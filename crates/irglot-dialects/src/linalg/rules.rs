@@ -1,11 +1,11 @@
 //! The rules of the structured ops.
 
-use irglot_ir::{AffineExpr, AffineMap, DYNAMIC, Op};
+use irglot_ir::{AffineExpr, AffineMap, AffineOp, Attr, DYNAMIC, Op};
 use irglot_mlir::engine::{Hooks, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_syntax::counted;
 
-use super::{indexed_shape, maps, scalar_of, split_operands};
+use super::{MEMOIZED_MAPS, indexed_shape, maps, scalar_of, split_operands};
 use crate::common::shaped::{is_permutation, shape_of, show_sizes, verify_type};
 use crate::common::verify_types;
 
@@ -26,6 +26,8 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
     hooks.ops_with("ContractionOpInterface").verify(verify_contraction);
     hooks.ops(&["matmul", "batch_matmul", "batch_reduce_matmul"]).verify(verify_matmul);
+    hooks.ops_with("ConvolutionOpInterface").verify(verify_convolution);
+    hooks.ops(&["map", "reduce"]).verify_in_context(verify_body);
     hooks.op("contract").verify(verify_contract);
 
     hooks.ops_with("LinalgOp").verify(verify_destinations).verify(verify_maps).verify_regions(verify_body);
@@ -115,6 +117,27 @@ fn verify_contract(op: &OpView<'_>) -> Result {
         }
     }
     ensure!(op, contracts, "needs a loop that is in both inputs and not in its output");
+    Ok(())
+}
+
+/// The generic form may bring its own maps.
+fn verify_convolution(op: &OpView<'_>) -> Result {
+    let maps = op.attr(MEMOIZED_MAPS).and_then(Attr::as_array).into_iter().flatten();
+    let mut maps = maps.filter_map(Attr::as_affine_map);
+    let is_scaled = |term: &AffineExpr| {
+        term.with_constant(AffineOp::Mul).map_or(term, |(counter, _)| counter).as_dimension().is_some()
+    };
+    let is_window = |index: &AffineExpr| {
+        index.operands_of(AffineOp::Add).is_some_and(|(start, offset)| is_scaled(start) && is_scaled(offset))
+    };
+    let mut input = maps.next().into_iter().flat_map(AffineMap::results);
+    let slides = input.all(|index| index.as_dimension().is_some() || is_window(index));
+    ensure!(op, slides, "needs to index its input by loops, or by sums of two scaled loops");
+    ensure!(
+        op,
+        maps.all(AffineMap::is_projected_permutation),
+        "needs to index its filter and output by loops"
+    );
     Ok(())
 }
 

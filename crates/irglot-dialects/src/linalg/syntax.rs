@@ -3,7 +3,6 @@
 use irglot_ir::{AffineMap, Attr, Op, Type};
 use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpView};
 use irglot_mlir::{Operand, Parser, Printer, RegionStyle, Result};
-use irglot_syntax::counted;
 
 use super::body::Body;
 use super::named::Computation;
@@ -61,29 +60,19 @@ fn parse_operands<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
     parser.optional_attr_dict(op.attributes())?;
     let (inputs, outputs) = (parse_group(parser, "ins")?, parse_group(parser, "outs")?);
     let types = [&inputs.types[..], &outputs.types].concat();
-    if op.declares("outputs") {
-        for (name, group) in [("inputs", inputs), ("outputs", outputs)] {
-            op.add_operands(name, group.operands);
-            op.add_types(name, group.types);
-        }
-        return Ok(types);
+    if !op.declares("outputs") {
+        op.add_types(Key::RESULTS, outputs.types.iter().copied().filter(|ty| ty.is_tensor()));
     }
-    let (input_count, output_count) = match mnemonic(op.name()) {
-        "map" => (inputs.types.len(), 1),
-        "reduce" => (inputs.types.len().max(1), inputs.types.len().max(1)),
-        _ => (1, 1),
+    let names = match mnemonic(op.name()) {
+        "map" => ["inputs", "init"],
+        "reduce" => ["inputs", "inits"],
+        "broadcast" | "transpose" => ["input", "init"],
+        _ => ["inputs", "outputs"],
     };
-    if (inputs.types.len(), outputs.types.len()) != (input_count, output_count) {
-        let (inputs, outputs) = (counted(input_count, "input"), counted(output_count, "output"));
-        return Err(op.error(format_args!("needs {inputs} and {outputs}")));
+    for (name, group) in names.into_iter().zip([inputs, outputs]) {
+        op.add_operands(name, group.operands);
+        op.add_types(name, group.types);
     }
-    op.add_types(Key::RESULTS, outputs.types.into_iter().filter(|ty| ty.is_tensor()));
-    let input_name = if op.declares("inputs") { "inputs" } else { "input" };
-    let output_name = if op.declares("inits") { "inits" } else { "init" };
-    op.add_operands(input_name, inputs.operands);
-    op.add_types(input_name, inputs.types);
-    op.add_operands(output_name, outputs.operands);
-    op.add_types(output_name, types[input_count..].iter().copied());
     Ok(types)
 }
 
@@ -216,8 +205,9 @@ fn print_tail<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
 fn parse_copying<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     let types = parse_tail(parser, op)?;
     let body = Body::new(parser, op.name_span(), &types);
-    let input = body.arguments[0];
-    op.add_region(Key::REGIONS, body.finish(input)?);
+    if let Some(&input) = body.arguments.first() {
+        op.add_region(Key::REGIONS, body.finish(input)?);
+    }
     Ok(())
 }
 
@@ -233,6 +223,7 @@ fn parse_with_payload<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Re
     let attributes = if parser.at("{") { parser.attr_dict()?.iter().collect() } else { Vec::new() };
     parser.expect("}")?;
     let types = parse_tail(parser, op)?;
+    let Some(&result) = types.last() else { return Ok(()) };
     let mut body = Body::new(parser, op.name_span(), &types);
     let mut operands = body.arguments.clone();
     if op.name() == "linalg.reduce" {
@@ -240,7 +231,7 @@ fn parse_with_payload<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Re
     } else {
         operands.pop();
     }
-    let value = body.add_with(name, &operands, attributes, types[types.len() - 1])?;
+    let value = body.add_with(name, &operands, attributes, result)?;
     op.add_region(Key::REGIONS, body.finish(value)?);
     Ok(())
 }
