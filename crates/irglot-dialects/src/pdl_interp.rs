@@ -8,6 +8,7 @@ use crate::pdl::{self, range_element, range_of, value_type};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     pdl::register_shared(hooks, "CreateOperationOpAttributes");
+    hooks.op("create_range").verify(pdl::rules::verify_range);
     function::register(hooks.op("func"));
     hooks.directive("CreateOperationOpResults", parse_results, print_results);
     hooks.type_function("getGetValueTypeOpValueType", |ty| {

@@ -1,10 +1,10 @@
 //! The hooks of the `shape` dialect.
 
 use irglot_ir::Attr;
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView};
-use irglot_mlir::{Parser, Printer, RegionStyle, Result};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 
-use crate::common::{function, loops};
+use crate::common::{function, loops, verify_types};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     // Upstream allows unknown ops in this dialect.
@@ -12,12 +12,37 @@ pub(crate) fn register(hooks: &mut Hooks) {
     function::register(hooks.op("func"));
     hooks.op("assuming").syntax(parse_assuming, print_assuming);
     hooks.op("const_shape").syntax(parse_constant, print_constant);
-    hooks.op("reduce").syntax(parse_reduce, print_reduce);
+    hooks.op("reduce").syntax(parse_reduce, print_reduce).verify_in_context(verify_reduce);
+    hooks
+        .ops(&["add", "div", "get_extent", "mul", "num_elements", "rank"])
+        .verify(|op| verify_errors_propagate(op, "shape.size"));
+    hooks.ops(&["broadcast", "shape_of"]).verify(|op| verify_errors_propagate(op, "shape.shape"));
+    hooks.op("assuming_all").verify(|op| {
+        ensure!(op, op.has("inputs"), "needs at least one witness");
+        Ok(())
+    });
     hooks.op("const_size").result_names(|op, name| {
         if let Some(size) = op.i64("value") {
             name(op.value("result"), &format!("c{size}"));
         }
     });
+}
+
+/// Checks that the result is the dialect's type `wanted` if an operand can hold an error.
+fn verify_errors_propagate(op: &OpView<'_>, wanted: &str) -> Result {
+    let fallible = ["shape.shape", "shape.size", "shape.value_shape"];
+    let may_fail = op.operands().types().any(|ty| fallible.iter().any(|name| ty.is(name)));
+    let propagates = op.results().types().all(|ty| ty.is(wanted));
+    ensure!(op, propagates || !may_fail, "has an operand that can hold an error, so it must give `!{wanted}`");
+    Ok(())
+}
+
+fn verify_reduce<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+    let index = op.context().index_type();
+    let extent = if op.ty("shape").is_tensor() { index } else { op.context().dialect_type("shape.size", []) };
+    let wanted: Vec<_> = [index, extent].into_iter().chain(op.types("initVals")).collect();
+    let arguments = op.region_of("region").arguments().types();
+    verify_types(op, "block argument", arguments, "its reduction passes", wanted.into_iter())
 }
 
 /// assuming ::= operand (`->` types)? region dictionary?

@@ -1,4 +1,4 @@
-//! The hooks of the `tosa` dialect.
+//! The custom syntax of `tosa`.
 
 use irglot_ir::{Attr, DYNAMIC};
 use irglot_mlir::engine::{Arguments, Hooks, Key, OpBuilder, OpView};
@@ -17,7 +17,7 @@ const BARE_ENUMS: [(&str, &str); 4] = [
 /// How `var_shape` stores a dynamic size.
 const UNKNOWN_SIZE: i64 = -1;
 
-pub(crate) fn register(hooks: &mut Hooks) {
+pub(super) fn register(hooks: &mut Hooks) {
     hooks.directive("VariableOpTypeOrInitialValue", parse_variable, print_variable);
     hooks.op("cond_if").syntax(parse_if, print_if);
     hooks.op("while_loop").syntax(parse_while, print_while);

@@ -1,5 +1,7 @@
 //! The hooks of the `pdl` dialect.
 
+pub(crate) mod rules;
+
 use irglot_ir::{Attr, Context, Type};
 use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, Parameters};
 use irglot_mlir::{Parser, Printer, Result};
@@ -8,6 +10,7 @@ use irglot_mlir::{Parser, Printer, Result};
 const ELEMENTS: [&str; 4] = ["attribute", "operation", "type", "value"];
 
 pub(crate) fn register(hooks: &mut Hooks) {
+    rules::register(hooks);
     register_shared(hooks, "OperationOpAttributes");
     hooks.ty("range").syntax(parse_range, print_range);
     hooks.directive("ResultsValueType", parse_results_type, print_results_type);
