@@ -40,10 +40,11 @@ impl<'c> Parser<'c> {
     /// Reads the rest of an op whose name has no usable definition.
     pub(super) fn opaque_op(&mut self, state: &mut OpState<'c>) -> Result {
         let is_typo = match self.registry().dialect_of(state.name()) {
+            Some(dialect) if dialect.is_extensible() => false,
             _ if !self.text(state.name_span).contains('.') && self.definitions.get(state.name).is_none() => {
                 self.default_dialect != UNKNOWN_DIALECT
             }
-            Some(dialect) => !dialect.is_extensible() && self.definitions.get(state.name).is_none(),
+            Some(_) => self.definitions.get(state.name).is_none(),
             None => false,
         };
         if is_typo || self.config.strict {
