@@ -33,7 +33,11 @@ fn verify_errors_propagate(op: &OpView<'_>, wanted: &str) -> Result {
     let fallible = ["shape.shape", "shape.size", "shape.value_shape"];
     let may_fail = op.operands().types().any(|ty| fallible.iter().any(|name| ty.is(name)));
     let propagates = op.results().types().all(|ty| ty.is(wanted));
-    ensure!(op, propagates || !may_fail, "has an operand that can hold an error, so it must give `!{wanted}`");
+    ensure!(
+        op,
+        propagates || !may_fail,
+        "has an operand that can hold an error, so it must give `!{wanted}`"
+    );
     Ok(())
 }
 

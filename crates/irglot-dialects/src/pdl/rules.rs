@@ -59,5 +59,6 @@ fn verify_pattern<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 /// Checks an op that joins its `arguments` into one range.
 pub(crate) fn verify_range(op: &OpView<'_>) -> Result {
     let Some(element) = range_element(op.ty("result")) else { return Ok(()) };
-    op.types("arguments").try_for_each(|ty| verify_type(op, "elements", range_element(ty).unwrap_or(ty), element))
+    op.types("arguments")
+        .try_for_each(|ty| verify_type(op, "elements", range_element(ty).unwrap_or(ty), element))
 }

@@ -35,7 +35,8 @@ fn verify_axis(op: &OpView<'_>, ty: Type<'_>) -> Result<usize> {
 /// Whether two types could have one shape, but for the size of `axis`.
 fn agree_beside(axis: usize, a: Type<'_>, b: Type<'_>) -> bool {
     a.shape().zip(b.shape()).is_none_or(|(a, b)| {
-        a.len() == b.len() && a.iter().zip(b).enumerate().all(|(at, (&a, &b))| at == axis || sizes_agree(a, b))
+        a.len() == b.len()
+            && a.iter().zip(b).enumerate().all(|(at, (&a, &b))| at == axis || sizes_agree(a, b))
     })
 }
 
@@ -44,7 +45,13 @@ fn verify_concat(op: &OpView<'_>) -> Result {
     let Some(first) = op.types("input1").find(|ty| ty.rank().is_some()) else { return Ok(()) };
     let axis = verify_axis(op, first)?;
     for input in op.types("input1") {
-        ensure!(op, agree_beside(axis, first, input), "cannot join {} and {}", op.show(first), op.show(input));
+        ensure!(
+            op,
+            agree_beside(axis, first, input),
+            "cannot join {} and {}",
+            op.show(first),
+            op.show(input)
+        );
     }
     Ok(())
 }
@@ -77,7 +84,11 @@ fn verify_arguments(op: &OpView<'_>) -> Result {
     op.regions().try_for_each(|region| verify_like_inputs(op, "block arguments", region.arguments().types()))
 }
 
-fn verify_like_inputs<'m>(op: &OpView<'m>, what: &str, types: impl ExactSizeIterator<Item = Type<'m>>) -> Result {
+fn verify_like_inputs<'m>(
+    op: &OpView<'m>,
+    what: &str,
+    types: impl ExactSizeIterator<Item = Type<'m>>,
+) -> Result {
     let count = op.values("input_list").len();
     ensure!(op, types.len() == count, "needs as many {what} as inputs, {count}, but has {}", types.len());
     let fits = types.zip(op.types("input_list")).all(|(ty, input)| shapes_agree(ty, input));

@@ -51,7 +51,11 @@ fn verify_window(op: &OpView<'_>, kernel: &[i64], dilations: &[i64]) -> Result {
         }
         let padded = i128::from(input) + pads.iter().copied().map(i128::from).sum::<i128>();
         let travel = padded - 1 - (i128::from(size) - 1) * i128::from(dilation);
-        ensure!(op, travel % i128::from(stride) == 0, "needs its stride in dimension {axis} to divide {travel}");
+        ensure!(
+            op,
+            travel % i128::from(stride) == 0,
+            "needs its stride in dimension {axis} to divide {travel}"
+        );
         let positions = travel / i128::from(stride) + 1;
         let fits = output == DYNAMIC || positions == output.into();
         ensure!(op, fits, "needs dimension {axis} of its output to be {positions}, not {output}");
