@@ -77,14 +77,14 @@ pub fn slice(subject: &impl Subject, line: usize, depth: Option<usize>) -> Resul
 }
 
 /// The values that an op, or any op in it, takes from outside.
-pub(crate) fn inputs<'m>(index: &Index<'m>, op: Op<'m>) -> Vec<Value<'m>> {
-    if op.regions().len() == 0 {
-        return op.operands().chain(index.implicit_operands(op)).collect();
+pub(crate) fn inputs<'m>(index: &Index<'m>, op: Op<'m>) -> impl Iterator<Item = Value<'m>> + use<'m> {
+    let mut others = index.implicit_operands(op);
+    if op.regions().len() > 0 {
+        let inside: HashSet<_> = op.walk().flat_map(Op::regions).flat_map(|region| region.blocks()).collect();
+        let operands = op.walk().skip(1).flat_map(Op::operands);
+        others.extend(operands.filter(|value| value.block().is_none_or(|block| !inside.contains(&block))));
     }
-    let regions = op.walk().flat_map(Op::regions);
-    let inside: HashSet<_> = regions.flat_map(|region| region.blocks()).collect();
-    let operands = op.walk().flat_map(Op::operands);
-    operands.filter(|value| value.block().is_none_or(|block| !inside.contains(&block))).collect()
+    op.operands().chain(others)
 }
 
 /// `target` and the ops that it depends on, as far as `depth` and what cannot be cut.
@@ -95,7 +95,7 @@ fn dependencies<'m>(index: &Index<'m>, target: Op<'m>, depth: Option<usize>) -> 
     while let Some((op, distance)) = pending.pop_front() {
         kept.push(op);
         let is_near = depth.is_none_or(|depth| distance < depth);
-        let needed = inputs(index, op).into_iter().filter_map(|value| {
+        let needed = inputs(index, op).filter_map(|value| {
             let maker = value.defining_op().filter(|&maker| index.role(maker) != Role::Parameter)?;
             // A constant says more than a parameter, and many ops need theirs to be one.
             let is_leaf = maker.operands().is_empty() && maker.regions().len() == 0;
@@ -120,17 +120,19 @@ pub(crate) fn extract<'m>(
     let (is_parameter, is_whole) =
         (|op: Op<'m>| index.role(op) == Role::Parameter, ops.is_empty() && results.is_empty());
     ops.retain(|&op| !is_parameter(op));
-    ops.sort_by_key(|op| (op.span().end(), op.id()));
-    let mut is_waiting: HashMap<Op<'m>, bool> = ops.iter().map(|&op| (op, true)).collect();
+    ops.sort_unstable_by_key(|op| op.id());
+    // By op: `None` outside the extract, else whether it is still to be placed.
+    let mut is_waiting = vec![None; index.module().op_count()];
+    ops.iter().for_each(|op| is_waiting[op.id().index()] = Some(true));
     let (mut ordered, mut parameters) = (Vec::new(), Vec::new());
     let mut pending: Vec<(Op<'m>, bool)> = ops.iter().rev().map(|&op| (op, false)).collect();
     while let Some((op, has_its_inputs)) = pending.pop() {
         if has_its_inputs {
             ordered.push(op);
-        } else if is_waiting.insert(op, false) == Some(true) {
+        } else if is_waiting[op.id().index()].replace(false) == Some(true) {
             pending.push((op, true));
             for value in inputs(index, op) {
-                match value.defining_op().and_then(|maker| Some((maker, *is_waiting.get(&maker)?))) {
+                match value.defining_op().and_then(|maker| Some((maker, is_waiting[maker.id().index()]?))) {
                     Some((maker, true)) => pending.push((maker, false)),
                     Some((_, false)) => {}
                     None => parameters.push(value),
@@ -139,7 +141,9 @@ pub(crate) fn extract<'m>(
         }
     }
     parameters.extend(
-        results.iter().filter(|value| value.defining_op().is_none_or(|op| !is_waiting.contains_key(&op))),
+        results
+            .iter()
+            .filter(|value| value.defining_op().is_none_or(|op| is_waiting[op.id().index()].is_none())),
     );
     parameters.sort_by_key(|value| value.id());
     parameters.dedup();

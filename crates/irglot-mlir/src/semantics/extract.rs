@@ -34,19 +34,23 @@ pub(super) fn write<'w>(program: &'w Program, extract: &'w Extract<'w>) -> Optio
     Some(writer.out)
 }
 
-/// A parameter keeps its name, unless it is one of a group or an op in the extract defines that name too.
+/// The new names of parameters. One keeps its own, unless it is one of a group or an op in the extract defines that name too.
 fn parameter_names<'m>(extract: &Extract<'m>) -> HashMap<Value<'m>, String> {
+    const STEM: &str = "%input";
+    let wanted: HashSet<&str> = extract.parameters.iter().map(|parameter| parameter.name()).collect();
     let mut taken = HashSet::default();
     for op in extract.ops.iter().flat_map(|op| op.walk()) {
         let arguments = op.regions().flat_map(|region| region.blocks()).flat_map(|block| block.arguments());
-        taken.extend(op.results().chain(arguments).map(|value| value.name().to_owned()));
+        let names = op.results().chain(arguments).map(Value::name);
+        taken.extend(names.filter(|name| wanted.contains(name) || name.starts_with(STEM)).map(str::to_owned));
     }
-    let mut fresh = (0..).map(|number| format!("%input{number}"));
+    let mut fresh = (0..).map(|number| format!("{STEM}{number}"));
     let mut names = HashMap::default();
     for &parameter in &extract.parameters {
         let own = Some(parameter.name().to_owned()).filter(|name| !name.is_empty() && !is_grouped(parameter));
         let name = own.into_iter().chain(&mut fresh).find(|name| taken.insert(name.clone()));
-        names.extend(name.map(|name| (parameter, name)));
+        let is_new = |name: &String| name != parameter.name() || is_grouped(parameter);
+        names.extend(name.filter(is_new).map(|name| (parameter, name)));
     }
     names
 }
@@ -93,7 +97,7 @@ impl<'w> Writer<'w> {
         while taken.contains(name.as_str()) {
             name.push('_');
         }
-        let typed = |value: &Value<'w>| format!("{}: {}", self.names[value], program.type_text(value.ty()));
+        let typed = |value: &Value<'w>| format!("{}: {}", self.use_of(*value), program.type_text(value.ty()));
         let parameters: Vec<String> = extract.parameters.iter().map(typed).collect();
         let is_usable = |value: &&Value<'w>| !value.ty().is_unknown() && !self.use_of(**value).is_empty();
         let results = extract.results.iter().filter(is_usable);
@@ -125,6 +129,9 @@ impl<'w> Writer<'w> {
     /// Writes an op at a new indentation, with the new names of parameters.
     fn lines(&mut self, op: Op<'w>, indent: &str) {
         let source = self.program.module.source();
+        if self.names.is_empty() && !op.text().contains('\n') {
+            return self.out.extend([indent, op.text(), "\n"]);
+        }
         let uses = op.walk().flat_map(|user| user.operands().zip(user.operand_spans()));
         let mut renamed: Vec<(Span, &String)> = uses
             .filter(|(_, span)| !span.is_empty())
