@@ -15,7 +15,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops_with("LinalgOp").syntax(parse_named, print_named);
     hooks.op("generic").syntax(parse_generic, print_generic);
     hooks.ops(&["map", "reduce"]).syntax(parse_with_payload, print_with_payload);
-    hooks.ops(&["broadcast", "transpose"]).syntax(parse_copying, |printer, op| print_tail(printer, op));
+    hooks.ops(&["broadcast", "transpose"]).syntax(parse_copying, print_tail);
     hooks.ops(&["generic", "map", "reduce"]).argument_names(|op, region, name| {
         let inputs = split_operands(op.op()).0.len();
         let output = if op.name() == "linalg.generic" { "out" } else { "init" };
