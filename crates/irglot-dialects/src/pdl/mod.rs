@@ -61,7 +61,9 @@ fn parse_attributes<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, argumen
 }
 
 fn print_attributes<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, arguments: &Arguments) {
-    let Some(names) = op.get(arguments[1]).and_then(Attr::as_array).filter(|it| it.len() > 0) else { return };
+    let Some(names) = op.get(arguments[1]).and_then(Attr::as_array).filter(|it| !it.is_empty()) else {
+        return;
+    };
     printer.write(" {").commas(names.zip(op.values(arguments[0])), |printer, (name, value)| {
         printer.attr(name).write(" = ").value(value)
     });
