@@ -38,7 +38,15 @@ pub fn run(options: &Options) -> Result {
     let python = || inside(&programs.join("python"));
     succeed(
         python()
-            .args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary=:all:"])
+            .args([
+                "-m",
+                "pip",
+                "install",
+                "--quiet",
+                "--no-compile",
+                "--disable-pip-version-check",
+                "--only-binary=:all:",
+            ])
             .args(PACKAGES),
     )?;
     succeed(inside(Path::new(env!("CARGO"))).args(["test", "--workspace", "--exclude", "irglot-python"]))?;
