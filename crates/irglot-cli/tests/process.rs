@@ -70,7 +70,7 @@ fn a_folder_skips_and_counts_what_is_not_ir() {
     let output = irglot(folder.path(), &["check", "."]);
     assert_eq!(
         String::from_utf8_lossy(&output.stderr),
-        "checked 2 files: 0 errors, 0 warnings; skipped 2 files without IR\n"
+        "checked 2 files: 0 errors, 0 warnings; skipped 2 files without a module\n"
     );
 }
 

@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
             (counted(checked, "file"), counted(errors, "error"), counted(warnings, "warning"));
         let skipped = match skipped {
             0 => String::new(),
-            _ => format!("; skipped {} without IR", counted(skipped, "file")),
+            _ => format!("; skipped {} without a module", counted(skipped, "file")),
         };
         writeln!(io::stderr(), "checked {files}: {errors}, {warnings}{skipped}")?;
     }
@@ -97,6 +97,11 @@ fn check_input(
         }
     } else {
         let document = check_source(source, &options, arguments, &mut findings);
+        // A log is no module, and only one that the user named was meant to be.
+        let is_log = document.diagnostics().iter().any(|found| found.code().as_str() == "input/pass-log");
+        if is_log && matches!(input, Input::Found(_)) {
+            return Ok(None);
+        }
         if is_only_input {
             // The process is about to end, which frees a large module much faster.
             std::mem::forget(document);
