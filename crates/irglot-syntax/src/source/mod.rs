@@ -186,16 +186,35 @@ impl Source {
         let mut edited = String::with_capacity(text.len());
         let mut at = 0;
         for (span, replacement) in edits {
-            let start = self.original_offset(span.start());
-            edited.push_str(text.get(at..start).unwrap_or_default());
+            let span = self.saved_span(span);
+            edited.push_str(text.get(at..span.start()).unwrap_or_default());
             edited.push_str(replacement);
-            // The end of the last character, not the start of the next, which may be past a prefix.
-            let last = self.text().floor_char_boundary(span.end().saturating_sub(1));
-            at =
-                if span.is_empty() { start } else { text.ceil_char_boundary(self.original_offset(last) + 1) };
+            at = span.end();
         }
         edited.push_str(text.get(at..).unwrap_or_default());
         self.encoding.encode(&edited).into_owned()
+    }
+
+    /// Where a span of the text is in the user's file, once that is uncompressed and in UTF-8.
+    pub fn saved_span(&self, span: Span) -> Span {
+        let Some(original) = &self.original else { return span };
+        let start = self.original_offset(span.start());
+        if span.is_empty() {
+            return Span::at(start);
+        }
+        // The end of the last character, not the start of the next, which may be past a prefix.
+        let last = self.text().floor_char_boundary(span.end() - 1);
+        Span::new(start, original.text.ceil_char_boundary(self.original_offset(last) + 1))
+    }
+
+    /// The way back from [`saved_span`](Self::saved_span). An offset in what was taken out gives
+    /// that of the text after it.
+    pub fn offset_of_saved(&self, saved: usize) -> usize {
+        let anchors = self.original.as_ref().map_or(&[][..], |original| &original.anchors);
+        let (before, after) = anchors.split_at(anchors.partition_point(|&(_, at)| at as usize <= saved));
+        let in_step = before.last().map_or(saved, |&(clean, at)| clean as usize + saved - at as usize);
+        let offset = after.first().map_or(in_step, |&(clean, _)| in_step.min(clean as usize));
+        self.text().floor_char_boundary(offset)
     }
 
     fn original_offset(&self, offset: usize) -> usize {

@@ -24,6 +24,14 @@ fn positions_count_characters_and_survive_splitting() {
 }
 
 #[test]
+fn offsets_lead_to_the_saved_file_and_back() {
+    let source = saved("\u{FEFF}a\r\n\x1B[1mbc\x1B[0m d");
+    assert_eq!(source.text(), "a\nbc d");
+    assert_eq!(source.saved_span(Span::new(2, 4)), Span::new(10, 12));
+    assert_eq!([0, 7, 11, 14, 99].map(|at| source.offset_of_saved(at)), [0, 2, 3, 4, 6]);
+}
+
+#[test]
 fn saved_forms_give_the_clean_text_and_come_back_whole() {
     let crlf = CLEAN.replace('\n', "\r\n");
     let prefixed: String =
