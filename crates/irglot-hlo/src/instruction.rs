@@ -1,6 +1,7 @@
 //! The typed view of an instruction.
 
 use std::fmt;
+use std::ops::Range;
 
 use irglot_ir::{Op, ValueId};
 use irglot_syntax::Span;
@@ -33,22 +34,14 @@ impl<'m> Instruction<'m> {
     }
 
     /// Its op in the shared IR.
-    #[inline]
     pub fn op(self) -> Op<'m> {
-        self.module.ir().op(self.data().op)
-    }
-
-    /// The same without its properties, which take time to fill in.
-    #[inline]
-    pub(crate) fn bare_op(self) -> Op<'m> {
-        self.module.ir.op(self.data().op)
+        self.module.ir().value(self.id).defining_op().expect("every value is an instruction's result")
     }
 
     /// Its name as written, without `%`. One that is written as an operand has the empty name.
     #[inline]
     pub fn name(self) -> &'m str {
-        let written = self.module.source().slice(self.module.ir.value(self.id).span());
-        written.strip_prefix('%').unwrap_or(written)
+        self.module.name_at(self.data().name)
     }
 
     /// What it does. That of `dot-start` is [`Opcode::AsyncStart`].
@@ -74,24 +67,32 @@ impl<'m> Instruction<'m> {
         self.module.shape(self.data().shape)
     }
 
+    /// Where its operands are among those of the module.
+    #[inline]
+    pub(crate) fn operand_range(self) -> Range<usize> {
+        let previous = self.id.index().checked_sub(1).map(|index| &self.module.instructions[index]);
+        previous.map_or(0, |previous| previous.operands_end as usize)..self.data().operands_end as usize
+    }
+
+    #[inline]
+    pub(crate) fn operand_ids(self) -> &'m [ValueId] {
+        &self.module.operands[self.operand_range()]
+    }
+
     /// Its operands.
     #[inline]
     pub fn operands(self) -> impl ExactSizeIterator<Item = Instruction<'m>> + DoubleEndedIterator + Clone {
-        self.bare_op().operands().map(move |value| self.module.instruction(value.id()))
+        self.operand_ids().iter().map(move |&id| self.module.instruction(id))
     }
 
     /// The operand at `index`.
     pub fn operand(self, index: usize) -> Option<Instruction<'m>> {
-        self.bare_op().operands().get(index).map(|value| self.module.instruction(value.id()))
+        self.operand_ids().get(index).map(|&id| self.module.instruction(id))
     }
 
     /// The instructions that have it as an operand, once for each time they do.
     pub fn users(self) -> impl ExactSizeIterator<Item = Instruction<'m>> + Clone {
-        self.module
-            .ir
-            .value(self.id)
-            .uses()
-            .map(move |used| self.module.instruction(used.op().result(0).id()))
+        self.module.users().get(self.id).iter().map(move |&id| self.module.instruction(id))
     }
 
     /// Its attributes but `metadata`. A parameter's number is `parameter_number`, and a constant's
@@ -161,7 +162,7 @@ impl<'m> Instruction<'m> {
 
     /// Where an error about it points: from its name to its opcode.
     pub(crate) fn head_span(self) -> Span {
-        let (op, opcode) = (self.bare_op().span(), self.bare_op().name_span());
+        let (op, opcode) = (self.data().span, self.data().opcode_span);
         if opcode.is_empty() { op } else { Span::new(op.start(), opcode.end()) }
     }
 }

@@ -1,6 +1,6 @@
 //! XLA's HLO text, today's and that of 2018: a parser, a verifier and a printer.
 //!
-//! [`parse`] reads text into a [`Module`], which is the shared IR ([`Module::ir`]) with a typed view of it.
+//! [`parse`] reads text into a [`Module`], a typed view that also gives the shared IR ([`Module::ir`]).
 //!
 //! ```
 //! use std::sync::Arc;
@@ -35,6 +35,7 @@ mod print;
 mod semantics;
 mod shape;
 mod text;
+mod users;
 mod verify;
 
 pub use attribute::{

@@ -1,22 +1,25 @@
-//! A module: the shared IR, and what HLO knows about it besides.
+//! A module, as flat arrays of instructions and operands.
 
 use std::fmt;
-use std::sync::Arc;
-
-use std::sync::OnceLock;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use irglot_ir::{BlockId, NameId, Op, OpId, TypeId, ValueId};
+use irglot_ir::{Op, ValueId};
 use irglot_syntax::{Source, Span};
+use smallvec::SmallVec;
 
+use crate::lower::Lowered;
 use crate::opcode::Operation;
+use crate::users::Users;
 use crate::{Attributes, Instruction, Shape};
 
 /// A parsed HLO module.
 pub struct Module {
-    /// Without properties: checking and printing use the typed attributes instead.
-    pub(crate) ir: irglot_ir::Module,
-    described: OnceLock<irglot_ir::Module>,
+    source: Arc<Source>,
+    /// Checking and printing never ask for the shared IR, so it is built on demand.
+    lowered: OnceLock<Lowered>,
+    users: OnceLock<Users>,
     pub(crate) name: String,
     pub(crate) header: Attributes,
     pub(crate) header_span: Span,
@@ -25,8 +28,11 @@ pub struct Module {
     pub(crate) entry: Option<ComputationId>,
     /// Indexed by [`ValueId`]: every value in the IR is the result of an instruction.
     pub(crate) instructions: Vec<InstructionData>,
+    /// The operands of all instructions, and where each is written.
+    pub(crate) operands: Vec<ValueId>,
+    pub(crate) operand_spans: Vec<Span>,
     /// Each shape once.
-    pub(crate) shapes: Vec<(Shape, TypeId)>,
+    pub(crate) shapes: Vec<Shape>,
     /// Instructions that spell their attributes alike share a list. The first is empty.
     pub(crate) lists: Vec<AttributeList>,
     /// What to print for instructions that have no name, or one that today's XLA refuses.
@@ -56,8 +62,13 @@ pub(crate) struct AttributeList {
 
 #[derive(Clone, Copy)]
 pub(crate) struct InstructionData {
-    pub op: OpId,
+    pub span: Span,
+    /// With its `%`. It is empty for an instruction that is written as an operand.
+    pub name: Span,
+    pub opcode_span: Span,
     pub operation: Operation,
+    /// Where its operands end in [`Module::operands`]. They start where the previous instruction's end.
+    pub operands_end: u32,
     pub shape: ShapeId,
     pub list: ListId,
     /// The braces after `metadata=`, or empty.
@@ -78,11 +89,15 @@ impl ComputationId {
 }
 
 pub(crate) struct ComputationData {
-    pub op: OpId,
-    pub body: BlockId,
-    pub name: NameId,
+    pub span: Span,
+    pub body_span: Span,
+    pub name_span: Span,
+    /// Its name, if that is not the written one.
+    pub made_up_name: Option<Box<str>>,
+    /// The indices of its instructions, which a computation that is written inline interrupts.
+    pub runs: SmallVec<[Range<u32>; 1]>,
     pub root: Option<ValueId>,
-    pub parameters: smallvec::SmallVec<[ValueId; 4]>,
+    pub parameters: SmallVec<[ValueId; 4]>,
     /// `None` is the main thread.
     pub thread: Option<Arc<[u8]>>,
     /// Whether it has nothing but parameters and the root, so that it can be printed as `dot-start`.
@@ -116,10 +131,11 @@ pub struct StackFrame {
 }
 
 impl Module {
-    pub(crate) fn new(ir: irglot_ir::Module) -> Self {
+    pub(crate) fn new(source: Arc<Source>) -> Self {
         Self {
-            ir,
-            described: OnceLock::new(),
+            source,
+            lowered: OnceLock::new(),
+            users: OnceLock::new(),
             name: String::new(),
             header: Attributes::default(),
             header_span: Span::default(),
@@ -127,6 +143,8 @@ impl Module {
             computations: Vec::new(),
             entry: None,
             instructions: Vec::new(),
+            operands: Vec::new(),
+            operand_spans: Vec::new(),
             shapes: Vec::new(),
             lists: vec![AttributeList::default()],
             made_up_names: HashMap::default(),
@@ -138,12 +156,20 @@ impl Module {
 
     /// The module in the shared IR. Its body has a `computation` op for each computation.
     pub fn ir(&self) -> &irglot_ir::Module {
-        self.described.get_or_init(|| crate::lower::described(self))
+        &self.lowered().ir
+    }
+
+    pub(crate) fn lowered(&self) -> &Lowered {
+        self.lowered.get_or_init(|| Lowered::of(self))
+    }
+
+    pub(crate) fn users(&self) -> &Users {
+        self.users.get_or_init(|| Users::of(self))
     }
 
     /// The text that it was read from.
     pub fn source(&self) -> &Arc<Source> {
-        self.ir.source()
+        &self.source
     }
 
     /// The name after `HloModule`, or the one that XLA makes up.
@@ -216,7 +242,14 @@ impl Module {
 
     #[inline]
     pub(crate) fn shape(&self, id: ShapeId) -> &Shape {
-        &self.shapes[id.0 as usize].0
+        &self.shapes[id.0 as usize]
+    }
+
+    /// The name that is written at `span`, without its `%`.
+    #[inline]
+    pub(crate) fn name_at(&self, span: Span) -> &str {
+        let written = self.source.slice(span);
+        written.strip_prefix('%').unwrap_or(written)
     }
 
     #[inline]
@@ -250,18 +283,12 @@ impl<'m> Computation<'m> {
 
     /// Its op in the shared IR.
     pub fn op(self) -> Op<'m> {
-        self.module.ir().op(self.data().op)
-    }
-
-    /// The same without its properties, which take time to fill in.
-    #[inline]
-    pub(crate) fn bare_op(self) -> Op<'m> {
-        self.module.ir.op(self.data().op)
+        self.module.ir().op(self.module.lowered().computations[self.id.index()])
     }
 
     /// Its name, which is unique in the module. One that is written inline is called `_`, `_.1`, ….
     pub fn name(self) -> &'m str {
-        self.module.ir.context().name(self.data().name)
+        self.data().made_up_name.as_deref().unwrap_or_else(|| self.module.name_at(self.data().name_span))
     }
 
     /// Whether it is the module's entry.
@@ -271,7 +298,8 @@ impl<'m> Computation<'m> {
 
     /// Its instructions in the order of the text.
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> + Clone {
-        self.module.ir.block(self.data().body).ops().map(move |op| self.module.instruction(op.result(0).id()))
+        let indices = self.data().runs.iter().cloned().flatten();
+        indices.map(move |index| self.module.instruction(ValueId::from_index(index as usize)))
     }
 
     /// Its parameters by number.

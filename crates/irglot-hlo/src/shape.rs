@@ -43,7 +43,7 @@ pub(crate) struct Array {
     pub element: ElementType,
     pub dims: Vec<Dim>,
     /// `None` is the default: row-major, with nothing else said.
-    pub layout: Option<Layout>,
+    pub layout: Option<Box<Layout>>,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -63,7 +63,7 @@ impl Array {
             let is_row_major = layout.minor_to_major.iter().copied().eq((0..dims.len() as i64).rev());
             !is_row_major || !layout.details.is_empty() || layout.sparse.is_some()
         };
-        Self { element, layout: layout.filter(is_special), dims }
+        Self { element, layout: layout.filter(is_special).map(Box::new), dims }
     }
 
     pub fn rank(&self) -> usize {
@@ -172,7 +172,7 @@ impl Shape {
     }
 
     pub(crate) fn layout(&self) -> Option<&Layout> {
-        self.as_array()?.layout.as_ref()
+        self.as_array()?.layout.as_deref()
     }
 
     /// A tuple's members.
@@ -297,7 +297,7 @@ impl Shape {
 impl fmt::Display for Array {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}[{}]", self.element, joined(&self.dims, ","))?;
-        match &self.layout {
+        match self.layout.as_deref() {
             _ if f.alternate() => Ok(()),
             None if self.dims.is_empty() => Ok(()),
             None => write!(f, "{{{}}}", joined((0..self.rank()).rev(), ",")),

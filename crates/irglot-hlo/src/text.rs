@@ -28,8 +28,12 @@ pub(crate) fn write_separator(out: &mut impl Write, index: usize) -> fmt::Result
 /// Whether XLA prints these bytes in a string as they are.
 pub(crate) fn is_plain(bytes: &[u8]) -> bool {
     // Without an early exit the loop compiles to vector instructions.
-    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & !matches!(byte, b'"' | b'\'' | b'\\');
-    bytes.iter().fold(true, |all, &byte| all & is_plain(byte))
+    bytes.iter().fold(true, |all, &byte| all & is_plain_byte(byte))
+}
+
+#[inline(always)]
+pub(crate) fn is_plain_byte(byte: u8) -> bool {
+    (byte.wrapping_sub(b' ') <= b'~' - b' ') & (byte != b'"') & (byte != b'\'') & (byte != b'\\')
 }
 
 /// The bytes in double quotes, with C escapes.

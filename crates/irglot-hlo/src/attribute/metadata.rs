@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
+use irglot_syntax::run_length;
+
 use super::braced;
-use crate::text::{is_plain, quoted, unescape};
+use crate::text::{is_plain, is_plain_byte, quoted, unescape};
 
 /// An instruction's `metadata`. It displays as the inside of the braces.
 #[derive(Clone, Debug, Default)]
@@ -92,5 +94,78 @@ impl<'s> Metadata<'s> {
 impl fmt::Display for Metadata<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write(f)
+    }
+}
+
+/// Metadata that is valid and spelled just as it prints, as nearly all in a dump is. It needs no decoding.
+pub(crate) struct PlainMetadata {
+    /// With the braces.
+    pub length: usize,
+    /// Its `stack_frame_id`, or 0.
+    pub frame: usize,
+}
+
+impl PlainMetadata {
+    /// What `text` starts with, if that is plain.
+    #[inline]
+    pub fn of(text: &[u8]) -> Option<Self> {
+        let mut fields = PlainFields { rest: text.strip_prefix(b"{")?, is_closed: false };
+        fields.string("op_type=\"")?;
+        fields.string("op_name=\"")?;
+        if fields.rest.starts_with(b"so") {
+            fields.string("source_file=\"")?;
+            fields.integer("source_line=")?;
+            fields.integer("source_end_line=")?;
+            fields.integer("source_column=")?;
+            fields.integer("source_end_column=")?;
+        }
+        fields.string("deduplicated_name=\"")?;
+        fields.string("scheduling_name=\"")?;
+        let frame = fields.integer("stack_frame_id=")?;
+        fields.is_closed.then(|| Self { length: text.len() - fields.rest.len(), frame })
+    }
+}
+
+/// Each method reads one field if it is next, and fails if it is but is not plain.
+struct PlainFields<'t> {
+    rest: &'t [u8],
+    is_closed: bool,
+}
+
+impl<'t> PlainFields<'t> {
+    #[inline(always)]
+    fn after(&self, key: &str) -> Option<&'t [u8]> {
+        self.rest.strip_prefix(key.as_bytes()).filter(|_| !self.is_closed)
+    }
+
+    #[inline(always)]
+    fn string(&mut self, key: &str) -> Option<()> {
+        let Some(inside) = self.after(key) else { return Some(()) };
+        let mut rest = inside;
+        loop {
+            match &rest[run_length(rest, is_plain_byte)..] {
+                [b'"', after @ ..] if after.len() + 1 < inside.len() => return self.end_field(after),
+                [b'\\', b'\'' | b'"' | b'\\', after @ ..] => rest = after,
+                _ => return None,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn integer(&mut self, key: &str) -> Option<usize> {
+        const MOST_DIGITS: usize = 9;
+        let Some(rest) = self.after(key) else { return Some(0) };
+        let digits = rest.iter().take(MOST_DIGITS).take_while(|byte| byte.is_ascii_digit());
+        let (count, value) =
+            digits.fold((0, 0), |(count, value), digit| (count + 1, value * 10 + usize::from(digit - b'0')));
+        matches!(rest, [b'1'..=b'9', ..]).then_some(())?;
+        self.end_field(&rest[count..]).map(|()| value)
+    }
+
+    #[inline(always)]
+    fn end_field(&mut self, after: &'t [u8]) -> Option<()> {
+        let (&end @ (b' ' | b'}'), rest) = after.split_first()? else { return None };
+        (self.rest, self.is_closed) = (rest, end == b'}');
+        Some(())
     }
 }

@@ -17,6 +17,7 @@ use irglot_syntax::{Excerpt, with_stack};
 pub(crate) use literal::Contents;
 pub use literal::Literal;
 pub use metadata::Metadata;
+pub(crate) use metadata::PlainMetadata;
 pub use sharding::{MeshSharding, Placement, Sharding, Subgroup, Tiling};
 pub use window::{DimensionLabels, Window};
 

@@ -7,6 +7,7 @@ use irglot_syntax::{Diagnostic, Span};
 
 use super::instruction::Draft;
 use super::{Parsed, Parser, Syntax};
+use crate::attribute::PlainMetadata;
 use crate::codes::{DUPLICATE, INVALID_ATTRIBUTE, MISSING_ATTRIBUTE, UNEXPECTED, UNKNOWN_ATTRIBUTE};
 use crate::grammar::{self, Field, Presence};
 use crate::instruction::{PARAMETER_NUMBER, VALUE};
@@ -14,7 +15,7 @@ use crate::module::{AttributeList, ListId, ShapeId};
 use crate::text::brief;
 use crate::{Attribute, Attributes, ElementType, Opcode, Placement, Shape, Sharding};
 
-const METADATA: &str = ", metadata=";
+pub(super) const METADATA: &str = ", metadata=";
 
 /// A longer spelling is parsed each time.
 const LONGEST: usize = 512;
@@ -26,6 +27,11 @@ pub(super) struct Spelling<'s> {
     result: Option<ShapeId>,
     first_operand: Option<ShapeId>,
     text: &'s [u8],
+}
+
+/// Whether the attributes depend on the shape of the first operand.
+pub(super) fn reads_first_operand(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::Compare | Opcode::Conditional | Opcode::Map)
 }
 
 /// The rest of the line, up to `metadata`.
@@ -75,23 +81,25 @@ impl<'s> Parser<'s, '_> {
         Ok(())
     }
 
+    /// Whether the reading of an instruction can depend on more than its text and its first operand's shape.
+    #[inline]
+    pub(super) fn depends_on_context(&self, opcode: Opcode) -> bool {
+        use Opcode::*;
+        matches!(opcode, AsyncStart | AsyncUpdate | AsyncDone)
+            || opcode.overrides_its_shape()
+            || (opcode == GetTupleElement && self.has_origins)
+    }
+
     #[inline]
     fn spelling(&self, draft: &Draft) -> Option<Spelling<'s>> {
-        use Opcode::*;
         let (opcode, shape) = (draft.operation.opcode, draft.shape?);
-        if matches!(opcode, AsyncStart | AsyncUpdate | AsyncDone)
-            || draft.direction.is_some()
-            || draft.is_nested
-        {
-            return None;
-        }
-        if opcode.overrides_its_shape() || (opcode == GetTupleElement && self.has_origins) {
+        if self.depends_on_context(opcode) || draft.direction.is_some() || draft.is_nested {
             return None;
         }
         let text = text_of_list(self.lexer.cursor.rest())?;
         let reads_result =
-            opcode == Constant || (!text.is_empty() && self.module.shape(shape).members().is_some());
-        let first_operand = matches!(opcode, Compare | Conditional | Map | Outfeed)
+            opcode == Opcode::Constant || (!text.is_empty() && self.module.shape(shape).members().is_some());
+        let first_operand = reads_first_operand(opcode)
             .then(|| self.module.instruction(self.operands[draft.first_operand]).data().shape);
         Some(Spelling { opcode, result: reads_result.then_some(shape), first_operand, text })
     }
@@ -168,13 +176,9 @@ impl<'s> Parser<'s, '_> {
     #[inline]
     fn metadata_span(&mut self) -> Parsed<Span> {
         let start = self.lexer.start();
-        let rest = self.lexer.cursor.rest();
-        let spelling = memchr::memchr(b'}', &rest[..rest.len().min(LONGEST)]).map(|end| &rest[..=end]);
-        if let Some(known) = spelling.filter(|spelling| self.valid_metadata.contains(spelling)) {
-            self.lexer.cursor.advance(known.len());
-        } else {
-            self.lexer.metadata()?;
-            self.valid_metadata.extend(spelling.filter(|it| it.len() == self.lexer.span_from(start).len()));
+        match PlainMetadata::of(self.lexer.cursor.rest()) {
+            Some(plain) => self.lexer.cursor.advance(plain.length),
+            None => drop(self.lexer.metadata()?),
         }
         Ok(self.lexer.span_from(start))
     }

@@ -1,60 +1,18 @@
-//! Computations, and the names that are in scope in them.
+//! Computations.
 
-use std::hash::BuildHasher;
 use std::mem;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use irglot_ir::{BlockId, NewOp, RegionId, ValueId};
+use irglot_ir::ValueId;
 use irglot_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
 use super::lexer::Reader;
+use super::templates::Templates;
 use super::{Parsed, Parser, SUGGESTED_NAMES};
 use crate::codes::{DUPLICATE, EMPTY, PARAMETER_NUMBER, SHAPE_MISMATCH, UNDEFINED};
 use crate::module::{ComputationData, ShapeId};
 use crate::text::brief;
-use crate::{Attribute, ComputationId, Module, Opcode, Shape};
-
-/// What is known of the computation being read.
-#[derive(Default)]
-pub(super) struct Scope {
-    pub body: Option<(RegionId, BlockId)>,
-    /// Each instruction with half of its name's hash, so that growing the table reads no text.
-    names: HashTable<(u32, ValueId)>,
-    hasher: RandomState,
-    pub root: Option<ValueId>,
-    pub last: Option<ValueId>,
-    pub count: usize,
-    pub parameters: Vec<ValueId>,
-    /// The instruction that was made for each `tuple#index`.
-    pub members: foldhash::HashMap<(ValueId, i64), ValueId>,
-    /// In a lone instruction, an operand that is not defined becomes a parameter.
-    pub is_lone: bool,
-    pub is_damaged: bool,
-}
-
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
-impl Scope {
-    #[inline]
-    pub fn find(&self, module: &Module, name: &str) -> Option<ValueId> {
-        let hash = self.hasher.hash_one(name.as_bytes()) as u32;
-        let is_it = |&(own, id): &(u32, ValueId)| own == hash && module.instruction(id).name() == name;
-        self.names.find(spread(hash), is_it).map(|&(_, id)| id)
-    }
-
-    /// Gives `name` to an instruction, unless an earlier one has it: then gives that.
-    #[inline]
-    pub fn define(&mut self, module: &Module, name: &str, id: ValueId) -> Option<ValueId> {
-        let hash = self.hasher.hash_one(name.as_bytes()) as u32;
-        let is_it = |&(own, id): &(u32, ValueId)| own == hash && module.instruction(id).name() == name;
-        let entry = self.names.entry(spread(hash), is_it, |&(own, _)| spread(own)).or_insert((hash, id));
-        Some(entry.get().1).filter(|&owner| owner != id)
-    }
-}
+use crate::{Attribute, ComputationId, Opcode, Shape};
 
 /// What stands before a computation's body.
 #[derive(Default)]
@@ -78,7 +36,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     /// computation ::= 'ENTRY'? name signature? body (',' 'execution_thread=' string)?
-    pub(super) fn computation(&mut self) {
+    pub(super) fn computation(&mut self, templates: &mut Templates<'_>) {
         let (start, mut head) = (self.lexer.start(), Head::default());
         if let Err(error) = self.computation_head(&mut head) {
             self.diagnostics.push(error);
@@ -88,7 +46,7 @@ impl<'s> Parser<'s, '_> {
         }
         let (name, name_span) = head.name.unwrap_or(("_", Span::default()));
         let region_start = self.lexer.start();
-        self.body();
+        self.body(|parser| parser.instructions(templates));
         let id = self.finish_computation(name, name_span, start, region_start);
         if let Err(error) = self.execution_thread(id) {
             self.diagnostics.push(error);
@@ -100,14 +58,14 @@ impl<'s> Parser<'s, '_> {
             let message = format!("a computation `{}` is already defined", brief(name));
             let error = Diagnostic::syntax(DUPLICATE, name_span, message);
             self.diagnostics
-                .push(error.with_note(self.module.computation(earlier).bare_op().name_span(), "first here"));
+                .push(error.with_note(self.module.computation(earlier).data().name_span, "first here"));
         }
         if let Some(keyword) = head.entry_keyword
             && let Some(earlier) = self.module.entry.replace(id)
         {
             let error = Diagnostic::syntax(DUPLICATE, keyword, "a module can have only one `ENTRY`");
             self.diagnostics
-                .push(error.with_note(self.module.computation(earlier).bare_op().name_span(), "the first"));
+                .push(error.with_note(self.module.computation(earlier).data().name_span, "the first"));
         }
         if let Some((result, span)) = head.result {
             self.check_result(id, result, span);
@@ -156,26 +114,13 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    fn open_scope(&mut self) {
-        let region = self.module.ir.add_region();
-        // Clearing takes time in proportion to the room, so one huge computation must not leave its table.
-        const MOST_KEPT: usize = 256;
-        let (mut names, mut parameters) =
-            (mem::take(&mut self.scope.names), mem::take(&mut self.scope.parameters));
-        if names.capacity() > MOST_KEPT {
-            names = HashTable::new();
-        }
-        names.clear();
-        parameters.clear();
-        let body = Some((region, self.module.ir.add_block(region)));
-        self.scope = Scope { body, names, parameters, ..Scope::default() };
-    }
-
     /// body ::= '{' instruction+ '}'
-    fn body(&mut self) {
+    ///
+    /// `instructions` reads one or more.
+    fn body(&mut self, mut instructions: impl FnMut(&mut Self)) {
         let start = self.lexer.start();
         self.lexer.eat(b'{');
-        self.open_scope();
+        self.scope.clear();
         while !self.lexer.eat(b'}') {
             if self.lexer.at_end() || self.lexer.cursor.at("ENTRY ") || self.diagnostics.is_full() {
                 if !self.scope.is_damaged {
@@ -185,9 +130,9 @@ impl<'s> Parser<'s, '_> {
                 self.scope.is_damaged = true;
                 return;
             }
-            self.instruction();
+            instructions(self);
         }
-        if self.scope.count == 0 && !self.scope.is_damaged {
+        if self.scope.runs.is_empty() && !self.scope.is_damaged {
             let message = "a computation needs at least one instruction";
             self.diagnostics.push(Diagnostic::syntax(EMPTY, self.lexer.span_from(start), message));
             self.scope.is_damaged = true;
@@ -197,7 +142,7 @@ impl<'s> Parser<'s, '_> {
     /// An instruction with no computation around it, which XLA puts in a scheduled module.
     pub(super) fn lone_instruction(&mut self) {
         let start = self.lexer.start();
-        self.open_scope();
+        self.scope.clear();
         self.scope.is_lone = true;
         self.computation_names.claim("_");
         self.instruction();
@@ -221,6 +166,7 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn callee(&mut self) -> Parsed<ComputationId> {
         if self.lexer.peek() != b'{' {
             let (name, span) = self.lexer.name("a computation")?;
+            self.last_callee = span;
             return self.computations.get(name).copied().ok_or_else(|| {
                 let message = format!("no computation `{}` is defined before this", brief(name));
                 let latest = self.module.computations().rev().take(SUGGESTED_NAMES);
@@ -230,7 +176,7 @@ impl<'s> Parser<'s, '_> {
         }
         self.nested(|parser| {
             let (start, outer) = (parser.lexer.start(), mem::take(&mut parser.scope));
-            parser.body();
+            parser.body(|parser| _ = parser.instruction());
             let id = parser.finish_computation("_", Span::default(), start, start);
             parser.scope = outer;
             Ok(id)
@@ -244,25 +190,24 @@ impl<'s> Parser<'s, '_> {
         start: usize,
         body_start: usize,
     ) -> ComputationId {
-        let (region, body) = self.scope.body.expect("a scope was opened");
         let parameters = self.numbered_parameters();
-        let root = self.scope.root.or(self.scope.last);
+        let root = self.scope.root.or(self.scope.last());
         let has_own_root =
             root.is_some_and(|root| self.module.instruction(root).opcode() != Opcode::Parameter);
-        let regions = [region];
-        let new = NewOp::new(self.context.name_id("computation")).regions(&regions);
-        let top = self.module.ir.body().id();
-        self.module.ir.set_region_span(region, self.lexer.span_from(body_start));
-        let op = self.module.ir.add_op(top, new.spans(self.lexer.span_from(start), name_span));
         // A lone instruction took its name before the computations in it.
-        let unique =
-            if self.scope.is_lone { name.to_owned() } else { self.computation_names.claim(name).to_string() };
+        let unique = (!self.scope.is_lone).then(|| self.computation_names.claim(name));
+        let made_up_name = match unique.filter(|unique| !unique.is(name)) {
+            Some(unique) => Some(unique.to_string().into()),
+            None => name_span.is_empty().then(|| name.into()),
+        };
         self.module.computations.push(ComputationData {
-            op,
-            body,
-            name: self.context.name_id(&unique),
+            span: self.lexer.span_from(start),
+            body_span: self.lexer.span_from(body_start),
+            name_span,
+            made_up_name,
+            runs: self.scope.runs.clone(),
             root,
-            is_one_instruction: self.scope.count == parameters.len() + usize::from(has_own_root),
+            is_one_instruction: self.scope.count() == parameters.len() + usize::from(has_own_root),
             parameters,
             thread: None,
             is_damaged: self.scope.is_damaged,

@@ -2,21 +2,18 @@
 
 use std::fmt::Write;
 
-use irglot_ir::{NameId, NewOp, ValueId};
+use irglot_ir::ValueId;
 use irglot_syntax::{Diagnostic, Span, Stage, counted, limits};
 
 use super::lexer::Reader;
-use super::{Parsed, Parser, SUGGESTED_NAMES, Syntax};
-use crate::codes::{
-    DUPLICATE, OPERAND_COUNT, RESERVED_NAME, SHAPE_MISMATCH, SUSPICIOUS, UNDEFINED, UNEXPECTED,
-    UNKNOWN_OPCODE,
-};
+use super::{Parsed, Parser, Syntax};
+use crate::codes::{DUPLICATE, OPERAND_COUNT, SHAPE_MISMATCH, SUSPICIOUS, UNEXPECTED, UNKNOWN_OPCODE};
 use crate::instruction::PARAMETER_NUMBER;
 use crate::module::{InstructionData, ListId, ShapeId};
 use crate::opcode::{Arity, Operation};
 use crate::text::brief;
 use crate::verify::Rule;
-use crate::{Attribute, Attributes, ElementType, Opcode, Shape};
+use crate::{Attribute, Attributes, Opcode, Shape};
 
 /// An instruction as far as it was read.
 pub(super) struct Draft {
@@ -34,6 +31,9 @@ pub(super) struct Draft {
     pub metadata: Span,
     /// An instruction that is written as an operand cannot have attributes.
     pub is_nested: bool,
+    /// Whether its shape is written, and whether that of an operand is.
+    pub has_shape: bool,
+    pub has_operand_shapes: bool,
 }
 
 impl Draft {
@@ -51,18 +51,6 @@ const OLD_COMPARISONS: [(&str, &str); 6] = [
     ("greater-than-or-equal-to", "GE"),
 ];
 
-const KEYWORDS: [&str; 10] =
-    ["ENTRY", "HloModule", "false", "inf", "manual", "maximal", "nan", "replicated", "true", "unknown"];
-
-/// What XLA suggests in place of a name that it keeps for itself.
-#[inline]
-fn replacement_for(name: &str) -> Option<String> {
-    if name.starts_with("__") && !name.starts_with("__xla_") {
-        return Some(format!("a{}", &name[1..]));
-    }
-    (matches!(name, "token" | "opaque") || ElementType::from_name(name).is_some()).then(|| format!("{name}_"))
-}
-
 impl<'s> Parser<'s, '_> {
     fn draft(&self, is_nested: bool) -> Draft {
         Draft {
@@ -77,11 +65,13 @@ impl<'s> Parser<'s, '_> {
             list: ListId::EMPTY,
             metadata: Span::default(),
             is_nested,
+            has_shape: false,
+            has_operand_shapes: false,
         }
     }
 
     /// instruction ::= 'ROOT'? name '=' shape? opcode operands (',' attribute)*
-    pub(super) fn instruction(&mut self) {
+    pub(super) fn instruction(&mut self) -> Draft {
         let mut draft = self.draft(false);
         let is_root = self.lexer.eat_keyword("ROOT");
         let mut name = "";
@@ -104,6 +94,7 @@ impl<'s> Parser<'s, '_> {
             let error = Diagnostic::syntax(DUPLICATE, keyword, "a computation can have only one `ROOT`");
             self.diagnostics.push(error.with_note(self.module.instruction(earlier).head_span(), "the first"));
         }
+        draft
     }
 
     fn named_instruction(&mut self, draft: &mut Draft, name: &mut &'s str) -> Parsed<()> {
@@ -121,41 +112,15 @@ impl<'s> Parser<'s, '_> {
         if draft.shape.is_none() && self.lexer.at_shape() {
             draft.shape = Some(self.shape()?);
         }
+        draft.has_shape = draft.shape.is_some();
         self.operation(draft)
-    }
-
-    #[inline]
-    fn define(&mut self, name: &str, span: Span, id: ValueId) {
-        if let Some(earlier) = self.scope.define(&self.module, name, id) {
-            let error = Diagnostic::syntax(DUPLICATE, span, format!("`{}` is already defined", brief(name)));
-            self.diagnostics.push(error.with_note(self.module.ir.value(earlier).span(), "first here"));
-        }
-        // No reserved name has a dot, and nearly every name in a dump does.
-        if name.bytes().rev().any(|byte| byte == b'.') && !name.starts_with("__") {
-            return;
-        }
-        let is_keyword = name.len() == span.len() && KEYWORDS.contains(&name);
-        let was_free_in_2018 = is_keyword && matches!(name, "manual" | "unknown");
-        if is_keyword
-            && !(was_free_in_2018 && self.old_syntax(span, &format!("the bare name `{name}`")).is_ok())
-        {
-            let error = Diagnostic::syntax(RESERVED_NAME, span, "XLA reads this name as a keyword");
-            self.diagnostics.push(error.with_help(format!("write `%{name}`")));
-        }
-        if let Some(replacement) = replacement_for(name) {
-            if self.old_syntax(span, &format!("an instruction named `{}`", brief(name))).is_err() {
-                let error = Diagnostic::syntax(RESERVED_NAME, span, "XLA keeps this name for itself");
-                self.diagnostics.push(error.with_help(format!("call it `{}`", brief(&replacement))));
-            }
-            self.module.made_up_names.insert(id, replacement);
-        }
     }
 
     /// operands ::= '(' operand,* ')' | '(' integer ')' | '(' literal ')'
     fn operation(&mut self, draft: &mut Draft) -> Parsed<()> {
         self.opcode(draft)?;
         if !matches!(draft.operation.opcode, Opcode::Parameter | Opcode::Constant) {
-            self.each(b"()", Self::operand)?;
+            self.each(b"()", |parser| parser.operand(draft))?;
             self.check_arity(draft)?;
         }
         if draft.operation.opcode == Opcode::Constant
@@ -213,9 +178,10 @@ impl<'s> Parser<'s, '_> {
 
     /// operand ::= shape? name ('#' integer)* | shape? opcode operands
     #[inline]
-    fn operand(&mut self) -> Parsed<()> {
+    fn operand(&mut self, user: &mut Draft) -> Parsed<()> {
         let start = self.lexer.start();
         let has_shape = self.lexer.cursor.peek() != b'%' && self.lexer.at_shape();
+        user.has_operand_shapes |= has_shape;
         let shape = if has_shape { Some(self.shape()?) } else { None };
         let (id, span) = if self.scope.is_lone && has_shape && matches!(self.lexer.peek(), b',' | b')') {
             (self.implicit_parameter("", Span::default(), start, shape), Span::default())
@@ -241,7 +207,7 @@ impl<'s> Parser<'s, '_> {
         start: usize,
         shape: Option<ShapeId>,
     ) -> Parsed<ValueId> {
-        let Some(mut id) = self.scope.find(&self.module, name) else {
+        let Some(mut id) = self.find(name) else {
             if self.scope.is_lone && shape.is_some() {
                 return Ok(self.implicit_parameter(name, span, start, shape));
             }
@@ -261,23 +227,6 @@ impl<'s> Parser<'s, '_> {
             return Err(error.with_note(operand.head_span(), "defined here"));
         }
         Ok(id)
-    }
-
-    #[cold]
-    pub(super) fn undefined(&self, name: &str, span: Span) -> Diagnostic {
-        let error = Diagnostic::syntax(
-            UNDEFINED,
-            span,
-            format!("no instruction `{}` is defined before this", brief(name)),
-        );
-        if self.scope.is_lone {
-            return error.with_help("in a lone instruction, write each operand's shape before it");
-        }
-        let latest = (0..self.module.instructions.len()).rev().take(self.scope.count.min(SUGGESTED_NAMES));
-        error.with_suggestion(
-            name,
-            latest.map(|index| self.module.instruction(ValueId::from_index(index)).name()),
-        )
     }
 
     /// Reads the `#0#1` after a name, which is short for `get-tuple-element`s that all its users share.
@@ -392,46 +341,35 @@ impl<'s> Parser<'s, '_> {
         Ok(self.shape_id(&shape))
     }
 
-    #[inline]
-    fn op_name(&mut self, operation: Operation) -> NameId {
-        let context = self.context;
-        match operation.wrapped {
-            None => *self.op_names[operation.opcode as usize]
-                .get_or_insert_with(|| context.name_id(operation.opcode.name())),
-            Some(_) => context.name_id(&operation.to_string()),
-        }
-    }
-
     /// Adds the instruction, which ends at the cursor, and takes its operands off the stack.
     #[inline]
     fn add_instruction(&mut self, draft: &Draft) -> ValueId {
         let shape = draft.shape.unwrap_or_else(|| self.unknown_shape());
         let written = &self.lexer.cursor.text().as_bytes()[draft.start..self.lexer.cursor.offset()];
         let span = Span::new(draft.start, draft.start + written.trim_ascii_end().len());
-        let (results, result_spans) = ([self.module.shapes[shape.0 as usize].1], [draft.name]);
-        let new = NewOp::new(self.op_name(draft.operation))
-            .operands(&self.operands[draft.first_operand..])
-            .operand_spans(&self.operand_spans[draft.first_operand..])
-            .results(&results)
-            .result_spans(&result_spans)
-            .spans(span, draft.opcode_span);
-        let op = self.module.ir.add_op(self.scope.body.expect("a scope was opened").1, new);
-        self.operands.truncate(draft.first_operand);
-        self.operand_spans.truncate(draft.first_operand);
-
-        let id = ValueId::from_index(self.module.instructions.len());
-        let Draft { operation, list, metadata, calls_wrapper, .. } = *draft;
-        self.module.instructions.push(InstructionData {
-            op,
+        self.module.operands.extend(self.operands.drain(draft.first_operand..));
+        self.module.operand_spans.extend(self.operand_spans.drain(draft.first_operand..));
+        let Draft { name, opcode_span, operation, list, metadata, calls_wrapper, .. } = *draft;
+        let operands_end = self.module.operands.len() as u32;
+        self.push_instruction(InstructionData {
+            span,
+            name,
+            opcode_span,
             operation,
+            operands_end,
             shape,
             list,
             metadata,
             calls_wrapper,
-        });
-        self.scope.last = Some(id);
-        self.scope.count += 1;
-        match operation.opcode {
+        })
+    }
+
+    #[inline]
+    pub(super) fn push_instruction(&mut self, data: InstructionData) -> ValueId {
+        let id = ValueId::from_index(self.module.instructions.len());
+        self.module.instructions.push(data);
+        self.scope.add(id);
+        match data.operation.opcode {
             Opcode::Parameter => self.scope.parameters.push(id),
             Opcode::AsyncUpdate | Opcode::AsyncDone => self.record_async_start(id),
             _ => {}

@@ -5,24 +5,31 @@ mod attributes;
 mod computation;
 mod header;
 mod instruction;
+mod interning;
 mod lexer;
+mod lines;
 mod literal;
+mod lookahead;
 mod recovery;
+mod scope;
 mod shape;
 mod sharding;
+mod templates;
 mod values;
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-use irglot_ir::{Context, NameId, ValueId};
+use foldhash::HashMap;
+use irglot_ir::ValueId;
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
-use self::computation::Scope;
 use self::lexer::{Lexer, Reader};
+use self::lookahead::Lookahead;
+use self::scope::{NameHasher, Scope};
+use self::templates::Templates;
 use crate::codes::{EMPTY, NO_MODERN_FORM, OLD_SYNTAX};
 use crate::names::UniqueNames;
-use crate::{ComputationId, Metadata, Module, Opcode};
+use crate::{ComputationId, Metadata, Module};
 
 type Parsed<T> = Result<T, Diagnostic>;
 
@@ -53,30 +60,28 @@ fn parse_text(
     is_embedded: bool,
     diagnostics: &mut Diagnostics,
 ) -> Module {
-    let context = Arc::new(Context::new());
     let errors_before = diagnostics.error_count();
     let mut parser = Parser {
         lexer: Lexer::new(source.text()),
-        module: Module::new(irglot_ir::Module::new(Arc::clone(&context), Arc::clone(&source))),
-        context: &context,
+        module: Module::new(Arc::clone(&source)),
         diagnostics,
         syntax,
         is_embedded,
         scope: Scope::default(),
+        hasher: NameHasher::default(),
         computations: HashMap::default(),
+        last_callee: Span::default(),
         computation_names: UniqueNames::default(),
-        shapes: shape::Shapes::default(),
+        shapes: interning::Shapes::default(),
         lists: HashMap::default(),
-        valid_metadata: HashSet::default(),
-        op_names: vec![None; Opcode::ALL.len() + 1],
         operands: Vec::new(),
         operand_spans: Vec::new(),
         inferred_parts: 0,
         has_async: false,
         has_origins: false,
     };
-    parser.module.ir.reserve_for_source();
-    parser.source();
+    let hasher = parser.hasher.clone();
+    Lookahead::run(source.text(), &hasher, |lookahead| parser.source(&mut Templates::new(lookahead)));
     parser.module.is_damaged = parser.diagnostics.error_count() > errors_before;
     parser.module
 }
@@ -89,20 +94,19 @@ pub(crate) fn metadata(text: &str) -> Option<Metadata<'_>> {
 struct Parser<'s, 'd> {
     lexer: Lexer<'s>,
     module: Module,
-    context: &'s Context,
     diagnostics: &'d mut Diagnostics,
     syntax: Syntax,
     /// Whether the text is a string in another module's header.
     is_embedded: bool,
     /// The computation being read.
     scope: Scope,
+    hasher: NameHasher,
     computations: HashMap<&'s str, ComputationId>,
+    /// Where the name of a called computation was last read.
+    last_callee: Span,
     computation_names: UniqueNames<'s>,
-    shapes: shape::Shapes<'s>,
+    shapes: interning::Shapes<'s>,
     lists: HashMap<attributes::Spelling<'s>, crate::module::ListId>,
-    valid_metadata: HashSet<&'s [u8]>,
-    /// Indexed by opcode.
-    op_names: Vec<Option<NameId>>,
     /// The operands of the instructions being read, innermost last.
     operands: Vec<ValueId>,
     operand_spans: Vec<Span>,
@@ -121,11 +125,11 @@ impl<'s> Reader<'s> for Parser<'s, '_> {
 
 impl Parser<'_, '_> {
     /// source ::= header? computation+ | instruction
-    fn source(&mut self) {
+    fn source(&mut self, templates: &mut Templates<'_>) {
         let has_header = self.header();
         if has_header || self.at_computation() {
             while !self.lexer.at_end() && !self.diagnostics.is_full() {
-                self.computation();
+                self.computation(templates);
             }
         } else if !self.lexer.at_end() {
             self.lone_instruction();

@@ -2,35 +2,18 @@
 
 use std::fmt::Write;
 
-use foldhash::HashMap;
 use irglot_shapes::Dim;
-use irglot_syntax::{Diagnostic, Span, run_length, with_stack};
+use irglot_syntax::{Diagnostic, Span, run_length};
 use smallvec::SmallVec;
 
+use super::interning::Structure;
 use super::lexer::{Lexer, Reader};
 use super::{Parsed, Parser};
 use crate::codes::INVALID_SHAPE;
 use crate::module::ShapeId;
-use crate::shape::{Array, Kind, Layout};
+use crate::shape::{Array, Layout};
 use crate::text::joined;
-use crate::{ElementType, Shape, lower};
-
-#[derive(Default)]
-pub(super) struct Shapes<'s> {
-    by_spelling: HashMap<&'s [u8], ShapeId>,
-    by_structure: HashMap<Structure, ShapeId>,
-    by_address: HashMap<usize, ShapeId>,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-enum Structure {
-    Array(Array),
-    Tuple(SmallVec<[ShapeId; 8]>),
-    Buffer(ShapeId),
-    Token,
-    Opaque,
-    Unknown,
-}
+use crate::{ElementType, Shape};
 
 fn invalid(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::syntax(INVALID_SHAPE, span, message)
@@ -45,6 +28,8 @@ fn compact_spelling(text: &[u8]) -> Option<&[u8]> {
     match text[end..] {
         [b']', b'{', ..] => text.get(..=end + run_length(&text[end..], |byte| byte != b'}')),
         [b']', b',' | b')', ..] | [b']', b' ', b'%' | b'a'..=b'z', ..] => Some(&text[..=end]),
+        // The end of a signature.
+        [b']', b' ', b'{', b'\n', b' ', b' ', b'%' | b'A'..=b'z', ..] => Some(&text[..=end]),
         _ => None,
     }
 }
@@ -75,6 +60,12 @@ impl Lexer<'_> {
             size if is_bounded => Ok(Dim::Bounded(size)),
             size => Ok(Dim::Known(size)),
         }
+    }
+
+    /// Reads the default layout, if that is next and spelled as usual.
+    fn eat_row_major(&mut self, rank: usize) -> bool {
+        const LAYOUTS: [&str; 6] = ["{}", "{0}", "{1,0}", "{2,1,0}", "{3,2,1,0}", "{4,3,2,1,0}"];
+        LAYOUTS.get(rank).is_some_and(|layout| self.cursor.eat_str(layout))
     }
 
     /// layout ::= '{' integer,* (':' details)? '}'
@@ -247,11 +238,9 @@ impl<'s> Parser<'s, '_> {
             word => {
                 let names = ElementType::ALL.iter().map(|element| element.name());
                 let unknown = || before.expected("a shape").with_suggestion(word, names);
-                Structure::Array(self.array(
-                    ElementType::from_name(word).ok_or_else(unknown)?,
-                    start,
-                    at_layout,
-                )?)
+                let array =
+                    self.array(ElementType::from_name(word).ok_or_else(unknown)?, start, at_layout)?;
+                return Ok(self.intern_array(array));
             }
         };
         Ok(self.intern(structure))
@@ -277,55 +266,9 @@ impl<'s> Parser<'s, '_> {
                 self.lexer.cursor.advance("dense".len());
                 self.old_syntax(self.lexer.span_from(start), "`dense` before a layout")?;
             }
-            at_layout(self.lexer).then(|| self.lexer.layout(dims.len())).transpose()?
+            let has_layout = at_layout(self.lexer) && !self.lexer.eat_row_major(dims.len());
+            has_layout.then(|| self.lexer.layout(dims.len())).transpose()?
         };
         Ok(Array::new(element, dims, layout))
-    }
-
-    fn intern(&mut self, structure: Structure) -> ShapeId {
-        if let Some(&id) = self.shapes.by_structure.get(&structure) {
-            return id;
-        }
-        let (shapes, context) = (&mut self.module.shapes, self.context);
-        let entry = |id: &ShapeId| &shapes[id.0 as usize];
-        let shape = Shape::new(match &structure {
-            Structure::Array(array) => Kind::Array(array.clone()),
-            Structure::Tuple(members) => Kind::Tuple(members.iter().map(|id| entry(id).0.clone()).collect()),
-            Structure::Buffer(contents) => Kind::Buffer(entry(contents).0.clone()),
-            Structure::Token => Kind::Token,
-            Structure::Opaque => Kind::Opaque,
-            Structure::Unknown => Kind::Unknown,
-        });
-        let ty = match &structure {
-            Structure::Tuple(members) => context.tuple_type(members.iter().map(|id| context.ty(entry(id).1))),
-            _ => lower::ty(context, &shape),
-        };
-        let id = ShapeId(shapes.len() as u32);
-        self.shapes.by_address.insert(shape.address(), id);
-        self.shapes.by_structure.insert(structure, id);
-        shapes.push((shape, ty.id()));
-        id
-    }
-
-    /// The id of a shape that was worked out, not written.
-    pub(super) fn shape_id(&mut self, shape: &Shape) -> ShapeId {
-        if let Some(&id) = self.shapes.by_address.get(&shape.address()) {
-            return id;
-        }
-        let structure = match shape.kind() {
-            Kind::Array(array) => Structure::Array(array.clone()),
-            Kind::Tuple(members) => {
-                Structure::Tuple(with_stack(|| members.iter().map(|member| self.shape_id(member)).collect()))
-            }
-            Kind::Buffer(contents) => Structure::Buffer(self.shape_id(contents)),
-            Kind::Token => Structure::Token,
-            Kind::Opaque => Structure::Opaque,
-            Kind::Unknown => Structure::Unknown,
-        };
-        self.intern(structure)
-    }
-
-    pub(super) fn unknown_shape(&mut self) -> ShapeId {
-        self.intern(Structure::Unknown)
     }
 }

@@ -83,7 +83,7 @@ impl Parser<'_, '_> {
         let start = self.lexer.start();
         let mut ids = self.list(b"{}", |parser| {
             let (name, span) = parser.lexer.name("an instruction's name")?;
-            parser.scope.find(&parser.module, name).ok_or_else(|| parser.undefined(name, span))
+            parser.find(name).ok_or_else(|| parser.undefined(name, span))
         })?;
         if ids.is_empty() {
             return Err(invalid(self.lexer.span_from(start), "this list needs at least one instruction"));

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::Printer;
+use crate::attribute::PlainMetadata;
 use crate::grammar::{COMMON, fields_of};
 use crate::instruction::{PARAMETER_NUMBER, VALUE};
 use crate::names::Name;
@@ -92,6 +93,13 @@ impl<'m> Printer<'m, '_> {
     }
 
     fn metadata(&mut self, instruction: Instruction<'m>) -> fmt::Result {
+        let written = self.module.source().slice(instruction.data().metadata);
+        if let Some(plain) = PlainMetadata::of(written.as_bytes())
+            && plain.frame <= self.module.frames.frames.len()
+        {
+            self.out.write_str(", metadata=")?;
+            return self.out.write_str(written);
+        }
         let Some(mut metadata) = instruction.metadata() else { return Ok(()) };
         let frame = &mut metadata.integers[Metadata::STACK_FRAME_ID];
         if !(1..=self.module.frames.frames.len() as i64).contains(&i64::from(*frame)) {

@@ -122,7 +122,7 @@ impl Semantics for Module {
         match self.instruction_of(op) {
             Some(own) => own.control_predecessors().map(|earlier| self.ir().value(earlier.id())).collect(),
             None => {
-                let index = self.computations.binary_search_by_key(&op.id(), |computation| computation.op);
+                let index = self.lowered().computations.binary_search(&op.id());
                 let root = index.ok().and_then(|index| self.computations[index].root);
                 root.map(|root| self.ir().value(root)).into_iter().collect()
             }

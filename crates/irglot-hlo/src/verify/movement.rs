@@ -40,7 +40,7 @@ impl Rule<'_> {
         let mut inverse = vec![0; permutation.len()];
         (0..).zip(permutation).for_each(|(to, &from)| inverse[from as usize] = to);
         let minor_to_major = operand.minor_to_major().iter().map(|&from| inverse[from as usize]).collect();
-        let layout = Layout { minor_to_major, ..operand.layout.clone().unwrap_or_default() };
+        let layout = Layout { minor_to_major, ..operand.layout.as_deref().cloned().unwrap_or_default() };
         Ok(Array::new(operand.element, dims, Some(layout)).into())
     }
 

@@ -59,11 +59,9 @@ impl<'m> Verifier<'m, '_> {
         let module = self.module;
         let mut is_used = vec![false; module.instructions().len()];
         let mut is_fused = vec![false; module.computations().len()];
-        for instruction in module.instructions() {
-            instruction.operands().for_each(|operand| is_used[operand.id().index()] = true);
-            if instruction.opcode() == Opcode::Fusion {
-                instruction.called_computations().for_each(|callee| is_fused[callee.id().index()] = true);
-            }
+        module.operands.iter().for_each(|operand| is_used[operand.index()] = true);
+        for fusion in module.instructions().filter(|instruction| instruction.opcode() == Opcode::Fusion) {
+            fusion.called_computations().for_each(|callee| is_fused[callee.id().index()] = true);
         }
         for fused in module.computations().filter(|computation| is_fused[computation.id().index()]) {
             for instruction in fused.instructions().filter(|instruction| !is_used[instruction.id().index()]) {

@@ -1,0 +1,343 @@
+//! Cuts the lines of a dump into the parts that differ from line to line, and a pattern of the rest.
+//!
+//! ```text
+//! %sum.7 = f32[8]{0} reduce(%x.3, %zero), dimensions={1}, to_apply=%add.2, metadata={op_name="sum"}
+//! ▔▔▔▔▔▔                    ▔▔▔▔  ▔▔▔▔▔                            ▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔
+//! ```
+//!
+//! This needs no context, so any thread can do it. It is also only a guess: the parser trusts a pattern once
+//! it has read a line of it in full, and found the same parts.
+
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use irglot_syntax::{Cursor, Span, run_length};
+
+use super::attributes::METADATA;
+use super::lexer::{Lexer, is_word_byte, starts_word};
+use super::scope::{NameHasher, may_be_reserved, spread};
+use crate::attribute::PlainMetadata;
+
+/// A longer line seldom has its like.
+const LONGEST: usize = 4096;
+
+const USUAL_LINE: usize = 80;
+
+/// How many definitions are kept at hand, to find operands among.
+const RECENT: usize = 1024;
+
+/// What stands for each part in a pattern. UTF-8 has none of these bytes.
+const OPERAND_MARK: u8 = 0xFD;
+const CALLEE_MARK: u8 = 0xFE;
+const METADATA_MARK: u8 = 0xFF;
+
+/// The lines that start in some range of the text and look like one instruction each.
+#[derive(Default)]
+pub(super) struct Stretch {
+    pub lines: Vec<Line>,
+    pub operands: Vec<Operand>,
+    /// Each pattern once, as a range of `pattern_bytes`.
+    patterns: Vec<Range<usize>>,
+    pattern_bytes: Vec<u8>,
+}
+
+pub(super) struct Line {
+    pub span: Span,
+    /// Whether the previous line of the text is the previous line of the stretch.
+    pub follows_another: bool,
+    pub is_root: bool,
+    pub name: Name,
+    pub may_be_reserved: bool,
+    pub pattern: u32,
+    /// A range of [`Stretch::operands`].
+    pub operands: Range<u32>,
+    /// The name after `calls=` or `to_apply=`, or empty.
+    pub callee: Span,
+    /// The braces after `metadata=`, which are valid, or empty.
+    pub metadata: Span,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Name {
+    /// With its `%`.
+    pub span: Span,
+    pub hash: u32,
+}
+
+pub(super) struct Operand {
+    pub name: Name,
+    /// An earlier line of the stretch that defines this name, though perhaps in another computation.
+    pub definition: Option<u32>,
+}
+
+impl Stretch {
+    pub fn of(text: &str, range: Range<usize>, hasher: &NameHasher) -> Self {
+        let usual_lines = range.len() / USUAL_LINE;
+        let mut cutter = Cutter {
+            cursor: Cursor::new(text),
+            hasher,
+            stretch: Self {
+                lines: Vec::with_capacity(usual_lines),
+                operands: Vec::with_capacity(2 * usual_lines),
+                ..Self::default()
+            },
+            known_patterns: HashTable::with_capacity(usual_lines / 8),
+            pattern: Vec::new(),
+            copied: 0,
+            recent: [u32::MAX; RECENT],
+        };
+        let mut starts = memchr::memchr_iter(b'\n', &text.as_bytes()[range.clone()]);
+        cutter.cursor.seek(starts.next().map_or(range.end, |at| range.start + at));
+        while cutter.cursor.offset() < range.end {
+            cutter.cursor.advance(1);
+            let first_operand = cutter.stretch.operands.len();
+            match cutter.line() {
+                Some(line) => cutter.add(line),
+                None => {
+                    cutter.stretch.operands.truncate(first_operand);
+                    cutter.cursor.skip_line();
+                }
+            }
+        }
+        cutter.stretch
+    }
+
+    pub fn pattern_count(&self) -> usize {
+        self.patterns.len()
+    }
+
+    pub fn pattern(&self, index: u32) -> &[u8] {
+        &self.pattern_bytes[self.patterns[index as usize].clone()]
+    }
+
+    #[inline]
+    pub fn operands_of(&self, line: &Line) -> &[Operand] {
+        &self.operands[line.operands.start as usize..line.operands.end as usize]
+    }
+}
+
+/// No method moves past the end of a line.
+struct Cutter<'s> {
+    cursor: Cursor<'s>,
+    hasher: &'s NameHasher,
+    stretch: Stretch,
+    /// The hash and index of each pattern.
+    known_patterns: HashTable<(u32, u32)>,
+    /// The pattern of the present line, up to the offset `copied`.
+    pattern: Vec<u8>,
+    copied: usize,
+    /// By the hash of a name, the last line that defined one with such a hash.
+    recent: [u32; RECENT],
+}
+
+impl<'s> Cutter<'s> {
+    /// line ::= 'ROOT '? name ' = ' shape ' ' opcode '(' operands attributes '\n'
+    #[inline]
+    fn line(&mut self) -> Option<Line> {
+        let follows_another =
+            self.stretch.lines.last().is_some_and(|last| last.span.end() + 1 == self.cursor.offset());
+        self.cursor.skip_while(|byte| byte == b' ');
+        let (start, first_operand) = (self.cursor.offset(), self.stretch.operands.len() as u32);
+        let is_root = self.cursor.eat_str("ROOT ");
+        let (name, text) = self.name()?;
+        let is_keyword = matches!(text, b"ROOT" | b"ENTRY");
+        if is_keyword || !self.cursor.eat_str(" = ") {
+            return None;
+        }
+        self.pattern.clear();
+        self.copied = self.cursor.offset();
+        self.skip_to_operands()?;
+        self.operands(start + LONGEST)?;
+        let (callee, metadata) = self.attributes(start + LONGEST)?;
+        let span = self.cursor.span_from(start);
+        self.keep_up_to(span.end());
+        if !self.ends_instruction() {
+            return None;
+        }
+        Some(Line {
+            span,
+            follows_another,
+            is_root,
+            name,
+            may_be_reserved: may_be_reserved(text),
+            pattern: self.pattern_index(),
+            operands: first_operand..self.stretch.operands.len() as u32,
+            callee,
+            metadata,
+        })
+    }
+
+    #[inline]
+    fn add(&mut self, line: Line) {
+        self.recent[line.name.hash as usize % RECENT] = self.stretch.lines.len() as u32;
+        self.stretch.lines.push(line);
+    }
+
+    #[inline]
+    fn bytes(&self) -> &'s [u8] {
+        self.cursor.text().as_bytes()
+    }
+
+    /// Moves to the next byte that `is_wanted` holds for, or else to the end of the line.
+    #[inline(always)]
+    fn skip_to(&mut self, is_wanted: impl Fn(u8) -> bool) {
+        self.cursor.advance(run_length(self.cursor.rest(), |byte| !is_wanted(byte) & (byte != b'\n')));
+    }
+
+    #[inline(always)]
+    fn keep_up_to(&mut self, end: usize) {
+        // Most pieces are short, and copying a known length needs no call.
+        const SHORT: usize = 16;
+        let (rest, length) = (&self.bytes()[self.copied..], end - self.copied);
+        match rest.first_chunk::<SHORT>().filter(|_| length <= SHORT) {
+            Some(chunk) => {
+                self.pattern.extend_from_slice(chunk);
+                self.pattern.truncate(self.pattern.len() - SHORT + length);
+            }
+            None => self.pattern.extend_from_slice(&rest[..length]),
+        }
+    }
+
+    /// Leaves the text from `start` to the cursor out of the pattern.
+    #[inline(always)]
+    fn cut(&mut self, start: usize, mark: u8) {
+        self.keep_up_to(start);
+        self.pattern.push(mark);
+        self.copied = self.cursor.offset();
+    }
+
+    /// Gives the name, and its text without `%`.
+    #[inline(always)]
+    fn name(&mut self) -> Option<(Name, &'s [u8])> {
+        let start = self.cursor.offset();
+        self.cursor.eat(b'%');
+        let rest = self.cursor.rest();
+        let text = &rest[..run_length(rest, is_word_byte)];
+        self.cursor.advance(text.len());
+        let name = Name { span: self.cursor.span_from(start), hash: self.hasher.hash(text) };
+        starts_word(*text.first()?).then_some((name, text))
+    }
+
+    /// Moves past the `(` after the opcode. One in a shape follows no small letter or digit.
+    #[inline(always)]
+    fn skip_to_operands(&mut self) -> Option<()> {
+        loop {
+            self.skip_to(|byte| byte == b'(');
+            let previous = self.bytes()[self.cursor.offset() - 1];
+            self.cursor.eat(b'(').then_some(())?;
+            if previous.is_ascii_lowercase() || previous.is_ascii_digit() {
+                return Some(());
+            }
+        }
+    }
+
+    /// A shape ends at the first space that follows no comma.
+    fn skip_shape(&mut self) -> Option<()> {
+        loop {
+            self.skip_to(|byte| byte == b' ');
+            let is_end = self.bytes()[self.cursor.offset() - 1] != b',';
+            self.cursor.eat(b' ').then_some(())?;
+            if is_end {
+                return Some(());
+            }
+        }
+    }
+
+    /// operands ::= ((comment? shape?)? name),*
+    #[inline]
+    fn operands(&mut self, limit: usize) -> Option<()> {
+        while self.cursor.offset() < limit {
+            if self.cursor.peek() != b'%' && !self.skip_to_operand() {
+                return Some(());
+            }
+            let (name, text) = self.name()?;
+            self.cut(self.cursor.offset() - text.len(), OPERAND_MARK);
+            let line = self.recent[name.hash as usize % RECENT];
+            let defines_it = self.stretch.lines.get(line as usize).is_some_and(|line| {
+                let written = &self.bytes()[line.name.span.range()];
+                line.name.hash == name.hash && written.strip_prefix(b"%").unwrap_or(written) == text
+            });
+            self.stretch.operands.push(Operand { name, definition: defines_it.then_some(line) });
+            if !self.cursor.eat_str(", ") {
+                return Some(());
+            }
+        }
+        None
+    }
+
+    /// Moves past what stands before an operand's name, and tells whether there is one.
+    fn skip_to_operand(&mut self) -> bool {
+        if self.cursor.eat_str("/*index=") {
+            self.cursor.skip_while(|byte| byte.is_ascii_digit());
+            self.cursor.eat_str("*/");
+        }
+        let rest = self.cursor.rest();
+        let word = run_length(rest, is_word_byte);
+        let has_shape = matches!(rest[word..], [b'[', ..]) || rest.starts_with(b"(");
+        let is_literal = self.bytes()[..self.cursor.offset()].ends_with(b" constant(");
+        if is_literal || (has_shape && self.skip_shape().is_none()) {
+            return false;
+        }
+        self.cursor.peek() == b'%' || starts_word(self.cursor.peek())
+    }
+
+    /// Moves to the end of the line, and gives the callee and the metadata.
+    #[inline]
+    fn attributes(&mut self, limit: usize) -> Option<(Span, Span)> {
+        let (mut callee, mut metadata) = (Span::default(), Span::default());
+        self.cursor.eat(b')');
+        while self.cursor.peek() != b'\n' {
+            self.skip_to(|byte| byte == b'=');
+            if self.cursor.offset() > limit {
+                return None;
+            }
+            if !self.cursor.eat(b'=') {
+                break;
+            }
+            let start = self.cursor.offset();
+            let before = &self.bytes()[self.copied..start];
+            if metadata.is_empty() && before.ends_with(METADATA.as_bytes()) {
+                metadata = self.metadata()?;
+                self.cut(start, METADATA_MARK);
+            } else if callee.is_empty() && (before.ends_with(b" calls=") || before.ends_with(b" to_apply=")) {
+                callee = self.name()?.0.span;
+                self.cut(start, CALLEE_MARK);
+            }
+        }
+        Some((callee, metadata))
+    }
+
+    #[inline]
+    fn metadata(&mut self) -> Option<Span> {
+        let (start, rest) = (self.cursor.offset(), self.cursor.rest());
+        let unusual_length = || {
+            let line = self.cursor.slice(Span::new(start, start + memchr::memchr(b'\n', rest)?));
+            let mut lexer = Lexer::new(line);
+            (line.starts_with('{') && lexer.metadata().is_ok()).then(|| lexer.cursor.offset())
+        };
+        self.cursor.advance(PlainMetadata::of(rest).map(|plain| plain.length).or_else(unusual_length)?);
+        Some(self.cursor.span_from(start))
+    }
+
+    /// Whether the next line cannot continue this one, as `, dimensions={0}` or a layout would.
+    #[inline(always)]
+    fn ends_instruction(&self) -> bool {
+        let next = self.cursor.rest().iter().skip(1).find(|&&byte| byte != b' ');
+        // `T` could be that of `[4]<=[2,2]T(1,0)`.
+        matches!(next, Some(b'%' | b'}' | b'_' | b'a'..=b'z' | b'A'..=b'S' | b'U'..=b'Z'))
+    }
+
+    #[inline(always)]
+    fn pattern_index(&mut self) -> u32 {
+        let (stretch, hash) = (&mut self.stretch, self.hasher.hash(&self.pattern));
+        let is_it = |&(own, index): &(u32, u32)| own == hash && stretch.pattern(index) == self.pattern;
+        if let Some(&(_, index)) = self.known_patterns.find(spread(hash), is_it) {
+            return index;
+        }
+        let (index, start) = (stretch.patterns.len() as u32, stretch.pattern_bytes.len());
+        stretch.pattern_bytes.extend_from_slice(&self.pattern);
+        stretch.patterns.push(start..stretch.pattern_bytes.len());
+        self.known_patterns.insert_unique(spread(hash), (hash, index), |&(own, _)| spread(own));
+        index
+    }
+}

@@ -1,0 +1,267 @@
+//! Reads a line by the template of an earlier one with the same pattern, so that only names are looked up.
+//!
+//! Whatever does not fit at once, such as an undefined operand, goes to the full parser.
+
+use foldhash::HashMap;
+use irglot_ir::ValueId;
+use irglot_syntax::Span;
+
+use super::Parser;
+use super::attributes::reads_first_operand;
+use super::instruction::Draft;
+use super::lines::{Line, Stretch};
+use super::lookahead::{Lookahead, STRETCH_BYTES};
+use crate::module::{InstructionData, ListId, ShapeId};
+use crate::{Attribute, Instruction, Opcode};
+
+/// A text whose lines are all unlike must not fill memory with their patterns.
+const MOST_TEMPLATES: usize = 1 << 14;
+
+/// What all lines of a pattern have in common.
+struct Template {
+    opcode: Opcode,
+    /// Counted from the end of the name.
+    opcode_span: Span,
+    shape: ShapeId,
+    list: ListId,
+    /// The shapes that the first operands must have, where the reading depends on them.
+    operand_shapes: Box<[ShapeId]>,
+}
+
+pub(super) struct Templates<'a> {
+    lookahead: Lookahead<'a>,
+    templates: Vec<Template>,
+    by_pattern: HashMap<Box<[u8]>, u32>,
+    stretch: Stretch,
+    /// The offset up to which stretches were taken.
+    reach: usize,
+    /// The template of each pattern of the stretch, once it was asked for.
+    of_stretch: Vec<Option<u32>>,
+    /// For each line of the stretch that the parser is past, the instruction that has its name.
+    definitions: Vec<Option<ValueId>>,
+}
+
+impl<'a> Templates<'a> {
+    pub fn new(lookahead: Lookahead<'a>) -> Self {
+        Self {
+            lookahead,
+            templates: Vec::new(),
+            by_pattern: HashMap::default(),
+            stretch: Stretch::default(),
+            reach: 0,
+            of_stretch: Vec::new(),
+            definitions: Vec::new(),
+        }
+    }
+
+    /// Passes all lines that start before `offset`, and tells whether the next one starts there.
+    fn seek(&mut self, offset: usize) -> bool {
+        let next_start = |this: &Self| Some(this.stretch.lines.get(this.definitions.len())?.span.start());
+        if offset >= self.reach && self.stretch.lines.last().is_none_or(|last| last.span.start() < offset) {
+            let index = offset / STRETCH_BYTES;
+            (self.stretch, self.reach) = (self.lookahead.take(index), (index + 1) * STRETCH_BYTES);
+            self.definitions.clear();
+            self.of_stretch.clear();
+            self.of_stretch.resize(self.stretch.pattern_count(), None);
+        }
+        while next_start(self).is_some_and(|start| start < offset) {
+            self.definitions.push(None);
+        }
+        next_start(self) == Some(offset)
+    }
+
+    /// The first line that was not passed.
+    #[inline]
+    fn line(&self) -> &Line {
+        &self.stretch.lines[self.definitions.len()]
+    }
+
+    #[inline]
+    fn template_index(&mut self) -> Option<usize> {
+        let pattern = self.line().pattern;
+        let index = &mut self.of_stretch[pattern as usize];
+        if index.is_none() {
+            *index = self.by_pattern.get(self.stretch.pattern(pattern)).copied();
+        }
+        index.map(|index| index as usize)
+    }
+
+    fn keep(&mut self, template: Template) {
+        if let Some(index) = self.template_index() {
+            self.templates[index] = template;
+        } else if self.templates.len() < MOST_TEMPLATES {
+            self.by_pattern
+                .insert(self.stretch.pattern(self.line().pattern).into(), self.templates.len() as u32);
+            self.templates.push(template);
+        }
+    }
+
+    /// Passes the line, and tells whether the next one follows it directly.
+    #[inline]
+    fn advance(&mut self, definition: Option<ValueId>) -> bool {
+        self.definitions.push(definition);
+        self.stretch.lines.get(self.definitions.len()).is_some_and(|next| next.follows_another)
+    }
+}
+
+impl Parser<'_, '_> {
+    /// Reads one or more instructions of a computation that is not written inline.
+    pub(super) fn instructions(&mut self, templates: &mut Templates<'_>) {
+        if !templates.seek(self.lexer.start()) {
+            self.instruction();
+            return;
+        }
+        loop {
+            let template = templates.template_index().map(|index| &templates.templates[index]);
+            let Some(id) = template.and_then(|template| self.instantiate(template, templates)) else {
+                self.lexer.cursor.seek(templates.line().span.start());
+                return self.learn(templates);
+            };
+            self.lexer.cursor.seek(templates.line().span.end());
+            let owner = self.name_from(templates.line(), id);
+            if !templates.advance(Some(owner)) || self.diagnostics.is_full() {
+                return;
+            }
+        }
+    }
+
+    /// Adds the next line's instruction, unless something about it needs the full parser.
+    #[inline]
+    fn instantiate(&mut self, template: &Template, templates: &Templates<'_>) -> Option<ValueId> {
+        let line = templates.line();
+        if self.depends_on_context(template.opcode) || (line.is_root && self.scope.root.is_some()) {
+            return None;
+        }
+        let first_operand = self.module.operands.len();
+        let list = self.add_operands(template, templates).and_then(|()| self.list_for(template, line));
+        let Some(list) = list else {
+            self.module.operands.truncate(first_operand);
+            self.module.operand_spans.truncate(first_operand);
+            return None;
+        };
+        let (base, opcode) = (line.name.span.end(), template.opcode_span);
+        Some(self.push_instruction(InstructionData {
+            span: line.span,
+            name: line.name.span,
+            opcode_span: Span::new(base + opcode.start(), base + opcode.end()),
+            operation: template.opcode.into(),
+            operands_end: self.module.operands.len() as u32,
+            shape: template.shape,
+            list,
+            metadata: line.metadata,
+            calls_wrapper: false,
+        }))
+    }
+
+    #[inline]
+    fn add_operands(&mut self, template: &Template, templates: &Templates<'_>) -> Option<()> {
+        for (index, operand) in templates.stretch.operands_of(templates.line()).iter().enumerate() {
+            let (module, name) = (&mut self.module, operand.name);
+            let defined = operand.definition.and_then(|line| templates.definitions[line as usize]);
+            let id = match defined.filter(|&id| self.scope.spans(id)) {
+                Some(id) => id,
+                None => self.scope.find(module, module.name_at(name.span), name.hash)?,
+            };
+            if template.operand_shapes.get(index).is_some_and(|&it| it != module.instruction(id).data().shape)
+            {
+                return None;
+            }
+            module.operands.push(id);
+            module.operand_spans.push(name.span);
+        }
+        Some(())
+    }
+
+    /// The template's attributes, with the line's own callee.
+    #[inline]
+    fn list_for(&mut self, template: &Template, line: &Line) -> Option<ListId> {
+        if line.callee.is_empty() {
+            return Some(template.list);
+        }
+        let callee = *self.computations.get(self.module.name_at(line.callee))?;
+        let attributes = &self.module.list(template.list).attributes;
+        if attributes.computations().eq([callee]) {
+            return Some(template.list);
+        }
+        let mut attributes = attributes.clone();
+        for (_, value) in &mut attributes.0 {
+            if let Attribute::Computation(id) = value {
+                *id = callee;
+            }
+        }
+        Some(self.add_list(attributes))
+    }
+
+    /// Gives the line's instruction its name and role. If the name is taken, gives the instruction that has it.
+    #[inline]
+    fn name_from(&mut self, line: &Line, id: ValueId) -> ValueId {
+        let earlier = self.scope.claim(&self.module, id, line.name.hash);
+        if let Some(earlier) = earlier {
+            self.redefined(id, earlier);
+        }
+        if line.may_be_reserved {
+            let written = self.lexer.cursor.slice(line.name.span);
+            self.check_reserved(written.strip_prefix('%').unwrap_or(written), line.name.span, id);
+        }
+        if line.is_root {
+            self.scope.root = Some(id);
+        }
+        earlier.unwrap_or(id)
+    }
+
+    /// Reads the next line in full, and keeps its template if it has one.
+    fn learn(&mut self, templates: &mut Templates<'_>) {
+        let counts = |Self { module, diagnostics, .. }: &Self| {
+            (module.computations.len(), diagnostics.error_count(), diagnostics.iter().len())
+        };
+        let (id, before) = (ValueId::from_index(self.module.instructions.len()), counts(self));
+        let draft = self.instruction();
+        if counts(self) != before || self.scope.last() != Some(id) {
+            return;
+        }
+        let instruction = self.module.instruction(id);
+        if self.has_the_parts(instruction, templates) && self.is_repeatable(instruction, &draft) {
+            templates.keep(template_of(instruction, &draft));
+        }
+        templates.advance(Some(id));
+    }
+
+    /// Whether the parser found just what the line was cut into.
+    fn has_the_parts(&self, instruction: Instruction<'_>, templates: &Templates<'_>) -> bool {
+        let (data, line) = (instruction.data(), templates.line());
+        let operands = templates.stretch.operands_of(line).iter().map(|operand| &operand.name.span);
+        let mut callees =
+            instruction.attributes().iter().filter(|(_, value)| !value.computations().is_empty());
+        let has_the_callee = line.callee.is_empty()
+            || (line.callee == self.last_callee
+                && matches!((callees.next(), callees.next()), (Some((_, Attribute::Computation(_))), None)));
+        (data.span, data.name, data.metadata) == (line.span, line.name.span, line.metadata)
+            && operands.eq(&self.module.operand_spans[instruction.operand_range()])
+            && instruction.operands().all(|operand| !operand.data().name.is_empty())
+            && has_the_callee
+    }
+
+    /// Whether the same text must give the same instruction elsewhere.
+    fn is_repeatable(&self, instruction: Instruction<'_>, draft: &Draft) -> bool {
+        draft.has_shape
+            && !self.depends_on_context(instruction.opcode())
+            && instruction.control_predecessors().next().is_none()
+    }
+}
+
+fn template_of(instruction: Instruction<'_>, draft: &Draft) -> Template {
+    let (data, opcode) = (instruction.data(), instruction.opcode());
+    let base = data.name.end();
+    let read_shapes = if draft.has_operand_shapes { usize::MAX } else { reads_first_operand(opcode).into() };
+    Template {
+        opcode,
+        opcode_span: Span::new(data.opcode_span.start() - base, data.opcode_span.end() - base),
+        shape: data.shape,
+        list: data.list,
+        operand_shapes: instruction
+            .operands()
+            .take(read_shapes)
+            .map(|operand| operand.data().shape)
+            .collect(),
+    }
+}
