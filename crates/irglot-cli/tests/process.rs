@@ -75,6 +75,17 @@ fn a_folder_skips_and_counts_what_is_not_ir() {
 }
 
 #[test]
+fn formatting_a_folder_rewrites_only_files_of_ir() {
+    let script: &[u8] = b"def test():\n    check('''\n    module {\n    }''')\n";
+    let folder = folder_with(&[("a.mlir", b"module{\r\n  }\r\n"), ("test.py", script)]);
+    assert_eq!(irglot(folder.path(), &["fmt", "--check", "."]).status.code(), Some(1));
+    assert!(irglot(folder.path(), &["fmt", "."]).status.success());
+    assert_eq!(fs::read(folder.path().join("a.mlir")).unwrap(), b"module {\r\n}\r\n");
+    assert_eq!(fs::read(folder.path().join("test.py")).unwrap(), script);
+    assert!(irglot(folder.path(), &["fmt", "--check", "."]).status.success());
+}
+
+#[test]
 fn binary_files_are_named() {
     let files: [(&str, &[u8]); 2] =
         [("a.mlirbc", b"ML\xEFR\x0DMLIR22\0"), ("b.pb", b"\n\x05jit_f\x12\x04main\x1A\x02\x08\x01")];

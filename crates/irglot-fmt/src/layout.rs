@@ -2,7 +2,7 @@
 
 use irglot_syntax::{Diagnostic, Span, limits};
 
-use crate::{Gap, Indent, Line, Pair, STEP, Scanner, Style, Token, TokenKind};
+use crate::{Gap, Indent, Line, Pair, STEP, Scanner, Style, Token, TokenKind, Within};
 
 irglot_syntax::codes! {
     /// A part of a file has brackets or quotes that do not pair up.
@@ -23,9 +23,12 @@ pub struct Edit {
 #[derive(Clone, Copy)]
 struct Level {
     bracket: Span,
+    kind: Within,
     /// The indentation of a line that starts with the closing bracket.
     outer: usize,
     inner: usize,
+    /// Whether the statement that is being read directly within it is a function's signature.
+    has_signature: bool,
     /// What [`Layout::line`] and [`Layout::anchor`] were when the bracket opened.
     resumed: (usize, usize),
 }
@@ -41,7 +44,8 @@ struct Layout<'t> {
     anchor: usize,
     last: Span,
     last_follows_space: bool,
-    last_code: Span,
+    /// The last two tokens that are no comments.
+    last_code: [&'t str; 2],
 }
 
 /// The edits that format `span` of `text`, in order. The error says why it cannot be read.
@@ -51,13 +55,20 @@ pub fn edits(text: &str, span: Span, style: &dyn Style) -> Result<Vec<Edit>, Dia
         text: &text[..span.end()],
         style,
         edits: Vec::new(),
-        level: Level { bracket: start, outer: 0, inner: 0, resumed: (0, 0) },
+        level: Level {
+            bracket: start,
+            kind: Within::File,
+            outer: 0,
+            inner: 0,
+            has_signature: false,
+            resumed: (0, 0),
+        },
         outer_levels: Vec::new(),
         line: 0,
         anchor: 0,
         last: start,
         last_follows_space: false,
-        last_code: start,
+        last_code: ["", ""],
     };
     for token in Scanner::new(text, span, style).keeping_verbatim() {
         layout.token(token)?;
@@ -90,12 +101,8 @@ impl<'t> Layout<'t> {
         self.text.get(span.range()).unwrap_or_default()
     }
 
-    fn enclosing(&self) -> &'t str {
-        if self.outer_levels.is_empty() { "" } else { &self.text[self.level.bracket.start()..] }
-    }
-
     fn replace(&mut self, span: Span, spaces: usize) {
-        if span.len() != spaces || self.slice(span).contains('\t') {
+        if span.len() != spaces || self.slice(span).bytes().any(|byte| byte != b' ') {
             self.edits.push(Edit { span, spaces });
         }
     }
@@ -103,7 +110,7 @@ impl<'t> Layout<'t> {
     /// Removes the white space at the end of each line before `end`, and gives where the last line starts.
     fn trim_line_ends(&mut self, end: usize) -> usize {
         let mut start = self.last.end();
-        while let Some(len) = self.text[start..end].find(['\r', '\n']) {
+        while let Some(len) = self.text[start..end].bytes().position(|byte| matches!(byte, b'\r' | b'\n')) {
             self.replace(Span::new(start, start + len), 0);
             start += len + 1;
         }
@@ -112,8 +119,9 @@ impl<'t> Layout<'t> {
 
     fn token(&mut self, token: Token) -> Result<(), Diagnostic> {
         let (span, word) = (token.span, self.slice(token.span));
-        if token.kind == TokenKind::OpenString {
-            return Err(unreadable(span, "this string is not closed"));
+        if token.kind == TokenKind::Unclosed {
+            let opening = Span::new(span.start(), self.text.ceil_char_boundary(span.start() + 1));
+            return Err(unreadable(opening, "what starts here is not closed"));
         }
         let line_start = self.trim_line_ends(span.start());
         let space = Span::new(line_start, span.start());
@@ -126,43 +134,45 @@ impl<'t> Layout<'t> {
             self.separate(space, span);
         }
         self.last = span;
+        let opens_parameters = word == "(" && self.style.opens_parameters(self.last_code);
         if token.kind != TokenKind::Comment {
-            self.last_code = span;
+            self.last_code = [self.last_code[1], word];
         }
         match opener_of(word) {
             Some(opener) => self.close(span, opener),
-            None if matches!(word, "(" | "[" | "{" | "{-#") => self.open(span),
+            None if matches!(word, "(" | "[" | "{" | "{-#") => self.open(span, opens_parameters),
             None => Ok(()),
         }
     }
 
     fn start_line(&mut self, token: Token) {
         let (level, start) = (self.level, token.span.start());
-        let line = Line {
-            rest: &self.text[start..],
-            previous: self.slice(self.last_code),
-            enclosing: self.enclosing(),
-        };
+        let line = Line { rest: &self.text[start..], previous: self.last_code[1], within: level.kind };
         (self.line, self.anchor) = match token.kind {
             TokenKind::Comment => (level.inner, level.inner),
             _ if opener_of(self.slice(token.span)).is_some() => (level.outer, level.outer),
             _ => match self.style.indent(&line) {
+                Indent::Continuation(extra) if level.has_signature => (level.inner + 2 * extra, level.inner),
                 Indent::Continuation(extra) => (level.inner + extra, level.inner),
                 Indent::Clause(extra) => (level.inner + extra, level.inner + extra),
                 Indent::Label => (level.outer, level.outer),
-                Indent::Statement => (level.inner, level.inner),
+                Indent::Statement => {
+                    self.level.has_signature = false;
+                    (level.inner, level.inner)
+                }
             },
         };
     }
 
     fn separate(&mut self, space: Span, right: Span) {
         let pair = Pair {
+            earlier: self.last_code[0],
             left: self.slice(self.last),
             right: self.slice(right),
             is_spaced: !space.is_empty(),
             follows_space: self.last_follows_space,
             after: &self.text[right.end()..],
-            enclosing: self.enclosing(),
+            within: self.level.kind,
         };
         let spaces = match self.style.gap(&pair) {
             Gap::Tight => 0,
@@ -173,12 +183,21 @@ impl<'t> Layout<'t> {
         self.last_follows_space = spaces > 0;
     }
 
-    fn open(&mut self, bracket: Span) -> Result<(), Diagnostic> {
+    fn open(&mut self, bracket: Span, holds_parameters: bool) -> Result<(), Diagnostic> {
         if self.outer_levels.len() >= 2 * limits::NESTING {
             return Err(limits::too_deep(bracket).into_warning());
         }
-        let outer = if self.slice(bracket) == "{" { self.anchor } else { self.line };
-        let level = Level { bracket, outer, inner: outer + STEP, resumed: (self.line, self.anchor) };
+        let rest = &self.text[bracket.start()..];
+        let (kind, outer) = if self.slice(bracket) == "{" && self.style.opens_block(rest) {
+            (Within::Block, self.anchor)
+        } else {
+            (Within::Brackets(rest.as_bytes()[0]), self.line)
+        };
+        self.level.has_signature |= holds_parameters;
+        self.level.has_signature &= kind != Within::Block;
+        let inner = outer + if holds_parameters { 2 * STEP } else { STEP };
+        let level =
+            Level { bracket, kind, outer, inner, has_signature: false, resumed: (self.line, self.anchor) };
         self.outer_levels.push(std::mem::replace(&mut self.level, level));
         Ok(())
     }

@@ -2,6 +2,8 @@
 //!
 //! It goes by brackets and tokens, never by a parse, so it also formats text that is invalid or
 //! that no definition describes. A [`Style`] holds all that it knows of a language.
+//!
+//! Use it through the `irglot` crate: this one has no stable interface.
 
 mod layout;
 mod scanner;
@@ -17,8 +19,18 @@ pub trait Style: Sync {
     /// The length of the comment that `rest` starts with, if it starts with one.
     fn comment_len(&self, rest: &str) -> Option<usize>;
 
-    /// The length of the text at `at` in which white space matters, if such text starts there.
-    fn verbatim_len(&self, text: &str, at: usize) -> Option<usize>;
+    /// Whether `rest` starts with text in which white space matters. `earlier` are the two tokens
+    /// before it, comments aside.
+    fn verbatim(&self, rest: &str, earlier: [&str; 2]) -> Option<Verbatim>;
+
+    /// Whether the `{` that `rest` starts with holds statements, and not a list or a dictionary.
+    fn opens_block(&self, rest: &str) -> bool;
+
+    /// Whether a `(` after these two tokens holds a function's parameters. Further lines of its
+    /// signature are indented twice, which sets them off from its body.
+    fn opens_parameters(&self, _earlier: [&str; 2]) -> bool {
+        false
+    }
 
     /// Whether `byte` can be in a name, which starts with `first`.
     fn continues_name(&self, first: u8, byte: u8) -> bool;
@@ -30,20 +42,38 @@ pub trait Style: Sync {
     fn gap(&self, pair: &Pair<'_>) -> Gap;
 }
 
+/// How far text reaches that is kept as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verbatim {
+    /// It has this many bytes.
+    Len(usize),
+    /// Its closing bracket or quote is missing.
+    Unclosed,
+}
+
+/// What a token stands directly within.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Within {
+    /// No bracket.
+    File,
+    /// Braces that hold statements.
+    Block,
+    /// Any other brackets, which start with this byte.
+    Brackets(u8),
+}
+
 /// A line that is about to be indented.
-#[non_exhaustive]
 pub struct Line<'t> {
     /// The text from its first token to the end of the file.
     pub rest: &'t str,
     /// The last token before it that is no comment.
     pub previous: &'t str,
-    /// The text from the innermost open bracket on; empty outside all brackets.
-    pub enclosing: &'t str,
+    /// What it stands within.
+    pub within: Within,
 }
 
 /// Where a line stands, relative to the statements around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Indent {
     /// It starts a statement.
     Statement,
@@ -56,8 +86,9 @@ pub enum Indent {
 }
 
 /// Two tokens on one line.
-#[non_exhaustive]
 pub struct Pair<'t> {
+    /// The last token before them that is no comment.
+    pub earlier: &'t str,
     /// The first.
     pub left: &'t str,
     /// The second.
@@ -68,8 +99,8 @@ pub struct Pair<'t> {
     pub follows_space: bool,
     /// The text after the second.
     pub after: &'t str,
-    /// The text from the innermost open bracket on; empty outside all brackets.
-    pub enclosing: &'t str,
+    /// What they stand within.
+    pub within: Within,
 }
 
 /// The space between two tokens.

@@ -2,7 +2,7 @@
 
 use irglot_syntax::{Cursor, Span};
 
-use crate::Style;
+use crate::{Style, Verbatim};
 
 /// What a token is, as far as its first bytes tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,8 +12,8 @@ pub enum TokenKind {
     Comment,
     /// A string in double quotes.
     String,
-    /// A string that its line does not close.
-    OpenString,
+    /// A string that its line does not close, or verbatim text that the file does not.
+    Unclosed,
     /// A word, with its sigil if it has one.
     Name,
     /// A word that starts with a digit.
@@ -40,16 +40,24 @@ pub struct Scanner<'t> {
     cursor: Cursor<'t>,
     style: &'t dyn Style,
     keeps_verbatim: bool,
+    /// The last two tokens that are no comments.
+    earlier: [&'t str; 2],
 }
 
-const OPERATORS: [&str; 8] = ["{-#", "#-}", "->", "=>", "==", "<=", ">=", "::"];
+fn operator_len(rest: &[u8]) -> Option<usize> {
+    match rest {
+        [b'{', b'-', b'#', ..] | [b'#', b'-', b'}', ..] => Some(3),
+        [b'-' | b'=', b'>', ..] | [b'=' | b'<' | b'>', b'=', ..] | [b':', b':', ..] => Some(2),
+        _ => None,
+    }
+}
 
 impl<'t> Scanner<'t> {
     /// The tokens in `span` of `text`. Verbatim text is split like any other.
     pub fn new(text: &'t str, span: Span, style: &'t dyn Style) -> Self {
         let mut cursor = Cursor::new(&text[..text.floor_char_boundary(span.end())]);
         cursor.seek(text.floor_char_boundary(span.start()));
-        Self { cursor, style, keeps_verbatim: false }
+        Self { cursor, style, keeps_verbatim: false, earlier: ["", ""] }
     }
 
     /// Makes each piece of verbatim text one token.
@@ -64,27 +72,32 @@ impl<'t> Scanner<'t> {
             let rest = self.cursor.rest();
             self.cursor.advance(memchr::memchr3(b'"', b'\\', b'\n', rest).unwrap_or(rest.len()));
             match self.cursor.peek() {
-                b'\\' => self.cursor.advance(2),
+                b'\\' => {
+                    self.cursor.advance(1);
+                    self.cursor.seek(self.cursor.next_character().end());
+                }
                 _ if self.cursor.eat(b'"') => return TokenKind::String,
-                _ => return TokenKind::OpenString,
+                _ => return TokenKind::Unclosed,
             }
         }
     }
 
     fn kind(&mut self) -> TokenKind {
-        let (text, start, first) = (self.cursor.text(), self.cursor.offset(), self.cursor.peek());
+        let (rest, first) = (&self.cursor.text()[self.cursor.offset()..], self.cursor.peek());
         let mut take = |len: usize, kind| {
             self.cursor.advance(len);
             kind
         };
-        if let Some(len) = self.style.comment_len(&text[start..]) {
+        if let Some(len) = self.style.comment_len(rest) {
             return take(len, TokenKind::Comment);
         }
-        if let Some(len) = self.keeps_verbatim.then(|| self.style.verbatim_len(text, start)).flatten() {
-            return take(len, TokenKind::Verbatim);
+        match self.keeps_verbatim.then(|| self.style.verbatim(rest, self.earlier)).flatten() {
+            Some(Verbatim::Len(len)) => return take(len, TokenKind::Verbatim),
+            Some(Verbatim::Unclosed) => return take(rest.len(), TokenKind::Unclosed),
+            None => {}
         }
-        if let Some(operator) = OPERATORS.iter().find(|operator| text[start..].starts_with(**operator)) {
-            return take(operator.len(), TokenKind::Punctuation);
+        if let Some(len) = operator_len(rest.as_bytes()) {
+            return take(len, TokenKind::Punctuation);
         }
         if first == b'"' {
             return self.string();
@@ -107,7 +120,14 @@ impl Iterator for Scanner<'_> {
 
     fn next(&mut self) -> Option<Token> {
         self.cursor.skip_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n'));
+        if self.cursor.at_end() {
+            return None;
+        }
         let start = self.cursor.offset();
-        (!self.cursor.at_end()).then(|| Token { kind: self.kind(), span: self.cursor.span_from(start) })
+        let token = Token { kind: self.kind(), span: self.cursor.span_from(start) };
+        if token.kind != TokenKind::Comment {
+            self.earlier = [self.earlier[1], &self.cursor.text()[token.span.range()]];
+        }
+        Some(token)
     }
 }

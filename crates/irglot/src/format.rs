@@ -56,7 +56,8 @@ impl Formatting {
 }
 
 impl Language {
-    /// The tokens in `span` of a text in this language, with its comments.
+    /// The tokens in `span` of a text in this language, with its comments. For the language server.
+    #[doc(hidden)]
     pub fn tokens(self, text: &str, span: Span) -> impl Iterator<Item = Token> + Clone {
         Scanner::new(text, span, styles::of(self))
     }

@@ -21,6 +21,7 @@ pub use dialects::{Dialects, LoadError};
 pub use document::{Document, PrintError};
 pub use format::Formatting;
 pub use irglot_alive::Transformation;
+#[doc(hidden)]
 pub use irglot_fmt::{Token, TokenKind};
 pub use irglot_hlo as hlo;
 pub use irglot_ir as ir;

@@ -15,7 +15,8 @@ use crate::status::{Failure, Status};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  irglot fmt --check test/")]
 pub struct Arguments {
-    /// Files and folders; `-` formats standard input to standard output
+    /// Files, and folders to search for .mlir, .hlo, .relay, .rly and .opt; `-` formats standard input to
+    /// standard output
     paths: Vec<PathBuf>,
 
     /// Change nothing; list the files that would change, and give status 1 if there are any
@@ -40,7 +41,9 @@ struct Report {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let inputs = Input::all(&arguments.paths)?;
+    let mut inputs = Input::all(&arguments.paths)?;
+    // A script with IR in a string looks like IR too, and must not be indented as such.
+    inputs.retain(|input| !matches!(input, Input::Found(path) if Language::from_extension(path).is_none()));
     let reports: Vec<_> = inputs.par_iter().map(|input| format(input, arguments)).collect();
     let mut status = Status::Fine;
     for report in reports {
@@ -57,13 +60,16 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 }
 
 fn format(input: &Input, arguments: &Arguments) -> Result<Report, Failure> {
-    let Some(source) = input.open_if_ir()? else { return Ok(Report::default()) };
-    let language = arguments.lang.or_else(|| Language::detect(&source));
-    let language = language.ok_or_else(|| {
-        Failure::new(format!("{} does not look like IR; `--lang` names its language", source.name()))
-    });
-    let formatting =
-        Formatting::of(&source, if source.text().trim().is_empty() { Language::Mlir } else { language? });
+    let source = input.open()?;
+    let language = match arguments.lang.or_else(|| Language::detect(&source)) {
+        Some(language) => language,
+        None if source.text().trim().is_empty() => Language::Mlir,
+        None => {
+            let name = source.name();
+            return Err(Failure::new(format!("{name} does not look like IR; `--lang` names its language")));
+        }
+    };
+    let formatting = Formatting::of(&source, language);
     let has_changes = formatting.edits().len() > 0;
     let mut report =
         Report { warnings: Format::Human.render(&source, formatting.warnings()), ..Report::default() };
@@ -95,18 +101,32 @@ fn format(input: &Input, arguments: &Arguments) -> Result<Report, Failure> {
     Ok(report)
 }
 
-/// A unified diff without context. Formatting keeps every line, so they pair up in order.
+/// A unified diff. Formatting keeps every line, so they pair up in order.
 fn patch(source: &Source, formatting: &Formatting) -> String {
+    const CONTEXT: usize = 3;
     let (old, new) = (source.edited([]), formatting.apply(source));
     let (old, new) = (String::from_utf8_lossy(&old), String::from_utf8_lossy(&new));
-    let new_lines = new.split('\n');
-    let changed: Vec<(usize, (&str, &str))> =
-        (1..).zip(old.split('\n').zip(new_lines)).filter(|(_, (old, new))| old != new).collect();
+    let old: Vec<&str> = old.split_inclusive('\n').collect();
+    // But for a last line of nothing but spaces, which is gone.
+    let new: Vec<&str> = new.split_inclusive('\n').collect();
+    let is_changed = |&line: &usize| old.get(line) != new.get(line);
+    let changed: Vec<usize> = (0..old.len()).filter(is_changed).collect();
+
     let mut patch = format!("--- {0}\n+++ {0}\n", source.name());
-    for hunk in changed.chunk_by(|left, right| left.0 + 1 == right.0) {
-        patch += &format!("@@ -{0},{1} +{0},{1} @@\n", hunk[0].0, hunk.len());
-        patch.extend(hunk.iter().flat_map(|(_, (old, _))| ["-", old, "\n"]));
-        patch.extend(hunk.iter().flat_map(|(_, (_, new))| ["+", new, "\n"]));
+    for hunk in changed.chunk_by(|left, right| right - left <= 2 * CONTEXT + 1) {
+        let (start, end) = (hunk[0].saturating_sub(CONTEXT), hunk[hunk.len() - 1] + 1 + CONTEXT);
+        let (old_len, new_len) = (end.min(old.len()) - start, end.min(new.len()) - start);
+        patch += &format!("@@ -{0},{old_len} +{0},{new_len} @@\n", start + 1);
+        let lines: Vec<usize> = (start..start + old_len).collect();
+        for run in lines.chunk_by(|left, right| is_changed(left) == is_changed(right)) {
+            let sides = if is_changed(&run[0]) { &[("-", &old), ("+", &new)][..] } else { &[(" ", &old)] };
+            for (sign, side) in sides {
+                for line in run.iter().filter_map(|&line| side.get(line)) {
+                    let ending = if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
+                    patch.extend([sign, line, ending]);
+                }
+            }
+        }
     }
     patch
 }

@@ -1,6 +1,6 @@
 //! Alive's style.
 
-use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style};
+use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style, Verbatim};
 use irglot_syntax::is_name_byte;
 
 use super::line_comment_len;
@@ -13,12 +13,16 @@ impl Style for Alive {
     }
 
     /// A transformation's name is free text.
-    fn verbatim_len(&self, text: &str, at: usize) -> Option<usize> {
-        line_comment_len(&text[at..], "Name:")
+    fn verbatim(&self, rest: &str, _: [&str; 2]) -> Option<Verbatim> {
+        line_comment_len(rest, "Name:").map(Verbatim::Len)
+    }
+
+    fn opens_block(&self, _: &str) -> bool {
+        false
     }
 
     fn continues_name(&self, first: u8, byte: u8) -> bool {
-        is_name_byte(byte) && b"%@_".contains(&first) | first.is_ascii_alphanumeric()
+        is_name_byte(byte) && !b"^#!".contains(&first)
     }
 
     fn indent(&self, line: &Line<'_>) -> Indent {

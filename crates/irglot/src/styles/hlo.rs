@@ -1,16 +1,38 @@
 //! HLO's style.
 
-use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style};
+use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style, Verbatim, Within};
 use irglot_syntax::is_name_byte;
 
-use super::{bracketed_len, line_comment_len, split_word};
+use super::{bracketed, line_comment_len, quoted, skip_comments, split_word};
 
 pub(super) struct Hlo;
 
-/// Whether the text starts with an instruction. An attribute's `=` has no space before it.
-fn starts_instruction(text: &str) -> bool {
-    let (name, rest) = split_word(text, |byte| is_name_byte(byte) || b"%-".contains(&byte));
-    name == "ROOT" || (rest.starts_with('=') && !text[name.len()..].starts_with('='))
+/// The attributes whose braces are known to hold tokens. Any other's may hold JSON, which XLA keeps as text.
+const TOKENIZED: [&str; 14] = [
+    "body",
+    "branch_computations",
+    "called_computations",
+    "calls",
+    "condition",
+    "control-predecessors",
+    "debug_attributes",
+    "dimensions",
+    "metadata",
+    "scatter",
+    "select",
+    "slice",
+    "to_apply",
+    "window",
+];
+
+/// The text after a name and its `=`, if it starts with those.
+fn assigned(text: &str) -> Option<&str> {
+    let (_, rest) = split_word(text, |byte| is_name_byte(byte) || b"%-".contains(&byte));
+    rest.strip_prefix('=').map(str::trim_start)
+}
+
+fn starts_with_root(text: &str) -> bool {
+    split_word(text, is_name_byte).0 == "ROOT"
 }
 
 impl Style for Hlo {
@@ -21,24 +43,23 @@ impl Style for Hlo {
         }
     }
 
-    /// An attribute's braces may hold JSON, which XLA keeps as text. A string may span lines.
-    fn verbatim_len(&self, text: &str, at: usize) -> Option<usize> {
-        let rest = &text[at..];
+    /// A string may span lines.
+    fn verbatim(&self, rest: &str, [key, equals]: [&str; 2]) -> Option<Verbatim> {
         match rest.as_bytes()[0] {
-            b'{' if text[..at].trim_end().ends_with('=') && !starts_instruction(rest[1..].trim_start()) => {
-                Some(bracketed_len(rest, b'{', b'}').unwrap_or(rest.len()))
-            }
-            quote @ (b'"' | b'\'') => {
-                let mut is_escaped = false;
-                let closes = |byte: u8| {
-                    let closes = byte == quote && !is_escaped;
-                    is_escaped = byte == b'\\' && !is_escaped;
-                    closes
-                };
-                Some(rest.bytes().skip(1).position(closes).map_or(rest.len(), |len| len + 2))
-            }
+            b'{' if equals == "=" && !TOKENIZED.contains(&key) => Some(bracketed(rest, b'{', b'}')),
+            b'"' | b'\'' => Some(quoted(rest)),
             _ => None,
         }
+    }
+
+    /// A computation's first instruction has a shape, which tells it from an attribute's first field.
+    fn opens_block(&self, rest: &str) -> bool {
+        let inside = skip_comments(self, &rest[1..]);
+        let starts_shape = |text: &str| {
+            let (element, rest) = split_word(text, is_name_byte);
+            rest.starts_with(if element.is_empty() { '(' } else { '[' })
+        };
+        starts_with_root(inside) || assigned(inside).is_some_and(starts_shape)
     }
 
     fn continues_name(&self, _: u8, byte: u8) -> bool {
@@ -46,11 +67,12 @@ impl Style for Hlo {
     }
 
     fn indent(&self, line: &Line<'_>) -> Indent {
-        let is_in_computation =
-            line.enclosing.strip_prefix('{').is_some_and(|inside| starts_instruction(inside.trim_start()));
-        let goes_on = match line.enclosing {
-            "" => line.previous == "," || line.rest.starts_with(','),
-            _ => is_in_computation && !starts_instruction(line.rest),
+        let follows_comma = line.previous == "," || line.rest.starts_with(',');
+        let goes_on = match line.within {
+            // XLA prints this attribute of a module on a line of its own.
+            Within::File => follows_comma && !line.rest.starts_with("debug_attributes"),
+            Within::Block => follows_comma || !(starts_with_root(line.rest) || assigned(line.rest).is_some()),
+            Within::Brackets(_) => false,
         };
         if goes_on { Indent::Continuation(STEP) } else { Indent::Statement }
     }
@@ -60,8 +82,12 @@ impl Style for Hlo {
             |token: &str| token.starts_with(|first: char| first.is_ascii_digit() || "-<?*".contains(first));
         match (pair.left, pair.right) {
             // Shapes, layouts and signatures are written without spaces.
-            (",", right) if is_number(right) || pair.enclosing.starts_with('[') => Gap::Optional,
+            (",", right) if is_number(right) || matches!(pair.within, Within::Brackets(b'[' | b'{')) => {
+                Gap::Optional
+            }
             (_, "->") | ("->", _) => Gap::Optional,
+            // An attribute follows a comma, and an instruction does not.
+            (_, "=") if pair.within == Within::Block && pair.earlier != "," => Gap::Space,
             ("=", _) if pair.follows_space => Gap::Space,
             _ => pair.usual_gap(),
         }

@@ -1,15 +1,35 @@
 //! MLIR's style.
 
-use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style};
+use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style, Verbatim, Within};
 use irglot_syntax::is_name_byte;
 
-use super::{bracketed_len, line_comment_len, split_word};
+use super::{bracketed, line_comment_len, skip_comments, split_word};
 
 pub(super) struct Mlir;
 
 /// Words that go on with an op, and that no op is called.
-const CLAUSE_WORDS: [&str; 7] =
-    ["attributes", "dimensions", "ins", "iter_args", "loc", "outs", "permutation"];
+const CLAUSE_WORDS: [&str; 17] = [
+    "args",
+    "attributes",
+    "blocks",
+    "dimensions",
+    "in",
+    "ins",
+    "into",
+    "iter_args",
+    "kernel",
+    "loc",
+    "output_shape",
+    "outs",
+    "shared_outs",
+    "step",
+    "threads",
+    "to",
+    "with",
+];
+
+/// The regions that StableHLO and the sparse tensor dialect print one space in.
+const NUDGED_REGIONS: [&str; 6] = ["absent", "left", "overlap", "present", "reducer", "right"];
 
 fn is_in_word(byte: u8) -> bool {
     is_name_byte(byte) || byte == b'$'
@@ -21,13 +41,43 @@ fn names_results(text: &str) -> bool {
     rest.strip_prefix('=').is_some_and(|rest| !rest.trim_start().starts_with('%'))
 }
 
-/// Whether the bracket that `text` starts with holds ops, and not a list or a dictionary.
-fn is_region(text: &str) -> bool {
-    let Some(inside) = text.strip_prefix('{').filter(|inside| !inside.starts_with("-#")) else {
-        return text.is_empty();
-    };
-    let (key, rest) = split_word(inside.trim_start(), |byte| is_in_word(byte) || byte == b'"');
-    key.is_empty() || !rest.starts_with(['=', ',', ':'])
+/// Whether a line that starts with `word` starts an op or an alias for certain.
+fn starts_statement(line: &Line<'_>, word: &str) -> bool {
+    match line.rest.as_bytes()[0] {
+        b'%' => names_results(line.rest),
+        b'"' => split_word(&line.rest[1..], is_in_word).1.starts_with("\"("),
+        b'#' | b'!' => {
+            line.within == Within::File && split_word(&line.rest[1..], is_in_word).1.starts_with('=')
+        }
+        first => (first.is_ascii_alphabetic() && word.contains('.')) || line.rest.starts_with("{-#"),
+    }
+}
+
+/// Whether a line that starts with a word without a dialect goes on with an op. It may as well be
+/// an op of its region's default dialect, such as `return`.
+fn is_clause(line: &Line<'_>, word: &str, after: &str) -> bool {
+    let is_applied = line.rest[word.len()..].starts_with(['(', '[', '<', ':']);
+    is_applied
+        || after.starts_with('=')
+        || CLAUSE_WORDS.contains(&word)
+        || matches!(line.previous, "," | "=" | "->" | "to" | "into")
+        // After a label's colon comes an op.
+        || (line.previous == ":" && is_scalar_type(word))
+}
+
+fn is_scalar_type(word: &str) -> bool {
+    word == "index"
+        || word.trim_start_matches(['b', 'f', 'i', 's', 'u']).starts_with(|it: char| it.is_ascii_digit())
+}
+
+/// `^name`, or in 2018 `bb0`.
+fn starts_label(line: &Line<'_>, word: &str) -> bool {
+    let is_of_2018 = word.strip_prefix("bb").is_some_and(|number| number.parse::<u32>().is_ok());
+    (line.rest.starts_with('^') || is_of_2018) && line.previous != ","
+}
+
+fn starts_type(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic() || "(!".contains(first))
 }
 
 impl Style for Mlir {
@@ -35,15 +85,28 @@ impl Style for Mlir {
         line_comment_len(rest, "//")
     }
 
-    /// A dialect's type or attribute is its own business, and a constant is too long to look into.
-    fn verbatim_len(&self, text: &str, at: usize) -> Option<usize> {
-        let rest = &text[at..];
-        let name_len = match rest.strip_prefix(['!', '#']) {
-            Some(name) => 1 + split_word(name, |byte| is_in_word(byte) || byte == b'-').0.len(),
-            None => ["dense", "sparse"].into_iter().find(|word| rest.starts_with(word))?.len(),
+    /// A dialect's type or attribute is its own business, and a constant's columns may be aligned.
+    fn verbatim(&self, rest: &str, _: [&str; 2]) -> Option<Verbatim> {
+        let body = match rest.as_bytes()[0] {
+            b'!' | b'#' => {
+                rest[1..].trim_start_matches(|it: char| it.is_ascii_alphanumeric() || "_.$-".contains(it))
+            }
+            b'd' => rest.strip_prefix("dense")?.trim_start_matches(' '),
+            b's' => rest.strip_prefix("sparse")?.trim_start_matches(' '),
+            _ => return None,
         };
-        let body = Some(&rest[name_len..]).filter(|body| body.starts_with('<'))?;
-        Some(name_len + bracketed_len(body, b'<', b'>').unwrap_or(body.len()))
+        body.starts_with('<').then(|| bracketed(rest, b'<', b'>'))
+    }
+
+    fn opens_block(&self, rest: &str) -> bool {
+        let inside = skip_comments(self, &rest[1..]);
+        let (key, after) = split_word(inside, |byte| is_in_word(byte) || byte == b'"');
+        key.is_empty() || key == "bb0" || !after.starts_with(['=', ',', ':'])
+    }
+
+    fn opens_parameters(&self, [keyword, name]: [&str; 2]) -> bool {
+        name.starts_with('@')
+            && (keyword.ends_with("func") || matches!(keyword, "private" | "public" | "nested"))
     }
 
     fn continues_name(&self, first: u8, byte: u8) -> bool {
@@ -51,44 +114,50 @@ impl Style for Mlir {
     }
 
     fn indent(&self, line: &Line<'_>) -> Indent {
-        if !is_region(line.enclosing) {
+        let (word, after) = split_word(line.rest, is_in_word);
+        if let Within::Brackets(_) = line.within {
             return Indent::Statement;
         }
-        let (word, after) = split_word(line.rest, is_in_word);
-        let is_op = match line.rest.as_bytes()[0] {
-            b'%' => names_results(line.rest),
-            b'"' => true,
-            b'#' | b'!' => {
-                line.enclosing.is_empty() && split_word(&line.rest[1..], is_in_word).1.starts_with('=')
+        match (word, line.rest.as_bytes()[0]) {
+            _ if starts_label(line, word) => Indent::Label,
+            _ if starts_statement(line, word) && line.previous != "=" => Indent::Statement,
+            ("case" | "cond" | "default" | "do" | "else", _) => Indent::Continuation(0),
+            _ if NUDGED_REGIONS.contains(&word) && after.starts_with(['=', '(']) => Indent::Continuation(1),
+            ("", b'(') if line.rest.starts_with("(%") => Indent::Clause(STEP),
+            ("", b'{') if self.opens_block(line.rest) => Indent::Continuation(0),
+            // As `transform.foreach_match` prints its pairs.
+            ("", b'@') if split_word(&line.rest[1..], is_in_word).1.starts_with("->") => {
+                Indent::Continuation(2 * STEP)
             }
-            _ => word.contains('.') || line.rest.starts_with("{-#"),
-        };
-        match word {
-            _ if line.rest.starts_with('^') && line.previous != "," => Indent::Label,
-            _ if is_op && line.previous != "=" => Indent::Statement,
-            "case" | "default" | "else" | "do" => Indent::Continuation(0),
-            // As StableHLO prints its loops and reductions.
-            "cond" | "reducer" => Indent::Continuation(1),
-            "" if line.rest.starts_with("(%") => Indent::Clause(STEP),
-            "" if line.rest.starts_with('{') => Indent::Continuation(0),
-            "" => Indent::Continuation(STEP),
-            _ if CLAUSE_WORDS.contains(&word) || after.starts_with('=') => Indent::Continuation(STEP),
-            _ if matches!(line.previous, "," | "=" | "->") => Indent::Continuation(STEP),
+            _ if word.is_empty() || is_clause(line, word, after) => Indent::Continuation(STEP),
             _ => Indent::Statement,
         }
     }
 
     fn gap(&self, pair: &Pair<'_>) -> Gap {
-        let is_name = |token: &str| token.starts_with(['%', '#', '!']);
+        let ends_operand = |token: &str| token.starts_with(['%', ']', '}']);
+        let is_in_op = !matches!(pair.within, Within::Brackets(_));
         match (pair.left, pair.right) {
-            (left, "=") if is_name(left) || pair.after.starts_with(' ') => Gap::Space,
-            ("=", _) if pair.follows_space => Gap::Space,
+            // An opaque op may have operators of its own, such as `+=`.
+            (left, "=") if left.len() == 1 && "!%&*+-/:<>^|~".contains(left) => Gap::Optional,
+            // Some ops print `key=value`, but no dictionary does.
+            (left, "=") if left.starts_with(['%', '#', '!']) || pair.earlier == ":" => Gap::Space,
+            (_, "=") if pair.within == Within::Brackets(b'{') || pair.after.starts_with([' ', '\t']) => {
+                Gap::Space
+            }
+            ("=", right) if pair.follows_space && !matches!(right, "<" | ">") => Gap::Space,
             // A digit after a colon is a count of results, or a line in a location.
-            (":", right)
-                if right.starts_with(|first: char| first.is_ascii_alphabetic() || "(!".contains(first)) =>
+            (left, ":")
+                if is_in_op
+                    && ends_operand(left)
+                    && starts_type(pair.after.trim_start_matches([' ', '\t'])) =>
             {
                 Gap::Space
             }
+            (":", right) if starts_type(right) => Gap::Space,
+            // The dimensions of a convolution: `[b, 0, f]x[0, i, o]->[b, 0, f]`.
+            ("]", "->") if pair.after.starts_with('[') => Gap::Optional,
+            ("->", "[") if !pair.follows_space => Gap::Optional,
             _ => pair.usual_gap(),
         }
     }

@@ -5,7 +5,7 @@ mod hlo;
 mod mlir;
 mod relay;
 
-use irglot_fmt::Style;
+use irglot_fmt::{Style, Verbatim};
 
 use crate::Language;
 
@@ -24,25 +24,49 @@ fn line_comment_len(rest: &str, marker: &str) -> Option<usize> {
         .then(|| rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())].trim_end_matches([' ', '\t']).len())
 }
 
-/// The length from the bracket that `text` starts with to the one that closes it. Arrows and what is
-/// in strings do not count.
-fn bracketed_len(text: &str, open: u8, close: u8) -> Option<usize> {
-    let (bytes, mut depth, mut is_in_string) = (text.as_bytes(), 0usize, false);
-    let mut at = 0;
-    while let Some(&byte) = bytes.get(at) {
-        match byte {
-            b'\\' if is_in_string => at += 1,
-            b'"' => is_in_string = !is_in_string,
-            _ if is_in_string => {}
-            b'-' if bytes.get(at + 1) == Some(&b'>') => at += 1,
-            _ if byte == open => depth += 1,
-            _ if byte == close && depth <= 1 => return Some(at + 1),
-            _ if byte == close => depth -= 1,
-            _ => {}
+/// `text` without the white space and the comments that it starts with.
+fn skip_comments<'t>(style: &dyn Style, mut text: &'t str) -> &'t str {
+    loop {
+        text = text.trim_start();
+        match style.comment_len(text) {
+            Some(len) => text = &text[len..],
+            None => return text,
+        }
+    }
+}
+
+/// The length of the string that `text` starts with, in any quotes and over any number of lines.
+fn quoted_len(text: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr::memchr2(text[0], b'\\', text.get(at..)?)?;
+        if text[at] == text[0] {
+            return Some(at + 1);
+        }
+        at += 2;
+    }
+}
+
+fn quoted(text: &str) -> Verbatim {
+    quoted_len(text.as_bytes()).map_or(Verbatim::Unclosed, Verbatim::Len)
+}
+
+/// From the start of `text` to where its first `open` is closed. Arrows and what is in strings do not count.
+fn bracketed(text: &str, open: u8, close: u8) -> Verbatim {
+    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0usize);
+    while let Some(skipped) = memchr::memchr3(open, close, b'"', &bytes[at..]) {
+        at += skipped;
+        let is_arrow = bytes[..=at].ends_with(b"->");
+        match bytes[at] {
+            b'"' => at += quoted_len(&bytes[at..]).unwrap_or(bytes.len() - at) - 1,
+            byte if byte == open => depth += 1,
+            _ if is_arrow => {}
+            _ if depth <= 1 => return Verbatim::Len(at + 1),
+            _ => depth -= 1,
         }
         at += 1;
     }
-    None
+    Verbatim::Unclosed
 }
 
 /// The leading word of `text`, and what follows it after any spaces.

@@ -1,9 +1,9 @@
 //! Relay's style.
 
-use irglot_fmt::{Gap, Indent, Line, Pair, Style};
+use irglot_fmt::{Gap, Indent, Line, Pair, Style, Verbatim};
 use irglot_syntax::is_name_byte;
 
-use super::line_comment_len;
+use super::{line_comment_len, quoted};
 
 pub(super) struct Relay;
 
@@ -26,13 +26,24 @@ impl Style for Relay {
         Some(at)
     }
 
-    /// The metadata section is JSON to the end of the file.
-    fn verbatim_len(&self, text: &str, at: usize) -> Option<usize> {
-        text[at..].starts_with("#[metadata]").then(|| text.len() - at)
+    /// A string may span lines, and the metadata section is JSON to the end of the file.
+    fn verbatim(&self, rest: &str, _: [&str; 2]) -> Option<Verbatim> {
+        if rest.starts_with('"') {
+            return Some(quoted(rest));
+        }
+        rest.starts_with("#[metadata]").then_some(Verbatim::Len(rest.len()))
+    }
+
+    fn opens_block(&self, _: &str) -> bool {
+        true
+    }
+
+    fn opens_parameters(&self, [keyword, _]: [&str; 2]) -> bool {
+        keyword == "def"
     }
 
     fn continues_name(&self, first: u8, byte: u8) -> bool {
-        is_name_byte(byte) && b"%@_".contains(&first) | first.is_ascii_alphanumeric()
+        is_name_byte(byte) && !b"^#!".contains(&first)
     }
 
     fn indent(&self, _: &Line<'_>) -> Indent {
@@ -44,6 +55,8 @@ impl Style for Relay {
             (_, ";") => Gap::Tight,
             ("=>", _) | (_, "=>") => Gap::Space,
             (left, "=") if left.starts_with('%') => Gap::Space,
+            (":", _) if pair.earlier.starts_with('%') => Gap::Space,
+            ("if" | "match" | "fn", "(") | ("}", "else") | ("else", "{") => Gap::Space,
             ("=", _) if pair.follows_space => Gap::Space,
             _ => pair.usual_gap(),
         }
