@@ -76,22 +76,45 @@ local function mlir()
   })
 end
 
+local function format()
+  vim.lsp.util.apply_text_edits(ask("formatting", 1, ""), vim.api.nvim_get_current_buf(), "utf-16")
+end
+
 local function hlo()
-  open("b.hlo", { "HloModule m", "ENTRY e {", "  a = f32[2] parameter(0)", "  ROOT r = f32[3] add(%a, a)", "}" })
+  open("b.hlo", { "HloModule m", "ENTRY e {", "a = f32[2] parameter(0)", "ROOT r = f32[3] add(%a,a)", "}" })
   expect_diagnostics("a wrong shape", { 3 })
   expect("hover", hover(4, "%a"), "%a: f32[2]")
+  expect("outline", field(ask("documentSymbol", 1, "Hlo"), "name"), { "e" })
   rename(4, "%a", "input")
-  expect("rename", vim.fn.getline(4), "  ROOT r = f32[3] add(%input, input)")
+  format()
+  expect("rename and format", vim.fn.getline(4), "  ROOT r = f32[3] add(%input, input)")
 end
 
 local function relay()
-  open("c.relay", { '#[version = "0.0.5"]', "def @main(%x: Tensor[(2, 3), float32]) {", "  let %t = transpose(%x, axes=[1, 0]);", "  %t", "}" })
+  open("c.relay", {
+    '#[version = "0.0.5"]',
+    "def @main(%x: Tensor[(2, 3), float32]) {",
+    "let %t = transpose(%x, axes=[1, 0]);",
+    "%t",
+    "}",
+  })
   expect("an inferred type", hover(3, "%t"), "%t: Tensor[(3, 2), float32]")
+  rename(4, "%t", "flipped")
+  format()
+  expect("rename and format", vim.fn.getline(4), "  %flipped")
+  vim.api.nvim_buf_set_lines(0, 3, 4, true, { "  abs(%f )" })
+  expect_diagnostics("as you type", { 3 })
+  expect("values", field(ask("completion", 4, " )").items, "label"), { "%flipped" })
 end
 
 local function alive()
-  open("d.opt", { "%s = add i8 %x, %x", "%r = sub %s, %x", "  =>", "%r = %x" })
-  expect("a definition", ask("definition", 2, "%s").range.start, { line = 0, character = 0 })
+  open("d.opt", { "Pre: hasOneUse(%s)", "%s = add i8 %x, %x", "%r = sub %s, %x", "=>", "%r = %x" })
+  expect("a definition", ask("definition", 1, "%s").range.start, { line = 1, character = 0 })
+  rename(3, "%r", "root")
+  format()
+  expect("rename and format", vim.api.nvim_buf_get_lines(0, 2, 5, true), { "%root = sub %s, %x", "  =>", "%root = %x" })
+  vim.api.nvim_buf_set_lines(0, 2, 3, true, { "%root = subb %s, %x" })
+  expect_diagnostics("as you type", { 2 })
 end
 
 local passed, fault = pcall(function() mlir() hlo() relay() alive() end)

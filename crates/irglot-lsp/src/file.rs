@@ -1,25 +1,35 @@
 //! An open file, with what was read from it.
+//!
+//! Spans are in the clean text of a [`Source`], as for the command line, and not in the editor's,
+//! which may have carriage returns or log prefixes. The methods here translate.
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::sync::Arc;
 
-use irglot::{Dialects, Document, Language, LoadError, Options, Severity, Source, Span};
+use irglot::{Document, Language, Options, Source, Span};
 use serde_json::{Value, json};
 
+use crate::Settings;
+use crate::project::Project;
+use crate::symbols::{self, Symbol};
 use crate::text::Text;
+
+/// From this size on a text is taken for a dump, on which no work is done in vain.
+pub const LARGE: usize = 1 << 20;
 
 pub struct File {
     pub uri: String,
     pub text: Text,
     pub version: Value,
+    pub project: Project,
     /// Whether the editor has the diagnostics of this text.
     pub is_published: bool,
-    /// The language that the editor takes it for.
-    declared: Option<Language>,
     options: Options,
-    /// Why the project's dialects are missing, if they are.
-    project_fault: Option<LoadError>,
-    /// Read when first needed, so that a burst of changes costs one parse.
+    /// The language that the command line asks for, and the one that the editor takes the file for.
+    forced: Option<Language>,
+    declared: Option<Language>,
+    /// Both are made when first needed, so that a burst of changes costs one parse.
+    source: OnceCell<Arc<Source>>,
     parts: OnceCell<Vec<Part>>,
 }
 
@@ -27,9 +37,14 @@ pub struct File {
 pub struct Part {
     pub span: Span,
     pub document: Document,
+    symbols: OnceCell<Vec<Symbol>>,
 }
 
 impl Part {
+    fn new(span: Span, document: Document) -> Self {
+        Self { span, document, symbols: OnceCell::new() }
+    }
+
     /// A span of the document as one of the file.
     pub fn in_file(&self, span: Span) -> Span {
         Span::new(self.span.start() + span.start(), self.span.start() + span.end())
@@ -38,121 +53,143 @@ impl Part {
     pub fn text(&self) -> &str {
         self.document.source().text()
     }
-}
 
-/// The path of a `file:` URI.
-fn path_of(uri: &str) -> Option<PathBuf> {
-    let mut pieces = uri.strip_prefix("file://")?.split('%');
-    let mut bytes = pieces.next()?.as_bytes().to_vec();
-    for piece in pieces {
-        bytes.push(u8::from_str_radix(piece.get(..2)?, 16).ok()?);
-        bytes.extend_from_slice(&piece.as_bytes()[2..]);
+    pub fn slice(&self, span: Span) -> &str {
+        self.document.source().slice(span)
     }
-    let path = String::from_utf8(bytes).ok()?;
-    Some(if cfg!(windows) { path.trim_start_matches('/').into() } else { path.into() })
+
+    pub fn whole(&self) -> Span {
+        Span::new(0, self.text().len())
+    }
+
+    /// Its language, whatever the year of its syntax.
+    pub fn language(&self) -> Language {
+        self.document.language().current()
+    }
+
+    /// What it defines, in source order.
+    pub fn symbols(&self) -> &[Symbol] {
+        self.symbols.get_or_init(|| symbols::defined_in(self))
+    }
 }
 
 impl File {
-    pub fn new(item: &Value, text: Text, options: &Options) -> Self {
-        let mut file = Self {
-            uri: item["uri"].as_str().unwrap_or_default().to_owned(),
+    pub fn new(item: &Value, text: Text, settings: &Settings) -> Self {
+        let uri = item["uri"].as_str().unwrap_or_default().to_owned();
+        Self {
+            project: Project::of(&uri, &settings.dialects),
+            uri,
             text,
             version: item["version"].clone(),
             is_published: false,
+            options: settings.options.clone(),
+            forced: settings.language,
             declared: item["languageId"].as_str().and_then(|name| name.parse().ok()),
-            options: options.clone(),
-            project_fault: None,
+            source: OnceCell::new(),
             parts: OnceCell::new(),
-        };
-        file.load_project();
-        file
+        }
     }
 
-    /// Reads the nearest `irglot.toml` and its definitions, again if they were read before.
-    pub fn load_project(&mut self) {
-        let Some(project) = path_of(&self.uri).and_then(|path| Dialects::project_file(&path)) else { return };
-        let mut dialects = Dialects::new();
-        self.project_fault = Dialects::listed_in(&project).and_then(|files| dialects.load(&files)).err();
-        self.options = self.options.clone().dialects(dialects);
-        self.touch();
+    pub fn change(&mut self, params: &Value) {
+        for change in params["contentChanges"].as_array().into_iter().flatten() {
+            self.text.change(change);
+        }
+        self.version = params["textDocument"]["version"].clone();
+        self.forget();
     }
 
-    /// Drops what was read from the text.
-    pub fn touch(&mut self) {
+    /// Loads the dialects again if their files have changed.
+    pub fn follow_project(&mut self, settings: &Settings) {
+        if !self.project.is_current(&self.uri) {
+            self.project = Project::of(&self.uri, &settings.dialects);
+            self.forget();
+        }
+    }
+
+    fn forget(&mut self) {
         self.parts.take();
+        self.source.take();
         self.is_published = false;
     }
 
-    pub fn source(&self) -> Source {
-        Source::new(self.uri.clone(), self.text.as_str())
+    pub fn is_large(&self) -> bool {
+        self.text.as_str().len() > LARGE
     }
 
-    pub fn language(&self, source: &Source) -> Language {
-        Language::detect(source).or(self.declared).unwrap_or(Language::Mlir)
+    /// Whether [`parts`](Self::parts) would take a noticeable time.
+    pub fn is_slow_to_read(&self) -> bool {
+        self.is_large() && self.parts.get().is_none()
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        self.source.get_or_init(|| {
+            // This fails only past the size limit, or for text that looks compressed.
+            let source = Source::from_bytes(&self.uri, self.text.as_str().into());
+            Arc::new(source.unwrap_or_else(|_| Source::new(&self.uri, "")))
+        })
+    }
+
+    pub fn language(&self) -> Language {
+        self.forced.or_else(|| Language::detect(self.source())).or(self.declared).unwrap_or(Language::Mlir)
+    }
+
+    fn options(&self, language: Option<Language>) -> Options {
+        self.options.clone().language(language).dialects(self.project.dialects.clone())
     }
 
     pub fn parts(&self) -> &[Part] {
         self.parts.get_or_init(|| {
             let source = self.source();
             // A detected language is left to each part, which may be in an older syntax.
-            let options = match Language::detect(&source) {
-                Some(_) => self.options.clone(),
-                None => self.options.clone().language(self.declared),
-            };
-            match irglot::chunks(&source).as_slice() {
-                &[span] => vec![Part { span, document: Document::parse(source, &options) }],
-                chunks => chunks
-                    .iter()
-                    .map(|&span| Part { span, document: Document::parse(source.part(span), &options) })
-                    .collect(),
+            let declared = self.declared.filter(|_| Language::detect(source).is_none());
+            let options = self.options(self.forced.or(declared));
+            let read = |&span| Part::new(span, Document::parse(source.part(span), &options));
+            match irglot::chunks(source).as_slice() {
+                &[whole] => vec![Part::new(whole, Document::parse(Arc::clone(source), &options))],
+                chunks => chunks.iter().map(read).collect(),
             }
         })
     }
 
-    /// What a part would be after these edits.
-    pub fn parse_edited<'e>(&self, part: &Part, edits: impl Iterator<Item = (Span, &'e str)>) -> Document {
-        let text = String::from_utf8_lossy(&part.document.source().edited(edits)).into_owned();
-        Document::parse(
-            Source::new(self.uri.clone(), text),
-            &self.options.clone().language(part.document.language()),
-        )
+    /// What a part would be with `new` in place of each of `spans`, which are in order.
+    pub fn edited(&self, part: &Part, spans: &[Span], new: &str) -> Part {
+        let (mut text, mut at) = (String::with_capacity(part.text().len()), 0);
+        for span in spans {
+            text.extend([&part.text()[at..span.start()], new]);
+            at = span.end();
+        }
+        text.push_str(&part.text()[at..]);
+        let options = self.options(Some(part.document.language()));
+        Part::new(part.span, Document::parse(Source::new(&self.uri, text), &options))
+    }
+
+    /// The span of the file that the editor means by a range.
+    pub fn span(&self, range: &Value) -> Span {
+        Span::new(self.offset(&range["start"]), self.offset(&range["end"]))
+    }
+
+    fn offset(&self, position: &Value) -> usize {
+        self.source().offset_of_saved(self.text.offset(position))
     }
 
     /// The part at the position that a request is about, and the offset in that part.
     pub fn part_at(&self, params: &Value) -> Option<(&Part, usize)> {
-        let offset = self.text.offset(&params["position"]);
-        let part =
-            self.parts().iter().find(|part| (part.span.start()..=part.span.end()).contains(&offset))?;
+        let offset = self.offset(&params["position"]);
+        let part = self.parts().iter().find(|part| touches(part.span, offset))?;
         Some((part, offset - part.span.start()))
     }
 
+    /// A span of a part as a range for the editor.
     pub fn range(&self, part: &Part, span: Span) -> Value {
-        self.text.range(part.in_file(span))
+        self.text.range(self.source().saved_span(part.in_file(span)))
     }
 
     pub fn location(&self, part: &Part, span: Span) -> Value {
         json!({"uri": self.uri, "range": self.range(part, span)})
     }
+}
 
-    pub fn diagnostics(&self) -> Vec<Value> {
-        let of_project = self.project_fault.iter().map(|fault| {
-            json!({"range": self.text.range(Span::default()), "severity": 1, "source": "irglot", "message": fault.to_string()})
-        });
-        let found = self
-            .parts()
-            .iter()
-            .flat_map(|part| part.document.diagnostics().iter().map(move |found| (part, found)));
-        let of_text = found.map(|(part, found)| {
-            let notes = found.notes().iter().map(|note| json!({"location": self.location(part, note.span), "message": note.message}));
-            json!({
-                "range": self.range(part, found.span()),
-                "severity": if found.severity() == Severity::Error { 1 } else { 2 },
-                "code": found.code().as_str(),
-                "source": "irglot",
-                "message": found.help().map_or_else(|| found.message().to_owned(), |help| format!("{}\n{help}", found.message())),
-                "relatedInformation": notes.collect::<Vec<_>>(),
-            })
-        });
-        of_project.chain(of_text).collect()
-    }
+/// Whether a cursor at `offset` is in the span or at one of its ends.
+pub fn touches(span: Span, offset: usize) -> bool {
+    (span.start()..=span.end()).contains(&offset)
 }

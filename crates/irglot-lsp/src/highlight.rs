@@ -1,15 +1,26 @@
 //! Semantic tokens.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use irglot::{Span, Token, TokenKind};
+use irglot::{Language, Span, Token, TokenKind};
 use serde_json::{Value, json};
 
-use crate::file::{File, Part};
+use crate::file::{File, LARGE, Part};
+use crate::mentions::{self, Namespace};
 
 /// The legend, in the order of [`Class`].
-pub const TYPES: [&str; 9] =
-    ["comment", "string", "number", "variable", "function", "type", "macro", "label", "keyword"];
+pub const TYPES: [&str; 10] = [
+    "comment",
+    "string",
+    "number",
+    "variable",
+    "function",
+    "type",
+    "macro",
+    "namespace",
+    "keyword",
+    "property",
+];
 
 #[derive(Clone, Copy)]
 enum Class {
@@ -20,12 +31,11 @@ enum Class {
     Symbol,
     Type,
     Attribute,
+    /// The protocol has no class for labels, and editors colour only those that it has.
     Block,
-    Op,
+    Keyword,
+    Key,
 }
-
-/// A whole dump has millions of tokens, which would stall the editor; it asks for ranges instead.
-const LONGEST_WHOLE: usize = 1 << 20;
 
 const TYPE_WORDS: [&str; 12] = [
     "tensor", "memref", "vector", "complex", "tuple", "index", "none", "pred", "Tensor", "bool", "half",
@@ -39,68 +49,100 @@ fn is_type(word: &str) -> bool {
     TYPE_WORDS.contains(&word) || (!size.is_empty() && !size.contains('.') && SIZED_TYPES.contains(&stem))
 }
 
-/// Where the IR says that ops and values are named, which tokens alone cannot.
-struct Known {
-    ops: HashSet<usize>,
-    values: HashSet<usize>,
-}
-
-impl Known {
-    fn within(part: &Part, span: Span) -> Self {
-        let mut known = Self { ops: HashSet::new(), values: HashSet::new() };
-        for op in part
-            .document
-            .ir()
-            .walk()
-            .filter(|op| op.span().start() < span.end() && op.span().end() > span.start())
-        {
-            known.ops.extend(Some(op.name_span()).filter(|name| !name.is_empty()).map(Span::start));
-            let values = op.results().map(|value| value.span()).chain(op.operand_spans().iter().copied());
-            known.values.extend(values.filter(|name| !name.is_empty()).map(Span::start));
-        }
-        known
-    }
-
-    fn class(&self, token: Token, word: &str) -> Option<Class> {
-        Some(match (token.kind, word.as_bytes()[0]) {
-            (TokenKind::Comment, _) => Class::Comment,
-            (TokenKind::Number, _) => Class::Number,
-            (TokenKind::Name, b'%') => Class::Value,
-            (TokenKind::Name, b'@') => Class::Symbol,
-            (TokenKind::Name, b'^') => Class::Block,
-            (TokenKind::Name, b'#') => Class::Attribute,
-            (TokenKind::Name | TokenKind::String, _) if self.ops.contains(&token.span.start()) => Class::Op,
-            (TokenKind::String | TokenKind::OpenString, _) => Class::String,
-            (TokenKind::Name, _) if self.values.contains(&token.span.start()) => Class::Value,
-            (TokenKind::Name, first) if first == b'!' || is_type(word) => Class::Type,
-            _ => return None,
-        })
+/// The words of a language that are not the name of an op.
+fn keywords(language: Language) -> &'static [&'static str] {
+    match language {
+        Language::Hlo => &["HloModule", "ENTRY", "ROOT", "true", "false"],
+        Language::Relay => &["def", "fn", "let", "if", "else", "match", "type", "extern", "True", "False"],
+        Language::Alive => &["Name", "Pre", "nsw", "nuw", "exact", "to", "undef", "poison", "true", "false"],
+        _ => &["attributes", "loc", "dense", "affine_map", "affine_set", "private", "true", "false"],
     }
 }
 
-/// The tokens in `range`, or without one in the whole file.
-pub fn tokens(file: &File, range: &Value) -> Value {
-    let text = &file.text;
-    let wanted =
-        if range.is_null() { Span::new(0, text.as_str().len().min(LONGEST_WHOLE)) } else { text.span(range) };
-    let (from, to) = (text.line_at(wanted.start()).start(), text.line_at(wanted.end()).end());
+/// The classes that the IR and the names know better than a token does, by where the token ends.
+fn known_classes(part: &Part, span: Span) -> HashMap<usize, Class> {
+    let mut known = HashMap::new();
+    let ops = part.document.ir().walk();
+    for op in ops.filter(|op| op.span().start() < span.end() && op.span().end() > span.start()) {
+        known.insert(op.name_span().end(), Class::Keyword);
+        let values = op.results().map(|value| value.span()).chain(op.operand_spans().iter().copied());
+        let names = values.filter(|&name| !part.slice(name).contains(['(', ' ']));
+        known.extend(names.map(|name| (name.end(), Class::Value)));
+    }
+    let symbols = mentions::within(part, span).filter(|mention| mention.namespace == Namespace::Symbol);
+    known.extend(symbols.map(|mention| (mention.span.end(), Class::Symbol)));
+    known
+}
+
+fn class(part: &Part, token: Token, known: Option<Class>) -> Option<Class> {
+    let (word, after) = (part.slice(token.span), &part.text()[token.span.end()..]);
+    let is_key = || after.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with(['=', '>']));
+    match (token.kind, word.as_bytes()[0]) {
+        (TokenKind::Comment, _) => Some(Class::Comment),
+        (TokenKind::Number, _) => Some(Class::Number),
+        (TokenKind::String | TokenKind::Unclosed, _) => known.or(Some(Class::String)),
+        (TokenKind::Name, b'^') => Some(Class::Block),
+        (TokenKind::Name, b'#') => Some(Class::Attribute),
+        (TokenKind::Name, b'!') => Some(Class::Type),
+        (TokenKind::Name, b'@') => Some(Class::Symbol),
+        (TokenKind::Name, b'%') if !matches!(known, Some(Class::Symbol)) => Some(Class::Value),
+        (TokenKind::Name, _) if keywords(part.language()).contains(&word) => Some(Class::Keyword),
+        (TokenKind::Name, _) if known.is_some() => known,
+        (TokenKind::Name, _) if is_key() => Some(Class::Key),
+        (TokenKind::Name, _) if is_type(word) => Some(Class::Type),
+        _ => None,
+    }
+}
+
+/// The tokens of the whole file. A dump has millions, which would stall the editor: one that can ask
+/// for the lines that it shows gets none, and any other those of the start.
+pub fn full(file: &File, client: &Value) -> Option<Value> {
+    let asks_for_ranges = !matches!(client["requests"]["range"], Value::Null | Value::Bool(false));
+    (!file.is_large() || !asks_for_ranges).then(|| tokens(file, Span::new(0, LARGE)))
+}
+
+pub fn range(file: &File, range: &Value) -> Value {
+    let (source, wanted) = (file.source(), file.span(range));
+    let lines = source.line_at(wanted.start()).to(source.line_at(wanted.end()));
+    tokens(file, Span::new(lines.start(), lines.end().min(lines.start() + LARGE)))
+}
+
+fn tokens(file: &File, wanted: Span) -> Value {
     let (mut data, mut last) = (Vec::new(), (0, 0));
-    for part in file.parts().iter().filter(|part| part.span.start() < to && part.span.end() > from) {
-        let span =
-            Span::new(from.saturating_sub(part.span.start()), to.min(part.span.end()) - part.span.start());
-        let known = Known::within(part, span);
-        for token in part.document.language().tokens(part.text(), span) {
-            let word = &part.text()[token.span.range()];
-            let Some(class) = known.class(token, word) else { continue };
-            // A token may not span lines.
-            let mut at = part.in_file(token.span).start();
-            for piece in word.split_inclusive('\n') {
-                let (line, column) = text.place(at);
+    let is_wanted = |part: &&Part| part.span.start() < wanted.end() && part.span.end() > wanted.start();
+    for part in file.parts().iter().filter(is_wanted) {
+        let start = wanted.start().saturating_sub(part.span.start());
+        let span = Span::new(start, wanted.end().min(part.span.end()) - part.span.start());
+        let known = known_classes(part, span);
+        // A block comment may have started above, which only a small file can afford to find out.
+        let from = if file.is_large() { start } else { 0 };
+        let tokens = part.language().tokens(part.text(), Span::new(from, span.end()));
+        for token in tokens.filter(|token| token.span.end() > start) {
+            let Some(class) = class(part, token, known.get(&token.span.end()).copied()) else { continue };
+            for piece in lines_of(part, token.span) {
+                let saved = file.source().saved_span(part.in_file(piece));
+                let (line, column) = file.text.place(saved.start());
                 let step = if line == last.0 { column - last.1 } else { column };
-                data.extend([line - last.0, step, text.width(piece.trim_end()), class as usize, 0]);
-                (last, at) = ((line, column), at + piece.len());
+                data.extend([
+                    line - last.0,
+                    step,
+                    file.text.width(file.text.slice(saved)),
+                    class as usize,
+                    0,
+                ]);
+                last = (line, column);
             }
         }
     }
     json!({"data": data})
+}
+
+/// The protocol's tokens may not span lines.
+fn lines_of(part: &Part, token: Span) -> impl Iterator<Item = Span> {
+    let mut end = token.start();
+    let lines = part.slice(token).split_inclusive('\n').map(move |line| {
+        end += line.len();
+        Span::new(end - line.len(), end - usize::from(line.ends_with('\n')))
+    });
+    lines.filter(|line| !line.is_empty())
 }

@@ -1,141 +1,140 @@
-//! What the name at a place stands for, and where else it is written.
+//! What a name stands for, and where else it is written.
+//!
+//! The IR knows which value an operand is. Every other mention goes by scope, which also works in
+//! text that did not parse.
 
+use std::collections::HashMap;
+
+use irglot::Span;
 use irglot::ir::{Block, Op, Region, Value};
-use irglot::{Document, Language, Span, TokenKind};
 
 use crate::file::Part;
+use crate::mentions::{self, Mention, Namespace, SIGILS};
+use crate::scopes::{self, defined_by, encloses, is_in_scope};
+use crate::symbols::Symbol;
 
-/// A thing with a name.
-pub struct Named<'d> {
-    /// The name under the cursor.
-    pub span: Span,
-    pub definition: Option<Span>,
-    kind: Kind<'d>,
+/// The name under a cursor, with all that has the same name.
+pub struct Named<'p> {
+    part: &'p Part,
+    pub mention: Mention,
+    values: Vec<Value<'p>>,
+    /// Those values, by where each of their definitions and uses starts.
+    known: HashMap<usize, Value<'p>>,
+    /// All its mentions, for a value that goes by its spelling.
+    spelled: Vec<Mention>,
+    /// The regions, each before those within it; only for a block's name.
+    regions: Vec<Region<'p>>,
+    /// The definition; only for an alias.
+    alias: Option<Span>,
 }
 
-enum Kind<'d> {
-    /// The value under the cursor, and all that share its name.
-    Value(Value<'d>, Vec<Value<'d>>),
-    /// A symbol, an alias or a label, known by its text within this span.
-    Token(Span),
-}
-
-fn touches(span: Span, offset: usize) -> bool {
-    !span.is_empty() && (span.start()..=span.end()).contains(&offset)
-}
-
-/// HLO writes a name with or without `%`.
-fn bare(name: &str) -> &str {
-    name.trim_start_matches(['%', '@'])
-}
-
-pub fn defined_by(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
-    op.results().chain(op.regions().flat_map(Region::blocks).flat_map(Block::arguments))
-}
-
-fn value_at(document: &Document, offset: usize) -> Option<(Value<'_>, Span)> {
-    let uses = |op: Op<'_>| op.operand_spans().iter().position(|&span| touches(span, offset));
-    let is_name = |span: Span, value: Value<'_>| bare(document.source().slice(span)) == bare(value.name());
-    document.ir().walk().find_map(|op| {
-        let used = uses(op).map(|index| (op.operand(index), op.operand_spans()[index]));
-        let defined =
-            || defined_by(op).map(|value| (value, value.span())).find(|&(_, span)| touches(span, offset));
-        used.filter(|&(value, span)| is_name(span, value)).or_else(defined)
-    })
-}
-
-/// The names on the line of `offset`.
-pub fn names_on_line(document: &Document, offset: usize) -> impl Iterator<Item = Span> {
-    let tokens = document.language().tokens(document.source().text(), document.source().line_at(offset));
-    tokens.filter(|token| token.kind == TokenKind::Name).map(|token| token.span)
-}
-
-/// Where a symbol's name is written in the op that defines it.
-pub fn symbol_span(document: &Document, op: Op<'_>) -> Option<Span> {
-    let (name, text) = (op.symbol_name()?, document.source().text());
-    let mut tokens = document.language().tokens(text, op.span()).take(256).map(|token| token.span);
-    let needs_sigil = document.language().current() != Language::Hlo;
-    tokens.find(|span| {
-        bare(&text[span.range()]) == name && (!needs_sigil || text[span.range()].starts_with('@'))
-    })
-}
-
-impl<'d> Named<'d> {
-    pub fn at(part: &'d Part, offset: usize) -> Option<Self> {
-        let (document, source) = (&part.document, part.document.source());
-        if let Some((value, span)) = value_at(document, offset) {
-            let namesakes =
-                document.ir().walk().flat_map(defined_by).filter(|other| other.span() == value.span());
-            let definition = value.block().map(|_| value.span());
-            return Some(Self {
-                span,
-                definition,
-                kind: Kind::Value(value, namesakes.chain([value]).collect()),
-            });
-        }
-        let span = names_on_line(document, offset).find(|&span| touches(span, offset))?;
-        let (name, whole) = (source.slice(span), Span::new(0, source.text().len()));
-        let (definition, scope) = match name.as_bytes()[0] {
-            b'^' => {
-                let regions = document.ir().walk().flat_map(Op::regions);
-                let region = regions.filter(|region| region.span().contains(offset)).last()?;
-                (region.blocks().map(Block::label).find(|&label| source.slice(label) == name), region.span())
-            }
-            b'#' | b'!' if !name.contains('.') => (occurrences(document, name, whole).next(), whole),
-            _ => {
-                // Of the symbols with this name, the one in the nearest scope around the cursor.
-                let candidates = document.ir().walk().filter(|op| op.symbol_name() == Some(bare(name)));
-                let scope = |op: &Op<'_>| {
-                    op.parent().map(Op::span).filter(|span| span.contains(offset)).unwrap_or(whole)
-                };
-                let op = candidates.min_by_key(|op| scope(op).len())?;
-                (Some(symbol_span(document, op)?), whole)
-            }
+impl<'p> Named<'p> {
+    pub fn at(part: &'p Part, offset: usize) -> Option<Self> {
+        let mention = mentions::at(part, offset)?;
+        let mut named = Self {
+            part,
+            mention,
+            values: Vec::new(),
+            known: HashMap::new(),
+            spelled: Vec::new(),
+            regions: Vec::new(),
+            alias: None,
         };
-        Some(Self { span, definition, kind: Kind::Token(scope) })
+        let ops = part.document.ir().walk();
+        match mention.namespace {
+            Namespace::Value => {
+                if let Some(scope) = scopes::by_spelling(part, offset) {
+                    named.spelled = mentions::alike(part, mention, scope);
+                }
+                let name = part.slice(mention.name);
+                let is_namesake = |value: &Value<'_>| value.name().trim_start_matches(SIGILS) == name;
+                named.values = ops.flat_map(defined_by).filter(is_namesake).collect();
+                for &value in &named.values {
+                    for span in value.uses().map(|used| used.span()).chain([value.span()]) {
+                        named.known.entry(span.start()).or_insert(value);
+                    }
+                }
+            }
+            Namespace::Block => named.regions = ops.flat_map(Op::regions).collect(),
+            Namespace::AttributeAlias | Namespace::TypeAlias => {
+                let mut all =
+                    mentions::alike(part, mention, part.whole()).into_iter().map(|found| found.span);
+                named.alias = all.find(|span| part.text()[span.end()..].trim_start().starts_with('='));
+            }
+            Namespace::Symbol | Namespace::Data => {}
+        }
+        Some(named)
     }
 
-    pub fn value(&self) -> Option<Value<'d>> {
-        match self.kind {
-            Kind::Value(value, _) => Some(value),
-            Kind::Token(_) => None,
+    /// The value that it names, if it names one.
+    pub fn value(&self) -> Option<Value<'p>> {
+        self.value_of(self.mention)
+    }
+
+    pub fn definition(&self) -> Option<Span> {
+        self.definition_of(self.mention).or(self.spelled.first().map(|first| first.span))
+    }
+
+    /// Every place where the same thing is named, in order.
+    pub fn mentions(&self) -> Vec<Mention> {
+        if !self.spelled.is_empty() {
+            return self.spelled.clone();
+        }
+        let Some(definition) = self.definition() else { return Vec::new() };
+        let mut all = mentions::alike(self.part, self.mention, self.part.whole());
+        all.retain(|&mention| self.definition_of(mention) == Some(definition));
+        all
+    }
+
+    fn definition_of(&self, mention: Mention) -> Option<Span> {
+        match mention.namespace {
+            Namespace::Value => self.value_of(mention).map(Value::span),
+            Namespace::Symbol | Namespace::Data => self.symbol_of(mention).map(Symbol::span),
+            Namespace::Block => self.label_of(mention),
+            Namespace::AttributeAlias | Namespace::TypeAlias => self.alias,
         }
     }
 
-    /// Every place where the name is written, in order.
-    pub fn mentions(&self, document: &Document) -> Vec<Span> {
-        let name = document.source().slice(self.span);
-        let mut spans: Vec<Span> = match &self.kind {
-            Kind::Value(_, values) => {
-                let uses = values.iter().flat_map(|value| value.uses()).map(|used| used.span());
-                let mut spans: Vec<Span> = uses.chain(self.definition).collect();
-                spans.retain(|&span| bare(document.source().slice(span)) == bare(name));
-                spans
-            }
-            Kind::Token(scope) if name.starts_with('^') => {
-                // A region inside this one has labels of its own.
-                let regions = document.ir().walk().flat_map(Op::regions).map(Region::span);
-                let inner: Vec<Span> =
-                    regions.filter(|span| span.start() > scope.start() && span.end() < scope.end()).collect();
-                occurrences(document, name, *scope)
-                    .filter(|span| !inner.iter().any(|it| it.contains(span.start())))
-                    .collect()
-            }
-            Kind::Token(scope) => occurrences(document, name, *scope).collect(),
-        };
-        spans.sort_unstable();
-        spans.dedup();
-        spans
+    /// Failing the IR, the last value in scope that is defined before the mention, or else the first after.
+    fn value_of(&self, mention: Mention) -> Option<Value<'p>> {
+        let at = mention.span.start();
+        self.known.get(&at).copied().or_else(|| {
+            let in_scope = self.values.iter().copied().filter(|&value| is_in_scope(value, at));
+            in_scope.min_by_key(|value| (value.span().start() > at, value.span().start().abs_diff(at)))
+        })
     }
-}
 
-/// The tokens in `scope` that are this name.
-fn occurrences<'d>(document: &'d Document, name: &'d str, scope: Span) -> impl Iterator<Item = Span> + 'd {
-    let is_hlo = document.language().current() == Language::Hlo;
-    let text = document.source().text();
-    let tokens = document.language().tokens(text, scope).map(|token| token.span);
-    tokens.filter(move |span| match &text[span.range()] {
-        written if is_hlo => bare(written) == bare(name) && !text[span.end()..].starts_with(['(', '=', '[']),
-        written => written == name,
-    })
+    /// A region has labels of its own, so only the innermost counts.
+    fn label_of(&self, mention: Mention) -> Option<Span> {
+        let region = self.regions.iter().rfind(|region| region.span().contains(mention.span.start()))?;
+        let mut labels = region.blocks().map(Block::label);
+        labels.find(|&label| self.part.slice(label) == self.part.slice(mention.span))
+    }
+
+    /// The first step of a path is looked up in the nearest op that has it, and each further step in
+    /// what the one before names.
+    fn symbol_of(&self, mention: Mention) -> Option<&'p Symbol> {
+        let part = self.part;
+        let parent = |symbol: &Symbol| part.document.ir().op(symbol.op).parent();
+        let namesakes = |step: Mention| {
+            let is_namesake = move |written: Mention| {
+                written.namespace == step.namespace && part.slice(written.name) == part.slice(step.name)
+            };
+            part.symbols().iter().filter(move |symbol| symbol.written.is_some_and(is_namesake))
+        };
+        let nearest = |step: Mention| {
+            let distance = |symbol: &&Symbol| match parent(symbol) {
+                Some(op) if !encloses(op, step.span.start()) => usize::MAX,
+                Some(op) if !op.span().is_empty() => op.span().len(),
+                _ => part.text().len() + 1,
+            };
+            namesakes(step).min_by_key(distance)
+        };
+        let Some(start) = mention.path_start else { return nearest(mention) };
+        let mut steps = mentions::within(part, Span::new(start, mention.span.end()));
+        let first = nearest(steps.next()?)?;
+        steps.try_fold(first, |outer, step| {
+            namesakes(step).find(|symbol| parent(symbol).is_some_and(|op| op.id() == outer.op))
+        })
+    }
 }

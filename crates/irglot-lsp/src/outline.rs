@@ -1,62 +1,60 @@
 //! The symbols of a file, nested as they are written.
 
-use irglot::ir::{Block, Op, Region};
+use std::collections::HashMap;
+
+use irglot::ir::OpId;
 use serde_json::{Value, json};
 
 use crate::file::{File, Part};
-use crate::names::symbol_span;
+use crate::symbols::{Symbol, is_data_type};
 
 const MODULE: u8 = 2;
+const ENUM: u8 = 10;
 const FUNCTION: u8 = 12;
 const VARIABLE: u8 = 13;
+const ENUM_MEMBER: u8 = 22;
 
 /// Symbols nest in modules, which nobody nests deeper.
 const DEEPEST: usize = 16;
 
+/// The symbols directly within each op that has one, and under `None` the outermost.
+type Tree<'p> = HashMap<Option<OpId>, Vec<&'p Symbol>>;
+
 pub fn symbols(file: &File) -> Value {
-    file.parts().iter().flat_map(|part| symbols_in(file, part, part.document.ir().body(), 0)).collect()
+    file.parts().iter().flat_map(|part| entries(file, part, &tree(part), None, 0)).collect()
 }
 
-fn symbols_in(file: &File, part: &Part, block: Block<'_>, depth: usize) -> Vec<Value> {
-    let children = |op: Op<'_>| -> Vec<Value> {
-        let blocks = op.regions().flat_map(Region::blocks).filter(|_| depth < DEEPEST);
-        blocks.flat_map(|block| symbols_in(file, part, block, depth + 1)).collect()
-    };
-    let mut symbols = Vec::new();
-    for op in block.ops() {
-        let Some((name, span)) = name_of(part, op) else {
-            symbols.extend(children(op));
-            continue;
-        };
-        let children = children(op);
-        let kind = if !children.is_empty() {
-            MODULE
-        } else if op.regions().len() > 0 {
-            FUNCTION
+fn tree(part: &Part) -> Tree<'_> {
+    let mut tree: Tree<'_> = part.symbols().iter().map(|symbol| (Some(symbol.op), Vec::new())).collect();
+    for symbol in part.symbols() {
+        let mut ancestors = part.document.ir().op(symbol.op).ancestors().map(|op| op.id());
+        let owner = if symbol.is_constructor {
+            Some(symbol.op)
         } else {
-            VARIABLE
+            ancestors.find(|&op| tree.contains_key(&Some(op)))
         };
-        symbols.push(json!({
-            "name": name,
-            "detail": op.name(),
-            "kind": kind,
-            "range": file.range(part, op.span().to(span)),
-            "selectionRange": file.range(part, span),
-            "children": children,
-        }));
+        tree.entry(owner).or_default().push(symbol);
     }
-    symbols
+    tree
 }
 
-/// An opaque op, or one with an error, is taken to define the symbol that follows its name.
-fn name_of<'d>(part: &'d Part, op: Op<'d>) -> Option<(&'d str, irglot::Span)> {
-    if let Some(name) = op.symbol_name().filter(|name| !name.trim().is_empty()) {
-        return Some((name, symbol_span(&part.document, op).unwrap_or(op.name_span())));
-    }
-    let may_define = op.is_opaque() && op.results().is_empty() && op.text().contains('{');
-    let first_tokens =
-        part.document.language().tokens(part.text(), op.span()).take(if may_define { 3 } else { 0 });
-    first_tokens.map(|token| token.span).find_map(|span| {
-        Some((part.text()[span.range()].strip_prefix('@').filter(|name| !name.is_empty())?, span))
-    })
+fn entries(file: &File, part: &Part, tree: &Tree<'_>, owner: Option<OpId>, depth: usize) -> Vec<Value> {
+    let entry = |symbol: &&Symbol| {
+        let op = part.document.ir().op(symbol.op);
+        let (kind, span) = match op.name() {
+            _ if symbol.is_constructor => (ENUM_MEMBER, symbol.span()),
+            _ if is_data_type(part, op) => (ENUM, op.span()),
+            name if name.ends_with("module") => (MODULE, op.span()),
+            name if name.ends_with("func") || op.regions().len() > 0 => (FUNCTION, op.span()),
+            _ => (VARIABLE, op.span()),
+        };
+        let mut entry = json!({"name": symbol.name, "detail": op.name(), "kind": kind});
+        entry["range"] = file.range(part, span.to(symbol.span()));
+        entry["selectionRange"] = file.range(part, symbol.span());
+        if !symbol.is_constructor && depth < DEEPEST {
+            entry["children"] = entries(file, part, tree, Some(symbol.op), depth + 1).into();
+        }
+        entry
+    };
+    tree.get(&owner).into_iter().flatten().map(entry).collect()
 }

@@ -1,5 +1,8 @@
 //! A file's text in the editor, and the protocol's positions in it.
 
+use std::cell::Cell;
+use std::ops::Range;
+
 use irglot::Span;
 use serde_json::{Value, json};
 
@@ -10,19 +13,40 @@ pub enum Unit {
     Utf16,
 }
 
+impl Unit {
+    /// The best of the encodings that an editor offers. Every editor has UTF-16.
+    pub fn chosen_from(offered: &Value) -> Self {
+        let has_utf8 = offered.as_array().is_some_and(|all| all.contains(&json!(Self::Utf8.name())));
+        if has_utf8 { Self::Utf8 } else { Self::Utf16 }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Utf8 => "utf-8",
+            Self::Utf16 => "utf-16",
+        }
+    }
+}
+
 pub struct Text {
     content: String,
     line_starts: Vec<usize>,
     unit: Unit,
+    /// The last offset that was placed, and its column. Counting on from there keeps a long line linear.
+    last_placed: Cell<(usize, usize)>,
+}
+
+/// Where lines start after the line endings in `range`.
+fn line_starts(content: &str, range: Range<usize>) -> impl Iterator<Item = usize> {
+    let bytes = content.as_bytes();
+    let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]).map(move |at| range.start + at);
+    ends.filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1)
 }
 
 impl Text {
     pub fn new(content: String, unit: Unit) -> Self {
-        let bytes = content.as_bytes();
-        let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n');
-        let line_ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(ends_line);
-        let line_starts = std::iter::once(0).chain(line_ends.map(|at| at + 1)).collect();
-        Self { content, line_starts, unit }
+        let line_starts = std::iter::once(0).chain(line_starts(&content, 0..content.len())).collect();
+        Self { content, line_starts, unit, last_placed: Cell::default() }
     }
 
     pub fn as_str(&self) -> &str {
@@ -35,13 +59,22 @@ impl Text {
 
     /// Applies a change: of a range, or without one of the whole text.
     pub fn change(&mut self, change: &Value) {
-        let span = if change["range"].is_null() {
+        let (range, new) = (&change["range"], change["text"].as_str().unwrap_or_default());
+        let span = if range.is_null() {
             Span::new(0, self.content.len())
         } else {
-            self.span(&change["range"])
+            Span::new(self.offset(&range["start"]), self.offset(&range["end"]))
         };
-        self.content.replace_range(span.range(), change["text"].as_str().unwrap_or_default());
-        *self = Self::new(std::mem::take(&mut self.content), self.unit);
+        self.content.replace_range(span.range(), new);
+        self.last_placed.take();
+
+        // A carriage return just before the change may have gained or lost its line feed.
+        let from = span.start().saturating_sub(1);
+        let stale = self.line_index(from) + 1..self.line_index(span.end()) + 1;
+        for start in &mut self.line_starts[stale.end..] {
+            *start = *start - span.len() + new.len();
+        }
+        self.line_starts.splice(stale, line_starts(&self.content, from..span.start() + new.len()));
     }
 
     /// The length of a piece of text, as the editor counts it.
@@ -59,11 +92,6 @@ impl Text {
         Span::new(start, start + self.content[start..end].trim_end_matches(['\n', '\r']).len())
     }
 
-    /// The line that holds `offset`, without its ending.
-    pub fn line_at(&self, offset: usize) -> Span {
-        self.line(self.line_index(offset))
-    }
-
     /// The offset of a position. One past the end of its line is that end.
     pub fn offset(&self, position: &Value) -> usize {
         let number = |key: &str| position[key].as_u64().unwrap_or(0) as usize;
@@ -75,15 +103,17 @@ impl Text {
         line.start() + self.slice(line).char_indices().find(is_reached).map_or(line.len(), |(at, _)| at)
     }
 
-    pub fn span(&self, range: &Value) -> Span {
-        Span::new(self.offset(&range["start"]), self.offset(&range["end"]))
-    }
-
     /// The line and the column of an offset, from 0.
     pub fn place(&self, offset: usize) -> (usize, usize) {
         let offset = self.content.floor_char_boundary(offset);
         let line = self.line_index(offset);
-        (line, self.width(&self.content[self.line_starts[line]..offset]))
+        let (from, column) = match self.last_placed.get() {
+            (last, column) if (self.line_starts[line]..=offset).contains(&last) => (last, column),
+            _ => (self.line_starts[line], 0),
+        };
+        let column = column + self.width(&self.content[from..offset]);
+        self.last_placed.set((offset, column));
+        (line, column)
     }
 
     pub fn range(&self, span: Span) -> Value {
@@ -105,6 +135,19 @@ mod tests {
             assert_eq!(text.offset(&json!({"line": 1, "character": 99})), 11);
             text.change(&json!({"range": text.range(Span::new(10, 12)), "text": "y\n\n"}));
             assert_eq!(text.place(13), (3, 0));
+        }
+    }
+
+    #[test]
+    fn changes_keep_the_lines_in_step() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = Text::new(String::new(), Unit::Utf16);
+        for _ in 0..2000 {
+            let mut position = || json!({"line": random.usize(..8), "character": random.usize(..4)});
+            let range = json!({"start": position(), "end": position()});
+            let new: String = (0..4).filter_map(|_| random.choice(["a", "😀", "\r", "\n", ""])).collect();
+            text.change(&json!({"range": range, "text": new}));
+            assert_eq!(text.line_starts, Text::new(text.content.clone(), Unit::Utf16).line_starts);
         }
     }
 }
