@@ -47,3 +47,24 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments = Arguments::parse_from(arguments.into_iter().map(commands::prove::respelled));
     execute(arguments).unwrap_or_else(Failure::report).into()
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_shows_an_example_of_itself() {
+        let root = Arguments::command();
+        let mut commands: Vec<_> =
+            root.get_subcommands().map(|command| ("irglot".to_owned(), command)).collect();
+        while let Some((parent, command)) = commands.pop() {
+            let name = format!("{parent} {}", command.get_name());
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples = help.split_once("Example").unwrap_or_default().1;
+            assert!(examples.contains(&name), "`{name}` has no example");
+            commands.extend(command.get_subcommands().map(|inner| (name.clone(), inner)));
+        }
+    }
+}

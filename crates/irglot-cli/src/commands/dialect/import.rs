@@ -15,6 +15,7 @@ const TABLEGEN_PROGRAMS: [&str; 4] = ["llvm-tblgen-23", "llvm-tblgen-22", "llvm-
 
 /// Make a definition from a dialect's ODS files, and report what could not be carried over
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  irglot dialect import Ops.td -I include -o my.dialect")]
 pub struct Arguments {
     /// TableGen files, or what `llvm-tblgen --dump-json` wrote for them, as `.json`
     #[arg(required = true)]

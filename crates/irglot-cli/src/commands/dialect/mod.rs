@@ -29,8 +29,10 @@ pub struct Arguments {
 #[derive(clap::Subcommand)]
 enum Action {
     /// List the dialects, with how much of each is parsed and verified
+    #[command(after_help = "Example:\n  irglot dialect list --dialect my.dialect")]
     List(DialectArguments),
     /// Say what of a dialect or an op is parsed and verified, and print its definition
+    #[command(after_help = "Example:\n  irglot dialect show scf.for")]
     Show {
         /// A dialect such as `scf`, or an op such as `scf.for`
         name: String,
