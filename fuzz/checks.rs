@@ -1,20 +1,31 @@
 //! What each fuzz target does with its bytes.
 
+use std::io::sink;
 use std::path::PathBuf;
 
 use irglot::tools::PassLog;
 use irglot::{Dialects, Document, Formatting, Language, Options, PrintOptions, Source};
+use irglot_ods::Records;
+use serde_json::json;
 
-/// Parses, verifies, renders the diagnostics, prints and formats.
+/// Decodes, parses, verifies, renders the diagnostics, prints, formats and runs the tools.
 pub fn document(bytes: &[u8], language: Language) {
     let Ok(source) = Source::from_bytes("fuzz", bytes.to_vec()) else { return };
-    let document = Document::parse(source, &Options::new().language(language));
+    Language::detect(&source);
+    let options = Options::new().language(language);
+    let document = Document::parse(source, &options);
     for diagnostic in document.diagnostics().iter().take(3) {
         diagnostic.render(document.source(), false);
     }
-    let _ = document.to_text(&PrintOptions::new());
-    document.stats();
     Formatting::of(document.source(), language).apply(document.source());
+    document.stats();
+    let _ = document.to_text(&PrintOptions::new().generic(true).debuginfo(true));
+    let Ok(printed) = document.to_text(&PrintOptions::new()) else { return };
+    let reread = Document::parse(Source::new("print", printed), &Options::new().language(language.current()));
+    document.diff(&reread);
+    document.graph(None, 2);
+    document.export(sink()).expect("a sink takes everything");
+    let _ = document.slice(document.source().text().lines().count() / 2, Some(1));
 }
 
 fn file_with(bytes: &[u8]) -> PathBuf {
@@ -23,12 +34,53 @@ fn file_with(bytes: &[u8]) -> PathBuf {
     path
 }
 
-/// Reads a definition, and compiles every item of it.
+/// Reads a definition and compiles every item of it, or imports one from ODS.
 pub fn notation(bytes: &[u8]) {
-    let _ = Dialects::new().load(&[file_with(bytes)]);
+    match str::from_utf8(bytes) {
+        Ok(json) if json.starts_with('{') => import(json),
+        Ok(text) if !text.contains("notation") => import(&records_with(text)),
+        _ => drop(Dialects::new().load(&[file_with(bytes)])),
+    }
+}
+
+fn import(json: &str) {
+    let Ok(records) = Records::from_json(json) else { return };
+    let Some(name) = records.dialects().first().map(|name| name.to_string()) else { return };
+    if let Ok(import) = irglot_ods::import(&name, &[records]) {
+        let _ = Dialects::new().load(&[file_with(import.dialect.to_string().as_bytes())]);
+    }
+}
+
+/// TableGen's records of one op, with `snippet` wherever the importer reads C++ or a format.
+fn records_with(snippet: &str) -> String {
+    let def = |name: &str| json!({ "def": name });
+    let records = json!({
+        "!instanceof": { "Op": ["Take"], "Dialect": ["Toy"] },
+        "Toy": { "name": "toy", "cppNamespace": "::toy" },
+        "leaf": { "!superclasses": ["CPred"], "predExpr": snippet },
+        "type": { "!anonymous": true, "!superclasses": ["Type"], "predicate": def("leaf"), "builderCall": snippet },
+        "attr": { "!anonymous": true, "!superclasses": ["Attr"], "predicate": def("leaf"), "defaultValue": snippet },
+        "holds": { "!superclasses": ["PredTrait"], "predicate": def("leaf") },
+        "derived": {
+            "!superclasses": ["PredTrait", "TypesMatchWith"], "lhs": "in", "rhs": "out", "transformer": snippet,
+        },
+        "Take": {
+            "opDialect": def("Toy"),
+            "opName": "take",
+            "arguments": { "args": [[def("type"), "in"], [def("attr"), "value"]] },
+            "results": { "args": [[def("type"), "out"]] },
+            "traits": [def("holds"), def("derived")],
+            "assemblyFormat": snippet,
+        },
+    });
+    records.to_string()
 }
 
 /// Splits a log into its dumps, and compares them.
 pub fn pass_log(bytes: &[u8]) {
-    let _ = PassLog::open(file_with(bytes), &Options::new(), None);
+    let path = file_with(bytes);
+    let _ = PassLog::is_at(&path);
+    if let Ok(log) = PassLog::open(&path, &Options::new(), Some("*.add*")) {
+        let _ = log.view("fuzz", sink());
+    }
 }
