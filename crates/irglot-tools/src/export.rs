@@ -58,35 +58,58 @@ pub fn export(subject: &impl Subject, out: &mut dyn Write) -> io::Result<()> {
     let mut exporter = Exporter { program, ops, blocks, values, types: Table::of([]), attrs: Table::of([]) };
     let (file, language) = (json!(module.source().name()), subject.language_name());
     write!(out, r#"{{"schema":"irglot-ir","version":{VERSION},"file":{file},"language":"{language}""#)?;
-    write_table(out, "ops", |row| exporter.ops.items.get(row).copied().map(|op| exporter.op(op)))?;
-    write_table(out, "blocks", |row| {
-        exporter.blocks.items.get(row).copied().map(|block| exporter.block(block))
+    write_table(out, "ops", |at, row| exporter.ops.items.get(at).copied().map(|op| exporter.op(op, row)))?;
+    write_table(out, "blocks", |at, row| {
+        exporter.blocks.items.get(at).copied().map(|it| exporter.block(it, row))
     })?;
-    write_table(out, "values", |row| {
-        exporter.values.items.get(row).copied().map(|value| exporter.value(value))
+    write_table(out, "values", |at, row| {
+        exporter.values.items.get(at).copied().map(|it| exporter.value(it, row))
     })?;
     // Types and attributes hold each other, so both must be complete before either is written.
     let (mut types, mut attrs) = (Vec::new(), Vec::new());
     loop {
         if let Some(&ty) = exporter.types.items.get(types.len()) {
-            types.push(exporter.ty(ty));
+            types.push(exporter.ty(ty).to_string());
         } else if let Some(&attr) = exporter.attrs.items.get(attrs.len()) {
-            attrs.push(exporter.attr(attr));
+            attrs.push(exporter.attr(attr).to_string());
         } else {
             break;
         }
     }
-    write_table(out, "types", |row| types.get_mut(row).map(Json::take))?;
-    write_table(out, "attributes", |row| attrs.get_mut(row).map(Json::take))?;
+    write_table(out, "types", |at, row| types.get(at).map(|ty| write!(row, "{ty}")))?;
+    write_table(out, "attributes", |at, row| attrs.get(at).map(|attr| write!(row, "{attr}")))?;
     writeln!(out, "}}")
 }
 
-fn write_table(out: &mut dyn Write, name: &str, row: impl FnMut(usize) -> Option<Json>) -> io::Result<()> {
+/// `write_row` writes the row at a position, or gives `None` past the last.
+fn write_table(
+    out: &mut dyn Write,
+    name: &str,
+    mut write_row: impl FnMut(usize, &mut Vec<u8>) -> Option<io::Result<()>>,
+) -> io::Result<()> {
     write!(out, ",\n\"{name}\":[")?;
-    for (position, row) in (0..).map_while(row).enumerate() {
-        write!(out, "{}\n{row}", if position == 0 { "" } else { "," })?;
+    let (mut row, mut position) = (b"\n".to_vec(), 0);
+    while let Some(written) = write_row(position, &mut row) {
+        written?;
+        out.write_all(&row)?;
+        row.clear();
+        row.extend_from_slice(b",\n");
+        position += 1;
     }
     write!(out, "]")
+}
+
+/// Writes an object's fields in order. The large tables use it, as `json!` allocates every key and value.
+macro_rules! write_object {
+    ($row:ident, { $first_key:literal: $first:expr, $($key:literal: $value:expr,)* }) => {{
+        $row.extend_from_slice(concat!("{\"", $first_key, "\":").as_bytes());
+        serde_json::to_writer(&mut *$row, &$first)?;
+        $(
+            $row.extend_from_slice(concat!(",\"", $key, "\":").as_bytes());
+            serde_json::to_writer(&mut *$row, &$value)?;
+        )*
+        $row.write_all(b"}")
+    }};
 }
 
 impl<'m> Exporter<'m> {
@@ -94,7 +117,7 @@ impl<'m> Exporter<'m> {
         entries.map(|(name, value)| (name.to_owned(), self.attrs.number(value).into())).collect()
     }
 
-    fn op(&mut self, op: Op<'m>) -> Json {
+    fn op(&mut self, op: Op<'m>, row: &mut Vec<u8>) -> io::Result<()> {
         let source = op.module().source();
         let lines = [op.span().start(), op.span().end()].map(|offset| source.line_number(offset));
         let regions: Vec<_> = op.regions().map(|region| self.blocks.numbers(region.blocks())).collect();
@@ -102,7 +125,7 @@ impl<'m> Exporter<'m> {
         if let Some(whole) = op.properties_attr().filter(|attr| attr.as_dictionary().is_none()) {
             properties.insert(String::new(), self.attrs.number(whole).into());
         }
-        json!({
+        write_object!(row, {
             "name": op.name(),
             "block": self.blocks.number(op.block()),
             "lines": (!op.span().is_empty()).then_some(lines),
@@ -117,16 +140,16 @@ impl<'m> Exporter<'m> {
         })
     }
 
-    fn block(&mut self, block: Block<'m>) -> Json {
-        json!({
+    fn block(&mut self, block: Block<'m>, row: &mut Vec<u8>) -> io::Result<()> {
+        write_object!(row, {
             "parent": block.parent_op().map(|op| self.ops.number(op)),
             "arguments": self.values.numbers(block.arguments()),
             "ops": self.ops.numbers(block.ops()),
         })
     }
 
-    fn value(&mut self, value: Value<'m>) -> Json {
-        json!({
+    fn value(&mut self, value: Value<'m>, row: &mut Vec<u8>) -> io::Result<()> {
+        write_object!(row, {
             "name": Some(value.name()).filter(|name| !name.is_empty()),
             "type": self.types.number(value.ty()),
             "op": value.defining_op().map(|op| self.ops.number(op)),

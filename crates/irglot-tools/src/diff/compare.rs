@@ -7,6 +7,7 @@ use irglot_ir::{Attr, Block, Op, Value, ValueId};
 use irglot_syntax::{Span, with_stack};
 
 use super::matching::{Matching, Side};
+use super::texts::Texts;
 use super::{Change, ChangeKind, Diff, excerpt};
 use crate::brief;
 
@@ -28,6 +29,8 @@ struct Differences {
 pub(super) struct Comparison<'i, 'm> {
     pub matching: Matching<'i, 'm>,
     pub diff: Diff,
+    pub old_texts: Texts<'m>,
+    pub new_texts: Texts<'m>,
 }
 
 impl<'i, 'm> Comparison<'i, 'm> {
@@ -157,11 +160,15 @@ impl<'i, 'm> Comparison<'i, 'm> {
         note("op", old.name().to_owned(), new.name().to_owned());
         note("operands", old.operands().len().to_string(), new.operands().len().to_string());
         note("regions", old.regions().len().to_string(), new.regions().len().to_string());
-        let results = |side: &Side<'i, 'm>, op: Op<'m>| type_list(side, op.results());
-        note("type", results(old_side, old), results(new_side, new));
-        let arguments =
-            |side: &Side<'i, 'm>, op: Op<'m>| type_list(side, op.regions().flat_map(|it| it.arguments()));
-        note("arguments", arguments(old_side, old), arguments(new_side, new));
+        let (old_index, new_index) = (old_side.prints.index, new_side.prints.index);
+        let (old_texts, new_texts) = (&mut self.old_texts, &mut self.new_texts);
+        note("type", old_texts.types(old_index, old.results()), new_texts.types(new_index, new.results()));
+        let arguments = |op: Op<'m>| op.regions().flat_map(|region| region.arguments());
+        note(
+            "arguments",
+            old_texts.types(old_index, arguments(old)),
+            new_texts.types(new_index, arguments(new)),
+        );
 
         let mut attributes: BTreeMap<&str, [Option<Attr<'m>>; 2]> = BTreeMap::new();
         for (position, op) in [old, new].into_iter().enumerate() {
@@ -174,10 +181,7 @@ impl<'i, 'm> Comparison<'i, 'm> {
                 attr.map(|it| side.prints.hasher.attr(it.id()))
             };
             if !old_side.prints.index.is_spelling(name) && hash(old_side, before) != hash(new_side, after) {
-                let text = |side: &Side<'i, 'm>, attr: Option<Attr<'m>>| {
-                    attr.map_or("(none)".to_owned(), |attr| side.prints.index.attr_text(attr))
-                };
-                let (before, after) = (text(old_side, before), text(new_side, after));
+                let (before, after) = (old_texts.attr(old_index, before), new_texts.attr(new_index, after));
                 let other = if before == after { " (with other contents)" } else { "" };
                 note(name, before, after + other);
             }
@@ -259,11 +263,6 @@ impl<'i, 'm> Comparison<'i, 'm> {
 
 fn name_of(value: Value<'_>) -> &str {
     Some(value.name()).filter(|name| !name.is_empty()).or(value.defining_op().map(Op::name)).unwrap_or("_")
-}
-
-fn type_list<'m>(side: &Side<'_, 'm>, values: impl Iterator<Item = Value<'m>>) -> String {
-    let types: Vec<String> = values.map(|value| side.prints.index.type_text(value.ty())).collect();
-    if types.is_empty() { "(none)".to_owned() } else { types.join(", ") }
 }
 
 /// Whether `value` is computed from `original` by unpaired ops alone.

@@ -3,6 +3,7 @@
 mod compare;
 mod excerpt;
 mod matching;
+mod texts;
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ use irglot_ir::semantics::Semantics;
 use irglot_ir::{Op, OpId};
 use matching::{Matching, Side};
 use serde_json::{Value, json};
+use texts::Texts;
 
 use crate::fingerprint::Fingerprints;
 use crate::index::Index;
@@ -140,7 +142,12 @@ pub(crate) fn diff_parts<'m>(old: (&'m dyn Semantics, &[OpId]), new: (&'m dyn Se
     let [old_roots, new_roots] =
         [old, new].map(|(program, ids)| ids.iter().map(|&id| program.module().op(id)).collect::<Vec<_>>());
     let matching = Matching::new(old_side, new_side, &old_roots, &new_roots);
-    let mut comparison = Comparison { matching, diff: Diff::default() };
+    let mut comparison = Comparison {
+        matching,
+        diff: Diff::default(),
+        old_texts: Texts::default(),
+        new_texts: Texts::default(),
+    };
     comparison.compare_lists(&old_roots, &new_roots);
     comparison.diff
 }
