@@ -1,11 +1,12 @@
 //! Finds and opens what the user named: files, folders and standard input.
 
 use std::collections::HashMap;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use irglot::{Dialects, Language, Options, Source};
+use irglot_syntax::counted;
 
 use crate::status::Failure;
 
@@ -121,17 +122,27 @@ impl Input {
     /// Reads the text.
     pub fn open(&self) -> Result<Source, Failure> {
         match self.path() {
-            Some(path) => {
-                Source::open(path).map_err(|error| Failure::io(format!("read {}", path.display()), &error))
-            }
+            Some(path) => Source::open(path).map_err(|error| Failure::unreadable(path, &error)),
             None => Source::from_reader("<stdin>", io::stdin())
                 .map_err(|error| Failure::io("read the input", &error)),
         }
     }
 
-    /// Reads the text, unless this was found in a folder and is not IR.
+    /// Reads the text, unless this was found in a folder and is no module.
     pub fn open_if_ir(&self) -> Result<Option<Source>, Failure> {
-        let is_found = matches!(self, Self::Found(_));
-        Ok(Some(self.open()?).filter(|source| !is_found || Language::detect(source).is_some()))
+        match self {
+            Self::Found(path) => {
+                irglot::open_if_module(path).map_err(|error| Failure::unreadable(path, &error))
+            }
+            _ => self.open().map(Some),
+        }
     }
+}
+
+/// Says how many files in folders were passed over, if any were.
+pub fn report_skipped(count: usize, wanted: &str) -> io::Result<()> {
+    if count == 0 {
+        return Ok(());
+    }
+    writeln!(io::stderr(), "skipped {} without {wanted}", counted(count, "file"))
 }

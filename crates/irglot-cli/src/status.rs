@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use irglot::LoadError;
 
@@ -62,6 +63,22 @@ impl Failure {
         Self::Other(format!("cannot {what}: {cause}"))
     }
 
+    /// An error in reading the file at `path`, with the way out if there is one.
+    pub fn unreadable(path: &Path, error: &io::Error) -> Self {
+        let help = match error.kind() {
+            io::ErrorKind::NotFound => similar_file(path).map_or_else(
+                || "name a file that exists, or `-` for standard input".to_owned(),
+                |similar| format!("did you mean `{}`?", path.with_file_name(similar).display()),
+            ),
+            io::ErrorKind::IsADirectory => "name one file in it".to_owned(),
+            _ => String::new(),
+        };
+        match Self::io(format!("read {}", path.display()), error) {
+            Self::Other(message) if !help.is_empty() => Self::Other(format!("{message}\nhelp: {help}")),
+            failure => failure,
+        }
+    }
+
     /// Tells the user.
     pub fn report(self) -> Status {
         let text = match self {
@@ -75,10 +92,17 @@ impl Failure {
     }
 }
 
+/// The name of a file beside the missing `path` that it may be a typo for.
+fn similar_file(path: &Path) -> Option<String> {
+    let entries = std::path::absolute(path).ok()?.parent()?.read_dir().ok()?;
+    let names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    irglot_syntax::closest(path.file_name()?.to_str()?, names.iter().map(String::as_str)).map(str::to_owned)
+}
+
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
         match error {
-            LoadError::Io { path, error } => Self::io(format!("read {}", path.display()), &error),
+            LoadError::Io { path, error } => Self::unreadable(&path, &error),
             LoadError::Invalid { source, diagnostic } => {
                 Self::Located(Format::Human.render(&source, &[diagnostic]))
             }

@@ -9,7 +9,7 @@ use irglot::tools::{Diff, Excerpt};
 use irglot::{Document, Source};
 use tempfile::NamedTempFile;
 
-use crate::input::{Input, ReadArguments};
+use crate::input::{Input, ReadArguments, report_skipped};
 use crate::output::Output;
 use crate::report::show_diagnostics;
 use crate::status::{Failure, Status};
@@ -50,7 +50,7 @@ pub fn for_each_document(
     mut each: impl FnMut(&Document) -> io::Result<()>,
 ) -> Result<Status, Failure> {
     let mut inputs = Input::all(paths)?.into_iter().peekable();
-    let mut status = Status::Fine;
+    let (mut status, mut skipped) = (Status::Fine, 0);
     while let Some(input) = inputs.next() {
         match input.open_if_ir() {
             Ok(Some(source)) => match checked(Document::parse(source, &read.options(&input)?))? {
@@ -60,10 +60,11 @@ pub fn for_each_document(
                 }
                 None => status = status.max(Status::No),
             },
-            Ok(None) => {}
+            Ok(None) => skipped += 1,
             Err(failure) => status = failure.report(),
         }
     }
+    report_skipped(skipped, "a module")?;
     Ok(status)
 }
 
@@ -95,7 +96,7 @@ impl Rereadable {
             };
             Ok(copy)
         };
-        let copy = copy().map_err(|error| Failure::io(format!("read {name}"), &error))?;
+        let copy = copy().map_err(|error| Failure::unreadable(Path::new(&name), &error))?;
         Ok(Self { name, path: copy.path().to_owned(), _copy: Some(copy) })
     }
 

@@ -59,19 +59,81 @@ fn a_closed_pipe_ends_quietly() {
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
 
+/// Past its limit on the size of a file, the shell's child is killed in the middle of a write. If it
+/// ignores that signal, the write fails as on a full disk.
 #[test]
-fn a_folder_skips_and_counts_what_is_not_ir() {
+#[cfg(unix)]
+fn a_kill_or_a_failed_write_leaves_the_old_file_whole() {
+    let untidy = "\"t.op\"()  :  () -> ()\n".repeat(10_000);
+    for (signal, status) in [("-", None), ("''", Some(2))] {
+        for command in ["fmt a.mlir", "print a.mlir -o a.mlir", "view a.mlir -o a.mlir"] {
+            let folder = folder_with(&[("a.mlir", untidy.as_bytes())]);
+            let script = format!("ulimit -c 0; ulimit -f 64; trap {signal} XFSZ; exec \"$0\" {command}");
+            let mut shell = Command::new("sh");
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_irglot")]).current_dir(folder.path());
+            let output = shell.output().unwrap();
+            // A signal that the test runner ignores cannot be brought back.
+            assert!([status, Some(2)].contains(&output.status.code()), "{command}: {output:?}");
+            assert!(fs::read_to_string(folder.path().join("a.mlir")).unwrap() == untidy, "{command}");
+            if output.status.code().is_some() {
+                assert_eq!(
+                    fs::read_dir(folder.path()).unwrap().count(),
+                    1,
+                    "a temporary file was left behind"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_command_skips_and_counts_what_is_no_module() {
+    let script = b"#!/usr/bin/env python3\nif True:\n      x = f32[0]\n";
     let folder = folder_with(&[
         ("a.mlir", VALID.as_bytes()),
         ("dump", VALID.as_bytes()),
         ("notes.txt", b"Hello."),
         ("b.png", b"\x89PNG\0\x01"),
+        ("script", script),
+        ("METADATA", b"Name: package\nVersion: 1\n"),
+        ("a.ll", b"define i8 @f() {\n  %r = add i8 1, 1\n}\n"),
+        ("log", b"HloModule a\nHloModule a\n"),
+        ("cut.tar.gz", b"\x1F\x8B\x08"),
     ]);
-    let output = irglot(folder.path(), &["check", "."]);
+    let messages = |arguments: &[&str]| {
+        let output = irglot(folder.path(), arguments);
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    };
     assert_eq!(
-        String::from_utf8_lossy(&output.stderr),
-        "checked 2 files: 0 errors, 0 warnings; skipped 2 files without a module\n"
+        messages(&["check", "."]),
+        "checked 2 files: 0 errors, 0 warnings; skipped 7 files without a module\n"
     );
+    for command in [&["stats", "."][..], &["find", "*", "."]] {
+        assert_eq!(messages(command), "skipped 7 files without a module\n");
+    }
+    assert_eq!(messages(&["fmt", "."]), "skipped 8 files without an extension of IR\n");
+    assert!(messages(&["prove", "."]).starts_with("skipped 9 files without a transformation\n"));
+    assert_eq!(fs::read(folder.path().join("script")).unwrap(), script);
+}
+
+#[test]
+fn a_missing_file_gets_a_suggestion() {
+    let folder = folder_with(&[("model.mlir", VALID.as_bytes())]);
+    let output = irglot(folder.path(), &["print", "modle.mlir"]);
+    assert!(
+        String::from_utf8_lossy(&output.stderr).ends_with("help: did you mean `model.mlir`?\n"),
+        "{output:?}"
+    );
+}
+
+#[test]
+fn a_log_is_read_as_it_was_saved() {
+    let dump = "// -----// IR Dump After A (a) //----- //\r\x1B[Kmodule {\r\u{A0} \"t.op\"() {a = \"\u{A0}?\"} : () -> ()\r}\r";
+    let latin1 = |text: &str| text.chars().map(|character| character as u8).collect::<Vec<u8>>();
+    let folder = folder_with(&[("log", &latin1(&dump.repeat(2)))]);
+    let shown = irglot(folder.path(), &["passes", "log", "--show", "1"]).stdout;
+    assert_eq!(shown, latin1("module {\n  \"t.op\"() {a = \"\u{A0}?\"} : () -> ()\n}\n"));
 }
 
 #[test]
@@ -90,6 +152,15 @@ fn binary_files_are_named() {
     let files: [(&str, &[u8]); 2] =
         [("a.mlirbc", b"ML\xEFR\x0DMLIR22\0"), ("b.pb", b"\n\x05jit_f\x12\x04main\x1A\x02\x08\x01")];
     let folder = folder_with(&files);
+    let with_weights = [files[0].1, &[1; 2 << 20]].concat();
+    fs::write(folder.path().join("large"), &with_weights).unwrap();
+    for command in ["print", "fmt"] {
+        assert!(
+            String::from_utf8_lossy(&irglot(folder.path(), &[command, "large"]).stderr)
+                .contains("MLIR bytecode")
+        );
+    }
+    assert!(fs::read(folder.path().join("large")).unwrap() == with_weights);
     let messages =
         String::from_utf8(irglot(folder.path(), &["check", "--format", "short", "a.mlirbc", "b.pb"]).stderr)
             .unwrap();

@@ -13,7 +13,7 @@ mod suggest;
 pub use cursor::{Cursor, is_name_byte, run_length};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Note, Severity, Stage};
 pub use number::{Float, FloatFormat, Integer};
-pub use source::{Excerpt, Position, Source, decompressed, log_prefix_len};
+pub use source::{Excerpt, LogLines, Position, Source, decompressed, is_binary};
 pub use span::Span;
 pub use suggest::closest;
 

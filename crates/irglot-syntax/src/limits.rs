@@ -19,6 +19,9 @@ pub const EXPANSION: usize = 1 << 22;
 /// The bytes in one printed line, beyond four times the size of the source.
 pub const PRINTED_LINE: usize = 64 << 20;
 
+/// The bytes in a whole print, beyond 64 times the size of the source.
+pub const PRINTED_BYTES: usize = 256 << 20;
+
 /// The bytes that a listed constant may take for each byte of its text, beyond the first 4 MiB.
 pub const CONSTANT_GROWTH: usize = 16;
 

@@ -13,8 +13,7 @@ impl Language {
     /// The language of a source in today's syntax, from its content and else its extension.
     /// `None` means that it does not look like IR.
     pub fn detect(source: &Source) -> Option<Language> {
-        let is_comment = |line: &&str| line.is_empty() || line.starts_with("//") || line.starts_with(';');
-        let mut lines = source.text().lines().map(str::trim).filter(|line| !is_comment(line)).take(LINES);
+        let mut lines = code_lines(source).take(LINES);
         let by_extension = Self::from_extension(Path::new(source.name()));
         match lines.clone().next().and_then(by_header) {
             Some(certain) => Some(certain),
@@ -24,15 +23,33 @@ impl Language {
         }
     }
 
-    /// The language that a path's extension stands for.
+    /// The language that a path's extension stands for, before any `.gz` or `.zst`.
     pub fn from_extension(path: &Path) -> Option<Language> {
         match path.extension()?.to_str()? {
             "mlir" => Some(Self::Mlir),
             "hlo" => Some(Self::Hlo),
             "relay" | "rly" => Some(Self::Relay),
             "opt" => Some(Self::Alive),
+            "gz" | "zst" => Self::from_extension(Path::new(path.file_stem()?)),
             _ => None,
         }
+    }
+}
+
+/// The lines that are neither blank nor a comment.
+fn code_lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
+    let text = source.text().trim_start();
+    let after_licence = text.strip_prefix("/*").and_then(|comment| comment.split_once("*/"));
+    let is_comment = |line: &&str| line.is_empty() || line.starts_with("//") || line.starts_with(';');
+    after_licence.map_or(text, |(_, rest)| rest).lines().map(str::trim).filter(move |line| !is_comment(line))
+}
+
+/// Whether the very first line of code looks like IR. A script or a report has such lines only further down.
+pub(crate) fn starts_as_ir(source: &Source) -> bool {
+    match code_lines(source).next().and_then(|line| by_header(line).or_else(|| by_style(line))) {
+        // A package's description starts with `Name:` too.
+        Some(Language::Alive) => code_lines(source).any(|line| line == "=>"),
+        language => language.is_some(),
     }
 }
 
@@ -63,13 +80,16 @@ fn by_header(line: &str) -> Option<Language> {
 /// The look of an instruction, for a fragment without a header.
 fn by_style(line: &str) -> Option<Language> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
+    let is_target = |text: &str| text.split(',').all(|name| !name.trim().contains(['(', '{', '<', ' ']));
     let (target, operation) = match line.split_once(" = ") {
-        Some((target, operation)) if !target.contains(['(', '{', '<']) => (target, operation),
+        Some((target, operation)) if is_target(target) => (target, operation),
         _ => ("", line),
     };
     let operation = operation.trim_start_matches('(');
     let (word, rest) = operation.split_at(operation.find(|c| !is_name(c)).unwrap_or(operation.len()));
-    if !target.is_empty() && !word.is_empty() && rest.starts_with('[') && word != "meta" {
+    let is_element_type =
+        matches!(word, "pred" | "token" | "opaque") || word.contains(|c: char| c.is_ascii_digit());
+    if !target.is_empty() && is_element_type && rest.starts_with('[') {
         Some(Language::Hlo)
     } else if line.ends_with(';') && target.starts_with('%') {
         Some(Language::Relay)
@@ -96,6 +116,8 @@ mod tests {
         assert_eq!(detect("a.txt", "%0 = arith.constant 1 : i32"), Some(Language::Mlir));
         assert_eq!(detect("a.txt", "\"t.op\"() {a = [1]} : () -> ()"), Some(Language::Mlir));
         assert_eq!(detect("a.relay", "1 + 2"), Some(Language::Relay));
+        assert_eq!(detect("a.relay.gz", "1 + 2"), Some(Language::Relay));
+        assert_eq!(detect("a.py", "# a = b\nfirst = items[0]"), None);
         assert_eq!(detect("notes.txt", "Nothing to see here."), None);
     }
 }

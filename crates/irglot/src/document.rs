@@ -6,6 +6,7 @@ use std::{fmt, io};
 use irglot_ir::{Attr, Module, Type};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Stage};
 
+use crate::allowance::print_within_limit;
 use crate::languages::{self, Program};
 use crate::{Language, Options, PrintOptions, near_miss};
 
@@ -91,14 +92,17 @@ impl Document {
 
     /// Writes the canonical text. A document with errors is refused with the first of them.
     pub fn print(&self, options: &PrintOptions, mut out: impl io::Write) -> Result<(), PrintError> {
+        let print = |out: &mut dyn io::Write| {
+            print_within_limit(&self.source, out, |out| self.program.print(options, out))
+        };
         match self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
             Some(error) => Err(PrintError::Refused(error.clone())),
             None if self.source.has_raw_bytes() => {
                 let mut text = Vec::new();
-                self.program.print(options, &mut text)?;
+                print(&mut text)?;
                 Ok(out.write_all(&self.source.raw_bytes(text.into()))?)
             }
-            None => self.program.print(options, &mut out),
+            None => print(&mut out),
         }
     }
 

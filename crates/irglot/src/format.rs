@@ -26,7 +26,7 @@ impl Formatting {
     /// Formats each part between `// -----` lines. One that cannot be read is left as it is.
     pub fn of(source: &Source, language: Language) -> Self {
         let (mut edits, mut warnings) = (Vec::new(), Diagnostics::new());
-        warnings.extend(crate::near_miss::before_parsing(source).map(Diagnostic::into_warning));
+        warnings.extend(crate::near_miss::without_parsing(source).map(Diagnostic::into_warning));
         if warnings.iter().next().is_none() {
             for chunk in chunks(source) {
                 match irglot_fmt::edits(source.text(), chunk, styles::of(language)) {

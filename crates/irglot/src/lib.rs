@@ -3,11 +3,13 @@
 //! [`Document::parse`] always gives a document, with every error it found. The [`ir`] of a
 //! document has the same form in every language.
 
+mod allowance;
 mod chunks;
 mod detect;
 mod dialects;
 mod document;
 mod format;
+mod found;
 mod language;
 mod languages;
 mod near_miss;
@@ -20,6 +22,7 @@ pub use chunks::chunks;
 pub use dialects::{Dialects, LoadError};
 pub use document::{Document, PrintError};
 pub use format::Formatting;
+pub use found::open_if_module;
 pub use irglot_alive::Transformation;
 #[doc(hidden)]
 pub use irglot_fmt::{Token, TokenKind};

@@ -1,7 +1,9 @@
 //! Files that are almost what irglot reads. They get one error that names the cause and the way
 //! out, in place of a parser's many.
 
-use irglot_syntax::{Diagnostic, Source, Span, Stage};
+use irglot_syntax::{Diagnostic, Source, Span, Stage, is_binary};
+
+use crate::detect;
 
 irglot_syntax::codes! {
     /// The file is not IR text.
@@ -59,8 +61,7 @@ pub(crate) fn before_parsing(source: &Source) -> Option<Diagnostic> {
     if let Some((_, what, help)) = BINARY_FORMATS.iter().find(|(magic, ..)| first_bytes.starts_with(magic)) {
         return Some(not_text(what, help));
     }
-    let is_control = |byte: &&u8| matches!(byte, 1..=8 | 0x0E..=0x1A | 0x1C..=0x1F);
-    if first_bytes.iter().filter(is_control).count() >= 4 {
+    if is_binary(&first_bytes) {
         // A module's message starts with field 1, which has a length: its name, or the module itself.
         return Some(match first_bytes.first() {
             Some(b'\n') => {
@@ -82,39 +83,64 @@ fn pass_log(span: Span) -> Diagnostic {
         .with_help("`irglot passes FILE` lists the dumps, and `--show N` prints one")
 }
 
+/// The error for a text in a format that lies beside IR and is none.
+fn other_text(source: &Source) -> Option<Diagnostic> {
+    let line_with = |starts: &'static [&str]| {
+        lines_where(source, |line| starts.iter().any(|start| line.starts_with(start))).next()
+    };
+    let error = |line, message: &str, help: &str| Diagnostic::syntax(NOT_IR, line, message).with_help(help);
+    if let Some(line) = line_with(&["; ModuleID", "target triple", "define ", "source_filename"]) {
+        let help = "`mlir-translate --import-llvm` makes MLIR's `llvm` dialect of it";
+        return Some(error(line, "this is LLVM IR, which irglot does not read", help));
+    }
+    if let Some(line) = line_with(&["entry_computation_name:", "hlo_module {"]) {
+        let help = "dump it with `--xla_dump_hlo_as_text`";
+        return Some(error(line, "this is an HLO protobuf in its text format, not HLO", help));
+    }
+    let line = line_with(&["BufferAssignment:", "Total bytes used:", "HloLiveRange", "Memory Space:"])?;
+    let help = "the module is beside it, in `*after_optimizations.txt`";
+    Some(error(line, "this is one of XLA's reports on memory, not HLO", help))
+}
+
+/// The error for a file that is no module, for a tool that does not parse. A string may hold
+/// lines of any format, so a file that starts as IR is left alone.
+pub(crate) fn without_parsing(source: &Source) -> Option<Diagnostic> {
+    before_parsing(source).or_else(|| other_text(source).filter(|_| !detect::starts_as_ir(source)))
+}
+
+/// The lines that start with `word`, as spans of that word.
+fn line_starts<'s>(source: &'s Source, word: &'static str) -> impl Iterator<Item = Span> + 's {
+    let text = source.text();
+    let all = memchr::memmem::find_iter(text.as_bytes(), word);
+    all.filter(|&at| at == 0 || text[..at].ends_with('\n')).map(|at| Span::new(at, at + word.len()))
+}
+
+const MLIR_DUMP: &str = "// -----// IR Dump ";
+const HLO_DUMP: &str = "HloModule ";
+
+/// Whether there are several dumps, other than as the parts of a test file.
+pub(crate) fn is_pass_log(source: &Source) -> bool {
+    let has_several = |word| line_starts(source, word).nth(1).is_some();
+    lines_where(source, is_pass_banner).nth(1).is_some()
+        || has_several(MLIR_DUMP)
+        || (has_several(HLO_DUMP) && line_starts(source, "// -----").next().is_none())
+}
+
 /// The one cause of a file's syntax errors, if it is not IR that irglot reads.
 pub(crate) fn after_errors(source: &Source, first_error: Span) -> Option<Diagnostic> {
-    let starts_with_any =
-        |starts: &'static [&str]| move |line: &str| starts.iter().any(|start| line.starts_with(start));
-    if let Some(line) =
-        lines_where(source, starts_with_any(&["; ModuleID", "target triple", "define ", "source_filename"]))
-            .next()
-    {
-        let error = Diagnostic::syntax(NOT_IR, line, "this is LLVM IR, which irglot does not read");
-        return Some(error.with_help("`mlir-translate --import-llvm` makes MLIR's `llvm` dialect of it"));
-    }
-    if let Some(line) =
-        lines_where(source, starts_with_any(&["entry_computation_name:", "hlo_module {"])).next()
-    {
-        let error = Diagnostic::syntax(NOT_IR, line, "this is an HLO protobuf in its text format, not HLO");
-        return Some(error.with_help("dump it with `--xla_dump_hlo_as_text`"));
-    }
-    let starts_of = |word: &'static str| {
-        let all = memchr::memmem::find_iter(source.text().as_bytes(), word);
-        all.filter(|&at| source.line_at(at).start() == at).map(|at| source.line_at(at))
-    };
-    let banner_after_noise = starts_of("// -----// IR Dump ").next().filter(|banner| first_error < *banner);
-    starts_of("// -----// IR Dump ")
-        .nth(1)
-        .or(banner_after_noise)
-        .or_else(|| starts_of("HloModule ").nth(1))
-        .map(pass_log)
+    let second = |word| line_starts(source, word).nth(1);
+    let after_noise = |word| line_starts(source, word).next().filter(|start| first_error < *start);
+    other_text(source).or_else(|| {
+        let dump = second(MLIR_DUMP).or_else(|| after_noise(MLIR_DUMP)).or_else(|| second(HLO_DUMP));
+        let dump = dump.or_else(|| after_noise(HLO_DUMP).filter(|_| !detect::starts_as_ir(source)))?;
+        Some(pass_log(source.line_at(dump.start())))
+    })
 }
 
 /// Warnings about what the source leaves unread, or lacks.
 pub(crate) fn warnings(source: &Source) -> Vec<Diagnostic> {
     let skipped = |span| {
-        Diagnostic::syntax(SKIPPED_BLOCK, span, "this code block was not read; the longest block of IR was")
+        Diagnostic::syntax(SKIPPED_BLOCK, span, "this code block was not read; the largest block of IR was")
             .with_help("put each module into a file of its own")
     };
     let is_comment = |line: &str| line.is_empty() || line.starts_with("//") || line.starts_with(';');

@@ -97,11 +97,6 @@ fn check_input(
         }
     } else {
         let document = check_source(source, &options, arguments, &mut findings);
-        // A log is no module, and only one that the user named was meant to be.
-        let is_log = document.diagnostics().iter().any(|found| found.code().as_str() == "input/pass-log");
-        if is_log && matches!(input, Input::Found(_)) {
-            return Ok(None);
-        }
         if is_only_input {
             // The process is about to end, which frees a large module much faster.
             std::mem::forget(document);

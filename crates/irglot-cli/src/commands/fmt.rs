@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use irglot::{Formatting, Language, Source};
 use rayon::prelude::*;
 
-use crate::input::Input;
+use crate::input::{Input, report_skipped};
 use crate::output::Output;
 use crate::report::Format;
 use crate::status::{Failure, Status};
@@ -41,14 +41,13 @@ struct Report {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let mut inputs = Input::all(&arguments.paths)?;
-    // A script with IR in a string looks like IR too, and must not be indented as such.
-    inputs.retain(|input| !matches!(input, Input::Found(path) if Language::from_extension(path).is_none()));
+    let inputs = Input::all(&arguments.paths)?;
     let reports: Vec<_> = inputs.par_iter().map(|input| format(input, arguments)).collect();
-    let mut status = Status::Fine;
+    let (mut status, mut skipped) = (Status::Fine, 0);
     for report in reports {
         match report {
-            Ok(report) => {
+            Ok(None) => skipped += 1,
+            Ok(Some(report)) => {
                 Format::Human.emit(&report.warnings)?;
                 io::stdout().write_all(&report.output)?;
                 status = status.max(Status::fine_if(!report.is_unformatted));
@@ -56,20 +55,26 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
             Err(failure) => status = failure.report(),
         }
     }
+    report_skipped(skipped, "an extension of IR")?;
     Ok(status)
 }
 
-fn format(input: &Input, arguments: &Arguments) -> Result<Report, Failure> {
-    let source = input.open()?;
-    let language = match arguments.lang.or_else(|| Language::detect(&source)) {
-        Some(language) => language,
-        None if source.text().trim().is_empty() => Language::Mlir,
-        None => {
-            let name = source.name();
-            return Err(Failure::new(format!("{name} does not look like IR; `--lang` names its language")));
-        }
-    };
-    let formatting = Formatting::of(&source, language);
+fn format(input: &Input, arguments: &Arguments) -> Result<Option<Report>, Failure> {
+    // What merely looks like IR is not rewritten unless the user names it.
+    if matches!(input, Input::Found(path) if Language::from_extension(path).is_none()) {
+        return Ok(None);
+    }
+    let Some(source) = input.open_if_ir()? else { return Ok(None) };
+    let language = arguments.lang.or_else(|| Language::detect(&source));
+    let formatting = Formatting::of(&source, language.unwrap_or(Language::Mlir));
+    if language.is_none() && !source.text().trim().is_empty() {
+        let near_miss =
+            formatting.warnings().iter().find(|found| found.code().as_str().starts_with("input/"));
+        return Err(Failure::new(match near_miss.and_then(|found| Some((found.message(), found.help()?))) {
+            Some((message, help)) => format!("{}: {message}\nhelp: {help}", source.name()),
+            None => format!("{} does not look like IR; `--lang` names its language", source.name()),
+        }));
+    }
     let has_changes = formatting.edits().len() > 0;
     let mut report =
         Report { warnings: Format::Human.render(&source, formatting.warnings()), ..Report::default() };
@@ -98,7 +103,7 @@ fn format(input: &Input, arguments: &Arguments) -> Result<Report, Failure> {
             output.finish()?;
         }
     }
-    Ok(report)
+    Ok(Some(report))
 }
 
 /// A unified diff. Formatting keeps every line, so they pair up in order.

@@ -11,7 +11,7 @@ use irglot::{Document, Language, Options, Source, Transformation};
 use irglot_syntax::{counted, limits};
 use serde_json::json;
 
-use crate::input::Input;
+use crate::input::{Input, report_skipped};
 use crate::ordered;
 use crate::report::Format;
 use crate::status::{Failure, Status};
@@ -99,13 +99,15 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let prover = Prover::new(arguments.settings()?);
     let mut status = Status::Fine;
-    let mut documents = Vec::new();
+    let (mut documents, mut skipped) = (Vec::new(), 0);
     for input in Input::all(&arguments.paths)? {
         match read(&input) {
-            Ok(document) => documents.extend(document),
+            Ok(Some(document)) => documents.push(document),
+            Ok(None) => skipped += 1,
             Err(failure) => status = failure.report(),
         }
     }
+    report_skipped(skipped, "a transformation")?;
     for document in &documents {
         arguments.format.emit(&arguments.format.render(document.source(), document.diagnostics()))?;
         status = status.max(Status::fine_if(!document.has_errors()));
@@ -121,7 +123,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 
 /// Parses an input, unless it was found in a folder and is not Alive. The prover does the typing.
 fn read(input: &Input) -> Result<Option<Document>, Failure> {
-    let source = input.open()?;
+    let Some(source) = input.open_if_ir()? else { return Ok(None) };
     match (input, Language::detect(&source)) {
         (_, Some(Language::Alive)) => {}
         (Input::Found(_), _) => return Ok(None),

@@ -7,6 +7,7 @@ use super::encoding::RAW_NO_BREAK_SPACE;
 use super::fences;
 use super::prefixes::log_prefix_len;
 
+const BELL: u8 = 0x07;
 const ESCAPE: u8 = 0x1B;
 
 /// A log shows its prefixes within this many bytes.
@@ -45,13 +46,25 @@ pub(super) fn is_clean(text: &str) -> bool {
             .any(has)
 }
 
-/// The length of the terminal control sequence that `bytes` start with: `ESC [`, parameters, a letter.
+/// The most bytes in the parameters of a terminal control sequence.
+const LONGEST_CONTROL: usize = 1024;
+
+/// The length of the terminal control sequence that `bytes` start with: `ESC [`, parameters and a
+/// letter, or `ESC ]`, a title or link, and its end.
 fn control_len(bytes: &[u8]) -> usize {
     match bytes {
         [ESCAPE, b'[', rest @ ..] => {
             rest.iter().position(|byte| !(0x20..0x40).contains(byte)).map_or(0, |parameters| {
                 if (0x40..0x7F).contains(&rest[parameters]) { parameters + 3 } else { 0 }
             })
+        }
+        [ESCAPE, b']', rest @ ..] => {
+            match rest.iter().take(LONGEST_CONTROL).position(u8::is_ascii_control).map(|at| (at, &rest[at..]))
+            {
+                Some((at, [BELL, ..])) => at + 3,
+                Some((at, [ESCAPE, b'\\', ..])) => at + 4,
+                _ => 0,
+            }
         }
         [ESCAPE, b'(', b'B', ..] => 3,
         _ => 0,
@@ -63,7 +76,7 @@ impl Cleaned {
         let line_end = if original.contains('\n') { '\n' } else { '\r' };
         let choice = fences::choose(original.split_inclusive(line_end), original.len());
         let mut cleaned = Self { text: String::with_capacity(original.len()), ..Self::default() };
-        let mut at = 0;
+        let (mut cleaner, mut at) = (LineCleaner::default(), 0);
         for line in original.split_inclusive(line_end) {
             let content = line.trim_end_matches(['\r', '\n']);
             match &choice {
@@ -71,7 +84,11 @@ impl Cleaned {
                     cleaned.skipped_blocks.push(cleaned.text.len())
                 }
                 Some(choice) if !choice.block.contains(&at) => {}
-                _ => cleaned.line(content, at),
+                _ => {
+                    let quote = choice.as_ref().map_or(0, |choice| choice.quote_len(content));
+                    cleaner
+                        .clean(&content[quote..], |piece, offset| cleaned.push(piece, at + quote + offset));
+                }
             }
             if line.ends_with(line_end) {
                 cleaned.push("\n", at + content.len());
@@ -90,30 +107,54 @@ impl Cleaned {
         }
         self.text.push_str(text);
     }
+}
 
-    fn line(&mut self, line: &str, origin: usize) {
-        let mut at = line.len() - line.trim_start_matches('\u{FEFF}').len();
-        while let skipped @ 1.. = control_len(&line.as_bytes()[at..]) + log_prefix_len(&line[at..]) {
-            at += skipped;
-        }
-        let (mut kept_from, mut is_in_string) = (at, false);
+/// The length of the byte-order marks, colours and log prefixes that `line` starts with.
+pub(super) fn margin_len(line: &str) -> usize {
+    let mut at = line.len() - line.trim_start_matches('\u{FEFF}').len();
+    while let skipped @ 1.. = control_len(&line.as_bytes()[at..]) + log_prefix_len(&line[at..]) {
+        at += skipped;
+    }
+    at
+}
+
+/// Cleans one line after the other.
+#[derive(Default)]
+pub(super) struct LineCleaner {
+    /// Whether the last line ended inside a string that goes on.
+    is_in_string: bool,
+}
+
+impl LineCleaner {
+    /// Gives `keep` each piece of the clean line with its offset in `line`. Returns the length of the margin.
+    pub fn clean(&mut self, line: &str, mut keep: impl FnMut(&str, usize)) -> usize {
+        let margin = margin_len(line);
+        let (mut at, mut kept_from, mut opened_at) = (margin, margin, None);
         while let Some(character) = line[at..].chars().next() {
             let (replacement, len) = match character {
-                '\\' if is_in_string => (None, 1 + usize::from(line[at + 1..].starts_with(['"', '\\']))),
-                _ if is_in_string => (None, character.len_utf8()),
+                '\\' if self.is_in_string => (None, 1 + usize::from(line[at + 1..].starts_with(['"', '\\']))),
+                _ if self.is_in_string => (None, character.len_utf8()),
                 '\u{A0}' | '\u{202F}' | RAW_NO_BREAK_SPACE => (Some(" "), character.len_utf8()),
                 '\u{200B}' | '\u{FEFF}' => (Some(""), character.len_utf8()),
                 '\u{1B}' if let len @ 1.. = control_len(&line.as_bytes()[at..]) => (Some(""), len),
                 _ => (None, character.len_utf8()),
             };
-            is_in_string ^= character == '"';
+            if character == '"' {
+                self.is_in_string = !self.is_in_string;
+                opened_at = Some(at);
+            }
             if let Some(replacement) = replacement {
-                self.push(&line[kept_from..at], origin + kept_from);
-                self.push(replacement, origin + at);
+                keep(&line[kept_from..at], kept_from);
+                keep(replacement, at);
                 kept_from = at + len;
             }
             at += len;
         }
-        self.push(&line[kept_from..], origin + kept_from);
+        keep(&line[kept_from..], kept_from);
+        // Only `key="` opens a string of several lines. Any other quote that stays open is a stray one.
+        let is_value =
+            |at: usize| line[..at].ends_with('=') && !line[..at].contains("//") && !line[..at].contains(';');
+        self.is_in_string = self.is_in_string && opened_at.is_none_or(is_value);
+        margin
     }
 }

@@ -36,6 +36,16 @@ pub(super) fn utf16_order(bytes: &[u8]) -> Option<bool> {
     }
 }
 
+/// Whether a file is text shows within this many bytes.
+pub(super) const TELLING_BYTES: usize = 256;
+
+/// Whether these are the first bytes of a file that is no text.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    // A bell ends the sequence that sets a terminal's title, and an escape starts a colour.
+    let is_control = |byte: &&u8| matches!(byte, 1..=6 | 8 | 0x0E..=0x1A | 0x1C..=0x1F);
+    utf16_order(bytes).is_none() && bytes.iter().take(TELLING_BYTES).filter(is_control).count() >= 4
+}
+
 impl Encoding {
     pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
         if let Some(is_big_endian) = utf16_order(&bytes) {
@@ -48,6 +58,11 @@ impl Encoding {
             Ok(text) => return (text, Self::Utf8),
             Err(error) => error.into_bytes(),
         };
+        (Self::decode_mixed(&bytes), Self::Mixed)
+    }
+
+    /// The text of `bytes` as [`Encoding::Mixed`].
+    pub fn decode_mixed(bytes: &[u8]) -> String {
         let mut text = String::with_capacity(bytes.len());
         for chunk in bytes.utf8_chunks() {
             for character in chunk.valid().chars() {
@@ -59,7 +74,7 @@ impl Encoding {
             }
             push_raw_bytes(&mut text, chunk.invalid());
         }
-        (text, Self::Mixed)
+        text
     }
 
     pub fn encode(self, text: &str) -> Cow<'_, [u8]> {

@@ -5,6 +5,7 @@ mod compression;
 mod encoding;
 mod excerpt;
 mod fences;
+mod log_lines;
 mod prefixes;
 
 use std::borrow::Cow;
@@ -17,9 +18,10 @@ use std::{fmt, str};
 use cleaning::Cleaned;
 pub use compression::decompressed;
 use encoding::Encoding;
+pub use encoding::is_binary;
 pub use excerpt::Excerpt;
+pub use log_lines::LogLines;
 use memmap2::{Mmap, MmapOptions};
-pub use prefixes::log_prefix_len;
 
 use crate::{Span, limits};
 
@@ -128,7 +130,8 @@ impl Source {
 
     /// Opens a file, and decodes it as [`Source::from_bytes`] does. A large one is mapped into
     /// memory, and must not be rewritten in place while the source lives; use
-    /// [`Source::from_reader`] for a file that is being edited.
+    /// [`Source::from_reader`] for a file that is being edited. Of a large file that is no text at all,
+    /// only the first bytes are kept, which show what it is.
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let name = path.as_ref().display().to_string();
         let file = File::open(path)?;
@@ -145,6 +148,9 @@ impl Source {
             encoding::utf16_order(bytes).is_none() && (cleaning::is_plain(bytes) || is_clean_utf8())
         };
         match mapped {
+            Ok(bytes) if is_binary(&bytes) && !compression::is_compressed(&bytes) => {
+                Self::decode(name, bytes.iter().copied().take(encoding::TELLING_BYTES).collect(), false)
+            }
             Ok(bytes) if is_clean(&bytes) => Ok(Self::of(name, Text::Mapped(bytes))),
             _ => Self::from_reader(name, file),
         }

@@ -40,11 +40,80 @@ fn tensorflow(cursor: &mut Cursor<'_>) -> Option<()> {
     eat_origin(cursor)
 }
 
-/// GitHub Actions, Docker and Kubernetes: `2024-01-02T10:11:12.0000000Z`.
+/// `2024-01-02T10:11:12.0000000Z`, or with a space for the `T`, a decimal comma, or another zone or none.
+fn eat_moment(cursor: &mut Cursor<'_>) -> Option<()> {
+    eat_shape(cursor, "9-9-9")?;
+    (cursor.eat(b'T') || cursor.eat(b' ')).then_some(())?;
+    eat_shape(cursor, "9:9:9")?;
+    cursor.skip_while(|byte| matches!(byte, b'.' | b',' | b'0'..=b'9'));
+    if cursor.eat(b'+') || cursor.eat(b'-') {
+        return eat_shape(cursor, "9:9");
+    }
+    cursor.eat(b'Z');
+    Some(())
+}
+
+fn eat_level(cursor: &mut Cursor<'_>) -> Option<()> {
+    ["DEBUG", "INFO", "WARNING", "ERROR"].iter().any(|level| cursor.eat_str(level)).then_some(())
+}
+
+fn skip_logger_name(cursor: &mut Cursor<'_>) {
+    cursor.skip_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_'));
+}
+
+/// GitHub Actions, Docker and Kubernetes, and Jenkins, which adds brackets.
 fn timestamp(cursor: &mut Cursor<'_>) -> Option<()> {
-    eat_shape(cursor, "9-9-9T9:9:9")?;
+    let is_bracketed = cursor.eat(b'[');
+    eat_moment(cursor)?;
+    eat_shape(cursor, if is_bracketed { "]" } else { "" })
+}
+
+/// The format in Python's tutorial: `2024-01-02 10:11:12,345 - model - INFO -`.
+fn python_dated(cursor: &mut Cursor<'_>) -> Option<()> {
+    eat_moment(cursor)?;
+    eat_shape(cursor, " - ")?;
+    if eat_level(cursor).is_none() {
+        skip_logger_name(cursor);
+        eat_shape(cursor, " - ")?;
+        eat_level(cursor)?;
+    }
+    eat_shape(cursor, " -")
+}
+
+/// Python's default, `INFO:absl:`, and JAX's `DEBUG:2024-01-02 10:11:12,345:jax._src.compiler:90:`.
+fn python(cursor: &mut Cursor<'_>) -> Option<()> {
+    eat_level(cursor)?;
+    eat_shape(cursor, ":")?;
+    let is_dated = cursor.peek().is_ascii_digit();
+    if is_dated {
+        eat_moment(cursor)?;
+        eat_shape(cursor, ":")?;
+    }
+    skip_logger_name(cursor);
+    eat_shape(cursor, if is_dated { ":9:" } else { ":" })
+}
+
+/// Ray: `(Worker pid=678)`.
+fn ray(cursor: &mut Cursor<'_>) -> Option<()> {
+    eat_shape(cursor, "(")?;
+    skip_logger_name(cursor);
+    eat_shape(cursor, " pid=9")?;
+    if cursor.eat(b',') {
+        eat_shape(cursor, " ip=9.9.9.9")?;
+    }
+    eat_shape(cursor, ")")
+}
+
+/// The output of a command in a failed `lit` test: `# |`.
+fn lit(cursor: &mut Cursor<'_>) -> Option<()> {
+    eat_shape(cursor, "# |")
+}
+
+/// TeamCity and many scripts: `[10:11:12]`.
+fn time_of_day(cursor: &mut Cursor<'_>) -> Option<()> {
+    eat_shape(cursor, "[9:9:9")?;
     cursor.skip_while(|byte| byte == b'.' || byte.is_ascii_digit());
-    eat_shape(cursor, "Z")
+    eat_shape(cursor, "]")
 }
 
 /// TVM: `[10:11:12] pass.cc:90:`.
@@ -59,17 +128,22 @@ fn rank(cursor: &mut Cursor<'_>) -> Option<()> {
     eat_shape(cursor, "[rank9]:")
 }
 
+type Prefix = fn(&mut Cursor<'_>) -> Option<()>;
+
+/// Where one starts as another does, the longer comes first.
+const PREFIXES: [Prefix; 10] =
+    [glog, tensorflow, python_dated, timestamp, python, tvm, time_of_day, rank, ray, lit];
+
 /// The length of the log prefixes that `line` starts with, with the space after each.
-pub fn log_prefix_len(line: &str) -> usize {
+pub(super) fn log_prefix_len(line: &str) -> usize {
     let mut cursor = Cursor::new(line);
-    let after = |cursor: Cursor<'_>, prefix: fn(&mut Cursor<'_>) -> Option<()>| {
-        let mut ahead = cursor;
+    let after = |mut ahead: Cursor<'_>, prefix: Prefix| {
         prefix(&mut ahead)?;
         ahead.eat(b' ');
         Some(ahead.offset())
     };
-    while let Some(end) =
-        [glog, tensorflow, timestamp, tvm, rank].into_iter().find_map(|prefix| after(cursor, prefix))
+    while cursor.peek() != b' '
+        && let Some(end) = PREFIXES.into_iter().find_map(|prefix| after(cursor, prefix))
     {
         cursor.seek(end);
     }
@@ -87,6 +161,11 @@ mod tests {
         assert_eq!(rest("2024-01-02 10:11:12.000345: W xla/pass.cc:90] x"), "x");
         assert_eq!(rest("2024-01-02T10:11:12.0000000Z [rank3]: x"), "x");
         assert_eq!(rest("[10:11:12] /tvm/src/pass.cc:90: x"), "x");
+        assert_eq!(rest("[2024-01-02T10:11:12.123Z] [10:11:12] # | x"), "x");
+        assert_eq!(rest("2024-01-02T10:11:12+01:00 (Worker pid=678, ip=10.0.0.1) INFO:absl:x"), "x");
+        assert_eq!(rest("2024-01-02 10:11:12,345 - a.b - INFO - x"), "x");
+        assert_eq!(rest("DEBUG:2024-01-02 10:11:12,345:jax._src.compiler:90: x"), "x");
+        assert_eq!(rest("ERROR: it failed"), "ERROR: it failed");
         assert_eq!(rest("ENTRY e {"), "ENTRY e {");
         assert_eq!(rest("[10, 11]"), "[10, 11]");
     }

@@ -8,6 +8,14 @@ fn saved(bytes: impl Into<Vec<u8>>) -> Source {
     Source::from_bytes("saved", bytes.into()).unwrap()
 }
 
+fn streamed(bytes: Vec<u8>) -> Vec<u8> {
+    let (mut lines, mut text) = (LogLines::new(io::Cursor::new(bytes)).unwrap(), String::new());
+    while lines.advance().unwrap() {
+        text += lines.line();
+    }
+    LogLines::raw_bytes(text)
+}
+
 fn position_of(source: &Source, part: &str) -> (usize, usize) {
     let position = source.position(source.text().find(part).unwrap());
     (position.line, position.column)
@@ -36,7 +44,7 @@ fn saved_forms_give_the_clean_text_and_come_back_whole() {
     let crlf = CLEAN.replace('\n', "\r\n");
     let prefixed: String =
         CLEAN.lines().map(|line| format!("I0102 10:11:12.000345 678 p.cc:90] {line}\n")).collect();
-    let forms: [Vec<u8>; 8] = [
+    let forms: [Vec<u8>; 9] = [
         crlf.clone().into(),
         CLEAN.replace('\n', "\r").into(),
         format!("\u{FEFF}{CLEAN}").into(),
@@ -44,12 +52,14 @@ fn saved_forms_give_the_clean_text_and_come_back_whole() {
         CLEAN.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         CLEAN.replace("\n  ", "\n\u{A0}\u{A0}").into(),
         CLEAN.replace(" = ", " \x1B[1;32m=\x1B[0m ").into(),
+        format!("\x1B]0;title\x07{CLEAN}").into(),
         prefixed.into(),
     ];
     for form in forms {
         let source = saved(form.clone());
         assert_eq!(source.text(), CLEAN);
         assert_eq!(source.edited([]), form);
+        assert_eq!(streamed(form), CLEAN.as_bytes());
     }
 }
 
@@ -64,6 +74,9 @@ fn compressed_files_open() {
     let zstd =
         ruzstd::encoding::compress_to_vec(CLEAN.as_bytes(), ruzstd::encoding::CompressionLevel::Fastest);
     assert_eq!(saved(zstd.repeat(2)).text(), CLEAN.repeat(2));
+    assert_eq!(saved([b"\x50\x2A\x4D\x18\x02\0\0\0ab".as_slice(), &zstd].concat()).text(), CLEAN);
+    let cut = Source::from_bytes("cut", zstd[..zstd.len() - 9].to_vec()).unwrap_err();
+    assert!(cut.to_string().starts_with("its zstd data is cut short"), "{cut}");
 }
 
 #[test]
@@ -89,4 +102,26 @@ fn bytes_that_are_not_utf8_come_back() {
     let source = saved(bytes.clone());
     assert_eq!(source.raw_bytes(source.text().as_bytes().into()), bytes);
     assert_eq!(source.edited([]), bytes);
+    assert_eq!(streamed(bytes.clone()), bytes);
+}
+
+#[test]
+fn the_block_of_ir_is_found_in_any_markdown() {
+    let trace = format!("```\n{}```\n", "at some::frame()\n".repeat(50));
+    let forms = [
+        format!("{trace}```\n{CLEAN}```\n"),
+        format!("```llvm\n{CLEAN}{CLEAN}```\n```MLIR title=\"a\"\n{CLEAN}```\n"),
+        format!("```\n{CLEAN}```").lines().map(|line| format!("> {line}\n")).collect(),
+        format!("Look:\n```\n{CLEAN}```").lines().map(|line| format!("[rank0]: {line}\n")).collect(),
+    ];
+    for form in forms {
+        assert_eq!(saved(form.as_str()).text().trim(), CLEAN.trim(), "{form}");
+    }
+}
+
+#[test]
+fn a_string_may_span_lines_but_a_stray_quote_does_not() {
+    let spanning = "a, config=\"x\n\u{A0}y\n\x1B[0mz\u{A0}\"";
+    assert_eq!(saved(format!("{spanning}\u{A0}b")).text(), format!("{} b", spanning.replace("\x1B[0m", "")));
+    assert_eq!(saved("// 5\" wide\n\u{A0}a // b=\"\n\u{A0}c").text(), "// 5\" wide\n a // b=\"\n c");
 }

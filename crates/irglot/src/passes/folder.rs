@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use irglot_syntax::{decompressed, limits};
+use irglot_syntax::{Source, decompressed, limits};
 use irglot_tools::{Dump, Moment};
 
 /// The facts in a name such as `module_0001.jit_f.0007.pipeline.after_algsimp.before_dce.txt`.
@@ -60,13 +60,8 @@ pub(super) fn dumps(folder: &Path) -> io::Result<impl Iterator<Item = io::Result
 fn read(name: Name, path: &Path) -> io::Result<Option<Dump>> {
     let mut text = Vec::new();
     decompressed(File::open(path)?)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut text)?;
+    let head = Source::from_bytes("", text.iter().copied().take(256).collect());
+    let is_module = head.is_ok_and(|head| head.text().trim_start().starts_with("HloModule"));
     let (file, scope) = (path.display().to_string(), Some(name.module));
-    Ok(text.starts_with(b"HloModule").then_some(Dump {
-        pass: name.pass,
-        moment: Moment::After,
-        scope,
-        file,
-        line: 1,
-        text,
-    }))
+    Ok(is_module.then_some(Dump { pass: name.pass, moment: Moment::After, scope, file, line: 1, text }))
 }

@@ -1,10 +1,10 @@
 //! Cuts the dumps out of a log, one at a time, and leaves the noise between them.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
 use std::path::Path;
 
-use irglot_syntax::{Source, decompressed, limits, log_prefix_len};
+use irglot_syntax::{LogLines, limits};
 use irglot_tools::{Dump, Moment};
 
 use super::folder::Name;
@@ -13,13 +13,8 @@ use super::folder::Name;
 const LONGEST_HEADING: usize = 1 << 16;
 
 pub(super) struct Dumps {
-    reader: Box<dyn BufRead>,
+    lines: LogLines,
     file: String,
-    /// The current line, without its log prefix and colours.
-    line: String,
-    /// The place in the compiler's source that its log prefix names.
-    origin: String,
-    number: usize,
     is_unread: bool,
     has_banner: bool,
 }
@@ -77,14 +72,8 @@ impl Heading {
 
 impl Dumps {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let mut reader = BufReader::with_capacity(256 << 10, decompressed(File::open(path)?)?);
-        let is_utf16 = matches!(reader.fill_buf()?, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-        let reader: Box<dyn BufRead> = match is_utf16 {
-            true => Box::new(io::Cursor::new(Source::from_reader("", reader)?.text().to_owned())),
-            false => Box::new(reader),
-        };
-        let (file, line, origin) = (path.display().to_string(), String::new(), String::new());
-        Ok(Self { reader, file, line, origin, number: 0, is_unread: false, has_banner: false })
+        let lines = LogLines::new(File::open(path)?)?;
+        Ok(Self { lines, file: path.display().to_string(), is_unread: false, has_banner: false })
     }
 
     pub fn has_several_or_a_banner(mut self) -> io::Result<bool> {
@@ -93,79 +82,51 @@ impl Dumps {
 
     /// Moves to the next line, if there is one.
     fn advance(&mut self) -> io::Result<bool> {
-        if std::mem::take(&mut self.is_unread) {
-            return Ok(true);
-        }
-        let mut bytes = std::mem::take(&mut self.line).into_bytes();
-        bytes.clear();
-        if self.reader.by_ref().take(limits::SOURCE_BYTES as u64).read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(false);
-        }
-        self.number += 1;
-        self.line =
-            String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
-        if self.line.contains('\x1b') {
-            let mut pieces = self.line.split("\x1b[");
-            let first = pieces.next().unwrap_or_default().to_owned();
-            self.line = first
-                + &pieces.map(|piece| piece.split_once('m').map_or(piece, |it| it.1)).collect::<String>();
-        }
-        let prefix = if self.line.starts_with(' ') { 0 } else { log_prefix_len(&self.line) };
-        self.origin.clear();
-        self.origin.extend(self.line[..prefix].split_whitespace().find(|word| word.contains(".cc:")));
-        self.line.drain(..prefix);
-        Ok(true)
+        Ok(std::mem::take(&mut self.is_unread) || self.lines.advance()?)
+    }
+
+    /// The place in the compiler's source that the current line's log prefix names.
+    fn origin(&self) -> &str {
+        self.lines.prefix().split_whitespace().find(|word| word.contains(".cc:")).unwrap_or_default()
     }
 
     fn next_dump(&mut self) -> io::Result<Option<Dump>> {
         let mut heading = None;
         while self.advance()? {
-            let line = self.number;
-            let (Heading { pass, moment, scope }, text) = if let Some(banner) = Heading::of_mlir(&self.line) {
+            let (line, number) = (self.lines.line(), self.lines.number());
+            let (Heading { pass, moment, scope }, text) = if let Some(banner) = Heading::of_mlir(line) {
                 self.has_banner = true;
                 (banner, self.mlir_text()?)
             } else if let Some(at) =
-                self.line.find("HloModule ").filter(|&at| at == 0 || self.line[..at].ends_with(": "))
+                line.find("HloModule ").filter(|&at| at == 0 || line[..at].ends_with(": "))
             {
-                let pass = self
-                    .origin
-                    .split(".cc")
-                    .next()
-                    .filter(|file| !file.is_empty())
-                    .unwrap_or("unknown")
-                    .to_owned();
-                let mut heading = Heading::of_xla(&self.line[..at]).or(heading).unwrap_or(Heading {
-                    pass,
+                let file = self.origin().split(".cc").next().filter(|file| !file.is_empty());
+                let unnamed = Heading {
+                    pass: file.unwrap_or("unknown").to_owned(),
                     moment: Moment::After,
                     scope: None,
-                });
-                self.line.drain(..at);
+                };
+                let mut heading = Heading::of_xla(&line[..at]).or(heading).unwrap_or(unnamed);
                 heading.scope =
-                    heading.scope.or(self.line.split([' ', ',', '\r', '\n']).nth(1).map(str::to_owned));
-                (heading, self.hlo_text()?)
+                    heading.scope.or(line[at..].split([' ', ',', '\n']).nth(1).map(str::to_owned));
+                (heading, self.hlo_text(at)?)
             } else {
-                if !self.line.trim().is_empty() {
-                    heading = Heading::of_xla(&self.line[..self.line.floor_char_boundary(LONGEST_HEADING)]);
+                if !line.trim().is_empty() {
+                    heading = Heading::of_xla(&line[..line.floor_char_boundary(LONGEST_HEADING)]);
                 }
                 continue;
             };
-            return Ok(Some(Dump {
-                pass,
-                moment,
-                scope,
-                file: self.file.clone(),
-                line,
-                text: text.into_bytes(),
-            }));
+            let (file, text) = (self.file.clone(), LogLines::raw_bytes(text));
+            return Ok(Some(Dump { pass, moment, scope, file, line: number, text }));
         }
         Ok(None)
     }
 
     fn append_line(&self, text: &mut String) -> io::Result<()> {
-        if text.len() + self.line.len() > limits::SOURCE_BYTES {
+        if text.len() + self.lines.line().len() > limits::SOURCE_BYTES {
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, "past the limit of 4 GiB for one dump"));
         }
-        text.push_str(&self.line);
+        text.push_str(self.lines.line());
         Ok(())
     }
 
@@ -173,7 +134,7 @@ impl Dumps {
     fn mlir_text(&mut self) -> io::Result<String> {
         let (mut text, mut has_op, mut is_inside) = (String::new(), false, false);
         while self.advance()? {
-            let line = self.line.trim_end();
+            let line = self.lines.line().trim_end();
             if !line.starts_with(' ') && Heading::of_mlir(line).is_some() {
                 self.is_unread = true;
                 break;
@@ -199,19 +160,20 @@ impl Dumps {
         Ok(text)
     }
 
-    /// The lines from `HloModule` to the end of the entry, without those that other code logged meanwhile.
-    fn hlo_text(&mut self) -> io::Result<String> {
-        let (mut text, origin, mut is_in_entry) = (self.line.clone(), self.origin.clone(), false);
+    /// The lines from the `HloModule` at `start` to the end of the entry, without those that other code logged meanwhile.
+    fn hlo_text(&mut self, start: usize) -> io::Result<String> {
+        let (mut text, origin, mut is_in_entry) =
+            (self.lines.line()[start..].to_owned(), self.origin().to_owned(), false);
         while self.advance()? {
-            if self.line.starts_with("HloModule ") {
+            if self.lines.line().starts_with("HloModule ") {
                 self.is_unread = true;
                 break;
-            } else if !self.origin.is_empty() && self.origin != origin {
+            } else if !self.origin().is_empty() && self.origin() != origin {
                 continue;
             }
             self.append_line(&mut text)?;
-            is_in_entry |= self.line.starts_with("ENTRY ");
-            if is_in_entry && self.line.starts_with('}') {
+            is_in_entry |= self.lines.line().starts_with("ENTRY ");
+            if is_in_entry && self.lines.line().starts_with('}') {
                 break;
             }
         }
