@@ -1,31 +1,56 @@
 //! The owner of interned types, attributes and names.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use foldhash::quality::RandomState;
 
 use crate::interner::Interner;
-use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Type, TypeId, TypeKind, Types};
+use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Signedness, Type, TypeId, TypeKind, Types};
 
 /// Interns types, attributes and names, so that comparing two is comparing their ids.
 ///
 /// It interns through `&self` and can be shared between threads. Ids and handles of different
 /// contexts must not be mixed. The constructors are named `…_type` and `…_attr`.
-#[derive(Default)]
 pub struct Context {
-    types: Interner<TypeKind, Extent>,
-    attrs: Interner<AttrKind, Extent>,
+    types: Interner<(TypeKind, Extent)>,
+    attrs: Interner<(AttrKind, Extent)>,
     names: Interner<Box<str>>,
-    serial: Serial,
+    hasher: RandomState,
+    serial: u64,
+    has_unknown_parts: AtomicBool,
 }
 
-struct Serial(u64);
+/// The types that every context has, under these indexes.
+#[derive(Clone, Copy)]
+pub(crate) enum Common {
+    Unknown,
+    Index,
+    None,
+    I1,
+    I32,
+    I64,
+}
 
-impl Default for Serial {
-    fn default() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(1);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+impl Common {
+    const KINDS: [TypeKind; 6] = [
+        TypeKind::Unknown,
+        TypeKind::Index,
+        TypeKind::None,
+        TypeKind::Integer { width: 1, signedness: Signedness::Signless },
+        TypeKind::Integer { width: 32, signedness: Signedness::Signless },
+        TypeKind::Integer { width: 64, signedness: Signedness::Signless },
+    ];
+
+    #[inline]
+    pub fn id(self) -> TypeId {
+        TypeId::from_index(self as usize)
     }
 }
+
+/// A longer dictionary is sorted before it is looked up.
+const LONGEST_UNSORTED: usize = 16;
 
 /// A type or attribute that is part of another.
 #[derive(Clone, Copy)]
@@ -36,7 +61,7 @@ pub(crate) enum Part {
 
 /// What a type or attribute amounts to with all its parts. Parts are shared, so it can be
 /// exponentially larger than its text, and a parser must check this before anything recurses.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Extent {
     pub size: u32,
     pub depth: u16,
@@ -56,21 +81,48 @@ impl Extent {
     }
 }
 
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Context {
     /// An empty context.
     pub fn new() -> Self {
-        Self::default()
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
+        let mut context = Self {
+            types: Interner::default(),
+            attrs: Interner::default(),
+            names: Interner::default(),
+            hasher: RandomState::default(),
+            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+            has_unknown_parts: AtomicBool::new(false),
+        };
+        for kind in Common::KINDS {
+            context.intern_type(kind);
+        }
+        *context.has_unknown_parts.get_mut() = false;
+        context
     }
 
     /// A number above zero that no other context in this process has, for caches that outlive it.
     #[inline]
     pub fn serial(&self) -> u64 {
-        self.serial.0
+        self.serial
+    }
+
+    /// Whether any type or attribute but the unknown type itself is opaque or has an unknown part.
+    #[inline]
+    pub fn has_unknown_parts(&self) -> bool {
+        self.has_unknown_parts.load(Ordering::Relaxed)
     }
 
     /// The id of `name`.
     pub fn name_id(&self, name: &str) -> NameId {
-        NameId::from_index(self.names.intern::<_, str>(name, |name| (name.into(), ())))
+        let hash = self.hasher.hash_one(name);
+        let found = self.names.find(hash, |own| **own == *name);
+        NameId::from_index(found.unwrap_or_else(|| self.names.add(hash, name.into())))
     }
 
     /// The name with this id.
@@ -103,39 +155,91 @@ impl Context {
 
     /// The type of this kind.
     pub fn intern_type(&self, kind: TypeKind) -> Type<'_> {
-        let index = self.types.intern::<_, TypeKind>(kind, |kind| {
+        let hash = self.hasher.hash_one(&kind);
+        let index = self.types.find(hash, |(own, _)| *own == kind).unwrap_or_else(|| {
             let mut extent = Extent::leaf(matches!(kind, TypeKind::Opaque { .. } | TypeKind::Unknown));
             kind.for_each_part(|part| extent.include(self.extent(part), false));
-            (kind, extent)
+            self.note_unknown_parts(extent);
+            self.types.add(hash, (kind, extent))
         });
         self.ty(TypeId::from_index(index))
     }
 
     /// The attribute of this kind, which must keep the invariants that [`AttrKind`] states.
     pub fn intern_attr(&self, kind: AttrKind) -> Attr<'_> {
-        let index = self.attrs.intern::<_, AttrKind>(kind, |kind| {
-            let mut extent = Extent::leaf(matches!(kind, AttrKind::Opaque { .. }));
-            let is_shared = matches!(kind, AttrKind::Location(_) | AttrKind::Dialect { .. });
-            kind.for_each_part(|part| extent.include(self.extent(part), is_shared));
-            (kind, extent)
-        });
-        self.attr(AttrId::from_index(index))
+        let hash = match &kind {
+            AttrKind::Dictionary(entries) => self.hash_in_any_order(entries),
+            AttrKind::DenseArray { element, words } => self.hasher.hash_one((*element, &**words)),
+            other => self.hasher.hash_one(other),
+        };
+        self.find_attr(hash, |own| *own == kind).unwrap_or_else(|| self.add_attr(hash, kind))
+    }
+
+    /// A dictionary of interned entries. Of entries with one name, the last wins.
+    pub fn dictionary_attr_of_ids(&self, entries: &[(NameId, AttrId)]) -> Attr<'_> {
+        let has_these = |kind: &AttrKind| match kind {
+            AttrKind::Dictionary(own) if own.len() == entries.len() && own.len() <= LONGEST_UNSORTED => {
+                own.iter().all(|entry| entries.contains(entry))
+            }
+            _ => false,
+        };
+        self.find_attr(self.hash_in_any_order(entries), has_these).unwrap_or_else(|| {
+            let mut sorted: Vec<_> = entries.iter().rev().copied().collect();
+            sorted.sort_by_key(|&(name, _)| self.name(name));
+            sorted.dedup_by_key(|&mut (name, _)| name);
+            self.intern_attr(AttrKind::Dictionary(sorted.into()))
+        })
+    }
+
+    /// A dense array of `element`, with `words` as [`AttrKind::DenseArray`] has them.
+    pub fn dense_array_attr_of(&self, element: Type<'_>, words: &[i64]) -> Attr<'_> {
+        let hash = self.hasher.hash_one((element.id, words));
+        let is_wanted = |kind: &AttrKind| matches!(kind, AttrKind::DenseArray { element: ty, words: own } if *ty == element.id && own.iter().eq(words));
+        let new = || AttrKind::DenseArray { element: element.id, words: words.into() };
+        self.find_attr(hash, is_wanted).unwrap_or_else(|| self.add_attr(hash, new()))
+    }
+
+    /// Lets a dictionary be found without sorting its names.
+    #[inline]
+    fn hash_in_any_order(&self, entries: &[(NameId, AttrId)]) -> u64 {
+        entries.iter().map(|entry| self.hasher.hash_one(entry)).fold(0, u64::wrapping_add)
+    }
+
+    #[inline]
+    fn find_attr(&self, hash: u64, is_wanted: impl Fn(&AttrKind) -> bool) -> Option<Attr<'_>> {
+        self.attrs.find(hash, |(kind, _)| is_wanted(kind)).map(|index| self.attr(AttrId::from_index(index)))
+    }
+
+    fn add_attr(&self, hash: u64, kind: AttrKind) -> Attr<'_> {
+        let mut extent = Extent::leaf(matches!(kind, AttrKind::Opaque { .. }));
+        let is_shared = matches!(kind, AttrKind::Location(_) | AttrKind::Dialect { .. });
+        kind.for_each_part(|part| extent.include(self.extent(part), is_shared));
+        self.note_unknown_parts(extent);
+        self.attr(AttrId::from_index(self.attrs.add(hash, (kind, extent))))
+    }
+
+    /// This comes before the member is added, so whoever has its id sees the note.
+    fn note_unknown_parts(&self, extent: Extent) {
+        if extent.has_unknown && !self.has_unknown_parts() {
+            self.has_unknown_parts.store(true, Ordering::Relaxed);
+        }
     }
 
     #[inline]
     pub(crate) fn type_kind(&self, id: TypeId) -> &TypeKind {
-        self.types.get(id.index())
+        &self.types.get(id.index()).0
     }
 
     #[inline]
     pub(crate) fn attr_kind(&self, id: AttrId) -> &AttrKind {
-        self.attrs.get(id.index())
+        &self.attrs.get(id.index()).0
     }
 
+    #[inline]
     pub(crate) fn extent(&self, part: Part) -> Extent {
         match part {
-            Part::Type(id) => *self.types.facts(id.index()),
-            Part::Attr(id) => *self.attrs.facts(id.index()),
+            Part::Type(id) => self.types.get(id.index()).1,
+            Part::Attr(id) => self.attrs.get(id.index()).1,
         }
     }
 }
@@ -160,5 +264,27 @@ mod tests {
         }
         assert_eq!((ty.depth(), ty.expanded_size(), ty.has_unknown_part()), (11, 2047, false));
         assert!(context.tuple_type([ty, context.unknown_type()]).has_unknown_part());
+    }
+
+    #[test]
+    fn the_common_types_are_what_their_names_say() {
+        let context = Context::new();
+        assert_eq!(*context.unknown_type().kind(), TypeKind::Unknown);
+        assert_eq!(*context.index_type().kind(), TypeKind::Index);
+        assert_eq!(*context.none_type().kind(), TypeKind::None);
+        for width in [1, 8, 32, 64] {
+            assert_eq!(context.integer_type(width).as_integer(), Some((width, Signedness::Signless)));
+        }
+        assert!(!context.has_unknown_parts());
+    }
+
+    #[test]
+    fn a_dictionary_is_the_same_in_any_order() {
+        let context = Context::new();
+        let (one, two) = (context.i64_attr(1), context.i64_attr(2));
+        let sorted = context.dictionary_attr([("a", one), ("b", two)]);
+        assert_eq!(context.dictionary_attr([("b", two), ("a", one)]), sorted);
+        assert_eq!(context.dictionary_attr([("b", one), ("a", one), ("b", two)]), sorted);
+        assert_ne!(context.dictionary_attr([("a", two), ("b", one)]), sorted);
     }
 }

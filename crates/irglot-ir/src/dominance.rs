@@ -14,13 +14,15 @@ pub struct Dominance {
 impl Dominance {
     /// Works out the tree, in nearly linear time and without recursion.
     pub fn of(region: Region<'_>) -> Self {
-        let in_region = |block: &Block<'_>| block.region() == Some(region);
-        let successors =
-            region.blocks().map(|block| block.successors().filter(in_region).map(Block::index).collect());
-        Self::of_graph(&successors.collect::<Vec<Vec<usize>>>())
+        let mut edges = Vec::new();
+        for block in region.blocks() {
+            let targets = block.successors().filter(|target| target.region() == Some(region));
+            edges.extend(targets.map(|target| (block.index(), target.index())));
+        }
+        Self::of_graph(&Graph::new(region.block_count(), &edges))
     }
 
-    fn of_graph(successors: &[Vec<usize>]) -> Self {
+    fn of_graph(successors: &Graph) -> Self {
         let search = Search::from_entry(successors);
         let dominators = search.immediate_dominators(successors);
 
@@ -41,21 +43,54 @@ impl Dominance {
     }
 
     /// Whether control can reach `block` from the entry.
+    #[inline]
     pub fn is_reachable(&self, block: Block<'_>) -> bool {
         self.subtrees.get(block.index()).is_some_and(Option::is_some)
     }
 
     /// Whether every path from the entry to `later` passes `earlier`. Both must be in the region.
+    #[inline]
     pub fn dominates(&self, earlier: Block<'_>, later: Block<'_>) -> bool {
         self.dominates_by_index(earlier.index(), later.index())
     }
 
+    #[inline]
     fn dominates_by_index(&self, earlier: usize, later: usize) -> bool {
         match (&self.subtrees[earlier], &self.subtrees[later]) {
             (_, None) => true,
             (None, _) => false,
             (Some(earlier), Some(later)) => earlier.contains(&later.start),
         }
+    }
+}
+
+/// The neighbours of each block, one list after the other.
+struct Graph {
+    starts: Vec<usize>,
+    neighbours: Vec<usize>,
+}
+
+impl Graph {
+    fn new(count: usize, edges: &[(usize, usize)]) -> Self {
+        let mut starts = vec![0; count + 1];
+        edges.iter().for_each(|&(from, _)| starts[from] += 1);
+        for index in 1..=count {
+            starts[index] += starts[index - 1];
+        }
+        let mut neighbours = vec![0; edges.len()];
+        for &(from, to) in edges.iter().rev() {
+            starts[from] -= 1;
+            neighbours[starts[from]] = to;
+        }
+        Self { starts, neighbours }
+    }
+
+    fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    fn of(&self, index: usize) -> &[usize] {
+        &self.neighbours[self.starts[index]..self.starts[index + 1]]
     }
 }
 
@@ -67,38 +102,37 @@ struct Search {
 }
 
 impl Search {
-    fn from_entry(successors: &[Vec<usize>]) -> Self {
+    fn from_entry(successors: &Graph) -> Self {
         let mut search =
             Self { blocks: Vec::new(), nodes: vec![NONE; successors.len()], parents: Vec::new() };
-        let mut pending = if successors.is_empty() { vec![] } else { vec![(0, 0)] };
+        let mut pending = if successors.len() == 0 { vec![] } else { vec![(0, 0)] };
         while let Some((block, parent)) = pending.pop() {
             if search.nodes[block] == NONE {
                 let node = search.blocks.len();
                 search.nodes[block] = node;
                 search.blocks.push(block);
                 search.parents.push(parent);
-                pending.extend(successors[block].iter().map(|&next| (next, node)));
+                pending.extend(successors.of(block).iter().map(|&next| (next, node)));
             }
         }
         search
     }
 
     /// The semi-NCA algorithm of Georgiadis, Tarjan and Werneck.
-    fn immediate_dominators(&self, successors: &[Vec<usize>]) -> Vec<usize> {
+    fn immediate_dominators(&self, successors: &Graph) -> Vec<usize> {
         let count = self.blocks.len();
-        let mut predecessors = vec![Vec::new(); count];
+        let mut reversed = Vec::with_capacity(successors.neighbours.len());
         for (node, &block) in self.blocks.iter().enumerate() {
-            for &next in &successors[block] {
-                predecessors[self.nodes[next]].push(node);
-            }
+            reversed.extend(successors.of(block).iter().map(|&next| (self.nodes[next], node)));
         }
+        let predecessors = Graph::new(count, &reversed);
 
         let mut semi: Vec<usize> = (0..count).collect();
         let mut lowest_on_path = semi.clone();
         let mut ancestors = self.parents.clone();
         let mut path = Vec::new();
         for node in (1..count).rev() {
-            for &predecessor in &predecessors[node] {
+            for &predecessor in predecessors.of(node) {
                 let mut top = predecessor;
                 while top > node && ancestors[top] > node {
                     path.push(top);
@@ -145,7 +179,9 @@ mod tests {
             let graph: Vec<Vec<usize>> = (0..count)
                 .map(|_| (0..random.usize(0..4)).map(|_| random.usize(..count)).collect())
                 .collect();
-            let dominance = Dominance::of_graph(&graph);
+            let edges_from = |from: usize| graph[from].iter().map(move |&to| (from, to));
+            let edges: Vec<_> = (0..count).flat_map(edges_from).collect();
+            let dominance = Dominance::of_graph(&Graph::new(count, &edges));
             for earlier in 0..count {
                 for later in 0..count {
                     let expected = !reaches_without(&graph, later, earlier);

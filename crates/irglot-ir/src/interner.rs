@@ -1,80 +1,125 @@
 //! A set that numbers its members, and never moves or drops them.
 
-use std::borrow::Borrow;
-use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
-
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// Interns through `&self`, so a reference to one member can be held while another is added.
-/// Each member has `Facts` beside it, worked out once.
-pub(crate) struct Interner<T, Facts = ()> {
-    members: boxcar::Vec<(T, Facts)>,
-    slots: Mutex<HashTable<Slot>>,
-    /// The latest slot for some bits of the hash, or 0. The members that a parser asks for again and
-    /// again are found here, without the lock that threads would queue for.
-    recent: Box<[AtomicU64]>,
-    hasher: RandomState,
+/// Finding a member takes no lock and writes nothing, so threads do not slow each other down.
+pub(crate) struct Interner<T> {
+    members: boxcar::Vec<T>,
+    /// Each is twice the size of the one before. An outgrown one stays, as a thread may be reading it.
+    tables: [OnceLock<Table>; GENERATIONS],
+    newest: AtomicUsize,
+    adding: OwnCacheLine<Mutex<()>>,
 }
 
-/// Keeps half of the hash, so that growing the table touches no member.
-struct Slot {
-    index: u32,
-    hash: u32,
+const FIRST_SIZE: usize = 1 << 8;
+const GENERATIONS: usize = 26;
+
+#[repr(align(128))]
+struct OwnCacheLine<T>(T);
+
+/// An open-addressed table. A slot is 0, or has a member's hash above its index plus one.
+struct Table(Box<[AtomicU64]>);
+
+impl Table {
+    fn new(size: usize) -> Self {
+        Self((0..size).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    /// The index of the member that `is_wanted` accepts, or else the free slot where it belongs.
+    #[inline]
+    fn find(&self, hash: u32, is_wanted: impl Fn(usize) -> bool) -> Result<usize, &AtomicU64> {
+        let mut position = hash as usize;
+        loop {
+            let slot = &self.0[position & (self.0.len() - 1)];
+            let entry = slot.load(Ordering::Acquire);
+            let Some(index) = (entry as u32 as usize).checked_sub(1) else { return Err(slot) };
+            if (entry >> 32) as u32 == hash && is_wanted(index) {
+                return Ok(index);
+            }
+            position += 1;
+        }
+    }
+
+    fn doubled(&self) -> Self {
+        let larger = Self::new(2 * self.0.len());
+        for entry in self.0.iter().map(|slot| slot.load(Ordering::Relaxed)).filter(|&entry| entry != 0) {
+            if let Err(free) = larger.find((entry >> 32) as u32, |_| false) {
+                free.store(entry, Ordering::Relaxed);
+            }
+        }
+        larger
+    }
 }
 
-const RECENT: usize = 1024;
-
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
-impl<T, Facts> Default for Interner<T, Facts> {
+impl<T> Default for Interner<T> {
     fn default() -> Self {
         Self {
             members: boxcar::Vec::new(),
-            slots: Mutex::default(),
-            recent: (0..RECENT).map(|_| AtomicU64::new(0)).collect(),
-            hasher: RandomState::default(),
+            tables: [const { OnceLock::new() }; GENERATIONS],
+            newest: AtomicUsize::new(0),
+            adding: OwnCacheLine(Mutex::new(())),
         }
     }
 }
 
-impl<T, Facts> Interner<T, Facts> {
-    /// The index of the member equal to `key`. If there is none, `make` turns the key into one.
-    pub fn intern<Key, View>(&self, key: Key, make: impl FnOnce(Key) -> (T, Facts)) -> usize
+impl<T> Interner<T> {
+    #[inline]
+    fn table(&self) -> &Table {
+        self.tables[self.newest.load(Ordering::Acquire)].get_or_init(|| Table::new(FIRST_SIZE))
+    }
+
+    /// The index of the member with this hash that `is_wanted` accepts.
+    #[inline]
+    pub fn find(&self, hash: u64, is_wanted: impl Fn(&T) -> bool) -> Option<usize> {
+        self.table().find(hash as u32, |index| is_wanted(self.get(index))).ok()
+    }
+
+    /// Adds a member that [`find`](Self::find) missed, unless another thread has done so since.
+    pub fn add(&self, hash: u64, member: T) -> usize
     where
-        Key: Borrow<View>,
-        T: Borrow<View>,
-        View: Hash + Eq + ?Sized,
+        T: PartialEq,
     {
-        let hash = self.hasher.hash_one(key.borrow()) as u32;
-        let is_key =
-            |slot: &Slot| slot.hash == hash && self.get(slot.index as usize).borrow() == key.borrow();
-        let recent = &self.recent[hash as usize % RECENT];
-        let packed = recent.load(Ordering::Acquire);
-        if packed != 0 && is_key(&Slot { index: packed as u32 - 1, hash: (packed >> 32) as u32 }) {
-            return packed as u32 as usize - 1;
+        let _adding = self.adding.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (table, hash) = (self.table(), hash as u32);
+        let free = match table.find(hash, |index| *self.get(index) == member) {
+            Ok(index) => return index,
+            Err(free) => free,
+        };
+        let index = self.members.push(member);
+        free.store(u64::from(hash) << 32 | (index as u64 + 1), Ordering::Release);
+        if index >= table.0.len() / 4 * 3 {
+            let next = self.newest.load(Ordering::Relaxed) + 1;
+            self.tables[next].get_or_init(|| table.doubled());
+            self.newest.store(next, Ordering::Release);
         }
-        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(slot) = slots.find(spread(hash), is_key) {
-            recent.store(u64::from(hash) << 32 | u64::from(slot.index + 1), Ordering::Release);
-            return slot.index as usize;
-        }
-        let index = self.members.push(make(key));
-        slots.insert_unique(spread(hash), Slot { index: index as u32, hash }, |slot| spread(slot.hash));
         index
     }
 
     #[inline]
     pub fn get(&self, index: usize) -> &T {
-        &self.members[index].0
+        &self.members[index]
     }
+}
 
-    #[inline]
-    pub fn facts(&self, index: usize) -> &Facts {
-        &self.members[index].1
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_agree_on_each_index_while_the_table_grows() {
+        let interner = Interner::<u64>::default();
+        let intern = |number: u64| {
+            let hash = number.wrapping_mul(0x9E37_79B9) % 4001;
+            interner.find(hash, |&member| member == number).unwrap_or_else(|| interner.add(hash, number))
+        };
+        let all = || (0..5000).map(intern).collect::<Vec<_>>();
+        let (first, second) = std::thread::scope(|scope| {
+            let other = scope.spawn(all);
+            (all(), other.join().unwrap())
+        });
+        assert_eq!(first, second);
+        assert!(first.iter().map(|&index| *interner.get(index)).eq(0..5000));
     }
 }

@@ -129,7 +129,7 @@ pub trait OpDefinition: Send + Sync {
 
     /// Parses the custom form, after the name and up to any trailing location.
     ///
-    /// The parser reuses the outcome for every one-line op that differs only in value names, so it
+    /// The parser reuses the outcome for every op that differs only in value names, so it
     /// must depend on nothing but the text; see [`Parser::depends_on_context`].
     fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result;
 
@@ -170,8 +170,8 @@ pub trait OpDefinition: Send + Sync {
         None
     }
 
-    /// Checks what depends only on the name, the properties, the attributes, the types of operands
-    /// and results, and the numbers of regions and successors. It runs once for all ops that share these.
+    /// Checks what depends only on the name, the properties, the attributes, the types of operands,
+    /// results and regions' arguments, and the numbers of regions and successors. It runs once for all ops that share these.
     fn verify_signature<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         Ok(())
     }
@@ -219,6 +219,8 @@ impl OpTraits {
     pub const GENERIC_ONLY: Self = Self(1 << 8);
     /// It has a custom form that the definition cannot read, so that form is kept opaque.
     pub const OPAQUE_SYNTAX: Self = Self(1 << 9);
+    /// It has no rules in `verify` and `verify_regions`, so those need not be called.
+    pub const SIGNATURE_RULES_ONLY: Self = Self(1 << 10);
 
     /// Whether it has any of `traits`.
     #[inline]
@@ -230,6 +232,7 @@ impl OpTraits {
 impl BitOr for OpTraits {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

@@ -26,7 +26,7 @@ pub fn is_bare_id(text: &[u8]) -> bool {
 /// The length of the suffix-id that `text` starts with, which follows `%`, `^`, `#` or `!`.
 ///
 /// suffix-id ::= digit+ | (letter | `_` | `$` | `.` | `-`) (letter | digit | `_` | `$` | `.` | `-`)*
-#[inline]
+#[inline(always)]
 pub fn suffix_id_len(text: &[u8]) -> usize {
     match text.first() {
         Some(first) if first.is_ascii_digit() => run_length(text, |byte| byte.is_ascii_digit()),

@@ -1,9 +1,10 @@
 //! A parsed MLIR file.
 
 use std::io;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use irglot_ir::{AttrId, Context, Module};
+use irglot_ir::{AttrId, Context, Module, OpId};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
 use crate::{Era, PrintError, PrintOptions, Registry, parser, printer, verifier};
@@ -66,6 +67,38 @@ pub(crate) struct Resource {
     pub value: Span,
 }
 
+/// Ops with one spelling were made from one template, and so have one signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Spelling(NonZeroU32);
+
+impl Spelling {
+    /// A small number, for side tables.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.get() as usize
+    }
+
+    /// The spellings that one of `count` parsers may give, which no other does.
+    pub fn share(parser: usize, count: usize) -> SpellingShare {
+        SpellingShare { next: NonZeroU32::new(parser as u32 + 1), step: count as u32 }
+    }
+}
+
+pub(crate) struct SpellingShare {
+    next: Option<NonZeroU32>,
+    step: u32,
+}
+
+impl Iterator for SpellingShare {
+    type Item = Spelling;
+
+    fn next(&mut self) -> Option<Spelling> {
+        let number = self.next?;
+        self.next = number.checked_add(self.step);
+        Some(Spelling(number))
+    }
+}
+
 /// What a file has besides its ops.
 #[derive(Debug, Default)]
 pub(crate) struct Extras {
@@ -77,12 +110,28 @@ pub(crate) struct Extras {
     pub has_hidden_alias_use: bool,
     /// Whether errors left the structure too damaged to verify.
     pub is_damaged: bool,
-    /// For each op as far as the last such, whether it has the signature of an earlier one.
-    pub repeats: Vec<bool>,
+    /// The spelling of each op, as far as the last that has one.
+    pub spellings: Vec<Option<Spelling>>,
     /// Whether each op's id is above those of all ops in it, as the parser numbers them.
     pub is_in_post_order: bool,
     /// Errors that the parser of an old syntax found, but that are the verifier's to report.
     pub deferred: Vec<Diagnostic>,
+}
+
+impl Extras {
+    #[inline]
+    pub fn spelling(&self, op: OpId) -> Option<Spelling> {
+        *self.spellings.get(op.index())?
+    }
+
+    /// Gives the latest op its spelling.
+    #[inline]
+    pub fn set_spelling(&mut self, op: OpId, spelling: Spelling) {
+        if self.spellings.len() != op.index() {
+            self.spellings.resize(op.index(), None);
+        }
+        self.spellings.push(Some(spelling));
+    }
 }
 
 /// An MLIR file as IR. Its module's body is one `builtin.module`.

@@ -58,7 +58,6 @@ impl fmt::Debug for Registry {
 pub(crate) struct Known<'r> {
     pub definition: &'r dyn OpDefinition,
     pub traits: OpTraits,
-    pub registry: &'r Registry,
 }
 
 /// Finds definitions by interned name, asking the registry once for each.
@@ -73,6 +72,10 @@ impl<'r> Definitions<'r> {
         Self { registry, context, by_name: RefCell::default() }
     }
 
+    pub fn registry(&self) -> &'r Registry {
+        self.registry
+    }
+
     #[inline]
     pub fn get(&self, name: NameId) -> Option<Known<'r>> {
         let cached = self.by_name.borrow().get(name.index()).copied().flatten();
@@ -82,11 +85,7 @@ impl<'r> Definitions<'r> {
     #[cold]
     fn look_up(&self, name: NameId) -> Option<Known<'r>> {
         let definition = self.registry.op(self.context.name(name));
-        let known = definition.map(|definition| Known {
-            definition,
-            traits: definition.traits(),
-            registry: self.registry,
-        });
+        let known = definition.map(|definition| Known { definition, traits: definition.traits() });
         let mut by_name = self.by_name.borrow_mut();
         if by_name.len() <= name.index() {
             by_name.resize(name.index() + 1, None);

@@ -5,28 +5,58 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use irglot_ir::{Op, Value};
+use irglot_ir::{Op, TypeId};
 
-/// A set of signatures, each kept as one op that has it.
+use crate::program::Extras;
+
+/// A set of signatures. The ops of one spelling are known to share theirs; any other op is compared.
 #[derive(Default)]
 pub(crate) struct Signatures<'m> {
+    extras: Option<&'m Extras>,
+    has_spelling: Vec<bool>,
     seen: HashTable<(u64, Op<'m>)>,
     hasher: RandomState,
 }
 
-fn types_of(op: Op<'_>) -> impl Iterator<Item = irglot_ir::TypeId> {
-    op.operands().chain(op.results()).map(Value::type_id)
+/// The types of the operands, of the results, and of each region's arguments, which end with `None`.
+fn types_of(op: Op<'_>) -> impl Iterator<Item = Option<TypeId>> {
+    let arguments =
+        op.regions().flat_map(|region| region.arguments().map(|it| Some(it.type_id())).chain([None]));
+    op.operands().chain(op.results()).map(|it| Some(it.type_id())).chain(arguments)
 }
 
 fn head_of(op: Op<'_>) -> impl Hash + Eq {
-    let counts = (op.operands().len() as u32, op.regions().len() as u32, op.successors().len() as u32);
+    let counts = (
+        op.operands().len() as u32,
+        op.results().len() as u32,
+        op.regions().len() as u32,
+        op.successors().len() as u32,
+    );
     (op.name_id(), op.properties_attr(), op.attributes_attr(), counts)
 }
 
 impl<'m> Signatures<'m> {
+    pub fn new(extras: &'m Extras) -> Self {
+        Self { extras: Some(extras), ..Self::default() }
+    }
+
     /// Runs `check` unless it has passed for an op with the same signature.
     #[inline]
     pub fn once<E>(&mut self, op: Op<'m>, check: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
+        let Some(spelling) = self.extras.and_then(|extras| extras.spelling(op.id())) else {
+            return self.once_by_parts(op, check);
+        };
+        if self.has_spelling.len() <= spelling.index() {
+            self.has_spelling.resize(2 * spelling.index(), false);
+        }
+        if !self.has_spelling[spelling.index()] {
+            check()?;
+            self.has_spelling[spelling.index()] = true;
+        }
+        Ok(())
+    }
+
+    fn once_by_parts<E>(&mut self, op: Op<'m>, check: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
         let mut hasher = self.hasher.build_hasher();
         head_of(op).hash(&mut hasher);
         types_of(op).for_each(|ty| ty.hash(&mut hasher));
@@ -43,8 +73,11 @@ impl<'m> Signatures<'m> {
 
     /// Adds the op's signature, and says whether it is new.
     pub fn insert(&mut self, op: Op<'m>) -> bool {
-        let before = self.seen.len();
-        let Ok(()) = self.once(op, || Ok::<(), std::convert::Infallible>(()));
-        self.seen.len() > before
+        let mut is_new = false;
+        let Ok(()) = self.once(op, || {
+            is_new = true;
+            Ok::<(), std::convert::Infallible>(())
+        });
+        is_new
     }
 }

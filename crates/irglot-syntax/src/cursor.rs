@@ -146,25 +146,51 @@ impl<'s> Cursor<'s> {
     }
 }
 
-/// How many bytes `accept` holds for at the start of `bytes`.
-///
-/// It tests sixteen at a time without a branch. That becomes a few vector instructions if `accept`
-/// is made of comparisons joined by `|` and `&`, with no table and no `||`.
+/// How many bytes `accept` holds for at the start of `bytes`. It tests them as [`marks`] does.
 #[inline(always)]
 pub fn run_length(bytes: &[u8], accept: impl Fn(u8) -> bool) -> usize {
-    let (chunks, tail) = bytes.as_chunks::<16>();
-    for (index, chunk) in chunks.iter().enumerate() {
-        // `array::map` would say this more briefly, but is not vectorised.
-        let mut marks = [0; 16];
-        for lane in 0..16 {
-            marks[lane] = if accept(chunk[lane]) { 0 } else { 0xFF };
-        }
-        let refused = u128::from_le_bytes(marks);
+    let mut rest = bytes;
+    while let Some((chunk, later)) = rest.split_first_chunk() {
+        let refused = !marks(chunk, &accept);
         if refused != 0 {
-            return 16 * index + refused.trailing_zeros() as usize / 8;
+            return bytes.len() - rest.len() + refused.trailing_zeros() as usize;
         }
+        rest = later;
     }
-    16 * chunks.len() + tail.iter().take_while(|&&byte| accept(byte)).count()
+    bytes.len() - rest.len() + rest.iter().take_while(|&&byte| accept(byte)).count()
+}
+
+/// A bit for each byte that `test` holds for, the first byte's lowest.
+///
+/// It has no branch, and becomes a few vector instructions if `test` is made of comparisons joined
+/// by `|` and `&`, with no table and no `||`.
+#[inline(always)]
+pub fn marks(chunk: &[u8; 16], test: impl Fn(u8) -> bool) -> u16 {
+    // `array::map` would say this more briefly, but is not vectorised.
+    let mut lanes = [0; 16];
+    for lane in 0..16 {
+        lanes[lane] = if test(chunk[lane]) { 0xFF } else { 0 };
+    }
+    top_bits(lanes)
+}
+
+/// One instruction, where the compiler makes forty of the portable form.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+#[inline(always)]
+fn top_bits(lanes: [u8; 16]) -> u16 {
+    use std::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8};
+    // SAFETY: every x86-64 processor has SSE2, and the load reads the sixteen bytes of `lanes`.
+    unsafe { _mm_movemask_epi8(_mm_loadu_si128(lanes.as_ptr().cast())) as u16 }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn top_bits(lanes: [u8; 16]) -> u16 {
+    let gathered =
+        |half: u64| ((half & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u16;
+    let all = u128::from_le_bytes(lanes);
+    gathered(all as u64) | gathered((all >> 64) as u64) << 8
 }
 
 /// Whether `byte` is a letter, a digit, `_` or `.`, in a form that suits [`run_length`].

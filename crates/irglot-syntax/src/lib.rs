@@ -10,7 +10,7 @@ mod source;
 mod span;
 mod suggest;
 
-pub use cursor::{Cursor, is_name_byte, run_length};
+pub use cursor::{Cursor, is_name_byte, marks, run_length};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Note, Severity, Stage};
 pub use number::{Float, FloatFormat, Integer};
 pub use source::{Excerpt, LogLines, Position, Source, decompressed, is_binary};

@@ -20,7 +20,7 @@ const LOWER: Bound = Bound { map: "lowerBoundMap", operands: "lowerBoundOperands
 const UPPER: Bound = Bound { map: "upperBoundMap", operands: "upperBoundOperands", choice: "min" };
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.op("for").syntax(parse_for, print_for).verify_in_context(verify_for);
+    hooks.op("for").syntax(parse_for, print_for).verify(verify_for).verify_in_context(verify_bounds);
     hooks.op("if").syntax(parse_if, print_if).verify_in_context(verify_if);
     hooks.op("yield").verify_in_context(|op, _| match op.parent().filter(|parent| !parent.is_opaque()) {
         Some(parent) => {
@@ -104,14 +104,22 @@ fn print_bound<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, bound: &Bound) {
     }
 }
 
-fn verify_for<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_for(op: &OpView<'_>) -> Result {
     let counter = op.region_of("region").arguments().next();
     ensure!(op, counter.is_some_and(|it| it.ty().is_index()), "needs an `index` as its induction variable");
     for bound in [LOWER, UPPER] {
-        ensure!(op, !map_of(op, bound.map)?.results().is_empty(), "needs a result in its `{}`", bound.map);
-        inputs::verify_map(op, bound.map, op.values(bound.operands))?;
+        let map = map_of(op, bound.map)?;
+        ensure!(op, !map.results().is_empty(), "needs a result in its `{}`", bound.map);
+        inputs::verify_count(op, map.input_count(), &op.values(bound.operands))?;
     }
     loops::verify_carried(op, "inits", 1)
+}
+
+fn verify_bounds<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+    if op.operands().is_empty() {
+        return Ok(());
+    }
+    [LOWER, UPPER].iter().try_for_each(|bound| inputs::verify_map(op, bound.map, op.values(bound.operands)))
 }
 
 /// if ::= integer-set inputs (`->` types)? branches dictionary?

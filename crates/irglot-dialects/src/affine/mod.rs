@@ -45,9 +45,10 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
 }
 
+#[inline]
 fn map_of<'m>(op: &OpView<'m>, name: &str) -> Result<&'m AffineMap> {
-    op.attr(name)
-        .and_then(Attr::as_affine_map)
+    let attr = if op.declares(name) { op.get(name) } else { op.attr(name) };
+    attr.and_then(Attr::as_affine_map)
         .ok_or_else(|| op.error(format_args!("needs an affine map as `{name}`")))
 }
 

@@ -5,19 +5,25 @@ use irglot_mlir::engine::{OpBuilder, OpView};
 use irglot_mlir::{Parser, Printer, Result};
 
 /// Reads the dictionary, or an alias of one. The iterator types become attributes called `kind`.
-pub fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, kind: &str) -> Result {
+pub fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, kind: &'c str) -> Result {
     let (start, env) = (parser.offset(), op.env());
     let entries = parser.attr()?.as_dictionary();
-    let iterators = entries.as_ref().and_then(|it| it.get("iterator_types")?.as_array());
-    let (Some(entries), Some(iterators)) = (entries, iterators) else {
+    let written = entries.as_ref().and_then(|it| it.get("iterator_types"));
+    let (Some(entries), Some(written), Some(iterators)) =
+        (entries, written, written.and_then(Attr::as_array))
+    else {
         return Err(parser.error_from(start, "expected a dictionary with the array `iterator_types`"));
     };
-    let iterators: Option<Vec<_>> =
-        iterators.map(|it| it.as_str().map_or(Some(it), |case| env.enum_attr(kind, case))).collect();
+    let iterators = parser.derived_attr(kind, written, || {
+        let cases = iterators.map(|it| it.as_str().map_or(Some(it), |case| env.enum_attr(kind, case)));
+        Some(env.context().array_attr(cases.collect::<Option<Vec<_>>>()?))
+    });
     let iterators =
         iterators.ok_or_else(|| parser.error_from(start, "an iterator type is `parallel` or `reduction`"))?;
-    entries.for_each(|(name, value)| op.attributes().set(name, value));
-    op.attributes().set("iterator_types", parser.context().array_attr(iterators));
+    for &(name, value) in entries.ids() {
+        op.attributes().set_id(name, env.context().attr(value));
+    }
+    op.attributes().set("iterator_types", iterators);
     Ok(())
 }
 

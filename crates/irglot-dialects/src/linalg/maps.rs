@@ -76,14 +76,14 @@ pub(super) fn implied(op: &OpView<'_>) -> Vec<AffineMap> {
     }
 }
 
-/// How many loops an op has.
-pub(super) fn loop_count(op: &OpView<'_>) -> usize {
+/// How many loops an op with these maps has.
+pub(super) fn loop_count(op: &OpView<'_>, maps: &[AffineMap]) -> usize {
     match op.properties().get("iterator_types").and_then(Attr::as_array) {
         Some(iterators) => iterators.len(),
         None if op.name() == "linalg.elementwise" => {
             op.operands().types().next_back().map_or(0, |output| indexed_shape(output).len())
         }
-        None => of(op).first().map_or(0, AffineMap::dimension_count),
+        None => maps.first().map_or(0, AffineMap::dimension_count),
     }
 }
 

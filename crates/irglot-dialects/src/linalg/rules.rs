@@ -38,7 +38,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
     hooks.op("index").verify_in_context(|op, _| {
         let Some(parent) = structured_parent(op)?.and_then(|it| op.view(it)) else { return Ok(()) };
-        let loops = maps::loop_count(&parent);
+        let loops = maps::loop_count(&parent, &maps::of(&parent));
         ensure!(op, op.i64("dim") < Some(loops as i64), "stands in only {}", counted(loops, "loop"));
         Ok(())
     });
@@ -151,7 +151,8 @@ fn verify_destinations(op: &OpView<'_>) -> Result {
 }
 
 fn verify_maps(op: &OpView<'_>) -> Result {
-    let (maps, loops, operands) = (maps::of(op), maps::loop_count(op), op.operands().len());
+    let (maps, operands) = (maps::of(op), op.operands().len());
+    let loops = maps::loop_count(op, &maps);
     ensure!(
         op,
         maps.len() == operands,
@@ -167,13 +168,8 @@ fn verify_maps(op: &OpView<'_>) -> Result {
         let shape = indexed_shape(ty);
         ensure!(op, map.symbol_count() == 0, "cannot have symbols in map {index}");
         ensure!(op, map.dimension_count() == loops, "needs {} in map {index}", counted(loops, "dimension"));
-        let results = counted(shape.len(), "result");
-        ensure!(
-            op,
-            map.results().len() == shape.len(),
-            "needs {results} in map {index}, for {}",
-            op.show(ty)
-        );
+        let fits = map.results().len() == shape.len();
+        ensure!(op, fits, "needs {} in map {index}, for {}", counted(shape.len(), "result"), op.show(ty));
         for (result, &size) in map.results().iter().zip(shape) {
             if let Some(extent) = result.as_dimension().and_then(|axis| extents.get_mut(axis)) {
                 extent.get_or_insert(size);

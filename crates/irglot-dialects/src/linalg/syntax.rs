@@ -5,7 +5,7 @@ use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpView};
 use irglot_mlir::{Operand, Parser, Printer, RegionStyle, Result};
 
 use super::body::Body;
-use super::named::Computation;
+use super::named::{self, Computation};
 use super::{MEMOIZED_MAPS, indexed_shape, maps, mnemonic, scalar_of, split_operands};
 use crate::common::iterators;
 
@@ -121,9 +121,12 @@ fn parse_named<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     let attributes = op.attributes();
     if attributes.get(key).is_none() {
         let identities = || vec![AffineMap::identity(indexed_shape(types[count - 1]).len()); count];
-        let implied = maps::of_layout(name, |name| attributes.get(name));
-        if let Some(implied) = implied.or_else(|| has_maps.then(identities)) {
-            attributes.set(key, maps::to_attr(context, implied));
+        let laid_out = named::layout(name).and_then(|_| {
+            let maps = || Some(maps::to_attr(context, maps::of_layout(name, |name| attributes.get(name))?));
+            parser.derived_attr(name, attributes.to_attr(), maps)
+        });
+        if let Some(implied) = laid_out.or_else(|| has_maps.then(|| maps::to_attr(context, identities()))) {
+            attributes.set(key, implied);
         }
     }
     let cast = op.declares("cast").then(|| env.case(op.get("cast")?)).flatten();

@@ -137,6 +137,9 @@ fn verify_subview(op: &OpView<'_>) -> Result {
 
 /// The strides of the dimensions that a subview keeps. Which of size 1 it drops shows only in those it `claims`.
 fn without_dropped(strides: &[i64], sizes: &[i64], claimed: &[i64]) -> Vec<i64> {
+    if strides.len() <= claimed.len() {
+        return strides.to_vec();
+    }
     let mut surplus = HashMap::<i64, isize>::new();
     strides.iter().for_each(|&stride| *surplus.entry(stride).or_default() += 1);
     claimed.iter().for_each(|&stride| *surplus.entry(stride).or_default() -= 1);

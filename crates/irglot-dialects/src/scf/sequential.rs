@@ -8,7 +8,7 @@ use crate::common::shaped::verify_type;
 use crate::common::verify_types;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.op("for").syntax(parse_for, print_for).verify_in_context(verify_for);
+    hooks.op("for").syntax(parse_for, print_for).verify(verify_for);
     hooks.op("while").syntax(parse_while, print_while).verify_in_context(verify_while);
 }
 
@@ -38,7 +38,7 @@ fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     loops::print_body(printer, op, "region").attr_dict(op.op(), &["unsignedCmp"]);
 }
 
-fn verify_for<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_for(op: &OpView<'_>) -> Result {
     let counter = op.region_of("region").arguments().next();
     let counter = counter.ok_or_else(|| op.error("needs an induction variable"))?;
     verify_type(op, "induction variable", counter.ty(), op.ty("step"))?;

@@ -2,7 +2,7 @@
 
 use irglot_syntax::{Float, Integer};
 
-use crate::{AffineMap, Attr, AttrId, AttrKind, Context, Elements, IntegerSet, Location, NameId, Type};
+use crate::{AffineMap, Attr, AttrKind, Context, Elements, IntegerSet, Location, Type};
 
 impl<'c> Type<'c> {
     /// The bits that a value of an integer or index type has, and whether they read as signed.
@@ -63,15 +63,7 @@ impl Context {
         entries: impl IntoIterator<Item = (&'a str, Attr<'b>)>,
     ) -> Attr<'_> {
         let entries = entries.into_iter().map(|(name, value)| (self.name_id(name), value.id));
-        self.dictionary_attr_of_ids(entries.collect())
-    }
-
-    /// A dictionary of interned entries. Of entries with one name, the last wins.
-    pub fn dictionary_attr_of_ids(&self, mut entries: Vec<(NameId, AttrId)>) -> Attr<'_> {
-        entries.reverse();
-        entries.sort_by_key(|&(name, _)| self.name(name));
-        entries.dedup_by_key(|&mut (name, _)| name);
-        self.intern_attr(AttrKind::Dictionary(entries.into()))
+        self.dictionary_attr_of_ids(&entries.collect::<Vec<_>>())
     }
 
     /// A reference to a symbol that is not nested.
@@ -81,7 +73,7 @@ impl Context {
 
     /// A dense array of signless integers of `width` bits, such as `array<i32: 1, 2>`.
     pub fn dense_array_attr(&self, width: u32, values: &[i64]) -> Attr<'_> {
-        self.intern_attr(AttrKind::DenseArray { element: self.integer_type(width).id, words: values.into() })
+        self.dense_array_attr_of(self.integer_type(width), values)
     }
 
     /// Dense elements of type `ty`, which become a splat if they are all the same.

@@ -11,14 +11,19 @@ pub struct Dictionary<'c> {
 
 impl<'c> Dictionary<'c> {
     /// The dictionary attribute `id`, or an empty dictionary without one.
+    #[inline]
     pub fn of(context: &'c Context, id: Option<AttrId>) -> Self {
         id.and_then(|id| context.attr(id).as_dictionary()).unwrap_or(Self { context, entries: &[] })
     }
 
     /// The attribute called `name`.
     pub fn get(&self, name: &str) -> Option<Attr<'c>> {
-        let found = self.entries.binary_search_by(|&(key, _)| self.context.name(key).cmp(name));
-        found.ok().map(|index| self.context.attr(self.entries[index].1))
+        // Most names differ in length, which a scan sees without comparing their text.
+        let found = match self.entries.len() {
+            ..=8 => self.entries.iter().position(|&(key, _)| self.context.name(key) == name),
+            _ => self.entries.binary_search_by(|&(key, _)| self.context.name(key).cmp(name)).ok(),
+        };
+        found.map(|index| self.context.attr(self.entries[index].1))
     }
 
     /// Whether no entry is left.

@@ -207,6 +207,7 @@ impl<'c> Attr<'c> {
     }
 
     /// The entries of a dictionary attribute.
+    #[inline]
     pub fn as_dictionary(self) -> Option<Dictionary<'c>> {
         match self.kind() {
             AttrKind::Dictionary(entries) => Some(Dictionary { context: self.context, entries }),
@@ -228,6 +229,7 @@ impl<'c> Attr<'c> {
     }
 
     /// The values of a dense array of integers up to 64 bits wide, such as `array<i32: 1, 2>`.
+    #[inline]
     pub fn as_i64s(self) -> Option<&'c [i64]> {
         match self.kind() {
             AttrKind::DenseArray { element, words } => {
@@ -291,13 +293,15 @@ impl<'c> Attr<'c> {
     }
 
     /// Whether it belongs to a dialect without a definition.
+    #[inline]
     pub fn is_unknown(self) -> bool {
-        matches!(self.kind(), AttrKind::Opaque { .. })
+        self.context.has_unknown_parts() && matches!(self.kind(), AttrKind::Opaque { .. })
     }
 
     /// Whether the attribute, or a type or attribute anywhere in it, is opaque or unknown.
+    #[inline]
     pub fn has_unknown_part(self) -> bool {
-        self.context.extent(Part::Attr(self.id)).has_unknown
+        self.context.has_unknown_parts() && self.context.extent(Part::Attr(self.id)).has_unknown
     }
 
     /// How deep its parts nest; 1 without parts.

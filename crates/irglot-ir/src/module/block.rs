@@ -87,20 +87,25 @@ impl<'m> Region<'m> {
         &self.module.regions[self.id.index()]
     }
 
+    #[inline]
+    fn later_blocks(self) -> &'m [BlockId] {
+        &self.module.later_blocks[self.data().later_blocks as usize]
+    }
+
     /// The blocks, in order.
     #[inline]
     pub fn blocks(self) -> impl DoubleEndedIterator<Item = Block<'m>> + Clone {
-        let data = self.data();
-        data.entry.iter().chain(&data.later_blocks).map(move |&id| self.module.block(id))
+        self.data().entry.iter().chain(self.later_blocks()).map(move |&id| self.module.block(id))
     }
 
     /// The number of blocks.
     #[inline]
     pub fn block_count(self) -> usize {
-        usize::from(self.data().entry.is_some()) + self.data().later_blocks.len()
+        usize::from(self.data().entry.is_some()) + self.later_blocks().len()
     }
 
     /// Whether it has no block.
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.data().entry.is_none()
     }
@@ -112,6 +117,7 @@ impl<'m> Region<'m> {
     }
 
     /// The arguments of the first block.
+    #[inline]
     pub fn arguments(self) -> Values<'m> {
         self.entry().map_or(Values::listed(self.module, &[]), Block::arguments)
     }

@@ -122,11 +122,13 @@ pub struct NewArgument {
 
 impl NewArgument {
     /// An argument of type `ty`, whose name is written at `span`.
+    #[inline]
     pub fn new(ty: TypeId, span: Span) -> Self {
         Self { ty, span, location: None }
     }
 
     /// Sets the place in the program that the argument came from.
+    #[inline]
     pub fn location(self, location: Option<AttrId>) -> Self {
         Self { location, ..self }
     }
@@ -136,27 +138,42 @@ impl Module {
     /// Makes room for as many ops as its source is likely to hold, so that a parser's arrays need
     /// not move as they grow. Room that is not used is never touched.
     pub fn reserve_for_source(&mut self) {
+        self.reserve_for_text(self.source.text().len());
+    }
+
+    /// Likewise, for a part of the source that has this many bytes.
+    pub fn reserve_for_text(&mut self, bytes: usize) {
         const BYTES_FOR_AN_OP: usize = 40;
         const MOST_OPS: usize = 1 << 19;
-        let ops = (self.source.text().len() / BYTES_FOR_AN_OP).min(MOST_OPS);
+        let ops = (bytes / BYTES_FOR_AN_OP).min(MOST_OPS);
         self.ops.reserve(ops);
         self.values.reserve(ops);
         self.operands.reserve(3 * ops);
         self.operand_spans.reserve(3 * ops);
     }
 
+    #[inline]
+    pub(super) fn forget_uses(&mut self) {
+        if self.uses.get().is_some() {
+            self.uses.take();
+        }
+    }
+
     /// Adds an empty region, to be given to an op before or after it is filled.
+    #[inline]
     pub fn add_region(&mut self) -> RegionId {
         self.regions.push(RegionData::default());
         RegionId::from_index(self.regions.len() - 1)
     }
 
     /// Says where a region is written.
+    #[inline]
     pub fn set_region_span(&mut self, region: RegionId, span: Span) {
         self.regions[region.index()].span = span;
     }
 
     /// Adds an empty block at the end of `region`.
+    #[inline]
     pub fn add_block(&mut self, region: RegionId) -> BlockId {
         let block = self.declare_block();
         self.place_block(block, region);
@@ -164,21 +181,28 @@ impl Module {
     }
 
     /// Adds a block that is in no region yet, such as the target of a forward branch.
+    #[inline]
     pub fn declare_block(&mut self) -> BlockId {
         self.blocks.push(BlockData::default());
         BlockId::from_index(self.blocks.len() - 1)
     }
 
     /// Puts a declared block at the end of `region`.
+    #[inline]
     pub fn place_block(&mut self, block: BlockId, region: RegionId) {
-        let parent = &mut self.regions[region.index()];
-        match parent.entry {
-            None => parent.entry = Some(block),
-            Some(_) => parent.later_blocks.push(block),
+        let (parent, data) = (&mut self.regions[region.index()], &mut self.blocks[block.index()]);
+        (data.parent, data.index) = (Some(region), 0);
+        if parent.entry.is_none() {
+            parent.entry = Some(block);
+            return;
         }
-        let data = &mut self.blocks[block.index()];
-        data.parent = Some(region);
-        data.index = parent.later_blocks.len() as u32;
+        if parent.later_blocks == 0 {
+            parent.later_blocks = self.later_blocks.len() as u32;
+            self.later_blocks.push(Vec::new());
+        }
+        let later_blocks = &mut self.later_blocks[parent.later_blocks as usize];
+        later_blocks.push(block);
+        data.index = later_blocks.len() as u32;
     }
 
     /// Says where a block's label is written.
@@ -188,12 +212,14 @@ impl Module {
 
     /// Gives a block all its arguments.
     pub fn set_arguments(&mut self, block: BlockId, arguments: impl IntoIterator<Item = NewArgument>) {
-        self.uses.take();
+        self.forget_uses();
         let start = self.values.len();
         let owner = Owner(block.index() as u32 | Owner::BLOCK);
         for NewArgument { ty, span, location } in arguments {
             let id = ValueId::from_index(self.values.len());
-            self.argument_locations.extend(location.map(|location| (id, location)));
+            if let Some(location) = location {
+                self.argument_locations.push((id, location));
+            }
             self.values.push(ValueData { ty, owner, span });
         }
         self.blocks[block.index()].arguments = Run::new(start, self.values.len() - start);
@@ -202,13 +228,16 @@ impl Module {
     /// Adds an op at the end of `block`.
     #[inline(always)]
     pub fn add_op(&mut self, block: BlockId, new: NewOp<'_>) -> OpId {
-        self.uses.take();
+        self.forget_uses();
         let id = OpId::from_index(self.ops.len());
         let span_at = |spans: &[Span], index: usize| spans.get(index).copied().unwrap_or_default();
 
         let operands = Run::new(self.operands.len(), new.operands.len());
-        self.operands.extend(new.operands.iter().copied());
-        self.operand_spans.extend((0..new.operands.len()).map(|index| span_at(new.operand_spans, index)));
+        // The lists are short, so pushing is faster than extending.
+        for (index, &operand) in new.operands.iter().enumerate() {
+            self.operands.push(operand);
+            self.operand_spans.push(span_at(new.operand_spans, index));
+        }
         let results = Run::new(self.values.len(), new.results.len());
         for (index, &ty) in new.results.iter().enumerate() {
             self.values.push(ValueData {
@@ -220,7 +249,7 @@ impl Module {
         let structure = if new.regions.is_empty() && new.successors.is_empty() {
             u32::from(new.is_opaque)
         } else {
-            self.add_structure(id, &new)
+            self.add_structure(id, new.regions, new.successors, new.is_opaque)
         };
 
         let parent = &mut self.blocks[block.index()];
@@ -245,25 +274,36 @@ impl Module {
         id
     }
 
-    fn add_structure(&mut self, op: OpId, new: &NewOp<'_>) -> u32 {
-        for region in new.regions {
+    fn add_structure(
+        &mut self,
+        op: OpId,
+        regions: &[RegionId],
+        successors: &[BlockId],
+        is_opaque: bool,
+    ) -> u32 {
+        self.structures.push(Structure {
+            regions: Run::new(self.owned_regions.len(), regions.len()),
+            successors: Run::new(self.successors.len(), successors.len()),
+            is_opaque,
+        });
+        for &region in regions {
             self.regions[region.index()].parent = Some(op);
+            self.owned_regions.push(region);
         }
-        let (regions, successors) = (new.regions.into(), new.successors.into());
-        self.structures.push(Structure { regions, successors, is_opaque: new.is_opaque });
+        successors.iter().for_each(|&block| self.successors.push(block));
         self.structures.len() as u32 - 1
     }
 
     /// Adds a value that nothing defines, to stand for a name that is used before its definition.
     pub fn add_placeholder(&mut self, ty: TypeId, span: Span) -> ValueId {
-        self.uses.take();
+        self.forget_uses();
         self.values.push(ValueData { ty, owner: Owner::NONE, span });
         ValueId::from_index(self.values.len() - 1)
     }
 
     /// Passes every operand in the module through `replace`, as when placeholders are resolved.
     pub fn replace_operands(&mut self, mut replace: impl FnMut(ValueId) -> ValueId) {
-        self.uses.take();
+        self.forget_uses();
         for operand in &mut self.operands {
             *operand = replace(*operand);
         }

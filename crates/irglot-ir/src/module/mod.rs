@@ -36,6 +36,11 @@ pub struct Module {
     /// Where each of `operands` is written.
     operand_spans: Vec<Span>,
     structures: Vec<Structure>,
+    /// The regions of all ops, and likewise their successors.
+    owned_regions: Vec<RegionId>,
+    successors: Vec<BlockId>,
+    /// For the regions that have several blocks, those after the entry. The first list stays empty.
+    later_blocks: Vec<Vec<BlockId>>,
     /// Sorted by value.
     argument_locations: Vec<(ValueId, AttrId)>,
     uses: OnceLock<uses::UseLists>,
@@ -49,8 +54,14 @@ struct Run {
 }
 
 impl Run {
+    #[inline]
     fn new(start: usize, len: usize) -> Self {
         Self { start: start as u32, len: len as u32 }
+    }
+
+    /// The same items, once `count` others stand before the array's first.
+    fn after(self, count: usize) -> Self {
+        Self { start: self.start + count as u32, ..self }
     }
 
     #[inline]
@@ -78,10 +89,10 @@ struct OpData {
 }
 
 /// The parts that few ops have.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Structure {
-    regions: Box<[RegionId]>,
-    successors: Box<[BlockId]>,
+    regions: Run,
+    successors: Run,
     is_opaque: bool,
 }
 
@@ -96,12 +107,12 @@ struct BlockData {
     label: Span,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct RegionData {
     parent: Option<OpId>,
-    /// Most regions have one block, which so needs no allocation.
     entry: Option<BlockId>,
-    later_blocks: Vec<BlockId>,
+    /// An index into `later_blocks`.
+    later_blocks: u32,
     span: Span,
 }
 
@@ -120,10 +131,12 @@ impl Owner {
     const BLOCK: u32 = 1 << 31;
     const NONE: Self = Self(u32::MAX);
 
+    #[inline]
     fn op(self) -> Option<OpId> {
         (self.0 < Self::BLOCK).then(|| OpId::from_index(self.0 as usize))
     }
 
+    #[inline]
     fn block(self) -> Option<BlockId> {
         (self.0 >= Self::BLOCK && self != Self::NONE)
             .then(|| BlockId::from_index((self.0 - Self::BLOCK) as usize))
@@ -143,6 +156,9 @@ impl Module {
             operands: Vec::new(),
             operand_spans: Vec::new(),
             structures: vec![Structure::default(), Structure { is_opaque: true, ..Structure::default() }],
+            owned_regions: Vec::new(),
+            successors: Vec::new(),
+            later_blocks: vec![Vec::new()],
             argument_locations: Vec::new(),
             uses: OnceLock::new(),
         };
@@ -198,7 +214,13 @@ impl Module {
         Value { module: self, id }
     }
 
+    /// Whether any value has this type.
+    pub fn has_value_of(&self, ty: TypeId) -> bool {
+        self.values.iter().any(|value| value.ty == ty)
+    }
+
     /// The number of op ids, for sizing side tables.
+    #[inline]
     pub fn op_count(&self) -> usize {
         self.ops.len()
     }
@@ -209,11 +231,13 @@ impl Module {
     }
 
     /// The number of region ids, for sizing side tables.
+    #[inline]
     pub fn region_count(&self) -> usize {
         self.regions.len()
     }
 
     /// The number of value ids, for sizing side tables.
+    #[inline]
     pub fn value_count(&self) -> usize {
         self.values.len()
     }

@@ -4,7 +4,7 @@ use irglot_syntax::Span;
 
 use super::{OpData, Structure};
 use crate::id::handle;
-use crate::{Attr, Block, Context, Dictionary, Module, NameId, OpId, Region, Value, Values};
+use crate::{Attr, Block, Context, Dictionary, Module, NameId, OpId, Region, Value, ValueId, Values};
 
 handle! {
     /// An operation.
@@ -52,10 +52,22 @@ impl<'m> Op<'m> {
         self.structure().is_opaque
     }
 
+    /// Whether it has no regions and no successors, and is not opaque.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        self.data().structure == 0
+    }
+
+    /// The ids of the operands.
+    #[inline]
+    pub fn operand_ids(self) -> &'m [ValueId] {
+        &self.module.operands[self.data().operands.range()]
+    }
+
     /// The operands.
     #[inline]
     pub fn operands(self) -> Values<'m> {
-        Values::listed(self.module, &self.module.operands[self.data().operands.range()])
+        Values::listed(self.module, self.operand_ids())
     }
 
     /// One operand.
@@ -64,7 +76,7 @@ impl<'m> Op<'m> {
     /// If there is none at `index`; `operands().get(index)` does not.
     #[inline]
     pub fn operand(self, index: usize) -> Value<'m> {
-        self.module.value(self.module.operands[self.data().operands.range()][index])
+        self.module.value(self.operand_ids()[index])
     }
 
     /// Where each operand is written.
@@ -90,15 +102,21 @@ impl<'m> Op<'m> {
     /// The regions.
     #[inline]
     pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'m>> + DoubleEndedIterator + Clone {
-        self.structure().regions.iter().map(move |&id| self.module.region(id))
+        self.module.owned_regions[self.structure().regions.range()]
+            .iter()
+            .map(move |&id| self.module.region(id))
     }
 
     /// One region.
+    #[inline]
     pub fn region(self, index: usize) -> Option<Region<'m>> {
-        self.structure().regions.get(index).map(|&id| self.module.region(id))
+        self.module.owned_regions[self.structure().regions.range()]
+            .get(index)
+            .map(|&id| self.module.region(id))
     }
 
     /// The entry block of the first region.
+    #[inline]
     pub fn body(self) -> Option<Block<'m>> {
         self.region(0)?.entry()
     }
@@ -106,10 +124,13 @@ impl<'m> Op<'m> {
     /// The blocks that control may pass to.
     #[inline]
     pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'m>> + DoubleEndedIterator + Clone {
-        self.structure().successors.iter().map(move |&id| self.module.block(id))
+        self.module.successors[self.structure().successors.range()]
+            .iter()
+            .map(move |&id| self.module.block(id))
     }
 
     /// The attributes that are part of the op's meaning.
+    #[inline]
     pub fn properties(self) -> Dictionary<'m> {
         Dictionary::of(self.context(), self.data().properties)
     }
@@ -121,6 +142,7 @@ impl<'m> Op<'m> {
     }
 
     /// The attributes that merely annotate the op.
+    #[inline]
     pub fn attributes(self) -> Dictionary<'m> {
         Dictionary::of(self.context(), self.data().attributes)
     }
@@ -154,6 +176,7 @@ impl<'m> Op<'m> {
     }
 
     /// Where the name is written. Errors about the op point here.
+    #[inline]
     pub fn name_span(self) -> Span {
         let data = self.data();
         let start = data.span.start() + usize::from(data.name_offset);

@@ -33,7 +33,7 @@ impl Module {
     /// they had been added here. Both must share their context and source. `imports` has, in order,
     /// the value that each of the part's placeholders stands for.
     pub fn splice(&mut self, block: BlockId, part: &Module, imports: &[ValueId]) -> Spliced {
-        self.uses.take();
+        self.forget_uses();
         let (first_op, first_block, first_region) = (self.ops.len(), self.blocks.len(), self.regions.len());
         let (first_operand, first_structure) = (self.operands.len(), self.structures.len());
         let op = |old: OpId| OpId::from_index(first_op + old.index());
@@ -63,7 +63,7 @@ impl Module {
             .extend(part.argument_locations.iter().map(|&(old, location)| (values[old.index()], location)));
         self.ops.extend(part.ops.iter().map(|data| {
             OpData {
-                operands: Run::new(first_operand + data.operands.start as usize, data.operands.len as usize),
+                operands: data.operands.after(first_operand),
                 results: run(data.results),
                 structure: (data.structure as usize)
                     .checked_sub(SHARED_STRUCTURES)
@@ -74,10 +74,12 @@ impl Module {
             }
         }));
         self.structures.extend(part.structures[SHARED_STRUCTURES..].iter().map(|old| Structure {
-            regions: old.regions.iter().copied().map(region).collect(),
-            successors: old.successors.iter().copied().map(block_of).collect(),
+            regions: old.regions.after(self.owned_regions.len()),
+            successors: old.successors.after(self.successors.len()),
             is_opaque: old.is_opaque,
         }));
+        self.owned_regions.extend(part.owned_regions.iter().copied().map(region));
+        self.successors.extend(part.successors.iter().copied().map(block_of));
         self.blocks.extend(part.blocks[BODY..].iter().map(|old| BlockData {
             parent: old.parent.map(region),
             arguments: run(old.arguments),
@@ -88,9 +90,11 @@ impl Module {
         self.regions.extend(part.regions[BODY..].iter().map(|old| RegionData {
             parent: old.parent.map(op),
             entry: old.entry.map(block_of),
-            later_blocks: old.later_blocks.iter().copied().map(block_of).collect(),
+            later_blocks: old.later_blocks.checked_sub(1).map_or(0, |at| self.later_blocks.len() as u32 + at),
             span: old.span,
         }));
+        let renumbered = |blocks: &Vec<BlockId>| blocks.iter().copied().map(block_of).collect();
+        self.later_blocks.extend(part.later_blocks[1..].iter().map(renumbered));
 
         if let BlockData { first: Some(first), last: Some(last), .. } = part.blocks[0] {
             let parent = &mut self.blocks[block.index()];

@@ -115,6 +115,7 @@ impl<'m> Values<'m> {
     }
 
     /// The values in `range`, as far as there are any.
+    #[inline]
     pub fn slice(&self, range: Range<usize>) -> Values<'m> {
         let position = |index: usize| self.positions.start + index.min(self.positions.len());
         Self { positions: position(range.start)..position(range.end.max(range.start)), ..*self }

@@ -2,6 +2,7 @@
 
 use irglot_syntax::FloatFormat;
 
+use crate::context::Common;
 use crate::{AffineMap, Attr, Context, Signedness, Type, TypeId, TypeKind};
 
 fn ids<'a>(types: impl IntoIterator<Item = Type<'a>>) -> Box<[TypeId]> {
@@ -10,18 +11,26 @@ fn ids<'a>(types: impl IntoIterator<Item = Type<'a>>) -> Box<[TypeId]> {
 
 impl Context {
     /// The signless integer of `width` bits.
+    #[inline]
     pub fn integer_type(&self, width: u32) -> Type<'_> {
         self.integer_type_with(width, Signedness::Signless)
     }
 
     /// The integer of `width` bits and this signedness.
+    #[inline]
     pub fn integer_type_with(&self, width: u32, signedness: Signedness) -> Type<'_> {
-        self.intern_type(TypeKind::Integer { width, signedness })
+        match (width, signedness) {
+            (1, Signedness::Signless) => self.ty(Common::I1.id()),
+            (32, Signedness::Signless) => self.ty(Common::I32.id()),
+            (64, Signedness::Signless) => self.ty(Common::I64.id()),
+            _ => self.intern_type(TypeKind::Integer { width, signedness }),
+        }
     }
 
     /// `index`.
+    #[inline]
     pub fn index_type(&self) -> Type<'_> {
-        self.intern_type(TypeKind::Index)
+        self.ty(Common::Index.id())
     }
 
     /// The float of this format.
@@ -30,13 +39,15 @@ impl Context {
     }
 
     /// `none`.
+    #[inline]
     pub fn none_type(&self) -> Type<'_> {
-        self.intern_type(TypeKind::None)
+        self.ty(Common::None.id())
     }
 
     /// The type that stands for one that is not known.
+    #[inline]
     pub fn unknown_type(&self) -> Type<'_> {
-        self.intern_type(TypeKind::Unknown)
+        self.ty(Common::Unknown.id())
     }
 
     /// The complex number with parts of type `part`.

@@ -7,7 +7,7 @@ pub use strides::{add_sizes, multiply_sizes};
 
 use irglot_syntax::FloatFormat;
 
-use crate::context::Part;
+use crate::context::{Common, Part};
 use crate::id::{handle, handle_list};
 use crate::{Attr, AttrId, Context, NameId, TypeId};
 
@@ -100,6 +100,7 @@ impl<'c> Type<'c> {
     }
 
     /// The width and signedness of an integer type.
+    #[inline]
     pub fn as_integer(self) -> Option<(u32, Signedness)> {
         match *self.kind() {
             TypeKind::Integer { width, signedness } => Some((width, signedness)),
@@ -108,6 +109,7 @@ impl<'c> Type<'c> {
     }
 
     /// The format of a float type.
+    #[inline]
     pub fn as_float(self) -> Option<FloatFormat> {
         match *self.kind() {
             TypeKind::Float(format) => Some(format),
@@ -142,6 +144,7 @@ impl<'c> Type<'c> {
     }
 
     /// Whether it is an integer type of any width and signedness.
+    #[inline]
     pub fn is_integer(self) -> bool {
         self.as_integer().is_some()
     }
@@ -157,31 +160,37 @@ impl<'c> Type<'c> {
     }
 
     /// Whether it is `index`.
+    #[inline]
     pub fn is_index(self) -> bool {
-        matches!(self.kind(), TypeKind::Index)
+        self.id == Common::Index.id()
     }
 
     /// Whether it is a float type.
+    #[inline]
     pub fn is_float(self) -> bool {
         self.as_float().is_some()
     }
 
     /// Whether it is a tensor, ranked or not.
+    #[inline]
     pub fn is_tensor(self) -> bool {
         matches!(self.kind(), TypeKind::Tensor { .. })
     }
 
     /// Whether it is a memref, ranked or not.
+    #[inline]
     pub fn is_memref(self) -> bool {
         matches!(self.kind(), TypeKind::MemRef { .. })
     }
 
     /// Whether it is a vector.
+    #[inline]
     pub fn is_vector(self) -> bool {
         matches!(self.kind(), TypeKind::Vector { .. })
     }
 
     /// Whether it is a tensor, a memref or a vector.
+    #[inline]
     pub fn is_shaped(self) -> bool {
         self.element().is_some()
     }
@@ -196,6 +205,7 @@ impl<'c> Type<'c> {
     }
 
     /// The element type of a shaped type.
+    #[inline]
     pub fn element(self) -> Option<Type<'c>> {
         match *self.kind() {
             TypeKind::Tensor { element, .. }
@@ -206,11 +216,13 @@ impl<'c> Type<'c> {
     }
 
     /// The element type of a shaped type, else the type itself.
+    #[inline]
     pub fn element_or_self(self) -> Type<'c> {
         self.element().unwrap_or(self)
     }
 
     /// The dimensions of a ranked type, with [`DYNAMIC`] for `?`.
+    #[inline]
     pub fn shape(self) -> Option<&'c [i64]> {
         match self.kind() {
             TypeKind::Tensor { shape, .. } | TypeKind::MemRef { shape, .. } => shape.as_deref(),
@@ -297,13 +309,17 @@ impl<'c> Type<'c> {
     }
 
     /// Whether nothing is known about the type: it is opaque or unknown.
+    #[inline]
     pub fn is_unknown(self) -> bool {
-        matches!(self.kind(), TypeKind::Opaque { .. } | TypeKind::Unknown)
+        self.id == Common::Unknown.id()
+            || (self.context.has_unknown_parts() && matches!(self.kind(), TypeKind::Opaque { .. }))
     }
 
     /// Whether the type, or a type or attribute anywhere in it, is opaque or unknown.
+    #[inline]
     pub fn has_unknown_part(self) -> bool {
-        self.context.extent(Part::Type(self.id)).has_unknown
+        self.id == Common::Unknown.id()
+            || (self.context.has_unknown_parts() && self.context.extent(Part::Type(self.id)).has_unknown)
     }
 
     /// How deep its parts nest; 1 without parts.

@@ -153,11 +153,7 @@ impl<'c> Env<'c> {
     /// Whether nothing may be held against a type, since it is unknown.
     #[inline]
     pub fn doubts(self, ty: Type<'_>) -> bool {
-        match ty.kind() {
-            TypeKind::Unknown => true,
-            TypeKind::Opaque { .. } => !self.strict,
-            _ => false,
-        }
+        ty.is_unknown() && (!self.strict || matches!(ty.kind(), TypeKind::Unknown))
     }
 
     /// Whether a type could be the same as another that is spelled differently.

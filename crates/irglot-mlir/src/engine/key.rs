@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 /// A part of an item, by position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Part {
     Operand(u8),
     Result(u8),
@@ -17,6 +17,29 @@ pub(super) enum Part {
     Successors,
     /// A directive's argument that names no part.
     Nothing,
+}
+
+/// A part as one number, which is quicker to compare. Tags are in the order of the parts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Tag(u16);
+
+impl Part {
+    #[inline(always)]
+    pub const fn tag(self) -> Tag {
+        let (kind, index) = match self {
+            Self::Operand(index) => (0, index),
+            Self::Result(index) => (1, index),
+            Self::Attribute(index) => (2, index),
+            Self::Region(index) => (3, index),
+            Self::Successor(index) => (4, index),
+            Self::Operands => (5, 0),
+            Self::Results => (6, 0),
+            Self::Regions => (7, 0),
+            Self::Successors => (8, 0),
+            Self::Nothing => (9, 0),
+        };
+        Tag(u16::from_be_bytes([kind, index]))
+    }
 }
 
 /// Names a part of an op, a type or an attribute: by its name in the definition, as in `op.operand("lhs")`,
@@ -43,27 +66,35 @@ impl Key<'static> {
 }
 
 impl<'a> From<&'a str> for Key<'a> {
+    #[inline(always)]
     fn from(name: &'a str) -> Self {
         Self(Way::Name(name))
     }
 }
 
 impl Key<'_> {
+    #[inline(always)]
     pub(super) const fn of(part: Part) -> Self {
         Self(Way::Part(part))
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn resolve(self, owner: &str, find: impl FnOnce(&str) -> Option<Part>) -> Part {
         match self.0 {
             Way::Part(part) => part,
             Way::Name(name) => match find(name) {
                 Some(part) => part,
-                None => panic!("a hook asks for `{name}`, which the definition of `{owner}` does not have"),
+                None => undeclared(owner, name),
             },
         }
     }
+}
+
+#[cold]
+#[track_caller]
+fn undeclared(owner: &str, name: &str) -> ! {
+    panic!("a hook asks for `{name}`, which the definition of `{owner}` does not have")
 }
 
 /// The arguments of a custom directive. Indexing gives a [`Key`]; past the end, one that names nothing.
@@ -94,6 +125,7 @@ impl Arguments {
 impl Index<usize> for Arguments {
     type Output = Key<'static>;
 
+    #[inline]
     fn index(&self, index: usize) -> &Key<'static> {
         const NOTHING: Key<'static> = Key::of(Part::Nothing);
         self.0.get(index).map_or(&NOTHING, |(key, _)| key)

@@ -180,11 +180,12 @@ impl<'c> Parser<'c> {
     }
 
     fn affine_value(&mut self, inputs: &mut Inputs<'c>, is_symbol: bool) -> Result<AffineExpr> {
-        // The same value twice is one input, so the map depends on the names.
-        self.depends_on_context();
+        // The same value twice is one input, so the map depends on which names are equal.
+        self.trace.has_compared_names = true;
         let operand = self.operand()?;
         let name = (self.text(operand.name), operand.result);
         if let Some(known) = inputs.by_name.get(&name) {
+            self.depends_on_context();
             return Ok(known.clone());
         }
         if let Some((dimensions, symbols)) = &mut inputs.values {

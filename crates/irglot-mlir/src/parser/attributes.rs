@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use irglot_ir::{Attr, AttrKind, DYNAMIC, NameId, Type};
 use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
+use super::cache::likely_bracketed_len;
 use super::literals::{Notation, Number, literal_error};
 use super::{NamedAttrs, Parser};
 use crate::{Era, Result, codes};
@@ -63,6 +64,10 @@ impl<'c> Parser<'c> {
             b'[' => return Ok(context.array_attr(self.list("[", "]", Self::attr)?)),
             b'l' if self.eat_keyword("loc") => return self.enclosed("(", ")", Self::location),
             b'{' => return Ok(self.attr_dict()?.to_attr()),
+            b'd' if self.at_keyword("dense") => {
+                let keyword = self.take("dense".len());
+                return self.dense(keyword.start(), ty);
+            }
             _ if self.at_number() => return self.number_attr(ty),
             _ if self.at_type() => return Ok(context.type_attr(self.ty()?)),
             _ if self.config.era == Era::V2020 && self.at_keyword("opaque") => {
@@ -82,7 +87,6 @@ impl<'c> Parser<'c> {
             "affine_map" => Ok(context.affine_map_attr(self.enclosed("<", ">", Self::affine_map)?)),
             "affine_set" => Ok(context.integer_set_attr(self.enclosed("<", ">", Self::integer_set)?)),
             "array" => self.dense_array(),
-            "dense" => self.dense(start, ty),
             "dense_resource" => self.dense_resource(ty),
             "distinct" => self.distinct(start, ty),
             "sparse" => self.sparse(start, ty),
@@ -151,6 +155,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Adds the entries of a dictionary to `attrs`, if one is next.
+    #[inline]
     pub fn optional_attr_dict(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
         if self.at("{") { self.attr_dict_into(attrs) } else { Ok(()) }
     }
@@ -161,6 +166,23 @@ impl<'c> Parser<'c> {
     }
 
     fn attr_dict_into(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
+        let rest = self.cursor.rest();
+        let len = likely_bracketed_len(rest, b'{', b'}').filter(|_| self.open_recursions.is_empty());
+        let Some(spelling) = len.map(|len| &rest[..len]) else { return self.new_attr_dict(attrs) };
+        let hash = self.dictionaries_by_spelling.hash(spelling);
+        if let Some(index) = self.dictionaries_by_spelling.find(hash, spelling) {
+            attrs.entries.extend_from_slice(&self.dictionaries_by_spelling[index]);
+            self.take(spelling.len());
+            return Ok(());
+        }
+        let first = attrs.entries.len();
+        if let ((), true) = self.reusably(spelling.len(), |parser| parser.new_attr_dict(attrs))? {
+            self.dictionaries_by_spelling.insert(hash, spelling, attrs.entries[first..].into());
+        }
+        Ok(())
+    }
+
+    fn new_attr_dict(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
         let mut seen: HashMap<NameId, Span> = HashMap::default();
         let entry = |parser: &mut Self| {
             let start = parser.offset();
@@ -235,14 +257,14 @@ impl<'c> Parser<'c> {
             self.comma_separated(|parser| parser.array_element(element, &mut words))?;
         }
         self.expect(">")?;
-        Ok(self.context.intern_attr(AttrKind::DenseArray { element: element.id(), words: words.into() }))
+        Ok(self.context.dense_array_attr_of(element, &words))
     }
 
     /// A dense array without its type: `[` (number (`,` number)*)? `]`.
     pub fn bracketed_array(&mut self, element: Type<'c>) -> Result<Attr<'c>> {
         let mut words = Vec::new();
         self.list("[", "]", |parser| parser.array_element(element, &mut words))?;
-        Ok(self.context.intern_attr(AttrKind::DenseArray { element: element.id(), words: words.into() }))
+        Ok(self.context.dense_array_attr_of(element, &words))
     }
 
     fn array_element(&mut self, element: Type<'c>, words: &mut Vec<i64>) -> Result {

@@ -9,6 +9,9 @@ use super::Parser;
 use crate::lexical::{continues_bare_id, starts_bare_id};
 use crate::{Result, codes};
 
+/// Any number of this many decimal digits fits in 64 bits.
+const SMALL_DIGITS: usize = 18;
+
 /// A number as it is written, before its type is known.
 #[derive(Clone, Copy)]
 pub(super) struct Number<'c> {
@@ -30,8 +33,31 @@ pub(super) fn literal_error(span: Span, message: impl Into<String>) -> Diagnosti
     Diagnostic::syntax(codes::LITERAL, span, message)
 }
 
+/// The length and the value of the plain decimal integer that `text` starts with, if it is small.
+#[inline]
+fn small_integer(text: &[u8]) -> Option<(usize, i64)> {
+    let mut value = 0;
+    for (len, &byte) in text.iter().enumerate().take(SMALL_DIGITS) {
+        match byte {
+            b'0'..=b'9' => value = value * 10 + i64::from(byte - b'0'),
+            b'.' | b'x' => break,
+            _ => return (len > 0).then_some((len, value)),
+        }
+    }
+    None
+}
+
 impl Number<'_> {
+    #[inline]
     pub fn to_integer(self) -> Result<Integer> {
+        if self.notation != Notation::Decimal || self.digits.len() > SMALL_DIGITS {
+            return self.to_large_integer();
+        }
+        let magnitude = self.digits.bytes().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
+        Ok(if self.is_negative { -magnitude } else { magnitude }.into())
+    }
+
+    fn to_large_integer(self) -> Result<Integer> {
         let radix = match self.notation {
             Notation::Decimal => 10,
             Notation::Hex => 16,
@@ -86,6 +112,7 @@ impl Number<'_> {
 
 impl<'c> Parser<'c> {
     /// Whether a number is next.
+    #[inline]
     pub fn at_number(&self) -> bool {
         self.peek().is_ascii_digit() || self.at("-")
     }
@@ -132,6 +159,12 @@ impl<'c> Parser<'c> {
     /// Reads an integer that `T` has room for.
     pub fn integer_as<T: TryFrom<i64> + TryFrom<u64>>(&mut self) -> Result<T> {
         let start = self.offset();
+        if let Some((len, value)) = small_integer(self.cursor.rest())
+            && let Ok(value) = T::try_from(value)
+        {
+            self.take(len);
+            return Ok(value);
+        }
         let value = self.big_integer()?;
         let fitted = match value.to_i64() {
             Some(small) => T::try_from(small).ok(),
@@ -157,7 +190,7 @@ impl<'c> Parser<'c> {
 
     /// Reads `true` or `false` if one is next.
     pub fn optional_bool(&mut self) -> Option<bool> {
-        self.optional_keyword_of(&["false", "true"]).map(|index| index == 1)
+        if self.eat_keyword("true") { Some(true) } else { self.eat_keyword("false").then_some(false) }
     }
 
     /// string ::= `"` (any but `"`, `\` and a line feed | `\` ([nt"\] | hex-digit hex-digit))* `"`

@@ -3,6 +3,7 @@
 mod affine;
 mod aliases;
 mod attributes;
+mod cache;
 mod dense;
 mod dialect_symbols;
 mod file;
@@ -17,6 +18,7 @@ mod regions;
 mod scopes;
 mod shaped;
 mod state;
+mod stretches;
 mod templates;
 mod tokens;
 mod types;
@@ -24,17 +26,21 @@ mod v2018;
 mod v2020;
 mod values;
 
+use std::cell::Cell;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 pub(crate) use file::{parse_file, wrap_in_module};
 use foldhash::{HashMap, HashSet};
-use irglot_ir::{Attr, Context, Module, Type};
+use irglot_ir::{Attr, AttrId, Context, Module, NameId, Type, TypeId};
 use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
 pub use state::{NamedAttrs, OpState};
 pub(crate) use v2020::is_standard_op;
 pub use values::{Argument, Operand};
 
-use crate::program::Extras;
+use self::cache::Cache;
+use crate::engine::Given;
+use crate::program::{Extras, Spelling, SpellingShare};
 use crate::registry::Definitions;
 use crate::{Config, Registry, Result};
 
@@ -56,7 +62,8 @@ pub struct Parser<'c> {
     extras: Extras,
     diagnostics: Diagnostics,
     scopes: scopes::Scopes<'c>,
-    labels: Vec<regions::Labels<'c>>,
+    /// For each open region, its block names, if it has any.
+    labels: Vec<Option<regions::Labels<'c>>>,
     aliases: aliases::Aliases<'c>,
     distinct_attrs: HashMap<u64, (Attr<'c>, Span)>,
     /// The dialect that an op without a prefix belongs to here.
@@ -64,19 +71,28 @@ pub struct Parser<'c> {
     /// The self-referring types or attributes that are being read, outermost first.
     open_recursions: Vec<Attr<'c>>,
     /// The first type under each name, for types that a name identifies.
-    named_types: HashMap<irglot_ir::AttrId, Type<'c>>,
+    named_types: HashMap<AttrId, Type<'c>>,
     opaque: opaque::Tally<'c>,
     recovery: recovery::Recovery<'c>,
 
     /// Counts readings that the text alone does not decide. Nothing is cached across one.
-    context_uses: usize,
-    types_by_spelling: HashMap<&'c str, Type<'c>>,
-    op_names: HashMap<(&'c str, &'c str), irglot_ir::NameId>,
-    templates: templates::Templates,
-    pending: fragments::Pending,
+    context_uses: Cell<usize>,
+    types_by_spelling: Cache<TypeId>,
+    dictionaries_by_spelling: Cache<Box<[(NameId, AttrId)]>>,
+    derived_attrs: HashMap<(&'c str, AttrId), Attr<'c>>,
+    op_names: HashMap<(&'c str, &'c str), NameId>,
+    implicit_terminators: Vec<regions::ImplicitTerminator>,
+    templates: templates::Templates<'c>,
+    spellings: SpellingShare,
+    trace: templates::Trace<'c>,
+    read_ahead: Option<regions::ReadAhead>,
+    pending: stretches::Pending,
     reading: fragments::Reading,
     /// States to reuse, so that an op needs no allocation.
-    spare_states: Vec<OpState<'c>>,
+    #[expect(clippy::vec_box, reason = "a state is large, and is moved for each op")]
+    spare_states: Vec<Box<OpState<'c>>>,
+    #[expect(clippy::vec_box, reason = "as for states")]
+    pub(crate) spare_given: Vec<Box<Given<'c>>>,
     /// Names that damaged or opaque text may well define.
     excused_names: HashSet<&'c str>,
 }
@@ -103,7 +119,7 @@ impl<'c> Parser<'c> {
             module,
             extras: Extras::default(),
             diagnostics: Diagnostics::new(),
-            scopes: scopes::Scopes::new(source.text().len()),
+            scopes: scopes::Scopes::new(source.text()),
             labels: Vec::new(),
             aliases: aliases::Aliases::default(),
             distinct_attrs: HashMap::default(),
@@ -112,13 +128,20 @@ impl<'c> Parser<'c> {
             named_types: HashMap::default(),
             opaque: opaque::Tally::default(),
             recovery: recovery::Recovery::default(),
-            context_uses: 0,
-            types_by_spelling: HashMap::default(),
+            context_uses: Cell::new(0),
+            types_by_spelling: Cache::default(),
+            dictionaries_by_spelling: Cache::default(),
+            derived_attrs: HashMap::default(),
             op_names: HashMap::default(),
+            implicit_terminators: Vec::new(),
             templates: templates::Templates::default(),
-            pending: fragments::Pending::default(),
+            spellings: Spelling::share(0, 1),
+            trace: templates::Trace::default(),
+            read_ahead: None,
+            pending: stretches::Pending::default(),
             reading: fragments::Reading::default(),
             spare_states: Vec::new(),
+            spare_given: Vec::new(),
             excused_names: HashSet::default(),
         };
         parser.end_token();
@@ -141,20 +164,43 @@ impl<'c> Parser<'c> {
         self.config.doubts_unknown()
     }
 
-    /// The IR so far.
+    /// The IR so far. A reading that looks at it [depends on context](Self::depends_on_context).
     pub fn module(&self) -> &Module {
+        self.depends_on_context();
         &self.module
     }
 
     /// The IR so far, to add what a custom form leaves out. [`Parser::build`] adds ops.
     pub fn module_mut(&mut self) -> &mut Module {
+        self.depends_on_context();
         &mut self.module
     }
 
     /// Says that what is being read depends on more than its text, or on its value names, so that
     /// it must not be reused for the same text elsewhere.
-    pub fn depends_on_context(&mut self) {
-        self.context_uses += 1;
+    pub fn depends_on_context(&self) {
+        self.context_uses.set(self.context_uses.get() + 1);
+    }
+
+    /// Runs `read`, and says whether its outcome may be kept under the next `len` bytes.
+    #[inline]
+    fn reusably<T>(&mut self, len: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, bool)> {
+        let (start, context_uses) = (self.offset(), self.context_uses.get());
+        let value = read(self)?;
+        Ok((value, start + len == self.previous_end && context_uses == self.context_uses.get()))
+    }
+
+    /// What `derive` gives, which may depend only on `purpose` and `from`. It runs once for each pair.
+    pub fn derived_attr(
+        &mut self,
+        purpose: &'c str,
+        from: Attr<'c>,
+        derive: impl FnOnce() -> Option<Attr<'c>>,
+    ) -> Option<Attr<'c>> {
+        Some(match self.derived_attrs.entry((purpose, from.id())) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(derive()?),
+        })
     }
 
     /// Reads the inside of a type or attribute that may refer to itself by `key`.

@@ -127,14 +127,14 @@ impl<'c> Parser<'c> {
         let operand = self.operand()?;
         let is_annotated = self.peek() == b':' && self.offset() == self.previous_end && !self.at_line_start();
         let is_assigned = self.at("=") && !self.at("==") && !self.at("=>");
-        let is_visible = self.defined_value(operand).is_some();
+        let is_visible = self.scopes.value_of(operand).is_some();
         if is_annotated || is_assigned || previous == "as" {
             mentions.binders.push(operand.name);
             // Some write `%x: i32` for a use, and some assign to what exists.
             mentions.uses.extend(is_visible.then_some(operand));
         } else if is_visible {
             mentions.uses.push(operand);
-        } else if self.scopes.get(self.text(operand.name)).is_none() {
+        } else if self.scopes.get(operand.name).is_none() {
             mentions.unknown.push(operand);
         }
         Ok(())

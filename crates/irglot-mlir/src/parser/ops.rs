@@ -4,8 +4,8 @@ use irglot_ir::{Attr, BlockId, NameId, NewOp, OpId, TypeId, ValueId};
 use irglot_syntax::{Diagnostic, Span, Stage, counted};
 use smallvec::SmallVec;
 
-use super::fragments::ASSUMED_DIALECT;
 use super::opaque::UNKNOWN_DIALECT;
+use super::templates::{Line, Trace};
 use super::{OpState, Parser};
 use crate::registry::Known;
 use crate::{Era, OpTraits, Result, codes};
@@ -19,6 +19,14 @@ pub(super) struct ResultName {
 
 pub(super) type ResultNames = SmallVec<[ResultName; 2]>;
 
+/// Where an op stands, and what is written before its name.
+#[derive(Clone, Copy)]
+pub(super) struct Head<'a> {
+    pub block: BlockId,
+    pub start: usize,
+    pub names: &'a [ResultName],
+}
+
 pub(super) fn named_count(names: &[ResultName]) -> usize {
     names.iter().map(|name| name.count as usize).sum()
 }
@@ -26,27 +34,29 @@ pub(super) fn named_count(names: &[ResultName]) -> usize {
 impl<'c> Parser<'c> {
     /// Reads an op into `block`. After an error it goes on at the next op, and leaves an opaque op
     /// in this one's place, so that the uses of its results are no further errors.
+    #[inline]
     pub(super) fn op_or_recover(&mut self, block: BlockId) {
-        if self.ops_from_fragment(block) {
-            return;
+        if !self.ops_from_fragment(block)
+            && let Err(first_line) = self.op_from_template(block)
+        {
+            self.new_op(block, first_line);
         }
-        let start = self.offset();
-        let mut names = ResultNames::new();
-        let result = match self.result_names(&mut names) {
-            Ok(()) if self.op_from_template(block, start, &names) => return,
-            other => other,
-        };
+    }
 
-        let mut state =
-            self.spare_states.pop().unwrap_or_else(|| OpState::new(self.context, "", Span::default()));
+    /// Reads an op that has no template.
+    #[inline(never)]
+    fn new_op(&mut self, block: BlockId, first_line: Option<Line>) {
+        let (start, mut names) = (self.offset(), ResultNames::new());
+        let has_names = self.result_names(&mut names);
+        let head = Head { block, start, names: &names };
+        let new_state = || Box::new(OpState::new(self.context, "", Span::default()));
+        let mut state = self.spare_states.pop().unwrap_or_else(new_state);
         state.name_span = Span::default();
-        state.named_results = named_count(&names);
-        let outer_dialect = self.default_dialect;
-        let result = result.and_then(|()| self.op(block, start, &names, &mut state));
-        self.default_dialect = outer_dialect;
-        if let Err(error) = result {
-            self.recover(start, error);
-            self.add_faulty_op(block, start, &names, &mut state);
+        state.named_results = named_count(head.names);
+        if let Err(error) = has_names.and_then(|()| self.op(head, first_line, &mut state)) {
+            self.read_ahead = None;
+            self.recover(head.start, error);
+            self.add_faulty_op(head.block, head.start, head.names, &mut state);
         }
         state.clear();
         self.spare_states.push(state);
@@ -61,6 +71,9 @@ impl<'c> Parser<'c> {
         loop {
             let span = self.value_name()?;
             names.push(ResultName { span, count: 1 });
+            if self.eat("=") {
+                return Ok(());
+            }
             if self.eat(":") {
                 let count: std::num::NonZeroU32 = self.integer_as::<u32>()?.try_into().map_err(|_| {
                     Diagnostic::syntax(
@@ -79,35 +92,44 @@ impl<'c> Parser<'c> {
     }
 
     /// op ::= results (generic-op | custom-op) trailing-location
-    fn op(&mut self, block: BlockId, start: usize, names: &[ResultName], state: &mut OpState<'c>) -> Result {
-        let (context_uses, region_count) = (self.context_uses, self.module.region_count());
-        let pending = self.templates.take_pending();
-        if self.peek() == b'"' {
-            self.generic_op(state)?
-        } else {
-            self.custom_op(state)?
-        }
+    fn op(&mut self, head: Head<'_>, first_line: Option<Line>, state: &mut OpState<'c>) -> Result {
+        let (context_uses, outer_dialect) = (self.context_uses.get(), self.default_dialect);
+        self.trace = Trace::of(first_line);
+        let form = if self.peek() == b'"' { self.generic_op(state) } else { self.custom_op(state) };
+        self.default_dialect = outer_dialect;
+        form?;
         if self.config.era == Era::V2020 {
-            self.upgrade_parts(block, state)?;
+            self.upgrade_parts(head.block, state)?;
         }
         if !state.is_opaque {
             self.complete(state)?;
         }
         let end = self.previous_end;
-        let alias = self.optional_op_location_alias();
-        let location = if alias.is_none() { self.optional_location()? } else { None };
+        let (alias, location) = self.op_location()?;
 
-        if !names.is_empty() && state.named_results != state.results.len() {
+        if let Some(first) = head.names.first().filter(|_| state.named_results != state.results.len()) {
             let (has, named) = (counted(state.results.len(), "result"), counted(state.named_results, "name"));
             let message = format!("`{}` has {has} here, but {named}", state.name());
-            return Err(Diagnostic::syntax(codes::RESULT_COUNT, names[0].span, message));
+            return Err(Diagnostic::syntax(codes::RESULT_COUNT, first.span, message));
         }
-        let op = self.add(block, state, names, self.span_from(start), location);
+        let op = self.add(head, state, self.span_from(head.start), location);
         self.aliases.of_ops.extend(alias.map(|alias| (op, alias)));
-        if context_uses == self.context_uses && region_count == self.module.region_count() {
-            self.remember_template(pending, op, state, end);
+        if context_uses == self.context_uses.get() {
+            self.remember_template(head, op, state, end);
         }
         Ok(())
+    }
+
+    /// Reads any location after an op. An alias is given as it is written, and looked up at the end.
+    #[inline]
+    pub(super) fn op_location(&mut self) -> Result<(Option<Span>, Option<Attr<'c>>)> {
+        if !self.cursor.at("loc") {
+            return Ok((None, None));
+        }
+        match self.optional_op_location_alias() {
+            Some(alias) => Ok((Some(alias), None)),
+            None => Ok((None, self.optional_location()?)),
+        }
     }
 
     /// custom-op ::= bare-id, then whatever its definition reads
@@ -115,7 +137,6 @@ impl<'c> Parser<'c> {
         let written = self.peek_keyword().ok_or_else(|| self.expected_op(state))?;
         state.name_span = self.take(written.len());
         state.name = self.full_name(written);
-        self.note_default_dialect(state.name_span);
         if self.config.era == Era::V2020 && self.old_custom_op(state)? {
             return Ok(());
         }
@@ -138,22 +159,17 @@ impl<'c> Parser<'c> {
         if state.named_results == 0 { self.mistaken("an op") } else { self.expected("an op") }
     }
 
-    /// A fragment holds only under the dialect it was read with, if that gave an op its prefix.
-    #[inline]
-    pub(super) fn note_default_dialect(&mut self, name: Span) {
-        if std::ptr::eq(self.default_dialect, ASSUMED_DIALECT) && !self.reading.leans_on_dialect {
-            self.reading.leans_on_dialect = !self.text(name).bytes().any(|byte| byte == b'.' || byte == b'"');
-        }
-    }
-
     /// The name with the default dialect's prefix, if it has none.
     fn full_name(&mut self, written: &'c str) -> NameId {
         let (context, dialect) = (self.context, self.default_dialect);
-        *self.op_names.entry((dialect, written)).or_insert_with(|| {
-            match written.contains('.') || matches!(dialect, "" | UNKNOWN_DIALECT) {
-                true => context.name_id(written),
-                false => context.name_id(&format!("{dialect}.{written}")),
-            }
+        if written.bytes().any(|byte| byte == b'.') {
+            return context.name_id(written);
+        }
+        self.trace.leans_on_dialect = true;
+        self.lean_on_dialect();
+        *self.op_names.entry((dialect, written)).or_insert_with(|| match dialect {
+            "" | UNKNOWN_DIALECT => context.name_id(written),
+            _ => context.name_id(&format!("{dialect}.{written}")),
         })
     }
 
@@ -198,43 +214,64 @@ impl<'c> Parser<'c> {
 
     /// Moves properties out of the attributes, and lets the definition finish the op.
     pub(super) fn complete(&mut self, state: &mut OpState<'c>) -> Result {
+        let known = self.definitions.get(state.name);
+        if !state.attributes.is_empty() {
+            self.move_properties(state, known)?;
+        }
+        known.map_or(Ok(()), |known| known.definition.complete(self, state))
+    }
+
+    fn move_properties(&self, state: &mut OpState<'c>, known: Option<Known<'c>>) -> Result {
         let entries = &mut state.attributes.entries;
         entries.sort_by_key(|&(name, _)| name);
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             let message = format!("`{}` is given twice", self.context.name(pair[0].0));
             return Err(Diagnostic::syntax(codes::REDEFINED, state.name_span, message));
         }
-        let Some(Known { definition, .. }) = self.definitions.get(state.name) else { return Ok(()) };
-        state.attributes.retain(|name, value| {
-            let is_property = definition.is_property(name);
+        let Some(Known { definition, .. }) = known else { return Ok(()) };
+        state.attributes.entries.retain(|&(name, value)| {
+            let is_property = definition.is_property(self.context.name(name));
             if is_property {
-                state.properties.set(name, value);
+                state.properties.set_id(name, self.context.attr(value));
             }
             !is_property
         });
-        definition.complete(self, state)
+        Ok(())
     }
 
     /// Adds an op that the text does not show to `block`, and gives its results.
     pub fn build(&mut self, block: BlockId, mut state: OpState<'c>) -> Result<Vec<ValueId>> {
+        self.depends_on_context();
         self.complete(&mut state)?;
-        let op = self.add(block, &state, &[], state.name_span, None);
+        let op = self.add(
+            Head { block, start: state.name_span.start(), names: &[] },
+            &state,
+            state.name_span,
+            None,
+        );
         Ok(self.module.op(op).results().map(|result| result.id()).collect())
     }
 
+    /// Adds an op that has as many results as its head names, or any number without names.
     pub(super) fn add(
         &mut self,
-        block: BlockId,
+        head: Head<'_>,
         state: &OpState<'c>,
-        names: &[ResultName],
         span: Span,
         location: Option<Attr<'c>>,
     ) -> OpId {
-        let results: SmallVec<[TypeId; 4]> = state.results.iter().map(|ty| ty.id()).collect();
+        let mut results: SmallVec<[TypeId; 4]> = SmallVec::new();
+        state.results.iter().for_each(|ty| results.push(ty.id()));
+        let mut result_spans: SmallVec<[Span; 2]> = SmallVec::new();
+        for name in head.names {
+            (0..name.count).for_each(|_| result_spans.push(name.span));
+        }
+        let mut next = self.module.value_count();
         let new = NewOp::new(state.name)
             .operands(&state.operands)
             .operand_spans(&state.operand_spans)
             .results(&results)
+            .result_spans(&result_spans)
             .regions(&state.regions)
             .successors(&state.successors)
             .properties(state.raw_properties.map(Attr::id).or_else(|| state.properties.to_optional_id()))
@@ -242,22 +279,8 @@ impl<'c> Parser<'c> {
             .location(location.map(Attr::id))
             .spans(span, state.name_span)
             .opaque(state.is_opaque);
-        self.add_with_names(block, new, names)
-    }
-
-    /// Adds an op that has as many results as `names` name, or any number without names.
-    #[inline]
-    pub(super) fn add_with_names(&mut self, block: BlockId, new: NewOp<'_>, names: &[ResultName]) -> OpId {
-        let mut next = self.module.value_count();
-        let op = match names {
-            [] => self.module.add_op(block, new),
-            [ResultName { span, count: 1 }] => self.module.add_op(block, new.result_spans(&[*span])),
-            _ => {
-                let spans = names.iter().flat_map(|name| std::iter::repeat_n(name.span, name.count as usize));
-                self.module.add_op(block, new.result_spans(&spans.collect::<Vec<_>>()))
-            }
-        };
-        for name in names {
+        let op = self.module.add_op(head.block, new);
+        for name in head.names {
             self.define(name.span, ValueId::from_index(next), name.count);
             next += name.count as usize;
         }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use irglot_ir::{BlockId, ValueId};
 use irglot_syntax::{Cursor, Diagnostic, Span, limits};
 
-use super::ops::ResultName;
+use super::ops::{Head, ResultName};
 use super::values::ForwardUse;
 use super::{OpState, Parser};
 use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len};
@@ -19,7 +19,7 @@ pub(super) struct Recovery<'c> {
     pub typo_searches: usize,
     /// Text before this was read as a region, and need not be skipped.
     pub last_region_end: usize,
-    has_given_up: bool,
+    pub has_given_up: bool,
 }
 
 /// The results of a faulty op beyond this many are not made, only excused.
@@ -52,6 +52,7 @@ pub(super) fn looks_like_statement(mut ahead: Cursor<'_>) -> bool {
 }
 
 impl<'c> Parser<'c> {
+    #[inline]
     pub(super) fn has_given_up(&self) -> bool {
         self.recovery.has_given_up || self.diagnostics.is_full()
     }
@@ -147,7 +148,7 @@ impl<'c> Parser<'c> {
         names: &[ResultName],
         state: &mut OpState<'c>,
     ) {
-        let is_new = |name: &&ResultName| self.scopes.get(self.text(name.span)).is_none();
+        let is_new = |name: &&ResultName| self.scopes.get(name.span).is_none();
         let bounded = |name: &ResultName| ResultName { count: name.count.min(MOST_FAULTY_RESULTS), ..*name };
         let names: Vec<ResultName> = names.iter().filter(is_new).map(bounded).collect();
         if state.name_span.is_empty() {
@@ -157,6 +158,7 @@ impl<'c> Parser<'c> {
         state.successors.clear();
         state.results = vec![self.context.unknown_type(); super::ops::named_count(&names)];
         let text = self.text(self.span_from(start)).trim_ascii_end();
-        self.add(block, state, &names, Span::new(start, start + text.len()), None);
+        let head = Head { block, start, names: &names };
+        self.add(head, state, Span::new(start, start + text.len()), None);
     }
 }

@@ -1,10 +1,12 @@
 //! Regions, blocks and successors.
 
 use foldhash::HashMap;
-use irglot_ir::{Attr, BlockId, NewArgument, RegionId, Type, ValueId};
+use irglot_ir::{Attr, AttrId, BlockId, NameId, NewArgument, NewOp, RegionId, Type, ValueId};
 use irglot_syntax::{Diagnostic, Span};
 
+use super::tokens::Checkpoint;
 use super::{Argument, OpState, Parser};
+use crate::program::Spelling;
 use crate::{OpTraits, Result, codes};
 
 /// The block names of one region.
@@ -18,11 +20,34 @@ pub(super) struct Label {
 
 /// Whether a region sees the names outside it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sight {
+pub(super) enum Sight {
     Outward,
     Isolated,
     /// It may, and it may also define them anew.
     Unknown,
+}
+
+/// What a region is given that its text may leave out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    AsWritten,
+    Block,
+    Terminator(NameId),
+}
+
+/// An op that ends regions without being written. It has no parts but default properties.
+#[derive(Clone, Copy)]
+pub(super) struct ImplicitTerminator {
+    name: NameId,
+    properties: Option<AttrId>,
+    spelling: Option<Spelling>,
+}
+
+/// A region that was read for a template, before its op's own parser asks for it.
+pub(super) struct ReadAhead {
+    pub brace: usize,
+    pub region: Result<RegionId>,
+    pub after: Checkpoint,
 }
 
 impl<'c> Parser<'c> {
@@ -30,12 +55,12 @@ impl<'c> Parser<'c> {
     ///
     /// `arguments` are those of the entry block, if the op's syntax has written them already.
     pub fn region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
-        self.nested(|parser| parser.any_region(arguments, Sight::Outward))
+        self.traced_region(arguments, Sight::Outward)
     }
 
     /// A [`region`](Self::region) that cannot see the values outside it, and may reuse their names.
     pub fn isolated_region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
-        self.nested(|parser| parser.any_region(arguments, Sight::Isolated))
+        self.traced_region(arguments, Sight::Isolated)
     }
 
     /// Reads a [`region`](Self::region) if one is next, and else makes one without blocks.
@@ -50,6 +75,11 @@ impl<'c> Parser<'c> {
 
     /// Gives `region` a block if it has none.
     pub fn ensure_block(&mut self, region: RegionId) {
+        self.trace.end_region(region, Ending::Block);
+        self.add_missing_block(region);
+    }
+
+    fn add_missing_block(&mut self, region: RegionId) {
         if self.module.region(region).is_empty() {
             self.module.add_block(region);
         }
@@ -64,17 +94,40 @@ impl<'c> Parser<'c> {
         if has_label {
             self.excused_names.extend(arguments.iter().map(|argument| self.cursor.slice(argument.name)));
         }
-        self.nested(|parser| parser.any_region(if has_label { &[] } else { arguments }, Sight::Unknown))
+        self.traced_region(if has_label { &[] } else { arguments }, Sight::Unknown)
+    }
+
+    /// Reads a region for an op's parser. What goes on inside is no part of the op's own reading.
+    fn traced_region(&mut self, arguments: &[Argument<'c>], sight: Sight) -> Result<RegionId> {
+        let (mut trace, context_uses) = (std::mem::take(&mut self.trace), self.context_uses.get());
+        trace.open_region(self.offset(), arguments, sight, self.default_dialect);
+        let region = match self.read_ahead.take().filter(|ahead| ahead.brace == self.offset()) {
+            Some(ahead) => {
+                self.rewind(ahead.after);
+                ahead.region?
+            }
+            None => self.nested(|parser| parser.any_region(arguments, sight))?,
+        };
+        trace.close_region(region);
+        self.trace = trace;
+        self.context_uses.set(context_uses);
+        Ok(region)
     }
 
     pub(super) fn enter_region(&mut self, is_isolated: bool) {
         self.scopes.enter(is_isolated);
-        self.labels.push(Labels::default());
+        self.labels.push(None);
     }
 
+    #[inline]
     pub(super) fn leave_region(&mut self) {
         self.scopes.leave();
-        let labels = self.labels.pop().unwrap_or_default();
+        if let Some(Some(labels)) = self.labels.pop() {
+            self.report_missing_blocks(&labels);
+        }
+    }
+
+    fn report_missing_blocks(&mut self, labels: &Labels<'c>) {
         if self.has_given_up() || labels.values().all(|label| label.is_defined) {
             return;
         }
@@ -99,6 +152,16 @@ impl<'c> Parser<'c> {
     fn any_region(&mut self, arguments: &[Argument<'c>], sight: Sight) -> Result<RegionId> {
         let start = self.offset();
         self.expect("{")?;
+        self.opened_region(start, arguments, sight)
+    }
+
+    /// Reads a region from past the `{` at `start`.
+    pub(super) fn opened_region(
+        &mut self,
+        start: usize,
+        arguments: &[Argument<'c>],
+        sight: Sight,
+    ) -> Result<RegionId> {
         let region = self.module.add_region();
         self.enter_region(sight == Sight::Isolated);
         if sight == Sight::Unknown {
@@ -189,11 +252,12 @@ impl<'c> Parser<'c> {
 
     fn label(&mut self, span: Span) -> &mut Label {
         let name = self.text(span);
+        self.trace.has_looked_up = true;
         if self.labels.is_empty() {
-            self.labels.push(Labels::default());
+            self.labels.push(None);
         }
         let innermost = self.labels.len() - 1;
-        self.labels[innermost].entry(name).or_insert_with(|| Label {
+        self.labels[innermost].get_or_insert_default().entry(name).or_insert_with(|| Label {
             block: self.module.declare_block(),
             first_mention: span,
             is_defined: false,
@@ -207,7 +271,7 @@ impl<'c> Parser<'c> {
     }
 
     pub(super) fn mentioned_block(&self, span: Span) -> Option<BlockId> {
-        Some(self.labels.last()?.get(self.text(span))?.block)
+        Some(self.labels.last()?.as_ref()?.get(self.text(span))?.block)
     }
 
     pub(super) fn block_named(&mut self, span: Span) -> BlockId {
@@ -216,6 +280,7 @@ impl<'c> Parser<'c> {
 
     /// Makes a region that the text does not show, with one block. Gives the block's arguments too.
     pub fn hidden_region(&mut self, argument_types: &[Type<'c>]) -> (RegionId, BlockId, Vec<ValueId>) {
+        self.depends_on_context();
         let region = self.module.add_region();
         let block = self.module.add_block(region);
         let arguments = argument_types.iter().map(|ty| NewArgument::new(ty.id(), Span::default()));
@@ -226,14 +291,51 @@ impl<'c> Parser<'c> {
     /// Gives `region` a block if it has none, and ends its last block with an op called
     /// `terminator` unless that has a terminator. `owner` is the op being read.
     pub fn ensure_terminator(&mut self, owner: &OpState<'c>, region: RegionId, terminator: &str) -> Result {
-        let last_block = self.module.region(region).blocks().next_back();
-        let ends = |op: irglot_ir::Op<'_>| {
-            self.definitions.get(op.name_id()).is_some_and(|known| known.traits.has(OpTraits::TERMINATOR))
+        self.ensure_terminator_named(owner, region, self.context.name_id(terminator))
+    }
+
+    pub(crate) fn ensure_terminator_named(
+        &mut self,
+        owner: &OpState<'c>,
+        region: RegionId,
+        name: NameId,
+    ) -> Result {
+        self.trace.end_region(region, Ending::Terminator(name));
+        self.end_region(region, Ending::Terminator(name), owner.name_span)
+    }
+
+    /// An op that is added stands at `span`.
+    pub(super) fn end_region(&mut self, region: RegionId, ending: Ending, span: Span) -> Result {
+        if ending != Ending::AsWritten {
+            self.add_missing_block(region);
+        }
+        let (Ending::Terminator(name), Some(block)) =
+            (ending, self.module.region(region).blocks().next_back())
+        else {
+            return Ok(());
         };
-        if last_block.and_then(|block| block.last_op()).is_some_and(ends) {
+        let last = block.last_op().and_then(|op| self.definitions.get(op.name_id()));
+        if last.is_some_and(|known| known.traits.has(OpTraits::TERMINATOR)) {
             return Ok(());
         }
-        let block = last_block.map(|block| block.id()).unwrap_or_else(|| self.module.add_block(region));
-        self.build(block, OpState::new(self.context, terminator, owner.name_span)).map(drop)
+        let block = block.id();
+        let ImplicitTerminator { properties, spelling, .. } = self.implicit_terminator(name, span)?;
+        let op = self.module.add_op(block, NewOp::new(name).properties(properties).spans(span, span));
+        if let Some(spelling) = spelling {
+            self.extras.set_spelling(op, spelling);
+        }
+        Ok(())
+    }
+
+    fn implicit_terminator(&mut self, name: NameId, span: Span) -> Result<ImplicitTerminator> {
+        if let Some(&known) = self.implicit_terminators.iter().find(|known| known.name == name) {
+            return Ok(known);
+        }
+        let mut state = OpState::with_name(self.context, name, span);
+        self.complete(&mut state)?;
+        let (properties, spelling) = (state.properties.to_optional_id(), self.spellings.next());
+        let terminator = ImplicitTerminator { name, properties, spelling };
+        self.implicit_terminators.push(terminator);
+        Ok(terminator)
     }
 }

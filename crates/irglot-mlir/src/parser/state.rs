@@ -43,6 +43,21 @@ impl<'c> NamedAttrs<'c> {
         self.entries.push((name, value.id()));
     }
 
+    /// [`get`](Self::get) for a name that is already interned.
+    #[inline]
+    pub fn get_id(&self, name: NameId) -> Option<Attr<'c>> {
+        self.entries.iter().rfind(|&&(key, _)| key == name).map(|&(_, value)| self.context.attr(value))
+    }
+
+    /// [`set`](Self::set) for a name that is already interned.
+    #[inline]
+    pub fn set_id(&mut self, name: NameId, value: Attr<'_>) {
+        match self.entries.iter_mut().rfind(|(key, _)| *key == name) {
+            Some(entry) => entry.1 = value.id(),
+            None => self.push_id(name, value),
+        }
+    }
+
     /// Takes out the attribute called `name`.
     pub fn remove(&mut self, name: &str) -> Option<Attr<'c>> {
         self.position(name).map(|index| self.context.attr(self.entries.remove(index).1))
@@ -66,7 +81,7 @@ impl<'c> NamedAttrs<'c> {
 
     /// The attributes as a dictionary.
     pub fn to_attr(&self) -> Attr<'c> {
-        self.context.dictionary_attr_of_ids(self.entries.clone())
+        self.context.dictionary_attr_of_ids(&self.entries)
     }
 
     pub(super) fn to_optional_id(&self) -> Option<AttrId> {

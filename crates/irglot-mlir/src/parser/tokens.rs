@@ -13,18 +13,38 @@ pub struct Checkpoint {
     previous_end: usize,
 }
 
+/// Whether a token surely starts with this byte.
+#[inline(always)]
+fn starts_token(byte: u8) -> bool {
+    byte > b' ' && byte != b'/'
+}
+
 impl<'c> Parser<'c> {
     /// Ends a token at the cursor, and moves past white space and comments to the next.
     #[inline]
     pub(super) fn end_token(&mut self) {
         self.previous_end = self.cursor.offset();
-        self.cursor.eat(b' ');
-        if self.cursor.peek() <= b' ' || self.cursor.peek() == b'/' {
-            self.skip_trivia();
+        match *self.cursor.rest() {
+            [next, ..] if starts_token(next) => {}
+            [b' ', next, ..] if starts_token(next) => self.cursor.advance(1),
+            _ => self.skip_trivia(),
         }
     }
 
+    #[inline(never)]
     fn skip_trivia(&mut self) {
+        // Mostly a line ends here, and the next has spaces and then a token.
+        if let [b'\n', line @ ..] = self.cursor.rest() {
+            let indent = run_length(line, |byte| byte == b' ');
+            if line.get(indent).is_some_and(|&byte| starts_token(byte)) {
+                return self.cursor.advance(1 + indent);
+            }
+        }
+        self.skip_any_trivia();
+    }
+
+    #[inline(never)]
+    fn skip_any_trivia(&mut self) {
         loop {
             let is_space =
                 |byte: u8| (byte == b' ') | (byte == b'\n') | (byte == b'\t') | (byte == b'\r') | (byte == 0);
@@ -46,6 +66,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Goes on as if a token had ended at `offset`.
+    #[inline]
     pub(super) fn resume_at(&mut self, offset: usize) {
         self.cursor.seek(offset);
         self.end_token();
@@ -70,11 +91,13 @@ impl<'c> Parser<'c> {
     }
 
     /// The current place, for looking further ahead than one token.
+    #[inline]
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { offset: self.offset(), previous_end: self.previous_end }
     }
 
     /// Goes back to a place. Regions that were read since stay in the module.
+    #[inline]
     pub fn rewind(&mut self, checkpoint: Checkpoint) {
         self.cursor.seek(checkpoint.offset);
         self.previous_end = checkpoint.previous_end;
@@ -142,14 +165,15 @@ impl<'c> Parser<'c> {
     }
 
     /// Reads this bare identifier.
+    #[inline]
     pub fn expect_keyword(&mut self, keyword: &str) -> Result {
-        if self.eat_keyword(keyword) {
-            Ok(())
-        } else {
-            Err(self
-                .mistaken(&format!("`{keyword}`"))
-                .with_suggestion(self.peek_keyword().unwrap_or_default(), [keyword]))
-        }
+        if self.eat_keyword(keyword) { Ok(()) } else { Err(self.expected_keyword(keyword)) }
+    }
+
+    #[cold]
+    fn expected_keyword(&self, keyword: &str) -> Diagnostic {
+        self.mistaken(&format!("`{keyword}`"))
+            .with_suggestion(self.peek_keyword().unwrap_or_default(), [keyword])
     }
 
     /// Reads any bare identifier that is next.
@@ -166,7 +190,8 @@ impl<'c> Parser<'c> {
 
     /// Reads one of `keywords` if it is next, and gives its index.
     pub fn optional_keyword_of(&mut self, keywords: &[&str]) -> Option<usize> {
-        keywords.iter().position(|keyword| self.eat_keyword(keyword))
+        let first = self.peek();
+        keywords.iter().position(|keyword| keyword.bytes().next() == Some(first) && self.eat_keyword(keyword))
     }
 
     /// Reads one of `keywords`, and gives its index.
@@ -194,7 +219,8 @@ impl<'c> Parser<'c> {
 
     /// item (`,` item)*
     pub fn comma_separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let mut items = vec![item(self)?];
+        let mut items = Vec::with_capacity(4);
+        items.push(item(self)?);
         while self.eat(",") {
             items.push(item(self)?);
         }
@@ -202,6 +228,7 @@ impl<'c> Parser<'c> {
     }
 
     /// open (item (`,` item)*)? close
+    #[inline]
     pub fn list<T>(
         &mut self,
         open: &str,
@@ -213,10 +240,16 @@ impl<'c> Parser<'c> {
             return Ok(Vec::new());
         }
         let items = self.comma_separated(item)?;
-        if self.eat(close) { Ok(items) } else { Err(self.expected(&format!("`,` or `{close}`"))) }
+        if self.eat(close) { Ok(items) } else { Err(self.unclosed_list(close)) }
+    }
+
+    #[cold]
+    fn unclosed_list(&self, close: &str) -> Diagnostic {
+        self.expected(&format!("`,` or `{close}`"))
     }
 
     /// A [`list`](Self::list) if `open` is next, else no items.
+    #[inline]
     pub fn optional_list<T>(
         &mut self,
         open: &str,
@@ -227,6 +260,7 @@ impl<'c> Parser<'c> {
     }
 
     /// open inside close
+    #[inline]
     pub fn enclosed<T>(
         &mut self,
         open: &str,

@@ -1,15 +1,14 @@
 //! Builtin types other than the shaped ones, and lists of types.
 
 use irglot_ir::{Signedness, Type};
-use irglot_syntax::{Diagnostic, FloatFormat, Span};
+use irglot_syntax::{Diagnostic, FloatFormat, Span, run_length};
 
 use super::Parser;
+use super::cache::likely_bracketed_len;
+use crate::lexical::{continues_bare_id, continues_suffix_id};
 use crate::{Result, codes};
 
 const WIDEST_INTEGER: u32 = (1 << 24) - 1;
-
-/// Types with a longer spelling are parsed each time.
-const LONGEST_CACHED: usize = 400;
 
 const KEYWORDS: [&str; 7] = ["tensor", "memref", "vector", "complex", "tuple", "index", "none"];
 
@@ -29,7 +28,8 @@ fn split_integer_type(word: &str) -> Option<(Signedness, &str)> {
 }
 
 pub(super) fn starts_builtin_type(word: &str) -> bool {
-    KEYWORDS.contains(&word) || split_integer_type(word).is_some() || FloatFormat::from_name(word).is_some()
+    let is_keyword = matches!(word, "tensor" | "memref" | "vector" | "complex" | "tuple" | "index" | "none");
+    is_keyword || split_integer_type(word).is_some() || FloatFormat::from_name(word).is_some()
 }
 
 impl<'c> Parser<'c> {
@@ -48,41 +48,41 @@ impl<'c> Parser<'c> {
         if self.peek() == b'(' {
             return self.nested(Self::function_type);
         }
-        let spelling = self.likely_type_spelling().filter(|_| self.open_recursions.is_empty());
-        if let Some((spelling, &ty)) = spelling.and_then(|text| self.types_by_spelling.get_key_value(text)) {
-            self.take(spelling.len());
-            return Ok(ty);
+        let Some(spelling) = self.likely_type_spelling().filter(|_| self.open_recursions.is_empty()) else {
+            return self.nested(Self::non_function_type);
+        };
+        let hash = self.types_by_spelling.hash(spelling);
+        match self.types_by_spelling.find(hash, spelling) {
+            Some(index) => {
+                self.take(spelling.len());
+                Ok(self.context.ty(self.types_by_spelling[index]))
+            }
+            None => self.new_type(hash, spelling),
         }
-        let (start, context_uses) = (self.offset(), self.context_uses);
-        let ty = self.nested(Self::non_function_type)?;
-        if let Some(spelling) = spelling
-            && start + spelling.len() == self.previous_end
-            && context_uses == self.context_uses
-        {
-            self.types_by_spelling.insert(spelling, ty);
+    }
+
+    #[inline(never)]
+    fn new_type(&mut self, hash: u64, spelling: &[u8]) -> Result<Type<'c>> {
+        let (ty, is_reusable) =
+            self.reusably(spelling.len(), |parser| parser.nested(Self::non_function_type))?;
+        if is_reusable {
+            self.types_by_spelling.insert(hash, spelling, ty.id());
         }
         Ok(ty)
     }
 
-    /// A name, and up to the matching `>` if `<` follows it. That may not be the whole type, but it
-    /// is if the same text was one before.
+    /// A name, and up to the matching `>` if `<` follows it.
     #[inline]
-    fn likely_type_spelling(&self) -> Option<&'c str> {
-        let mut ahead = self.cursor;
-        if ahead.eat(b'!') {
-            ahead.take_word(crate::lexical::continues_suffix_id);
-        } else {
-            ahead.take_word(crate::lexical::continues_bare_id);
+    fn likely_type_spelling(&self) -> Option<&'c [u8]> {
+        let rest = self.cursor.rest();
+        let name_len = match rest {
+            [b'!', name @ ..] => 1 + run_length(name, continues_suffix_id),
+            _ => run_length(rest, continues_bare_id),
+        };
+        match rest.get(name_len) {
+            Some(b'<') => Some(&rest[..likely_bracketed_len(rest, b'<', b'>')?]),
+            _ => Some(&rest[..name_len]),
         }
-        if ahead.peek() == b'<' {
-            let mut depth = 0;
-            let close = ahead.rest().iter().take(LONGEST_CACHED).position(|&byte| {
-                depth += i32::from(byte == b'<') - i32::from(byte == b'>');
-                depth == 0
-            });
-            ahead.advance(close? + 1);
-        }
-        Some(ahead.text_from(self.offset()))
     }
 
     fn non_function_type(&mut self) -> Result<Type<'c>> {

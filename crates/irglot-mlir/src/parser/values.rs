@@ -144,29 +144,25 @@ impl<'c> Parser<'c> {
         operands.iter().try_for_each(|&operand| self.resolve(state, operand, ty))
     }
 
-    /// The value that `operand` names, if it is defined by now.
-    #[inline]
-    pub(super) fn defined_value(&self, operand: Operand) -> Option<ValueId> {
-        let binding = self.scopes.get(self.text(operand.name))?;
-        (operand.result < binding.count)
-            .then(|| ValueId::from_index(binding.first.index() + operand.result as usize))
-    }
-
     /// The value that an opaque op seems to use. It is no error if that is never defined.
     pub(super) fn guessed_value(&mut self, operand: Operand) -> Result<ValueId> {
         self.value(operand, true)
     }
 
     /// The value that `operand` names, or a placeholder of unknown type.
+    #[inline]
     fn value(&mut self, operand: Operand, is_guess: bool) -> Result<ValueId> {
-        if let Some(value) = self.defined_value(operand) {
-            return Ok(value);
-        }
-        if let Some(import) = self.import(operand, self.context.unknown_type().id()) {
+        self.trace.has_looked_up = true;
+        self.scopes.value_of(operand).map_or_else(|| self.undefined_value(operand, is_guess), Ok)
+    }
+
+    fn undefined_value(&mut self, operand: Operand, is_guess: bool) -> Result<ValueId> {
+        let unknown = self.context.unknown_type().id();
+        if let Some(import) = self.reading.import(&mut self.module, &mut self.scopes, operand, unknown) {
             return Ok(import);
         }
         let name = self.text(operand.name);
-        if let Some(binding) = self.scopes.get(name)
+        if let Some(binding) = self.scopes.get(operand.name)
             && !self.excused_names.contains(name)
         {
             let message = format!(
@@ -184,7 +180,7 @@ impl<'c> Parser<'c> {
             earlier.is_guess &= is_guess;
             return Ok(earlier.placeholder);
         }
-        let placeholder = self.module.add_placeholder(self.context.unknown_type().id(), operand.name);
+        let placeholder = self.module.add_placeholder(unknown, operand.name);
         let meant = if is_guess { None } else { self.likely_meant(name) };
         let forward = ForwardUse { result: operand.result, placeholder, meant, is_guess };
         self.recovery.forward_uses.entry(key).or_default().push(forward);
@@ -202,10 +198,15 @@ impl<'c> Parser<'c> {
     }
 
     /// The value that `operand` names. One of unknown type gets `ty`, and any other must have it.
+    #[inline]
     fn typed_value(&mut self, operand: Operand, ty: Type<'c>) -> Result<ValueId> {
         let id = self.value(operand, false)?;
+        if self.module.value(id).type_id() == ty.id() { Ok(id) } else { self.retyped_value(operand, id, ty) }
+    }
+
+    fn retyped_value(&mut self, operand: Operand, id: ValueId, ty: Type<'c>) -> Result<ValueId> {
         let value = self.module.value(id);
-        if value.type_id() == ty.id() || matches!(ty.kind(), TypeKind::Unknown) {
+        if matches!(ty.kind(), TypeKind::Unknown) {
             return Ok(id);
         }
         if matches!(value.ty().kind(), TypeKind::Unknown) {
@@ -221,8 +222,7 @@ impl<'c> Parser<'c> {
     /// Gives the name at `span` to `count` values from `first` on.
     #[inline]
     pub(super) fn define(&mut self, span: Span, first: ValueId, count: u32) {
-        let name = self.text(span);
-        if let Err(visible) = self.scopes.define(name, first, count) {
+        if let Err(visible) = self.scopes.define(span, first, count) {
             self.report_redefinition(span, visible.first);
         }
         if !self.recovery.forward_uses.is_empty() {

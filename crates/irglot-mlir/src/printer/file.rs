@@ -8,6 +8,7 @@ use irglot_syntax::{Diagnostic, limits};
 use super::names::Names;
 use super::{PrintError, PrintOptions, Printer};
 use crate::program::Resource;
+use crate::signature::Signatures;
 use crate::{Program, codes};
 
 pub(crate) fn print(
@@ -63,6 +64,7 @@ fn has_hidden_location(program: &Program) -> bool {
 impl<'m> Printer<'m> {
     fn collect_aliases(&mut self, program: &'m Program) {
         self.aliases.start_collecting();
+        self.signatures = Signatures::new(&program.extras);
         self.ops(program.module.body(), false);
         self.out.clear();
         self.distinct_numbers.clear();

@@ -13,6 +13,7 @@ use irglot_ir::{Block, BlockId, Module, Op, Region, Value, Values};
 
 use super::Printer;
 use crate::registry::Definitions;
+use crate::{OpDefinition, Registry};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Stem {
@@ -132,14 +133,17 @@ impl Names {
 }
 
 impl<'m> Namer<'_, 'm> {
+    fn definition(&self, op: Op<'m>) -> Option<(&'m dyn OpDefinition, &'m Registry)> {
+        let definitions = self.definitions?;
+        Some((definitions.get(op.name_id())?.definition, definitions.registry()))
+    }
+
     fn region(&mut self, region: Region<'m>, nested: &mut Vec<Region<'m>>) {
         if let Some(op) = region.parent_op()
-            && let Some(known) = self.definitions.and_then(|definitions| definitions.get(op.name_id()))
+            && let Some((definition, registry)) = self.definition(op)
         {
             let index = op.regions().position(|other| other == region).unwrap_or(0);
-            known
-                .definition
-                .name_arguments(known.registry, op, index, &mut |value, name| self.name(value, name));
+            definition.name_arguments(registry, op, index, &mut |value, name| self.name(value, name));
         }
         for block in region.blocks() {
             for argument in block.arguments() {
@@ -167,11 +171,11 @@ impl<'m> Namer<'_, 'm> {
     }
 
     fn results(&mut self, op: Op<'m>) {
-        if let Some(known) = self.definitions.and_then(|definitions| definitions.get(op.name_id())) {
-            known.definition.name_results(known.registry, op, &mut |value, name| self.name(value, name));
+        if let Some((definition, registry)) = self.definition(op) {
+            definition.name_results(registry, op, &mut |value, name| self.name(value, name));
             if op.regions().len() > 0 {
                 let blocks = &mut self.names.blocks;
-                known.definition.name_blocks(known.registry, op, &mut |block, name| {
+                definition.name_blocks(registry, op, &mut |block, name| {
                     _ = blocks.insert(block.id(), sanitized(name, "$._-"))
                 });
             }

@@ -11,8 +11,8 @@ impl<'m> Verifier<'m> {
     #[inline]
     pub(super) fn check_place_in_block(&self, op: Op<'m>, known: Option<Known<'m>>) -> Result {
         let is_terminator = known.is_some_and(|known| known.traits.has(OpTraits::TERMINATOR));
-        let branches = op.successors().len() > 0 && !op.is_opaque();
-        match op.next().filter(|_| is_terminator || branches) {
+        let branches = || op.successors().len() > 0 && !op.is_opaque();
+        match op.next().filter(|_| is_terminator || branches()) {
             Some(next) => {
                 let error = op_error(codes::TERMINATOR, op, "must be the last op of its block");
                 Err(error.with_note(next.name_span(), "this follows it"))
@@ -21,12 +21,20 @@ impl<'m> Verifier<'m> {
         }
     }
 
+    #[inline]
     pub(super) fn check_blocks(&self, owner: Op<'m>, region: Region<'m>) -> Result {
+        let has_branch = || region.entry().and_then(Block::last_op).is_some_and(|last| !last.is_plain());
+        if region.block_count() > 1 || has_branch() { self.check_branches(owner, region) } else { Ok(()) }
+    }
+
+    fn check_branches(&self, owner: Op<'m>, region: Region<'m>) -> Result {
         if region.block_count() > 1 && self.has_trait(owner, OpTraits::GRAPH_REGIONS) {
             return Err(self.error(owner, "has a graph region, which is at most one block"));
         }
-        let goes_to_entry =
-            |block: &Block<'m>| block.successors().any(|target| Some(target) == region.entry());
+        let entry = region.entry();
+        let goes_to_entry = |block: &Block<'m>| {
+            block.last_op().is_some_and(|last| last.successors().any(|target| Some(target) == entry))
+        };
         match region.blocks().find(goes_to_entry).and_then(Block::last_op) {
             Some(branch) => {
                 let error = op_error(
@@ -40,11 +48,8 @@ impl<'m> Verifier<'m> {
         }
     }
 
+    #[inline]
     pub(super) fn check_block_end(&self, owner: Op<'m>, block: Block<'m>) -> Result {
-        let is_only_block = block.region().is_some_and(|region| region.block_count() == 1);
-        if is_only_block && self.may_have_trait(owner, OpTraits::NO_TERMINATOR) {
-            return Ok(());
-        }
         match block.last_op() {
             None => {
                 let error =
@@ -62,23 +67,25 @@ impl<'m> Verifier<'m> {
             let Some((made, passed)) = definition.successor_operands(self.registry(), op, index) else {
                 continue;
             };
-            let label = op.module().source().slice(target.label());
+            let label = || op.module().source().slice(target.label());
             let error = |message| {
                 Err(op_error(codes::SUCCESSOR, op, message).with_note(target.label(), "the block is here"))
             };
             let (given, taken) = (made + passed.len(), target.arguments().len());
             if given != taken {
                 return error(format!(
-                    "passes {} to `{label}`, which takes {taken}",
-                    counted(given, "value")
+                    "passes {} to `{}`, which takes {taken}",
+                    counted(given, "value"),
+                    label()
                 ));
             }
             let mut pairs = passed.zip(target.arguments().skip(made));
             if let Some((value, argument)) = pairs.find(|(value, argument)| value.ty() != argument.ty()) {
                 let (given, taken) = (self.show_type(value.ty()), self.show_type(argument.ty()));
                 return error(format!(
-                    "passes `{given}` to `{}` of `{label}`, which is `{taken}`",
-                    argument.name()
+                    "passes `{given}` to `{}` of `{}`, which is `{taken}`",
+                    argument.name(),
+                    label()
                 ));
             }
         }

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod parallel;
+mod passed;
 mod symbols;
 mod uses;
 mod walk;
@@ -29,6 +30,9 @@ pub struct Verifier<'m> {
     symbol_tables: RefCell<HashMap<OpId, symbols::Table<'m>>>,
     /// The ops with an error, which no other op's rules should rely on.
     faulty: RefCell<HashSet<OpId>>,
+    pub(crate) passed: passed::Passed,
+    /// Whether any op may have an unknown type or attribute.
+    pub(crate) meets_unknowns: bool,
 }
 
 impl<'m> Verifier<'m> {
@@ -40,6 +44,9 @@ impl<'m> Verifier<'m> {
             definitions: Definitions::new(&config.registry, context),
             symbol_tables: RefCell::default(),
             faulty: RefCell::default(),
+            passed: passed::Passed::default(),
+            meets_unknowns: context.has_unknown_parts()
+                || program.module.has_value_of(context.unknown_type().id()),
         }
     }
 

@@ -34,11 +34,9 @@ fn is_valid(program: &Program) -> bool {
 }
 
 fn signatures_hold(program: &Program, share: Range<usize>) -> bool {
-    let (verifier, mut signatures) = (Verifier::new(program), Signatures::default());
-    let is_new = |&index: &usize| program.extras.repeats.get(index) != Some(&true);
-    share.filter(is_new).map(|index| program.module.op(OpId::from_index(index))).all(|op| {
-        verifier.definition(op).is_none_or(|definition| {
-            signatures.once(op, || definition.verify_signature(&verifier, op)).is_ok()
-        })
+    let (verifier, mut signatures) = (Verifier::new(program), Signatures::new(&program.extras));
+    share.map(|index| program.module.op(OpId::from_index(index))).all(|op| {
+        let verify = || verifier.definition(op).map_or(Ok(()), |it| it.verify_signature(&verifier, op));
+        signatures.once(op, verify).is_ok()
     })
 }

@@ -1,6 +1,6 @@
 //! Checks that each operand's definition reaches its use.
 
-use irglot_ir::{Dominance, Module, Op, Region, Value};
+use irglot_ir::{Block, Dominance, Module, Op, OpId, Region};
 use irglot_syntax::Diagnostic;
 
 use crate::{Result, codes};
@@ -10,34 +10,60 @@ pub(super) struct Scopes<'m> {
     open: Vec<Scope<'m>>,
     /// Each open region's index in `open`, so that an operand costs the same at any depth.
     levels: Vec<u32>,
+    /// Likewise for the current block of each open region, counted from 1.
+    block_levels: Vec<u16>,
 }
 
 struct Scope<'m> {
     region: Region<'m>,
-    /// The op of this region that is, or holds, the op being verified.
-    current: Option<Op<'m>>,
+    /// The op of this region that is, or holds, the op being verified, and its block.
+    current: Option<OpId>,
+    block: Option<Block<'m>>,
     is_graph: bool,
     /// Present for a region of several blocks.
-    dominance: Option<Dominance>,
+    dominance: Option<Box<Dominance>>,
     /// The outermost level whose values are visible.
     floor: usize,
 }
 
 impl<'m> Scopes<'m> {
     pub fn new(module: &Module) -> Self {
-        Self { open: Vec::new(), levels: vec![u32::MAX; module.region_count()] }
+        Self {
+            open: Vec::new(),
+            levels: vec![u32::MAX; module.region_count()],
+            block_levels: vec![0; module.block_count()],
+        }
     }
 
+    #[inline]
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    #[inline]
     pub fn enter(&mut self, region: Region<'m>, is_graph: bool, is_isolated: bool) {
         let level = self.open.len();
         let floor = self.open.last().filter(|_| !is_isolated).map_or(level, |outer| outer.floor);
-        let dominance = (region.block_count() > 1).then(|| Dominance::of(region));
+        let dominance = (region.block_count() > 1).then(|| Box::new(Dominance::of(region)));
         self.levels[region.id().index()] = level as u32;
-        self.open.push(Scope { region, current: None, is_graph, dominance, floor });
+        self.open.push(Scope { region, current: None, block: None, is_graph, dominance, floor });
     }
 
+    #[inline]
+    pub fn enter_block(&mut self, block: Block<'m>) {
+        let level = self.open.len().try_into().unwrap_or(0);
+        if let Some(before) = self.open.last_mut().and_then(|scope| scope.block.replace(block)) {
+            self.block_levels[before.id().index()] = 0;
+        }
+        self.block_levels[block.id().index()] = level;
+    }
+
+    #[inline]
     pub fn leave(&mut self) {
         if let Some(scope) = self.open.pop() {
+            if let Some(block) = scope.block {
+                self.block_levels[block.id().index()] = 0;
+            }
             self.levels[scope.region.id().index()] = u32::MAX;
         }
     }
@@ -45,31 +71,47 @@ impl<'m> Scopes<'m> {
     #[inline]
     pub fn move_to(&mut self, op: Op<'m>) {
         if let Some(scope) = self.open.last_mut() {
-            scope.current = Some(op);
+            scope.current = Some(op.id());
         }
     }
 
-    #[inline]
+    /// Whether each operand is defined earlier in a block that is, or holds, the op's. Most are.
+    #[inline(always)]
+    fn are_defined_above(&self, op: Op<'m>) -> bool {
+        let floor = self.open.last().map_or(0, |innermost| innermost.floor);
+        op.operand_ids().iter().all(|&id| {
+            let value = op.module().value(id);
+            let (definer, Some(block)) = (value.defining_op().map(Op::id), value.block()) else {
+                return false;
+            };
+            let level = usize::from(self.block_levels[block.id().index()]);
+            level > floor && definer < self.open[level - 1].current
+        })
+    }
+
+    #[inline(always)]
     pub fn check_operands(&self, op: Op<'m>) -> Result {
+        if self.are_defined_above(op) { Ok(()) } else { self.check_each_operand(op) }
+    }
+
+    fn check_each_operand(&self, op: Op<'m>) -> Result {
         // What an opaque op uses is a guess.
         let Some(innermost) = self.open.last().filter(|_| !op.is_opaque()) else { return Ok(()) };
+        let own_block = op.block();
         for (index, value) in op.operands().enumerate() {
-            if value
-                .defining_op()
-                .is_some_and(|definer| definer.id() < op.id() && definer.block() == op.block())
-            {
+            // A name that was never defined has been reported by the parser.
+            let (definer, Some(block)) = (value.defining_op().map(Op::id), value.block()) else { continue };
+            if block == own_block && definer < Some(op.id()) {
                 continue;
             }
-            // A name that was never defined has been reported by the parser.
-            let Some(region) = value.block().and_then(|block| block.region()) else { continue };
+            let Some(region) = block.region() else { continue };
             let level = self.levels[region.id().index()] as usize;
             if level < innermost.floor {
                 let isolated = self.open[innermost.floor].region.parent_op().map_or("", Op::name);
                 return Err(use_error(op, index, &format!("is defined outside the isolated `{isolated}`")));
             }
-            let is_dead =
-                innermost.dominance.as_ref().is_some_and(|dominance| !dominance.is_reachable(op.block()));
-            if !is_dead && !self.open.get(level).is_some_and(|scope| scope.sees(value)) {
+            let is_dead = || innermost.dominance.as_ref().is_some_and(|it| !it.is_reachable(own_block));
+            if !self.open.get(level).is_some_and(|scope| scope.sees(block, definer)) && !is_dead() {
                 return Err(use_error(op, index, "is not defined on every path to this use"));
             }
         }
@@ -78,14 +120,14 @@ impl<'m> Scopes<'m> {
 }
 
 impl<'m> Scope<'m> {
-    /// Whether a value of this region reaches the current op.
+    /// Whether a value of `block` reaches the current op. Without a `definer` it is an argument.
     #[inline]
-    fn sees(&self, value: Value<'m>) -> bool {
-        let (Some(user), Some(block)) = (self.current, value.block()) else { return false };
-        if block == user.block() {
-            return self.is_graph || value.defining_op().is_none_or(|definer| definer.id() < user.id());
+    fn sees(&self, block: Block<'m>, definer: Option<OpId>) -> bool {
+        let Some(user) = self.block else { return false };
+        if block == user {
+            return self.is_graph || definer < self.current;
         }
-        self.dominance.as_ref().is_some_and(|dominance| dominance.dominates(block, user.block()))
+        self.dominance.as_ref().is_some_and(|dominance| dominance.dominates(block, user))
     }
 }
 

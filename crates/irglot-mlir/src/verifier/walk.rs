@@ -23,7 +23,7 @@ struct Walk<'a, 'm> {
 }
 
 pub(super) fn verify_all(program: &Program, diagnostics: &mut Diagnostics) {
-    run(program, diagnostics, Some(Signatures::default()), 0..usize::MAX);
+    run(program, diagnostics, Some(Signatures::new(&program.extras)), 0..usize::MAX);
 }
 
 /// Verifies some ops of a module that is numbered in post-order, and whose signatures all hold.
@@ -64,9 +64,26 @@ impl<'m> Walk<'_, 'm> {
     }
 
     /// Verifies an op with all in it, and says whether it is valid.
+    #[inline(always)]
     fn op(&mut self, op: Op<'m>) -> bool {
+        let other_rules =
+            OpTraits::TERMINATOR | OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE | OpTraits::USES_SYMBOLS;
+        let known = self.verifier.definitions.get(op.name_id());
+        let traits = known.map_or(OpTraits::NONE, |known| known.traits);
+        let has_only_uses_left = self.signatures.is_none()
+            && traits.has(OpTraits::SIGNATURE_RULES_ONLY)
+            && !traits.has(other_rules)
+            && op.is_plain()
+            && op.attributes_attr().is_none();
+        if has_only_uses_left {
+            return self.passes(op, self.scopes.check_operands(op));
+        }
+        self.op_in_full(op, known.filter(|_| !op.is_opaque()))
+    }
+
+    #[inline(never)]
+    fn op_in_full(&mut self, op: Op<'m>, known: Option<Known<'m>>) -> bool {
         let verifier = self.verifier;
-        let known = verifier.known(op);
         let uses = self.scopes.check_operands(op);
         let before_regions = uses.and_then(|()| self.before_regions(op, known));
         if !self.passes(op, before_regions) {
@@ -76,7 +93,7 @@ impl<'m> Walk<'_, 'm> {
         let traits = known.map_or(OpTraits::NONE, |known| known.traits);
         let mut is_valid = true;
         for region in op.regions() {
-            is_valid &= with_stack(|| self.region(op, region));
+            is_valid &= self.nested(|walk| walk.region(op, known.map(|known| known.traits), region));
         }
         if op.id().index() >= self.share.end {
             return is_valid;
@@ -84,13 +101,21 @@ impl<'m> Walk<'_, 'm> {
         if traits.has(OpTraits::SYMBOL_TABLE) {
             self.diagnostics.extend(verifier.redefined_symbols(op));
         }
-        if let Some(Known { definition, .. }) = known.filter(|_| is_valid) {
+        if let Some(Known { definition, .. }) =
+            known.filter(|_| is_valid && !traits.has(OpTraits::SIGNATURE_RULES_ONLY))
+        {
             is_valid = self.passes(op, definition.verify_regions(verifier, op));
         }
         if is_valid && traits.has(OpTraits::USES_SYMBOLS) {
             self.symbol_users.push(op);
         }
         is_valid
+    }
+
+    /// Asking for the stack's size costs more than a shallow module's whole nesting.
+    #[inline]
+    fn nested(&mut self, walk: impl FnOnce(&mut Self) -> bool) -> bool {
+        if self.scopes.depth() < 16 { walk(self) } else { with_stack(|| walk(self)) }
     }
 
     #[inline]
@@ -114,25 +139,35 @@ impl<'m> Walk<'_, 'm> {
         if op.successors().len() > 0 {
             verifier.check_successor_arguments(op, definition)?;
         }
-        definition.verify(verifier, op)
+        if traits.has(OpTraits::SIGNATURE_RULES_ONLY) { Ok(()) } else { definition.verify(verifier, op) }
     }
 
-    fn region(&mut self, owner: Op<'m>, region: Region<'m>) -> bool {
+    /// `traits` are those of `owner`, if it is known.
+    fn region(&mut self, owner: Op<'m>, traits: Option<OpTraits>, region: Region<'m>) -> bool {
         let verifier = self.verifier;
-        let is_graph = region.block_count() == 1 && verifier.may_have_trait(owner, OpTraits::GRAPH_REGIONS);
-        self.scopes.enter(region, is_graph, verifier.has_trait(owner, OpTraits::ISOLATED));
+        let may_have = |wanted| traits.is_none_or(|traits| traits.has(wanted));
+        let has_one_block = region.block_count() == 1;
+        let is_isolated = traits.is_some_and(|traits| traits.has(OpTraits::ISOLATED));
+        self.scopes.enter(region, has_one_block && may_have(OpTraits::GRAPH_REGIONS), is_isolated);
+        let needs_terminators = !(has_one_block && may_have(OpTraits::NO_TERMINATOR));
         let mut is_valid = self.passes(owner, verifier.check_blocks(owner, region));
         let (start, mut is_past_share) = (self.share.start, false);
         for block in region.blocks() {
-            for op in block.ops().skip_while(|op| op.id().index() < start) {
-                if is_past_share || self.diagnostics.is_full() {
+            self.scopes.enter_block(block);
+            for op in block.ops() {
+                if op.id().index() < start {
+                    continue;
+                }
+                if is_past_share || (!is_valid && self.diagnostics.is_full()) {
                     break;
                 }
                 self.scopes.move_to(op);
                 is_valid &= self.op(op);
                 is_past_share = op.id().index() >= self.share.end;
             }
-            is_valid &= self.passes(owner, verifier.check_block_end(owner, block));
+            if needs_terminators {
+                is_valid &= self.passes(owner, verifier.check_block_end(owner, block));
+            }
         }
         self.scopes.leave();
         is_valid && !self.diagnostics.is_full()

@@ -4,21 +4,53 @@ use std::fmt::Display;
 
 use irglot_ir::{Attr, BlockId, Context, RegionId, Type};
 use irglot_syntax::{Diagnostic, Span};
-use smallvec::SmallVec;
 
 use super::DefinedOp;
 use super::relation::{Term, Terms, TypeSource, group_terms};
 use super::signature::Arity;
 use crate::engine::Env;
 use crate::engine::enums::Enum;
-use crate::engine::key::{Key, Part};
+use crate::engine::key::{Key, Part, Tag};
 use crate::{NamedAttrs, OpState, Operand, Parser, Result};
 
 /// Items in the order they were read, each with the group that it belongs to.
-pub(super) type Tagged<T, const N: usize> = SmallVec<[(Part, T); N]>;
+type Tagged<T> = Vec<(Tag, T)>;
 
-pub(super) fn members<T: Copy>(items: &[(Part, T)], part: Part) -> impl Iterator<Item = T> + Clone {
-    items.iter().filter(move |(it, _)| *it == part).map(|&(_, item)| item)
+#[inline]
+pub(super) fn members<T: Copy>(items: &[(Tag, T)], part: Part) -> impl Iterator<Item = T> + Clone {
+    let tag = part.tag();
+    items.iter().filter(move |(it, _)| *it == tag).map(|&(_, item)| item)
+}
+
+/// What a custom form has given so far. The parser keeps this between ops, so that an op needs no allocation.
+#[derive(Default)]
+pub(crate) struct Given<'c> {
+    pub(super) operands: Tagged<Operand>,
+    pub(super) types: Tagged<Type<'c>>,
+    pub(super) regions: Tagged<RegionId>,
+    pub(super) successors: Tagged<BlockId>,
+    /// The length of each list in the groups of lists.
+    pub(super) lengths: Tagged<i64>,
+    /// The groups whose types were given, even as none.
+    pub(super) typed: Vec<Tag>,
+}
+
+impl Given<'_> {
+    #[inline]
+    pub(super) fn is_typed(&self, part: Part) -> bool {
+        let tag = part.tag();
+        self.typed.iter().any(|&it| it == tag)
+    }
+
+    #[inline]
+    fn clear(&mut self) {
+        self.operands.clear();
+        self.types.clear();
+        self.regions.clear();
+        self.successors.clear();
+        self.lengths.clear();
+        self.typed.clear();
+    }
 }
 
 /// Collects the parts of an op, in any order.
@@ -29,14 +61,7 @@ pub struct OpBuilder<'c> {
     pub(super) definition: &'c DefinedOp,
     pub(super) env: Env<'c>,
     pub(super) state: OpState<'c>,
-    pub(super) operands: Tagged<Operand, 4>,
-    pub(super) types: Tagged<Type<'c>, 6>,
-    pub(super) regions: Tagged<RegionId, 2>,
-    pub(super) successors: Tagged<BlockId, 2>,
-    /// The length of each list in the groups of lists.
-    pub(super) lengths: Tagged<i64, 2>,
-    /// The groups whose types were given, even as none.
-    pub(super) typed: SmallVec<[Part; 8]>,
+    pub(super) given: Box<Given<'c>>,
 }
 
 impl<'c> OpBuilder<'c> {
@@ -48,39 +73,35 @@ impl<'c> OpBuilder<'c> {
         state: &mut OpState<'c>,
         fill: impl FnOnce(&mut Parser<'c>, &mut Self) -> Result,
     ) -> Result {
-        let mut builder = Self {
-            definition,
-            env: Env::of_parser(parser),
-            state: state.take(),
-            operands: Tagged::new(),
-            types: Tagged::new(),
-            regions: Tagged::new(),
-            successors: Tagged::new(),
-            lengths: Tagged::new(),
-            typed: SmallVec::new(),
-        };
+        let given = parser.spare_given.pop().unwrap_or_default();
+        let mut builder = Self { definition, env: Env::of_parser(parser), state: state.take(), given };
         let result = fill(parser, &mut builder);
         *state = builder.state;
+        builder.given.clear();
+        parser.spare_given.push(builder.given);
         result
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn part<'k>(&self, key: impl Into<Key<'k>>) -> Part {
         key.into().resolve(&self.definition.name, |name| self.definition.signature.find(name))
     }
 
     /// The context to make types and attributes in.
+    #[inline]
     pub fn context(&self) -> &'c Context {
         self.env.context
     }
 
     /// The registry and the context.
+    #[inline]
     pub fn env(&self) -> Env<'c> {
         self.env
     }
 
     /// The op's full name.
+    #[inline]
     pub fn name(&self) -> &'c str {
         &self.definition.name
     }
@@ -96,29 +117,32 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// Whether the definition has a part with this name, for hooks that several ops share.
+    #[inline]
     pub fn declares(&self, name: &str) -> bool {
         self.definition.signature.find(name).is_some()
     }
 
     /// Adds an operand to a group.
+    #[inline]
     #[track_caller]
     pub fn add_operand<'k>(&mut self, key: impl Into<Key<'k>>, operand: Operand) {
         self.add_operands(key, [operand]);
     }
 
     /// Adds operands to a group.
+    #[inline]
     #[track_caller]
     pub fn add_operands<'k>(&mut self, key: impl Into<Key<'k>>, operands: impl IntoIterator<Item = Operand>) {
         let part = self.part(key);
-        self.operands.extend(operands.into_iter().map(|operand| (part, operand)));
+        operands.into_iter().for_each(|operand| self.given.operands.push((part.tag(), operand)));
     }
 
     /// Adds one list to a group that is declared `variadic($lengths)`.
     #[track_caller]
     pub fn add_list<'k>(&mut self, key: impl Into<Key<'k>>, operands: impl IntoIterator<Item = Operand>) {
-        let (part, before) = (self.part(key), self.operands.len());
+        let (part, before) = (self.part(key), self.given.operands.len());
         self.add_operands(Key::of(part), operands);
-        self.lengths.push((part, (self.operands.len() - before) as i64));
+        self.given.lengths.push((part.tag(), (self.given.operands.len() - before) as i64));
     }
 
     /// How many members a group of operands, regions or successors has so far.
@@ -128,19 +152,21 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// Adds a type to a group of operands or results.
+    #[inline]
     #[track_caller]
     pub fn add_type<'k>(&mut self, key: impl Into<Key<'k>>, ty: Type<'c>) {
         self.add_types(key, [ty]);
     }
 
     /// Adds types to a group of operands or results. In the end each operand needs one.
+    #[inline]
     #[track_caller]
     pub fn add_types<'k>(&mut self, key: impl Into<Key<'k>>, types: impl IntoIterator<Item = Type<'c>>) {
         let part = self.part(key);
-        if !self.typed.contains(&part) {
-            self.typed.push(part);
+        if !self.given.is_typed(part) {
+            self.given.typed.push(part.tag());
         }
-        self.types.extend(types.into_iter().map(|ty| (part, ty)));
+        types.into_iter().for_each(|ty| self.given.types.push((part.tag(), ty)));
     }
 
     /// Gives the same type to every operand that a group has so far.
@@ -153,24 +179,22 @@ impl<'c> OpBuilder<'c> {
     /// The types that a group has so far.
     #[track_caller]
     pub fn types<'k>(&self, key: impl Into<Key<'k>>) -> Vec<Type<'c>> {
-        members(&self.types, self.part(key)).collect()
+        members(&self.given.types, self.part(key)).collect()
     }
 
     /// The first type that a group has so far.
     #[track_caller]
     pub fn ty<'k>(&self, key: impl Into<Key<'k>>) -> Option<Type<'c>> {
-        members(&self.types, self.part(key)).next()
+        members(&self.given.types, self.part(key)).next()
     }
 
     /// Sets an attribute or a property.
+    #[inline]
     #[track_caller]
     pub fn set<'k>(&mut self, key: impl Into<Key<'k>>, value: Attr<'c>) {
         if let Part::Attribute(index) = self.part(key) {
-            let name = &self.definition.signature.attribute(index).name;
-            match self.state.properties.get(&name.text) {
-                Some(_) => self.state.properties.set(&name.text, value),
-                None => self.state.properties.push_id(name.id(self.env.context), value),
-            }
+            let name = self.definition.signature.attribute(index).name.id(self.env.context);
+            self.state.properties.set_id(name, value);
         }
     }
 
@@ -179,7 +203,9 @@ impl<'c> OpBuilder<'c> {
     pub fn get<'k>(&self, key: impl Into<Key<'k>>) -> Option<Attr<'c>> {
         let Part::Attribute(index) = self.part(key) else { return None };
         let field = self.definition.signature.attribute(index);
-        self.state.attr(&field.name.text).or_else(|| field.implied_value(self.env))
+        let name = field.name.id(self.env.context);
+        let given = self.state.attributes.get_id(name).or_else(|| self.state.properties.get_id(name));
+        given.or_else(|| field.implied_value(self.env))
     }
 
     /// The enum that an integer attribute or a property is declared with.
@@ -190,6 +216,7 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// The attribute dictionary, as for `parser.optional_attr_dict(op.attributes())`.
+    #[inline]
     pub fn attributes(&mut self) -> &mut NamedAttrs<'c> {
         &mut self.state.attributes
     }
@@ -200,22 +227,23 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// Adds a region. One that is never added has no blocks.
+    #[inline]
     #[track_caller]
     pub fn add_region<'k>(&mut self, key: impl Into<Key<'k>>, region: RegionId) {
-        self.regions.push((self.part(key), region));
+        self.given.regions.push((self.part(key).tag(), region));
     }
 
     /// The first region of a group so far.
     #[track_caller]
     pub fn region<'k>(&self, key: impl Into<Key<'k>>) -> Option<RegionId> {
-        members(&self.regions, self.part(key)).next()
+        members(&self.given.regions, self.part(key)).next()
     }
 
     /// Gives a region the block and the implicit terminator that its text may leave out.
     pub fn ensure_terminator(&self, parser: &mut Parser<'c>, region: RegionId) -> Result {
         let traits = &self.definition.traits;
         if let Some(terminator) = &traits.implicit_terminator {
-            return parser.ensure_terminator(&self.state, region, &terminator.text);
+            return parser.ensure_terminator_named(&self.state, region, terminator.id(self.env.context));
         }
         if traits.is_single_block {
             parser.ensure_block(region);
@@ -226,10 +254,11 @@ impl<'c> OpBuilder<'c> {
     /// Adds a successor.
     #[track_caller]
     pub fn add_successor<'k>(&mut self, key: impl Into<Key<'k>>, block: BlockId) {
-        self.successors.push((self.part(key), block));
+        self.given.successors.push((self.part(key).tag(), block));
     }
 
     /// Reads a part as `$part` in a format would: operands, an attribute, regions or successors.
+    #[inline]
     #[track_caller]
     pub fn parse<'k>(&mut self, parser: &mut Parser<'c>, key: impl Into<Key<'k>>) -> Result {
         self.parse_part(parser, self.part(key))
@@ -265,15 +294,15 @@ impl<'c> TypeSource<'c> for OpBuilder<'c> {
             return self.env.type_in(value).or_else(unknown).map(|ty| Terms::One(Term::Type(ty)));
         }
         let is_list = !matches!(self.definition.signature.arity(part), Arity::One | Arity::Optional);
-        group_terms(is_list, members(&self.types, part)).filter(|_| self.typed.contains(&part))
+        group_terms(is_list, members(&self.given.types, part)).filter(|_| self.given.is_typed(part))
     }
 
     fn count(&self, part: Part) -> usize {
         match part {
-            Part::Operand(_) | Part::Operands => members(&self.operands, part).count(),
-            Part::Region(_) | Part::Regions => members(&self.regions, part).count(),
-            Part::Successor(_) | Part::Successors => members(&self.successors, part).count(),
-            _ => members(&self.types, part).count(),
+            Part::Operand(_) | Part::Operands => members(&self.given.operands, part).count(),
+            Part::Region(_) | Part::Regions => members(&self.given.regions, part).count(),
+            Part::Successor(_) | Part::Successors => members(&self.given.successors, part).count(),
+            _ => members(&self.given.types, part).count(),
         }
     }
 }

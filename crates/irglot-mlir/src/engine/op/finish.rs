@@ -8,34 +8,64 @@ use super::OpBuilder;
 use super::builder::members;
 use super::inference::{Rule, Source, side_of};
 use super::relation::{Term, Terms, TypeSource};
-use super::signature::{Arity, Values};
+use super::signature::{Arity, Group, Values};
 use crate::engine::codes;
 use crate::engine::constraint::Subject;
-use crate::engine::key::{Key, Part};
+use crate::engine::key::{Key, Part, Tag};
 use crate::{Parser, Result};
 
 /// Moves the items that were given as one list, `all`, into the groups of `values`.
-fn distribute<T>(items: &mut [(Part, T)], all: Part, values: &Values, group: fn(u8) -> Part) {
-    let count = items.iter().filter(|(part, _)| *part == all).count();
-    for ((part, _), index) in items.iter_mut().filter(|(part, _)| *part == all).zip(values.assign(count)) {
-        *part = group(index);
+fn distribute<T>(items: &mut [(Tag, T)], all: Part, values: &Values, group: fn(u8) -> Part) {
+    let count = items.iter().filter(|(tag, _)| *tag == all.tag()).count();
+    if count == 0 {
+        return;
     }
+    for ((tag, _), index) in items.iter_mut().filter(|(tag, _)| *tag == all.tag()).zip(values.assign(count)) {
+        *tag = group(index).tag();
+    }
+}
+
+/// Puts the members of each group together, in the order of the groups.
+#[inline]
+fn sort_by_part<T>(items: &mut [(Tag, T)]) {
+    if !items.is_sorted_by_key(|(tag, _)| *tag) {
+        items.sort_by_key(|(tag, _)| *tag);
+    }
+}
+
+/// Splits off the members of `part` that sorted `items` start with.
+#[inline]
+fn take_members<'a, T>(items: &mut &'a [(Tag, T)], part: Part) -> &'a [(Tag, T)] {
+    let (own, others) = items.split_at(items.iter().take_while(|(it, _)| *it == part.tag()).count());
+    *items = others;
+    own
+}
+
+/// How many of the sorted `items` each group of `values` has.
+fn group_sizes<T>(mut items: &[(Tag, T)], values: &Values, group: fn(u8) -> Part) -> SmallVec<[i64; 8]> {
+    let mut sizes = SmallVec::new();
+    for index in 0..values.groups.len() as u8 {
+        sizes.push(take_members(&mut items, group(index)).len() as i64);
+    }
+    sizes
 }
 
 impl<'c> OpBuilder<'c> {
     pub(super) fn finish(&mut self, parser: &mut Parser<'c>, rules: &[Rule]) -> Result {
         let (definition, signature) = (self.definition, &self.definition.signature);
-        let lists_operands = self.operands.iter().any(|(part, _)| *part == Part::Operands);
-        let lists_results = self.typed.contains(&Part::Results);
+        let lists_operands = self.given.operands.iter().any(|(tag, _)| *tag == Part::Operands.tag());
+        let lists_results = self.given.is_typed(Part::Results);
         if lists_operands {
-            distribute(&mut self.operands, Part::Operands, &signature.operands, Part::Operand);
+            distribute(&mut self.given.operands, Part::Operands, &signature.operands, Part::Operand);
         }
-        if self.typed.contains(&Part::Operands) {
+        if self.given.is_typed(Part::Operands) {
             self.distribute_operand_types()?;
         }
         if lists_results {
-            distribute(&mut self.types, Part::Results, &signature.results, Part::Result);
-            self.typed.extend((0..signature.results.groups.len() as u8).map(Part::Result));
+            distribute(&mut self.given.types, Part::Results, &signature.results, Part::Result);
+            self.given
+                .typed
+                .extend((0..signature.results.groups.len() as u8).map(|it| Part::Result(it).tag()));
         }
         self.infer(rules);
         if definition.hooks.infer.is_none() {
@@ -43,18 +73,25 @@ impl<'c> OpBuilder<'c> {
         }
         self.resolve_operands(parser)?;
         if let Some(infer) = definition.hooks.infer
-            && !self.typed.iter().any(|part| matches!(part, Part::Result(_) | Part::Results))
+            && !self.has_result_types()
         {
             infer(self)?;
-            distribute(&mut self.types, Part::Results, &signature.results, Part::Result);
+            distribute(&mut self.given.types, Part::Results, &signature.results, Part::Result);
         }
         if let Some(finish) = definition.hooks.finish {
             finish(parser, self)?;
         }
         self.add_results(lists_results)?;
         self.set_sizes(!lists_operands, !lists_results);
-        self.add_regions_and_successors(parser);
+        if signature.regions.len() + self.given.regions.len() + self.given.successors.len() > 0 {
+            self.add_regions_and_successors(parser);
+        }
         Ok(())
+    }
+
+    fn has_result_types(&self) -> bool {
+        let groups = 0..self.definition.signature.results.groups.len().max(1) as u8;
+        groups.map(Part::Result).chain([Part::Results]).any(|part| self.given.is_typed(part))
     }
 
     fn count_error(&self, operands: usize, types: usize) -> Diagnostic {
@@ -69,18 +106,20 @@ impl<'c> OpBuilder<'c> {
 
     /// Gives each group of operands its share of the types that were listed for all.
     fn distribute_operand_types(&mut self) -> Result {
-        let given = members(&self.types, Part::Operands).count();
-        if given != self.operands.len() {
-            return Err(self.count_error(self.operands.len(), given));
+        let given = members(&self.given.types, Part::Operands).count();
+        if given != self.given.operands.len() {
+            return Err(self.count_error(self.given.operands.len(), given));
         }
-        let mut groups: SmallVec<[Part; 8]> = self.operands.iter().map(|(part, _)| *part).collect();
+        let mut groups: SmallVec<[Tag; 8]> = self.given.operands.iter().map(|(tag, _)| *tag).collect();
         groups.sort_unstable();
-        for ((part, _), group) in
-            self.types.iter_mut().filter(|(part, _)| *part == Part::Operands).zip(groups)
+        for ((tag, _), group) in
+            self.given.types.iter_mut().filter(|(tag, _)| *tag == Part::Operands.tag()).zip(groups)
         {
-            *part = group;
+            *tag = group;
         }
-        self.typed.extend((0..self.definition.signature.operands.groups.len() as u8).map(Part::Operand));
+        self.given.typed.extend(
+            (0..self.definition.signature.operands.groups.len() as u8).map(|it| Part::Operand(it).tag()),
+        );
         Ok(())
     }
 
@@ -89,7 +128,7 @@ impl<'c> OpBuilder<'c> {
         loop {
             let (mut has_found, mut has_failed) = (false, false);
             for rule in rules {
-                if !self.typed.contains(&rule.target) {
+                if !self.given.is_typed(rule.target) {
                     let is_found = self.apply(rule).is_some();
                     has_found |= is_found;
                     has_failed |= !is_found;
@@ -104,7 +143,7 @@ impl<'c> OpBuilder<'c> {
     /// A type that follows from an unknown one, or by a rule that the definition lacks, is unknown too.
     fn leave_types_unknown(&mut self) {
         let (definition, env) = (self.definition, self.env);
-        if definition.library.hooks.is_closed && !self.types.iter().any(|&(_, ty)| env.doubts(ty)) {
+        if definition.library.hooks.is_closed && !self.given.types.iter().any(|&(_, ty)| env.doubts(ty)) {
             return;
         }
         for part in definition.signature.value_parts() {
@@ -112,7 +151,7 @@ impl<'c> OpBuilder<'c> {
                 Part::Operand(_) => TypeSource::count(self, part),
                 _ => usize::from(definition.signature.arity(part) == Arity::One),
             };
-            if !self.typed.contains(&part) && count > 0 {
+            if !self.given.is_typed(part) && count > 0 {
                 self.add_types(Key::of(part), std::iter::repeat_n(env.context.unknown_type(), count));
             }
         }
@@ -121,16 +160,27 @@ impl<'c> OpBuilder<'c> {
     fn apply(&mut self, rule: &Rule) -> Option<()> {
         let (definition, env) = (self.definition, self.env);
         let group = definition.signature.group(rule.target)?;
-        let terms = match rule.source {
-            Source::SameAs(part) => Terms::One(Term::Type(members(&self.types, part).next()?)),
+        let ty = match rule.source {
+            Source::SameAs(part) => members(&self.given.types, part).next()?,
+            Source::Built => group.built.ty(env.context, || group.constraint.built_type(env))?,
             Source::Side(relation, side) => {
-                side_of(&definition.relations, relation, side).evaluate(self, env)?
-            }
-            Source::Built => {
-                Terms::One(Term::Type(group.built.ty(env.context, || group.constraint.built_type(env))?))
+                match side_of(&definition.relations, relation, side).evaluate(self, env)? {
+                    Terms::One(Term::Type(ty)) => ty,
+                    terms => return self.apply_terms(rule, group, &terms),
+                }
             }
         };
-        let count = match (rule.target, &terms) {
+        let count = if let Part::Operand(_) = rule.target {
+            members(&self.given.operands, rule.target).count()
+        } else {
+            1
+        };
+        self.add_types(Key::of(rule.target), std::iter::repeat_n(ty, count));
+        Some(())
+    }
+
+    fn apply_terms(&mut self, rule: &Rule, group: &Group, terms: &Terms<'c>) -> Option<()> {
+        let count = match (rule.target, terms) {
             (Part::Operand(_), Terms::List(listed)) if matches!(group.arity, Arity::Variadic) => listed.len(),
             (Part::Operand(_), _) => TypeSource::count(self, rule.target),
             _ if group.arity == Arity::One => 1,
@@ -145,19 +195,23 @@ impl<'c> OpBuilder<'c> {
     }
 
     fn resolve_operands(&mut self, parser: &mut Parser<'c>) -> Result {
+        sort_by_part(&mut self.given.operands);
+        sort_by_part(&mut self.given.types);
+        let (mut all_operands, mut all_types) = (&self.given.operands[..], &self.given.types[..]);
         // An op without operands has one group all the same, for those that it should not have.
         for group in 0..self.definition.signature.operands.groups.len().max(1) as u8 {
             let part = Part::Operand(group);
-            let (operands, types) = (members(&self.operands, part), members(&self.types, part));
-            let counts = (operands.clone().count(), types.clone().count());
-            if counts.0 != counts.1 {
-                return Err(if self.typed.contains(&part) {
-                    self.count_error(counts.0, counts.1)
+            let (operands, types) =
+                (take_members(&mut all_operands, part), take_members(&mut all_types, part));
+            if operands.len() != types.len() {
+                let is_typed = self.given.is_typed(part);
+                return Err(if is_typed {
+                    self.count_error(operands.len(), types.len())
                 } else {
                     self.untyped(part)
                 });
             }
-            for (operand, ty) in operands.zip(types) {
+            for (&(_, operand), &(_, ty)) in operands.iter().zip(types) {
                 parser.resolve(&mut self.state, operand, ty)?;
             }
         }
@@ -167,11 +221,14 @@ impl<'c> OpBuilder<'c> {
     /// The error for a type that cannot be found, which is usually because of one that is given.
     fn untyped(&self, part: Part) -> Diagnostic {
         let signature = &self.definition.signature;
-        let is_refused = |&&(part, ty): &&(Part, Type<'c>)| {
-            signature.group(part).is_some_and(|group| !group.constraint.allows(Subject::Type(ty), self.env))
+        let refused = |part: Part| {
+            let constraint = &signature.group(part)?.constraint;
+            let ty = members(&self.given.types, part)
+                .find(|&ty| !constraint.allows(Subject::Type(ty), self.env))?;
+            Some((part, ty))
         };
-        let complaint = match self.types.iter().find(is_refused) {
-            Some(&(part, ty)) => self.definition.type_complaint(part, ty, self.env),
+        let complaint = match signature.value_parts().find_map(refused) {
+            Some((part, ty)) => self.definition.type_complaint(part, ty, self.env),
             None => format!(
                 "gives no type for `{}`",
                 signature.group(part).map_or("its operands", |group| &group.name)
@@ -184,9 +241,9 @@ impl<'c> OpBuilder<'c> {
         let signature = &self.definition.signature;
         for group in 0..signature.results.groups.len().max(1) as u8 {
             let (part, before) = (Part::Result(group), self.state.results.len());
-            self.state.results.extend(members(&self.types, part));
+            members(&self.given.types, part).for_each(|ty| self.state.results.push(ty));
             let is_lacking = self.state.results.len() == before && signature.arity(part) == Arity::One;
-            if is_lacking && !lists_results && !self.typed.contains(&part) {
+            if is_lacking && !lists_results && !self.given.is_typed(part) {
                 return Err(self.untyped(part));
             }
         }
@@ -195,18 +252,23 @@ impl<'c> OpBuilder<'c> {
 
     fn set_sizes(&mut self, has_operand_groups: bool, has_result_groups: bool) {
         let signature = &self.definition.signature;
-        let mut set_segments = |values: &Values, group: fn(u8) -> Part, is_grouped: bool| {
-            if let Some(index) = values.segments.filter(|_| is_grouped) {
-                let size = |index| TypeSource::count(self, group(index)) as i64;
-                let sizes: SmallVec<[i64; 8]> = (0..values.groups.len() as u8).map(size).collect();
-                self.set(Key::of(Part::Attribute(index)), self.context().dense_array_attr(32, &sizes));
-            }
-        };
-        set_segments(&signature.operands, Part::Operand, has_operand_groups);
-        set_segments(&signature.results, Part::Result, has_result_groups);
+        if let Some(attribute) = signature.operands.segments.filter(|_| has_operand_groups) {
+            let sizes = group_sizes(&self.given.operands, &signature.operands, Part::Operand);
+            self.set(Key::of(Part::Attribute(attribute)), self.context().dense_array_attr(32, &sizes));
+        }
+        if let Some(attribute) = signature.results.segments.filter(|_| has_result_groups) {
+            sort_by_part(&mut self.given.types);
+            let first = self.given.types.partition_point(|(tag, _)| *tag < Part::Result(0).tag());
+            let sizes = group_sizes(&self.given.types[first..], &signature.results, Part::Result);
+            self.set(Key::of(Part::Attribute(attribute)), self.context().dense_array_attr(32, &sizes));
+        }
+        if !signature.operands.has_lists {
+            return;
+        }
         for (index, group) in signature.operands.groups.iter().enumerate() {
             let Arity::Nested(attribute) = group.arity else { continue };
-            let lengths: SmallVec<[i64; 8]> = members(&self.lengths, Part::Operand(index as u8)).collect();
+            let lengths: SmallVec<[i64; 8]> =
+                members(&self.given.lengths, Part::Operand(index as u8)).collect();
             let key = Key::of(Part::Attribute(attribute));
             // A hook may have set the lengths itself.
             if !lengths.is_empty() || self.get(key).is_none() {
@@ -217,17 +279,17 @@ impl<'c> OpBuilder<'c> {
 
     fn add_regions_and_successors(&mut self, parser: &mut Parser<'c>) {
         let signature = &self.definition.signature;
-        if self.regions.iter().all(|(part, _)| *part != Part::Regions) {
+        if self.given.regions.iter().all(|(tag, _)| *tag != Part::Regions.tag()) {
             for (index, declared) in signature.regions.iter().enumerate() {
                 let part = Part::Region(index as u8);
-                if !declared.is_variadic && members(&self.regions, part).next().is_none() {
-                    self.regions.push((part, parser.empty_region()));
+                if !declared.is_variadic && members(&self.given.regions, part).next().is_none() {
+                    self.given.regions.push((part.tag(), parser.empty_region()));
                 }
             }
         }
-        self.regions.sort_by_key(|(part, _)| *part);
-        self.state.regions.extend(self.regions.iter().map(|(_, region)| region));
-        self.successors.sort_by_key(|(part, _)| *part);
-        self.state.successors.extend(self.successors.iter().map(|(_, block)| block));
+        sort_by_part(&mut self.given.regions);
+        self.state.regions.extend(self.given.regions.iter().map(|(_, region)| region));
+        sort_by_part(&mut self.given.successors);
+        self.state.successors.extend(self.given.successors.iter().map(|(_, block)| block));
     }
 }

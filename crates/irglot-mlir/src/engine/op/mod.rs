@@ -15,6 +15,7 @@ mod view;
 
 use std::sync::Arc;
 
+pub(crate) use builder::Given;
 pub use builder::OpBuilder;
 use irglot_ir::{Block, Op, Value, Values};
 use irglot_notation::{Expr, Syntax};
@@ -126,7 +127,12 @@ impl OpDefinition for DefinedOp {
         };
         let symbols =
             if self.hooks.verify_symbols.is_empty() { OpTraits::NONE } else { OpTraits::USES_SYMBOLS };
-        self.traits.core | syntax | symbols
+        let has_other_rules = !(self.traits.parents.is_empty()
+            && self.signature.regions.is_empty()
+            && self.hooks.verify_in_context.is_empty()
+            && self.hooks.verify_regions.is_empty());
+        let rules = if has_other_rules { OpTraits::NONE } else { OpTraits::SIGNATURE_RULES_ONLY };
+        self.traits.core | syntax | symbols | rules
     }
 
     fn default_dialect(&self) -> Option<&str> {
@@ -154,18 +160,19 @@ impl OpDefinition for DefinedOp {
     fn complete<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
         let env = Env::of_parser(parser);
         let properties = &mut state.properties;
-        let old = properties.iter().find_map(|(name, value)| Some((name, modern_name(name)?, value)));
-        if let Some((old, new, value)) = old {
-            properties.remove(old);
-            properties.set(new, value);
+        if self.signature.operands.segments.or(self.signature.results.segments).is_some() {
+            let old = properties.iter().find_map(|(name, value)| Some((name, modern_name(name)?, value)));
+            if let Some((old, new, value)) = old {
+                properties.remove(old);
+                properties.set(new, value);
+            }
         }
         for field in self.fields().iter().filter(|field| field.has_default() || field.is_native()) {
-            match (properties.get(&field.name.text), field.implied_value(env)) {
-                (Some(value), _) if field.is_native() => {
-                    properties.set(&field.name.text, field.canonical(value, env))
-                }
+            let name = field.name.id(env.context);
+            match (properties.get_id(name), field.implied_value(env)) {
+                (Some(value), _) if field.is_native() => properties.set_id(name, field.canonical(value, env)),
                 (None, Some(default)) if field.is_native() || !state.omits_defaults => {
-                    properties.push_id(field.name.id(env.context), default)
+                    properties.push_id(name, default)
                 }
                 _ => {}
             }
@@ -237,7 +244,7 @@ impl OpDefinition for DefinedOp {
     }
 
     fn verify_signature<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
-        self.verify_shape(op, Env::of_verifier(verifier))
+        self.verify_shape(verifier, op)
     }
 
     fn verify<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {

@@ -112,7 +112,7 @@ impl<'c> OpBuilder<'c> {
             });
         }
         repeat(parser, arity, b'%', |parser| {
-            self.operands.push((part, parser.operand()?));
+            self.given.operands.push((part.tag(), parser.operand()?));
             Ok(())
         })
     }

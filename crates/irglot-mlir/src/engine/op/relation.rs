@@ -107,6 +107,9 @@ impl<'c> Terms<'c> {
     }
 
     fn equals(&self, other: &Self, env: Env<'c>) -> Option<bool> {
+        if matches!((self, other), (Self::One(a), Self::One(b)) if a == b) {
+            return Some(true);
+        }
         if self.len().zip(other.len()).is_some_and(|(a, b)| a != b) {
             return Some(false);
         }
@@ -161,10 +164,19 @@ impl Relation {
                 )
             }
             Self::Equal(sides) => {
-                let known: SmallVec<[Terms<'c>; 3]> =
-                    sides.iter().filter_map(|it| it.evaluate(source, env)).collect();
-                let all_known = (known.len() == sides.len()).then_some(true);
-                conjunction(known.windows(2).map(|pair| pair[0].equals(&pair[1], env)).chain([all_known]))
+                let (mut result, mut previous) = (Some(true), None::<Terms<'c>>);
+                for side in sides {
+                    let terms = side.evaluate(source, env);
+                    match (&previous, &terms) {
+                        (Some(previous), Some(terms)) => {
+                            result = conjunction([result, previous.equals(terms, env)])
+                        }
+                        (_, None) => result = conjunction([result, None]),
+                        _ => {}
+                    }
+                    previous = terms.or(previous);
+                }
+                result
             }
         }
     }

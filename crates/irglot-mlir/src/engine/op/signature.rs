@@ -1,9 +1,10 @@
 //! The parts of an op, and how to find them among its operands and results.
 
+use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
+use foldhash::fast::FixedState;
 use irglot_notation::{Arity as Declared, Expr, Field, OpDefinition};
-use smallvec::SmallVec;
 
 use crate::engine::compiler::{Compiler, Outcome, invalid};
 use crate::engine::constant::{Memo, Name};
@@ -44,64 +45,93 @@ pub(super) struct Nest {
     pub blocks: Option<(Numbers, Expr)>,
 }
 
-/// Where each group ends.
-pub(super) type Ends = SmallVec<[u32; 6]>;
-
-pub(super) fn range(ends: &[u32], group: u8) -> Range<usize> {
-    let start = group.checked_sub(1).map_or(0, |before| ends[usize::from(before)]);
-    start as usize..ends[usize::from(group)] as usize
-}
-
 /// The operands or the results of an op.
 pub(super) struct Values {
     pub groups: Box<[Group]>,
     /// The attribute that holds the size of each group.
     pub segments: Option<u8>,
+    /// How many groups before each have just one value, and at the end how many of all.
+    fixed_before: Box<[u8]>,
+    pub has_lists: bool,
 }
 
 impl Values {
-    fn fixed_count(&self) -> usize {
-        self.groups.iter().filter(|group| group.arity == Arity::One).count()
+    fn new(groups: Box<[Group]>, segments: Option<u8>) -> Self {
+        let fixed = |count: usize| groups[..count].iter().filter(|it| it.arity == Arity::One).count() as u8;
+        let has_lists = groups.iter().any(|group| matches!(group.arity, Arity::Nested(_)));
+        Self { fixed_before: (0..=groups.len()).map(fixed).collect(), has_lists, groups, segments }
     }
 
-    /// Divides `count` values among the groups. Without `sizes`, those of variable length get equal shares.
-    pub fn divide(&self, count: usize, sizes: Option<&[i64]>) -> Option<Ends> {
-        if self.segments.is_some() != sizes.is_some() || sizes.is_some_and(|it| it.len() != self.groups.len())
-        {
-            return None;
+    #[inline]
+    fn fixed_count(&self) -> usize {
+        self.fixed_before[self.groups.len()].into()
+    }
+
+    /// The size of each group of variable length, where no attribute gives sizes.
+    #[inline]
+    fn share(&self, count: usize) -> usize {
+        let surplus = count.saturating_sub(self.fixed_count());
+        match self.groups.len() - self.fixed_count() {
+            0 | 1 => surplus,
+            variable => surplus / variable,
         }
-        let fixed = self.fixed_count();
-        let share = count.saturating_sub(fixed).checked_div(self.groups.len() - fixed).unwrap_or(0);
-        let mut ends = Ends::new();
-        let mut end = 0u32;
-        for (index, group) in self.groups.iter().enumerate() {
-            let size = match sizes {
-                Some(sizes) => u32::try_from(sizes[index]).ok()?,
-                None if group.arity == Arity::One => 1,
-                None => share as u32,
-            };
-            if (group.arity == Arity::One && size != 1) || (group.arity == Arity::Optional && size > 1) {
-                return None;
+    }
+
+    /// Whether `count` values divide among the groups. `sizes` are those in the `segments` attribute.
+    #[inline]
+    pub fn fit(&self, count: usize, sizes: Option<&[i64]>) -> bool {
+        let allows = |group: &Group, size: usize| match group.arity {
+            Arity::One => size == 1,
+            Arity::Optional => size <= 1,
+            _ => true,
+        };
+        let (fixed, share) = (self.fixed_count(), self.share(count));
+        match (self.segments, sizes) {
+            (None, _) if fixed == self.groups.len() => count == fixed,
+            (None, _) => {
+                count == fixed + share * (self.groups.len() - fixed)
+                    && self.groups.iter().all(|group| group.arity == Arity::One || allows(group, share))
             }
-            end = end.checked_add(size)?;
-            ends.push(end);
+            (Some(_), Some(sizes)) if sizes.len() == self.groups.len() => {
+                let take = |left: usize, (group, &size): (&Group, &i64)| {
+                    left.checked_sub(usize::try_from(size).ok().filter(|&size| allows(group, size))?)
+                };
+                self.groups.iter().zip(sizes).try_fold(count, take) == Some(0)
+            }
+            _ => false,
         }
-        (end as usize == count).then_some(ends)
+    }
+
+    /// Where a group is among `count` values that [`fit`](Self::fit).
+    #[inline]
+    pub fn range(&self, group: u8, count: usize, sizes: &[i64]) -> Range<usize> {
+        let group = usize::from(group);
+        if let Some(&size) = sizes.get(group) {
+            let start = sizes[..group].iter().sum::<i64>() as usize;
+            return start..start + size as usize;
+        }
+        let start_of = |group: usize| match usize::from(self.fixed_before[group]) {
+            fixed if fixed == group => fixed,
+            fixed => fixed + (group - fixed) * self.share(count),
+        };
+        start_of(group)..start_of(group + 1)
     }
 
     /// The group of each of `count` values that the text lists together. Every value gets one, so that a
     /// wrong count is the verifier's to report.
     pub fn assign(&self, count: usize) -> impl Iterator<Item = u8> {
         let variable = self.groups.iter().position(|group| group.arity != Arity::One);
-        let ends = self.divide(count, None);
+        let fits = self.fit(count, None);
         let surplus = count.saturating_sub(self.fixed_count());
         let last = self.groups.len().saturating_sub(1);
         (0..count).map(move |index| {
-            let group = match (&ends, variable) {
-                (Some(ends), _) => ends.partition_point(|&end| end as usize <= index),
-                (None, Some(variable)) if index >= variable + surplus => index + 1 - surplus,
-                (None, Some(variable)) => index.min(variable),
-                (None, None) => index,
+            let group = match variable {
+                Some(_) if fits => {
+                    (0..last).take_while(|&it| self.range(it as u8, count, &[]).end <= index).count()
+                }
+                Some(variable) if index >= variable + surplus => index + 1 - surplus,
+                Some(variable) => index.min(variable),
+                None => index,
             };
             group.min(last) as u8
         })
@@ -127,6 +157,17 @@ pub(super) struct Signature {
     pub attributes: Box<[AttributeField]>,
     pub regions: Box<[Nest]>,
     pub successors: Box<[Nest]>,
+    /// Each part under the [`hash_of`] its name. Of parts with one name, the first has it.
+    parts: Box<[(u64, Part)]>,
+}
+
+/// Hooks ask for parts by name all the time, and for a literal this is a constant. Its 64 bits tell
+/// the few names of one op apart, so that their text need not be compared.
+#[inline(always)]
+fn hash_of(name: &str) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    hasher.write(name.as_bytes());
+    hasher.finish()
 }
 
 impl Signature {
@@ -144,37 +185,46 @@ impl Signature {
                 attributes.push(AttributeField::segments(Name::new(attribute)));
                 attributes.len() as u8 - 1
             });
-            Ok(Values { groups, segments })
+            Ok(Values::new(groups, segments))
         };
-        Ok(Self {
+        let mut signature = Self {
             operands: values(&op.operands, "operand_segments", OPERAND_SEGMENTS)?,
             results: values(&op.results, "result_segments", RESULT_SEGMENTS)?,
             attributes: attributes.into(),
             regions: nests(&op.regions)?,
             successors: nests(&op.successors)?,
-        })
+            parts: Box::default(),
+        };
+        signature.parts = signature.parts_by_name();
+        Ok(signature)
     }
 
+    fn parts_by_name(&self) -> Box<[(u64, Part)]> {
+        let names = (self.operands.groups.iter().map(|it| &it.name).zip((0..).map(Part::Operand)))
+            .chain(self.attributes.iter().map(|it| &it.name.text).zip((0..).map(Part::Attribute)))
+            .chain(self.results.groups.iter().map(|it| &it.name).zip((0..).map(Part::Result)))
+            .chain(self.regions.iter().map(|it| &it.name).zip((0..).map(Part::Region)))
+            .chain(self.successors.iter().map(|it| &it.name).zip((0..).map(Part::Successor)));
+        names.map(|(name, part)| (hash_of(name), part)).collect()
+    }
+
+    #[inline(always)]
     pub fn find(&self, name: &str) -> Option<Part> {
-        let group =
-            |values: &Values| values.groups.iter().position(|it| &*it.name == name).map(|it| it as u8);
-        let nest = |nests: &[Nest]| nests.iter().position(|it| &*it.name == name).map(|it| it as u8);
-        (group(&self.operands).map(Part::Operand))
-            .or_else(|| self.attribute_index(name).map(Part::Attribute))
-            .or_else(|| group(&self.results).map(Part::Result))
-            .or_else(|| nest(&self.regions).map(Part::Region))
-            .or_else(|| nest(&self.successors).map(Part::Successor))
+        let hash = hash_of(name);
+        self.parts.iter().find(|&&(own, _)| own == hash).map(|&(_, part)| part)
     }
 
     pub fn attribute_index(&self, name: &str) -> Option<u8> {
         self.attributes.iter().position(|it| &*it.name.text == name).map(|it| it as u8)
     }
 
+    #[inline]
     pub fn attribute(&self, index: u8) -> &AttributeField {
         &self.attributes[usize::from(index)]
     }
 
     /// The group of operands or results that `part` is.
+    #[inline]
     pub fn group(&self, part: Part) -> Option<&Group> {
         match part {
             Part::Operand(index) => self.operands.groups.get(usize::from(index)),
@@ -184,6 +234,7 @@ impl Signature {
     }
 
     /// How many members `part` has.
+    #[inline]
     pub fn arity(&self, part: Part) -> Arity {
         let of_nest = |nest: &Nest| if nest.is_variadic { Arity::Variadic } else { Arity::One };
         match part {

@@ -34,7 +34,8 @@ pub(super) struct Traits {
     pub core: OpTraits,
     pub type_rules: Vec<TypeRule>,
     pub is_single_block: bool,
-    pub parents: Vec<Box<str>>,
+    pub has_no_region_arguments: bool,
+    pub parents: Vec<Name>,
     pub implicit_terminator: Option<Name>,
     pub default_dialect: Option<Box<str>>,
     /// For each group of successors, the operands that are passed to it.
@@ -63,7 +64,9 @@ impl Traits {
             traits.names.push(name.into());
             match (name, arguments) {
                 ("implements", _) => traits.names.extend(words(arguments)?),
-                ("parent", [_, ..]) => traits.parents.extend(words(arguments)?),
+                ("parent", [_, ..]) => {
+                    traits.parents.extend(words(arguments)?.iter().map(|it| Name::new(it)))
+                }
                 ("result_names", _) => traits.result_names = words(arguments)?,
                 ("default_dialect", [_]) => traits.default_dialect = words(arguments)?.pop(),
                 ("implicit_terminator", [_]) => {
@@ -80,6 +83,7 @@ impl Traits {
             }
         }
         traits.is_single_block = traits.has("single_block") || traits.implicit_terminator.is_some();
+        traits.has_no_region_arguments = traits.has("no_region_arguments");
         Ok(traits)
     }
 

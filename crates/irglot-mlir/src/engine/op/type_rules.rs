@@ -37,6 +37,10 @@ impl TypeRule {
         let all = operands.clone().chain(op.results().types());
         let has_operands = !op.operands().is_empty();
         let has_both = has_operands && !op.results().is_empty();
+        // Every rule holds of one type, as most elementwise ops have.
+        if has_both && all_equal(all.clone()) {
+            return None;
+        }
         let (holds, need) = match self {
             Self::SameType => (
                 has_both

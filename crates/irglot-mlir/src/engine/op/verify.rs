@@ -12,7 +12,7 @@ use super::signature::{Nest, Values};
 use super::view::{Mismatch, OpView};
 use crate::engine::constraint::Subject;
 use crate::engine::hooks::VerifyOpInContext;
-use crate::engine::key::{Key, Part};
+use crate::engine::key::Part;
 use crate::engine::{Env, codes};
 use crate::{Result, Verifier};
 
@@ -53,32 +53,32 @@ impl DefinedOp {
         }
     }
 
-    pub(super) fn verify_shape<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Result {
+    pub(super) fn verify_shape<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        let env = Env::of_verifier(verifier);
         let view = self.checked_view(op, env)?;
-        self.verify_attributes(&view)?;
-        self.verify_types(&view)?;
+        self.verify_attributes(verifier, &view)?;
+        self.verify_types(verifier, &view)?;
         for (relation, source) in self.relations.iter().zip(&self.relation_sources) {
             if relation.check(&view, env) == Some(false) {
                 let message = format!("needs `{source}`{}", compared(relation, &view));
                 return Err(error(codes::TYPE_RELATION, op, message));
             }
         }
-        let mut types = op.operands().types().chain(op.results().types());
-        if !types.any(|ty| env.doubts_part_of(ty))
-            && let Some(need) = self.traits.type_rules.iter().find_map(|rule| rule.unmet_need(op))
+        if let Some(need) = self.traits.type_rules.iter().find_map(|rule| rule.unmet_need(op))
+            && !op.operands().types().chain(op.results().types()).any(|ty| env.doubts_part_of(ty))
         {
             return Err(error(codes::TYPE_RELATION, op, format!("needs {need}")));
         }
-        if self.is_doubtful(&view) {
+        if self.hooks.verify.is_empty() || self.is_doubtful(verifier, &view) {
             return Ok(());
         }
         self.hooks.verify.iter().try_for_each(|verify| verify(&view))
     }
 
-    fn verify_attributes(&self, view: &OpView<'_>) -> Result {
+    fn verify_attributes(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
         for (index, field) in self.signature.attributes.iter().enumerate() {
             if let Some(value) = view.attribute_at(index as u8)
-                && !field.allows(value, view.env)
+                && !verifier.passed.remember(field, value.id().index(), || field.allows(value, view.env))
             {
                 return Err(error(codes::CONSTRAINT, view.op(), self.attribute_complaint(index as u8)));
             }
@@ -91,14 +91,23 @@ impl DefinedOp {
         format!("needs its attribute `{}` to be `{}`", field.name.text, self.library.describe(&field.source))
     }
 
-    fn verify_types(&self, view: &OpView<'_>) -> Result {
-        for part in self.signature.value_parts() {
-            let Some(group) = self.signature.group(part) else { continue };
-            let is_refused = |ty: &Type<'_>| {
-                !group.constraint.allows(Subject::Type(view.env.context.ty(ty.id())), view.env)
-            };
-            if let Some(ty) = view.values_of(part).types().find(is_refused) {
-                return Err(error(codes::CONSTRAINT, view.op(), self.type_complaint(part, ty, view.env)));
+    fn verify_types(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
+        for (groups, part) in [
+            (&self.signature.operands, Part::Operand as fn(u8) -> Part),
+            (&self.signature.results, Part::Result),
+        ] {
+            for (index, group) in (0..).zip(&groups.groups) {
+                for ty in view.values_of(part(index)).types() {
+                    let allows =
+                        || group.constraint.allows(Subject::Type(view.env.context.ty(ty.id())), view.env);
+                    if !verifier.passed.remember(group, ty.id().index(), allows) {
+                        return Err(error(
+                            codes::CONSTRAINT,
+                            view.op(),
+                            self.type_complaint(part(index), ty, view.env),
+                        ));
+                    }
+                }
             }
         }
         Ok(())
@@ -113,7 +122,12 @@ impl DefinedOp {
 
     /// Whether a constraint held only because a type or an attribute is unknown. Hooks rely on the
     /// constraints, so they do not run then.
-    fn is_doubtful(&self, view: &OpView<'_>) -> bool {
+    #[inline]
+    fn is_doubtful(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> bool {
+        verifier.meets_unknowns && self.has_doubtful_part(view)
+    }
+
+    fn has_doubtful_part(&self, view: &OpView<'_>) -> bool {
         let env = view.env;
         let mut types = view.operands().types().chain(view.results().types());
         types.any(|ty| env.doubts(ty) || env.doubts(ty.element_or_self()))
@@ -127,7 +141,7 @@ impl DefinedOp {
     pub(super) fn verify_surroundings<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         self.verify_parent(op)?;
         if !self.signature.regions.is_empty() {
-            self.verify_blocks(&self.checked_view(op, Env::of_verifier(verifier))?)?;
+            self.verify_blocks(op)?;
         }
         self.run(&self.hooks.verify_in_context, verifier, op)
     }
@@ -142,8 +156,8 @@ impl DefinedOp {
         if hooks.is_empty() {
             return Ok(());
         }
-        let view = self.checked_view(op, Env::of_verifier(verifier))?;
-        if self.is_doubtful(&view) {
+        let view = OpView::of_verified(op, self, Env::of_verifier(verifier));
+        if self.is_doubtful(verifier, &view) {
             return Ok(());
         }
         hooks.iter().try_for_each(|verify| verify(&view, verifier))
@@ -151,30 +165,32 @@ impl DefinedOp {
 
     fn verify_parent(&self, op: Op<'_>) -> Result {
         let parents = &self.traits.parents;
-        let is_allowed =
-            |parent: Op<'_>| parent.is_opaque() || parents.iter().any(|name| **name == *parent.name());
+        let is_allowed = |parent: Op<'_>| {
+            parent.is_opaque() || parents.iter().any(|name| name.id(op.context()) == parent.name_id())
+        };
         if parents.is_empty() || op.parent().is_some_and(is_allowed) {
             return Ok(());
         }
-        Err(error(codes::STRUCTURE, op, format!("must stand directly in `{}`", parents.join("` or `"))))
+        let names: Vec<&str> = parents.iter().map(|name| &*name.text).collect();
+        Err(error(codes::STRUCTURE, op, format!("must stand directly in `{}`", names.join("` or `"))))
     }
 
-    fn verify_blocks(&self, view: &OpView<'_>) -> Result {
-        let fail = |predicate: String| Err(error(codes::STRUCTURE, view.op(), predicate));
-        for (index, Nest { name, blocks, .. }) in self.signature.regions.iter().enumerate() {
-            for region in view.regions_of(Key::of(Part::Region(index as u8))) {
-                let count = region.block_count();
-                if let Some((_, source)) =
-                    blocks.as_ref().filter(|(allowed, _)| !allowed.contains(count as i64))
-                {
-                    return fail(format!("needs its region `{name}` to have `{source}`, but it has {count}"));
-                }
-                if self.traits.is_single_block && count > 1 {
-                    return fail(format!("allows one block in its region `{name}`, but it has {count}"));
-                }
-                if self.traits.has("no_region_arguments") && !region.arguments().is_empty() {
-                    return fail(format!("allows no arguments on its region `{name}`"));
-                }
+    fn verify_blocks(&self, op: Op<'_>) -> Result {
+        let fail = |predicate: String| Err(error(codes::STRUCTURE, op, predicate));
+        let declared = &self.signature.regions;
+        for (index, region) in op.regions().enumerate() {
+            // Only the last group can be variadic.
+            let Nest { name, blocks, .. } = &declared[index.min(declared.len() - 1)];
+            let count = region.block_count();
+            if let Some((_, source)) = blocks.as_ref().filter(|(allowed, _)| !allowed.contains(count as i64))
+            {
+                return fail(format!("needs its region `{name}` to have `{source}`, but it has {count}"));
+            }
+            if self.traits.is_single_block && count > 1 {
+                return fail(format!("allows one block in its region `{name}`, but it has {count}"));
+            }
+            if self.traits.has_no_region_arguments && !region.arguments().is_empty() {
+                return fail(format!("allows no arguments on its region `{name}`"));
             }
         }
         Ok(())
@@ -184,12 +200,16 @@ impl DefinedOp {
     #[inline]
     pub(super) fn verify_implicit_terminators(&self, op: Op<'_>) -> Result {
         let Some(wanted) = &self.traits.implicit_terminator else { return Ok(()) };
-        let mut ends = op.regions().filter_map(|region| region.entry()?.last_op());
-        let Some(last) = ends.find(|last| last.name() != &*wanted.text && !last.is_opaque()) else {
-            return Ok(());
-        };
-        let message = format!("needs its region to end with `{}`", wanted.text);
-        Err(error(codes::STRUCTURE, op, message).with_note(last.name_span(), "it ends here"))
+        for region in op.regions() {
+            if let Some(last) = region.entry().and_then(|entry| entry.last_op())
+                && last.name_id() != wanted.id(op.context())
+                && !last.is_opaque()
+            {
+                let message = format!("needs its region to end with `{}`", wanted.text);
+                return Err(error(codes::STRUCTURE, op, message).with_note(last.name_span(), "it ends here"));
+            }
+        }
+        Ok(())
     }
 }
 

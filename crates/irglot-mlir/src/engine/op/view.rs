@@ -3,13 +3,12 @@
 use std::fmt::Display;
 use std::ops::{Deref, Range};
 
-use irglot_ir::{Attr, Block, Op, Region, Type, Value, Values};
+use irglot_ir::{Attr, AttrId, Block, NameId, Op, Region, Type, Value, Values};
 use irglot_syntax::Diagnostic;
-use smallvec::SmallVec;
 
 use super::DefinedOp;
 use super::relation::{Term, Terms, TypeSource, group_terms};
-use super::signature::{Arity, Ends, Nest, range};
+use super::signature::{Arity, Nest};
 use crate::engine::Env;
 use crate::engine::key::{Key, Part};
 
@@ -22,9 +21,10 @@ pub struct OpView<'m> {
     op: Op<'m>,
     pub(super) definition: &'m DefinedOp,
     pub(super) env: Env<'m>,
-    operand_ends: Ends,
-    result_ends: Ends,
-    attributes: SmallVec<[Option<Attr<'m>>; 6]>,
+    properties: &'m [(NameId, AttrId)],
+    /// The size of each group, if an attribute gives them.
+    operand_sizes: &'m [i64],
+    result_sizes: &'m [i64],
 }
 
 /// How an op fails to have the parts that its definition declares.
@@ -53,6 +53,7 @@ fn nest_range(nests: &[Nest], index: u8, count: usize) -> Range<usize> {
 impl<'m> Deref for OpView<'m> {
     type Target = Op<'m>;
 
+    #[inline]
     fn deref(&self) -> &Op<'m> {
         &self.op
     }
@@ -60,31 +61,44 @@ impl<'m> Deref for OpView<'m> {
 
 impl<'m> OpView<'m> {
     pub(super) fn new(op: Op<'m>, definition: &'m DefinedOp, env: Env<'m>) -> Result<Self, Mismatch> {
-        let signature = &definition.signature;
+        let view = Self::of_verified(op, definition, env);
+        view.check().map(|()| view)
+    }
+
+    /// The view of an op that is known to have the parts that its definition declares.
+    #[inline]
+    pub(super) fn of_verified(op: Op<'m>, definition: &'m DefinedOp, env: Env<'m>) -> Self {
         let properties = op.properties().ids();
-        let mut attributes = SmallVec::new();
-        for (index, field) in signature.attributes.iter().enumerate() {
-            let name = field.name.id(env.context);
-            let value =
-                properties.iter().find(|(key, _)| *key == name).map(|&(_, value)| env.context.attr(value));
-            let value = value.or_else(|| field.implied_value(env));
-            if value.is_none() && !field.is_optional {
-                return Err(Mismatch::Attribute(index as u8));
+        let mut view = Self { op, definition, env, properties, operand_sizes: &[], result_sizes: &[] };
+        view.operand_sizes = view.sizes_in(definition.signature.operands.segments).unwrap_or_default();
+        view.result_sizes = view.sizes_in(definition.signature.results.segments).unwrap_or_default();
+        view
+    }
+
+    #[inline]
+    fn sizes_in(&self, attribute: Option<u8>) -> Option<&'m [i64]> {
+        self.attribute_at(attribute?)?.as_i64s()
+    }
+
+    fn check(&self) -> Result<(), Mismatch> {
+        let (op, signature) = (self.op, &self.definition.signature);
+        for (index, field) in (0..).zip(&signature.attributes) {
+            if !field.is_optional && self.attribute_at(index).is_none() {
+                return Err(Mismatch::Attribute(index));
             }
-            attributes.push(value);
         }
-        let sizes =
-            |index: Option<u8>| index.and_then(|index| Attr::as_i64s(attributes[usize::from(index)]?));
-        let (operands, results) = (&signature.operands, &signature.results);
-        let operand_ends =
-            operands.divide(op.operands().len(), sizes(operands.segments)).ok_or(Mismatch::Operands)?;
-        let result_ends =
-            results.divide(op.results().len(), sizes(results.segments)).ok_or(Mismatch::Results)?;
-        for (index, group) in operands.groups.iter().enumerate() {
+        if !signature.operands.fit(op.operands().len(), self.sizes_in(signature.operands.segments)) {
+            return Err(Mismatch::Operands);
+        }
+        if !signature.results.fit(op.results().len(), self.sizes_in(signature.results.segments)) {
+            return Err(Mismatch::Results);
+        }
+        let groups = if signature.operands.has_lists { &*signature.operands.groups } else { &[] };
+        for (index, group) in (0..).zip(groups) {
             if let Arity::Nested(lengths) = group.arity {
                 let add = |sum: usize, &length: &i64| sum.checked_add(length.try_into().ok()?);
-                let total = sizes(Some(lengths)).unwrap_or_default().iter().try_fold(0, add);
-                if total != Some(range(&operand_ends, index as u8).len()) {
+                let total = self.sizes_in(Some(lengths)).unwrap_or_default().iter().try_fold(0, add);
+                if total != Some(self.operand_range(index).len()) {
                     return Err(Mismatch::Lengths(lengths));
                 }
             }
@@ -95,21 +109,33 @@ impl<'m> OpView<'m> {
         if !fits(&signature.successors, op.successors().len()) {
             return Err(Mismatch::Successors);
         }
-        Ok(Self { op, definition, env, operand_ends, result_ends, attributes })
+        Ok(())
     }
 
     #[inline]
+    fn operand_range(&self, group: u8) -> Range<usize> {
+        self.definition.signature.operands.range(group, self.op.operands().len(), self.operand_sizes)
+    }
+
+    #[inline]
+    fn result_range(&self, group: u8) -> Range<usize> {
+        self.definition.signature.results.range(group, self.op.results().len(), self.result_sizes)
+    }
+
+    #[inline(always)]
     #[track_caller]
     pub(super) fn part<'k>(&self, key: impl Into<Key<'k>>) -> Part {
         key.into().resolve(&self.definition.name, |name| self.definition.signature.find(name))
     }
 
     /// The op itself.
+    #[inline]
     pub fn op(&self) -> Op<'m> {
         self.op
     }
 
     /// The registry and the context, for questions that go beyond this op.
+    #[inline]
     pub fn env(&self) -> Env<'m> {
         self.env
     }
@@ -120,6 +146,7 @@ impl<'m> OpView<'m> {
     }
 
     /// Whether the definition has a part with this name, for hooks that several ops share.
+    #[inline]
     pub fn declares(&self, name: &str) -> bool {
         self.definition.signature.find(name).is_some()
     }
@@ -130,16 +157,16 @@ impl<'m> OpView<'m> {
     }
 
     /// A group of operands or results.
+    #[inline]
     #[track_caller]
     pub fn values<'k>(&self, key: impl Into<Key<'k>>) -> Values<'m> {
         self.values_of(self.part(key))
     }
 
-    #[inline]
     pub(super) fn values_of(&self, part: Part) -> Values<'m> {
         match part {
-            Part::Operand(group) => self.op.operands().slice(range(&self.operand_ends, group)),
-            Part::Result(group) => self.op.results().slice(range(&self.result_ends, group)),
+            Part::Operand(group) => self.op.operands().slice(self.operand_range(group)),
+            Part::Result(group) => self.op.results().slice(self.result_range(group)),
             Part::Operands => self.op.operands(),
             Part::Results => self.op.results(),
             _ => self.op.results().slice(0..0),
@@ -150,18 +177,21 @@ impl<'m> OpView<'m> {
     ///
     /// # Panics
     /// If the group is empty.
+    #[inline]
     #[track_caller]
     pub fn value<'k>(&self, key: impl Into<Key<'k>>) -> Value<'m> {
         self.optional_value(key).expect("the definition requires this value")
     }
 
     /// The first member of a group of operands or results.
+    #[inline]
     #[track_caller]
     pub fn optional_value<'k>(&self, key: impl Into<Key<'k>>) -> Option<Value<'m>> {
         self.values(key).next()
     }
 
     /// The type of [`Self::value`].
+    #[inline]
     #[track_caller]
     pub fn ty<'k>(&self, key: impl Into<Key<'k>>) -> Type<'m> {
         self.value(key).ty()
@@ -208,13 +238,14 @@ impl<'m> OpView<'m> {
     #[track_caller]
     pub fn position<'k>(&self, key: impl Into<Key<'k>>) -> usize {
         match self.part(key) {
-            Part::Operand(group) => range(&self.operand_ends, group).start,
-            Part::Result(group) => range(&self.result_ends, group).start,
+            Part::Operand(group) => self.operand_range(group).start,
+            Part::Result(group) => self.result_range(group).start,
             _ => 0,
         }
     }
 
     /// An attribute or a property. One that is not optional is always there.
+    #[inline]
     #[track_caller]
     pub fn get<'k>(&self, key: impl Into<Key<'k>>) -> Option<Attr<'m>> {
         match self.part(key) {
@@ -225,7 +256,12 @@ impl<'m> OpView<'m> {
 
     #[inline]
     pub(super) fn attribute_at(&self, index: u8) -> Option<Attr<'m>> {
-        self.attributes[usize::from(index)]
+        let field = self.definition.signature.attribute(index);
+        let name = field.name.id(self.env.context);
+        match self.properties.iter().find(|(key, _)| *key == name) {
+            Some(&(_, value)) => Some(self.env.context.attr(value)),
+            None => field.implied_value(self.env),
+        }
     }
 
     /// The value of an integer attribute.
@@ -235,6 +271,7 @@ impl<'m> OpView<'m> {
     }
 
     /// The values of a dense array of integers; none if the attribute is absent.
+    #[inline]
     #[track_caller]
     pub fn i64s<'k>(&self, key: impl Into<Key<'k>>) -> &'m [i64] {
         self.get(key).and_then(Attr::as_i64s).unwrap_or_default()
@@ -278,7 +315,12 @@ impl<'m> OpView<'m> {
     /// If the key names no such region.
     #[track_caller]
     pub fn region_of<'k>(&self, key: impl Into<Key<'k>>) -> Region<'m> {
-        self.regions_of(key).next().expect("the definition requires this region")
+        let region = if let Part::Region(index) = self.part(key) {
+            self.op.region(index.into())
+        } else {
+            self.op.region(0)
+        };
+        region.expect("the definition requires this region")
     }
 
     /// A group of regions.

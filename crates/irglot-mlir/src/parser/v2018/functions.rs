@@ -87,7 +87,7 @@ impl<'c> Reader<'_, 'c> {
         let read = self.nested(|reader| content(reader, region));
         if read.is_err() {
             // The rest of the region is skipped, with any blocks that it defines.
-            self.parser.labels.last_mut().into_iter().for_each(|labels| labels.clear());
+            self.parser.labels.last_mut().into_iter().for_each(|labels| *labels = None);
         }
         self.parser.leave_region();
         read?;
@@ -167,8 +167,8 @@ impl<'c> Reader<'_, 'c> {
     /// An `mlfunc` returned its values without their types.
     fn typed_operands(&mut self, state: &mut OpState<'c>) -> Result {
         let operands = self.comma_separated(Self::operand)?;
-        let is_ml_return = state.name() == "func.return"
-            && self.parser.labels.last().is_some_and(|labels| labels.is_empty());
+        let is_ml_return =
+            state.name() == "func.return" && self.parser.labels.last().is_some_and(|labels| labels.is_none());
         let types = if is_ml_return && !self.parser.at(":") {
             operands.iter().map(|&operand| self.type_of(operand)).collect::<Result<_>>()?
         } else {
@@ -179,7 +179,7 @@ impl<'c> Reader<'_, 'c> {
     }
 
     fn type_of(&self, operand: Operand) -> Result<Type<'c>> {
-        let value = self.parser.defined_value(operand).ok_or_else(|| {
+        let value = self.parser.scopes.value_of(operand).ok_or_else(|| {
             Diagnostic::syntax(
                 codes::UNDEFINED,
                 operand.name,

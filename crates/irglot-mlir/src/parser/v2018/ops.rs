@@ -5,7 +5,7 @@ use irglot_syntax::{Diagnostic, Span};
 
 use super::Reader;
 use crate::parser::OpState;
-use crate::parser::ops::ResultName;
+use crate::parser::ops::{Head, ResultName};
 use crate::{Result, codes};
 
 const REGISTERED: [&str; 5] = ["addf", "dim", "load", "constant", "affine_apply"];
@@ -60,7 +60,8 @@ impl<'c> Reader<'_, 'c> {
     ) -> Result {
         self.parser.complete(&mut state)?;
         let name = name.map(|span| ResultName { span, count: state.results.len() as u32 });
-        self.parser.add(block, &state, name.as_slice(), self.parser.span_from(start), None);
+        let head = Head { block, start, names: name.as_slice() };
+        self.parser.add(head, &state, self.parser.span_from(start), None);
         Ok(())
     }
 

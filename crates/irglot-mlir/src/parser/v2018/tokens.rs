@@ -101,7 +101,7 @@ impl<'c> Reader<'_, 'c> {
     pub(super) fn operand(&mut self) -> Result<Operand> {
         let operand = self.parser.operand()?;
         let whole = Operand { name: self.parser.span_from(operand.name.start()), result: 0 };
-        Ok(if self.parser.defined_value(whole).is_some() { whole } else { operand })
+        Ok(if self.parser.scopes.value_of(whole).is_some() { whole } else { operand })
     }
 
     /// item (`,` item)*
