@@ -1,11 +1,14 @@
 //! What each fuzz target does with its bytes.
 
+mod mutation;
+
 use std::io::sink;
 use std::path::PathBuf;
 
 use irglot::tools::PassLog;
 use irglot::{Dialects, Document, Formatting, Language, Options, PrintOptions, Source};
 use irglot_ods::Records;
+pub use mutation::mutate;
 use serde_json::json;
 
 /// Decodes, parses, verifies, renders the diagnostics, prints, formats and runs the tools.
