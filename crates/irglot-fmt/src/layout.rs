@@ -27,10 +27,18 @@ struct Level {
     /// The indentation of a line that starts with the closing bracket.
     outer: usize,
     inner: usize,
-    /// Whether the statement that is being read directly within it is a function's signature.
-    has_signature: bool,
+    /// The statement that is being read directly within it.
+    statement: Statement,
     /// What [`Layout::line`] and [`Layout::anchor`] were when the bracket opened.
     resumed: (usize, usize),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Statement {
+    /// The white space that the author put before it; `None` until a line starts one.
+    margin: Option<Span>,
+    /// How much further in than usual its continuations go.
+    hanging: usize,
 }
 
 struct Layout<'t> {
@@ -60,7 +68,7 @@ pub fn edits(text: &str, span: Span, style: &dyn Style) -> Result<Vec<Edit>, Dia
             kind: Within::File,
             outer: 0,
             inner: 0,
-            has_signature: false,
+            statement: Statement::default(),
             resumed: (0, 0),
         },
         outer_levels: Vec::new(),
@@ -126,7 +134,7 @@ impl<'t> Layout<'t> {
         let line_start = self.trim_line_ends(span.start());
         let space = Span::new(line_start, span.start());
         if line_start > self.last.end() || self.last.is_empty() {
-            self.start_line(token);
+            self.start_line(token, space);
             self.replace(space, self.line);
             self.last_follows_space = true;
         } else if token.kind != TokenKind::Comment {
@@ -145,23 +153,41 @@ impl<'t> Layout<'t> {
         }
     }
 
-    fn start_line(&mut self, token: Token) {
-        let (level, start) = (self.level, token.span.start());
-        let line = Line { rest: &self.text[start..], previous: self.last_code[1], within: level.kind };
+    fn start_line(&mut self, token: Token, margin: Span) {
+        let Level { outer, inner, statement, .. } = self.level;
+        let hanging = |extra: usize| if extra > 0 { inner + statement.hanging + extra } else { inner };
         (self.line, self.anchor) = match token.kind {
-            TokenKind::Comment => (level.inner, level.inner),
-            _ if opener_of(self.slice(token.span)).is_some() => (level.outer, level.outer),
-            _ => match self.style.indent(&line) {
-                Indent::Continuation(extra) if level.has_signature => (level.inner + 2 * extra, level.inner),
-                Indent::Continuation(extra) => (level.inner + extra, level.inner),
-                Indent::Clause(extra) => (level.inner + extra, level.inner + extra),
-                Indent::Label => (level.outer, level.outer),
+            TokenKind::Comment => (inner, inner),
+            _ if opener_of(self.slice(token.span)).is_some() => (outer, outer),
+            _ => match self.style.indent(&self.line_after(margin)) {
+                Indent::Continuation(extra) => (hanging(extra), inner),
+                Indent::Clause(extra) => (hanging(extra), hanging(extra)),
+                Indent::Label => (outer, outer),
+                Indent::Head => {
+                    self.level.statement = Statement { margin: Some(margin), hanging: STEP };
+                    (inner + STEP, inner + STEP)
+                }
                 Indent::Statement => {
-                    self.level.has_signature = false;
-                    (level.inner, level.inner)
+                    self.level.statement = Statement { margin: Some(margin), hanging: 0 };
+                    (inner, inner)
                 }
             },
         };
+    }
+
+    fn statement_of(&self, level: &Level) -> &'t str {
+        level.statement.margin.map_or("", |margin| &self.text[margin.end()..])
+    }
+
+    fn line_after(&self, margin: Span) -> Line<'t> {
+        Line {
+            rest: &self.text[margin.end()..],
+            previous: self.last_code[1],
+            within: self.level.kind,
+            statement: self.statement_of(&self.level),
+            owner: self.outer_levels.last().map_or("", |outer| self.statement_of(outer)),
+            is_written_deeper: self.level.statement.margin.is_some_and(|above| margin.len() > above.len()),
+        }
     }
 
     fn separate(&mut self, space: Span, right: Span) {
@@ -173,6 +199,7 @@ impl<'t> Layout<'t> {
             follows_space: self.last_follows_space,
             after: &self.text[right.end()..],
             within: self.level.kind,
+            statement: self.statement_of(&self.level),
         };
         let spaces = match self.style.gap(&pair) {
             Gap::Tight => 0,
@@ -193,11 +220,18 @@ impl<'t> Layout<'t> {
         } else {
             (Within::Brackets(rest.as_bytes()[0]), self.line)
         };
-        self.level.has_signature |= holds_parameters;
-        self.level.has_signature &= kind != Within::Block;
+        if holds_parameters {
+            self.level.statement.hanging = STEP;
+        }
         let inner = outer + if holds_parameters { 2 * STEP } else { STEP };
-        let level =
-            Level { bracket, kind, outer, inner, has_signature: false, resumed: (self.line, self.anchor) };
+        let level = Level {
+            bracket,
+            kind,
+            outer,
+            inner,
+            statement: Statement::default(),
+            resumed: (self.line, self.anchor),
+        };
         self.outer_levels.push(std::mem::replace(&mut self.level, level));
         Ok(())
     }

@@ -70,6 +70,12 @@ pub struct Line<'t> {
     pub previous: &'t str,
     /// What it stands within.
     pub within: Within,
+    /// The text from the start of the last statement there, or of its [`Indent::Head`].
+    pub statement: &'t str,
+    /// The same of the statement that it stands within.
+    pub owner: &'t str,
+    /// Whether the author indented it further than `statement`.
+    pub is_written_deeper: bool,
 }
 
 /// Where a line stands, relative to the statements around it.
@@ -81,6 +87,8 @@ pub enum Indent {
     Label,
     /// It goes on with a statement, this many spaces in. A block that it opens belongs to the statement.
     Continuation(usize),
+    /// It has the name of an op whose results are above. Continuations are indented from it.
+    Head,
     /// As a continuation, but a block that it opens is indented from this line.
     Clause(usize),
 }
@@ -101,6 +109,8 @@ pub struct Pair<'t> {
     pub after: &'t str,
     /// What they stand within.
     pub within: Within,
+    /// As for a [`Line`].
+    pub statement: &'t str,
 }
 
 /// The space between two tokens.

@@ -77,6 +77,20 @@ fn changes_only_spaces_and_is_idempotent_on_any_text() {
 }
 
 #[test]
+fn keeps_what_indentation_says_of_ops_without_a_definition() {
+    let text = "toy.func {\n toy.copy %a\n       from %b\n to %c\n %d =\n  toy.load\n   from %b\n  step\n}\n\
+                func.func @f() {\n toy.nop\n     return\n}\n";
+    let expected = "toy.func {\n  toy.copy %a\n    from %b\n  to %c\n  %d =\n    toy.load\n      from %b\n  step\n}\n\
+                    func.func @f() {\n  toy.nop\n  return\n}\n";
+    assert_eq!(formatted(text, Language::Mlir), expected);
+    let ops = |text| {
+        let document = Document::parse(Source::new("test.mlir", text), &Options::new());
+        document.ir().walk().map(|op| op.name().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(ops(expected), ops(text));
+}
+
+#[test]
 fn keeps_each_line_ending() {
     let text = "\u{FEFF}module{ \r\nmodule{\n}\t\r\n\r\n   }";
     assert_eq!(formatted(text, Language::Mlir), "\u{FEFF}module {\r\n  module {\n  }\r\n\r\n}");

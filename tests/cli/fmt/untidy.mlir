@@ -7,7 +7,7 @@ func.func @twice(%side : f32)->f32{
 ^bb0(%a:i32):
 %x:2=toy.pair( %a ) {s = "a  b", t = #toy<a ,b>}
 }) : () -> ()
-return %total:f32 }
+func.return %total:f32 }
 // -----
 func.func @broken( {
       return

@@ -1,6 +1,9 @@
 //! MLIR's style.
 
+use std::sync::LazyLock;
+
 use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style, Verbatim, Within};
+use irglot_mlir::Registry;
 use irglot_syntax::is_name_byte;
 
 use super::{bracketed, line_comment_len, skip_comments, split_word};
@@ -31,13 +34,20 @@ const CLAUSE_WORDS: [&str; 17] = [
 /// The regions that StableHLO and the sparse tensor dialect print one space in.
 const NUDGED_REGIONS: [&str; 6] = ["absent", "left", "overlap", "present", "reducer", "right"];
 
+/// The ops that have a definition wherever a file is read. Any other may be read as opaque.
+static BUILT_IN: LazyLock<Registry> = LazyLock::new(irglot_dialects::registry);
+
 fn is_in_word(byte: u8) -> bool {
     is_name_byte(byte) || byte == b'$'
 }
 
+fn is_in_results(byte: u8) -> bool {
+    is_in_word(byte) || b"%-:, \t".contains(&byte)
+}
+
 /// Whether the text starts with the names of results and `=`.
 fn names_results(text: &str) -> bool {
-    let (_, rest) = split_word(text, |byte| is_in_word(byte) || b"%-:, \t".contains(&byte));
+    let (_, rest) = split_word(text, is_in_results);
     rest.strip_prefix('=').is_some_and(|rest| !rest.trim_start().starts_with('%'))
 }
 
@@ -63,6 +73,26 @@ fn is_clause(line: &Line<'_>, word: &str, after: &str) -> bool {
         || matches!(line.previous, "," | "=" | "->" | "to" | "into")
         // After a label's colon comes an op.
         || (line.previous == ":" && is_scalar_type(word))
+}
+
+/// The name of the op that a statement is, if that is in its custom form.
+fn op_name(statement: &str) -> &str {
+    let (_, rest) = split_word(statement, |byte| statement.starts_with('%') && is_in_results(byte));
+    split_word(rest.trim_start_matches(['=', ' ', '\t']), is_in_word).0
+}
+
+/// Whether only indentation tells if a line that starts with a word without a dialect goes on with
+/// the op above. That is so for an op without a definition, and so irglot reads it.
+fn is_left_to_the_author(line: &Line<'_>, word: &str) -> bool {
+    let (name, owner) = (op_name(line.statement), op_name(line.owner));
+    let is_defined = |name: &str| {
+        let dialect = owner.split_once('.').map_or("builtin", |(dialect, _)| dialect);
+        BUILT_IN.op(name).or_else(|| BUILT_IN.op(&format!("{dialect}.{name}"))).is_some()
+    };
+    let is_told_otherwise = line.rest[word.len()..].starts_with('(')
+        || matches!(line.previous, "," | "=" | ":" | "->")
+        || matches!(word, "attributes" | "ins" | "iter_args" | "loc" | "outs");
+    !name.is_empty() && !is_told_otherwise && !is_defined(name) && !(is_defined(word) && is_defined(owner))
 }
 
 fn is_scalar_type(word: &str) -> bool {
@@ -120,8 +150,12 @@ impl Style for Mlir {
         }
         match (word, line.rest.as_bytes()[0]) {
             _ if starts_label(line, word) => Indent::Label,
-            _ if starts_statement(line, word) && line.previous != "=" => Indent::Statement,
+            _ if starts_statement(line, word) && line.previous == "=" => Indent::Head,
+            _ if starts_statement(line, word) => Indent::Statement,
             ("case" | "cond" | "default" | "do" | "else", _) => Indent::Continuation(0),
+            (_, b'a'..=b'z' | b'A'..=b'Z' | b'_') if is_left_to_the_author(line, word) => {
+                if line.is_written_deeper { Indent::Continuation(STEP) } else { Indent::Statement }
+            }
             _ if NUDGED_REGIONS.contains(&word) && after.starts_with(['=', '(']) => Indent::Continuation(1),
             ("", b'(') if line.rest.starts_with("(%") => Indent::Clause(STEP),
             ("", b'{') if self.opens_block(line.rest) => Indent::Continuation(0),
@@ -135,7 +169,11 @@ impl Style for Mlir {
     }
 
     fn gap(&self, pair: &Pair<'_>) -> Gap {
-        let ends_operand = |token: &str| token.starts_with(['%', ']', '}']);
+        // In an opaque op, `%a:` defines a name and `%a :` uses one.
+        let ends_operand = |token: &str| match token.as_bytes()[0] {
+            b'%' => pair.is_spaced || BUILT_IN.op(op_name(pair.statement)).is_some(),
+            last => matches!(last, b']' | b'}'),
+        };
         let is_in_op = !matches!(pair.within, Within::Brackets(_));
         match (pair.left, pair.right) {
             // An opaque op may have operators of its own, such as `+=`.
