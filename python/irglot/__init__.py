@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import sysconfig
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Union
 
 from . import _native
-from ._native import Block, Diagnostic, Document, Op, Proof, Type, Value
+from ._native import Block, Document, Op, Type, Value
+from ._records import Diagnostic, Error, Proof
 
+# Without `print`, which would hide Python's own.
 __all__ = [
     "Block",
     "Diagnostic",
@@ -27,17 +30,19 @@ __all__ = [
     "stats",
 ]
 
+__version__: str = _native.VERSION
 
-class Error(Exception):
-    """The input has errors. The message shows them with their source lines."""
+_Source = Union[str, bytes, "os.PathLike[str]"]
 
-    def __init__(self, diagnostics: list[Diagnostic]) -> None:
-        super().__init__("\n\n".join(str(found) for found in diagnostics if found.severity == "error"))
-        self.diagnostics = diagnostics
+_FILE_NAME = re.compile(r"\S+\.(mlir|hlo|relay|rly|opt|txt|gz|zst)")
+
+
+def _is_path(text: str) -> bool:
+    return "\n" not in text and (os.path.isfile(text) or _FILE_NAME.fullmatch(text) is not None)
 
 
 def parse(
-    source: str | bytes | os.PathLike[str],
+    source: _Source,
     *,
     language: str | None = None,
     syntax_only: bool = False,
@@ -47,47 +52,75 @@ def parse(
 ) -> Document:
     """Parses and verifies text, or the file at a path.
 
-    A string is a path only if it is one line and such a file exists. Raises `Error` unless `allow_errors`
-    is set, in which case the document holds what could be read.
+    A string is a path if it names a file, or is one word with an extension such as `.mlir`. Bytes are
+    always text. Raises `Error` unless `allow_errors` is set, in which case the document holds what could
+    be read.
     """
+    if isinstance(dialects, (str, os.PathLike)):
+        raise TypeError("`dialects` is a list of paths, not one path")
     settings = (language, syntax_only, strict, [os.fspath(path) for path in dialects])
-    if isinstance(source, os.PathLike) or (
-        isinstance(source, str) and "\n" not in source and os.path.isfile(source)
-    ):
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
         document = _native.parse_file(os.fspath(source), settings)
+    elif isinstance(source, str):
+        document = _native.parse_bytes(source.encode(errors="surrogateescape"), settings)
+    elif isinstance(source, bytes):
+        document = _native.parse_bytes(source, settings)
     else:
-        document = _native.parse_bytes(source.encode() if isinstance(source, str) else source, settings)
-    if not allow_errors and any(found.severity == "error" for found in document.diagnostics):
-        raise Error(document.diagnostics)
+        raise TypeError(f"expected text or a path, not {type(source).__name__}")
+    if not allow_errors:
+        _refuse_errors(document.diagnostics)
     return document
 
 
-def _document(source: Document | str | bytes | os.PathLike[str]) -> Document:
+def _refuse_errors(diagnostics: list[Diagnostic]) -> None:
+    if any(found.severity == "error" for found in diagnostics):
+        raise Error(diagnostics)
+
+
+def _document(source: Document | _Source) -> Document:
     return source if isinstance(source, Document) else parse(source)
 
 
-def stats(source: Document | str | bytes | os.PathLike[str]) -> dict[str, Any]:
+def print(
+    source: Document | _Source,
+    *,
+    generic: bool = False,
+    debuginfo: bool = False,
+    elide_constants: bool = False,
+) -> str:
+    """The canonical text, as `Document.print` gives it."""
+    return _document(source).print(generic=generic, debuginfo=debuginfo, elide_constants=elide_constants)
+
+
+def stats(source: Document | _Source) -> dict[str, Any]:
     """Op counts, constant bytes, FLOPs and collectives, with the fields of `irglot stats --format json`."""
     return dict(json.loads(_native.stats(_document(source))))
 
 
-def diff(
-    before: Document | str | bytes | os.PathLike[str], after: Document | str | bytes | os.PathLike[str]
-) -> dict[str, Any]:
+def diff(before: Document | _Source, after: Document | _Source) -> dict[str, Any]:
     """What changed, with the fields of `irglot diff --format json`."""
     return dict(json.loads(_native.diff(_document(before), _document(after))))
 
 
 def prove(
-    source: str | bytes | os.PathLike[str],
+    source: Document | _Source,
     *,
     max_width: int = 64,
     timeout: float = 30.0,
     solver: str | None = None,
+    root_only: bool = False,
+    undef_inputs: bool = True,
+    poison_inputs: bool = True,
 ) -> list[Proof]:
     """Proves or refutes each Alive transformation. `timeout` is in seconds, for each.
 
     The solver is the one named, or the z3 that `irglot[prove]` installs, or the first on PATH.
     """
+    if not isinstance(source, Document):
+        source = parse(source, language="alive", syntax_only=True)
+    if source.language != "alive":
+        raise ValueError(f"only Alive can be proved, and this is {source.language}")
+    # What was left unread could be a precondition. A type error is a verdict of its own.
+    _refuse_errors([found for found in source.diagnostics if found.stage == "syntax"])
     solver = solver or shutil.which("z3", path=sysconfig.get_path("scripts"))
-    return _native.prove(parse(source, language="alive", syntax_only=True), max_width, timeout, solver)
+    return _native.prove(source, max_width, timeout, solver, (root_only, undef_inputs, poison_inputs))

@@ -1,63 +1,86 @@
-from typing import Any, Literal, final
+from typing import Any, final
 
-_Settings = tuple[str | None, bool, bool, list[str]]
+from ._records import Diagnostic, Proof
 
-@final
-class Diagnostic:
-    @property
-    def severity(self) -> Literal["error", "warning"]: ...
-    @property
-    def stage(self) -> Literal["syntax", "verify"]: ...
-    @property
-    def code(self) -> str: ...
-    @property
-    def message(self) -> str: ...
-    @property
-    def help(self) -> str | None: ...
-    @property
-    def line(self) -> int: ...
-    @property
-    def column(self) -> int: ...
+__all__ = [
+    "VERSION",
+    "Block",
+    "Document",
+    "Op",
+    "Type",
+    "Value",
+    "diff",
+    "parse_bytes",
+    "parse_file",
+    "prove",
+    "run_command",
+    "stats",
+]
+
+VERSION: str
 
 @final
 class Document:
+    """A parsed text."""
+
     @property
-    def language(self) -> str: ...
+    def language(self) -> str:
+        """The syntax that it was read as, such as `"mlir"`."""
     @property
-    def diagnostics(self) -> list[Diagnostic]: ...
+    def diagnostics(self) -> list[Diagnostic]:
+        """The errors and warnings, in source order."""
     @property
-    def functions(self) -> list[Op]: ...
-    def walk(self, name: str | None = None) -> list[Op]: ...
-    def print(
-        self, *, generic: bool = False, debuginfo: bool = False, elide_constants: bool = False
-    ) -> str: ...
+    def functions(self) -> list[Op]:
+        """The functions, computations and transformations."""
+    def walk(self, name: str | None = None) -> list[Op]:
+        """Every op at any depth, or just those called `name`."""
+    def print(self, *, generic: bool = False, debuginfo: bool = False, elide_constants: bool = False) -> str:
+        """The canonical text. Raises `Error` if it has errors."""
 
 @final
 class Op:
+    """An operation, or an instruction."""
+
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """The full name, such as `"stablehlo.add"`."""
     @property
-    def symbol(self) -> str | None: ...
+    def symbol(self) -> str | None:
+        """The name of the function or global that it defines."""
     @property
     def operands(self) -> list[Value]: ...
     @property
     def results(self) -> list[Value]: ...
     @property
-    def attributes(self) -> dict[str, Any]: ...
+    def attributes(self) -> dict[str, Any]:
+        """Its properties and attributes, as plain values; constants are NumPy arrays."""
     @property
-    def regions(self) -> list[list[Block]]: ...
+    def regions(self) -> list[list[Block]]:
+        """The blocks of each region."""
     @property
-    def parent(self) -> Op | None: ...
+    def successors(self) -> list[Block]:
+        """The blocks that it may pass control to."""
     @property
-    def is_opaque(self) -> bool: ...
+    def parent(self) -> Op | None:
+        """The op whose region holds this one."""
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it was read without a definition, so that its parts are a guess."""
     @property
     def line(self) -> int: ...
     @property
-    def text(self) -> str: ...
-    def walk(self, name: str | None = None) -> list[Op]: ...
+    def location(self) -> str | None:
+        """Where it came from, as text: MLIR's location, or HLO's `metadata`."""
+    @property
+    def text(self) -> str:
+        """The op as it is written."""
+    def walk(self, name: str | None = None) -> list[Op]:
+        """The ops in its regions at any depth, or just those called `name`."""
 
 @final
 class Block:
+    """A list of ops, with its arguments."""
+
     @property
     def arguments(self) -> list[Value]: ...
     @property
@@ -65,44 +88,47 @@ class Block:
 
 @final
 class Value:
+    """The result of an op, or the argument of a block."""
+
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """Its name as it is written."""
     @property
     def type(self) -> Type: ...
     @property
-    def shape(self) -> tuple[int | None, ...] | None: ...
+    def shape(self) -> tuple[int | None, ...] | None:
+        """The shape of its type."""
     @property
-    def op(self) -> Op | None: ...
+    def op(self) -> Op | None:
+        """The op that it is a result of."""
     @property
-    def users(self) -> list[Op]: ...
+    def users(self) -> list[Op]:
+        """The ops that use it, each once."""
 
 @final
 class Type:
-    @property
-    def shape(self) -> tuple[int | None, ...] | None: ...
-    @property
-    def element(self) -> Type | None: ...
-    @property
-    def members(self) -> list[Type] | None: ...
-    @property
-    def bit_width(self) -> int | None: ...
+    """A type. `str` gives it as its language writes it."""
 
-@final
-class Proof:
     @property
-    def name(self) -> str | None: ...
+    def shape(self) -> tuple[int | None, ...] | None:
+        """The dimensions of a ranked type, with `None` for a dynamic one."""
     @property
-    def line(self) -> int: ...
+    def element(self) -> Type | None:
+        """The element type of a tensor, a memref or a vector."""
     @property
-    def verdict(self) -> Literal["correct", "incorrect", "ill-typed", "unknown"]: ...
+    def members(self) -> list[Type] | None:
+        """The members of a tuple."""
     @property
-    def reason(self) -> str | None: ...
-    @property
-    def counterexample(self) -> dict[str, str] | None: ...
+    def bit_width(self) -> int | None:
+        """The bits in an integer or a float."""
+
+_Settings = tuple[str | None, bool, bool, list[str]]
 
 def parse_bytes(text: bytes, settings: _Settings) -> Document: ...
 def parse_file(path: str, settings: _Settings) -> Document: ...
 def stats(document: Document) -> str: ...
 def diff(before: Document, after: Document) -> str: ...
-def prove(document: Document, max_width: int, timeout: float, solver: str | None) -> list[Proof]: ...
+def prove(
+    document: Document, max_width: int, timeout: float, solver: str | None, rules: tuple[bool, bool, bool]
+) -> list[Proof]: ...
 def run_command(arguments: list[str]) -> int: ...

@@ -1,5 +1,9 @@
+import multiprocessing
+import pickle
+import re
 import subprocess
 import sys
+import sysconfig
 import threading
 import time
 from pathlib import Path
@@ -26,7 +30,9 @@ def test_walks_functions_operands_and_users():
 
 def test_attributes_are_plain_values():
     text = """"t.op"() {a = [1, 2.5, true, "x"], b = {c = array<i32: 1, -2>}, d = tensor<?x4xi8>, e,
-        f = 1208925819614629174706176 : i128, g = affine_map<(i) -> (i)>} : () -> ()"""
+        f = 1208925819614629174706176 : i128, g = affine_map<(i) -> (i)>, h = array<f32: -0.5>,
+        i = array<i1: true>, j = #stablehlo<precision HIGH>,
+        k = dense_resource<__elided__> : tensor<2xf32>} : () -> ()"""
     attributes = irglot.parse(text).walk("t.op")[0].attributes
     assert attributes.pop("d").shape == (None, 4)
     assert attributes == {
@@ -35,14 +41,62 @@ def test_attributes_are_plain_values():
         "e": True,
         "f": 2**80,
         "g": "affine_map<(d0) -> (d0)>",
+        "h": [-0.5],
+        "i": [True],
+        "j": "HIGH",
+        "k": "dense_resource<__elided__> : tensor<2xf32>",
     }
+
+
+def test_a_dialects_attribute_has_named_fields():
+    [dot] = irglot.parse(EXAMPLES / "attention.mlir").walk("stablehlo.dot_general")
+    assert dot.attributes["dot_dimension_numbers"] == {
+        "lhs_batching_dimensions": [],
+        "rhs_batching_dimensions": [],
+        "lhs_contracting_dimensions": [1],
+        "rhs_contracting_dimensions": [1],
+    }
+
+
+def test_walks_hlo_and_relay():
+    text = 'ENTRY e { ROOT c = s32[2,1] constant({{1}, {2}}), metadata={op_name="jit(f)/c"} }'
+    [constant] = irglot.parse(text).walk("constant")
+    assert constant.attributes["value"].tolist() == [[1], [2]]
+    assert 'op_name="jit(f)/c"' in constant.location
+    [convolution] = irglot.parse(EXAMPLES / "classifier.relay").walk("nn.conv2d")
+    assert convolution.results[0].shape == (None, 16, 32, 32)
+    assert convolution.attributes["kernel_size"] == [3, 3]
+
+
+def test_follows_branches_and_compares_types_across_documents():
+    text = "func.func @f(%a: i8) {\n cf.br ^next(%a : i8)\n^next(%b: i8):\n return\n}"
+    [branch], [other] = (irglot.parse(text).walk("cf.br") for _ in range(2))
+    assert [argument.name for argument in branch.successors[0].arguments] == ["%b"]
+    assert branch != other and len({branch.operands[0].type, other.operands[0].type}) == 1
+
+
+def test_reads_paths_with_their_project(tmp_path):
+    (tmp_path / "irglot.toml").write_text('dialects = ["toy.dialect"]')
+    (tmp_path / "toy.dialect").write_text("notation 1\ndialect toy\nop nop\n  syntax attr-dict\n")
+    (tmp_path / "a.mlir").write_text("toy.nop")
+    assert not irglot.parse(str(tmp_path / "a.mlir")).walk("toy.nop")[0].is_opaque
+    assert irglot.parse("toy.nop").walk("toy.nop")[0].is_opaque
+    assert not irglot.parse(b"toy.nop", dialects=[tmp_path / "toy.dialect"]).walk("toy.nop")[0].is_opaque
+    with pytest.raises(FileNotFoundError) as raised:
+        irglot.parse("missing.mlir")
+    assert raised.value.filename == "missing.mlir"
+    with pytest.raises(TypeError, match="not int"):
+        irglot.parse(1)
 
 
 @pytest.mark.parametrize(
     "constant, expected",
     [
         ("dense<[[1, -2], [3, 4]]> : tensor<2x2xi16>", np.array([[1, -2], [3, 4]], np.int16)),
-        ("dense<[-3, 7]> : tensor<2xi4>", np.array([-3, 7], np.int64)),
+        ("dense<[-3, 7]> : tensor<2xi4>", np.array([-3, 7], np.int8)),
+        ("dense<[-3, 7]> : tensor<2xi33>", np.array([-3, 7], np.int64)),
+        ("dense<[-3, 7]> : tensor<2xi128>", np.array([-3, 7], object)),
+        ("dense_resource<weights> : tensor<2xbf16>", np.array([1.5, -2], np.float32)),
         ("dense<[true, false]> : tensor<2xi1>", np.array([True, False])),
         ("dense<[1.5, -2.0]> : tensor<2xbf16>", np.array([1.5, -2], np.float32)),
         ('dense<"0x0000803F00000040"> : tensor<2xf32>', np.array([1, 2], np.float32)),
@@ -50,13 +104,19 @@ def test_attributes_are_plain_values():
     ],
 )
 def test_constants_are_arrays(constant, expected):
-    actual = irglot.parse(f'"t.op"() {{value = {constant}}} : () -> ()').walk("t.op")[0].attributes["value"]
+    resources = '{-# dialect_resources: { builtin: { weights: "0x04000000C03F00C0" } } #-}'
+    document = irglot.parse(f'"t.op"() {{value = {constant}}} : () -> ()\n{resources}')
+    actual = document.walk("t.op")[0].attributes["value"]
     np.testing.assert_array_equal(actual, expected, strict=True)
 
 
 def test_a_splat_takes_no_memory():
     document = irglot.parse("%0 = arith.constant dense<0.5> : tensor<1000000x1000000xf32>")
     assert document.walk("arith.constant")[0].attributes["value"][999_999, 7] == 0.5
+    too_large = "dense<1> : tensor<4000000000x4000000000xi8>"
+    assert (
+        irglot.parse(f'"t.op"() {{a = {too_large}}} : () -> ()').walk("t.op")[0].attributes["a"] == too_large
+    )
 
 
 def test_errors_carry_their_diagnostics():
@@ -64,9 +124,11 @@ def test_errors_carry_their_diagnostics():
     with pytest.raises(irglot.Error, match="did you mean `arith.addi`") as raised:
         irglot.parse(text)
     assert [(it.code, it.line, it.column) for it in raised.value.diagnostics] == [("mlir/unknown-op", 2, 6)]
-    assert len(irglot.parse(text, allow_errors=True).walk("arith.constant")) == 1
-    with pytest.raises(FileNotFoundError):
-        irglot.parse(Path("no-such-file.mlir"))
+    assert pickle.loads(pickle.dumps(raised.value)).diagnostics == raised.value.diagnostics
+    partial = irglot.parse(text, allow_errors=True)
+    assert len(partial.walk("arith.constant")) == 1
+    with pytest.raises(irglot.Error, match="arith.adid"):
+        partial.print()
 
 
 def test_prints_counts_and_compares_hlo():
@@ -75,6 +137,7 @@ def test_prints_counts_and_compares_hlo():
     document = irglot.parse(text)
     assert document.language == "hlo"
     assert "ROOT %d = f32[2,2]{1,0} dot(%a, %a)" in document.print()
+    assert irglot.print(text) == document.print()
     assert irglot.stats(document)["dot_flops"] == 2 * 2 * 2 * 3
     changes = irglot.diff(document, text.replace("ROOT", "n = f32[2,3] negate(a)\n ROOT"))
     assert (changes["added"], changes["removed"], changes["changed"]) == (1, 0, 0)
@@ -86,7 +149,17 @@ def test_proves_and_refutes():
         "Name: wrong\n%r = udiv i8 %x, 2\n=>\n%r = ashr %x, 1"
     )
     assert (right.name, right.verdict, wrong.verdict) == ("right", "correct", "incorrect")
-    assert "%x" in wrong.counterexample
+    assert int(wrong.counterexample["%x"]) not in range(128)
+
+
+def test_proves_under_the_rules_that_are_asked_for():
+    document = irglot.parse("%r = mul i4 %x, 2\n=>\n%r = add %x, %x")
+    assert irglot.prove(document)[0].verdict == "incorrect"
+    assert irglot.prove(document, undef_inputs=False)[0].verdict == "correct"
+    with pytest.raises(ValueError, match="only Alive"):
+        irglot.prove(irglot.parse(EXAMPLES / "saxpy.mlir"))
+    with pytest.raises(irglot.Error):
+        irglot.prove(irglot.parse("Pre: oops(\n%r = add %x, 0\n=>\n%r = %x", allow_errors=True))
 
 
 def test_other_threads_run_during_a_parse():
@@ -104,6 +177,34 @@ def test_other_threads_run_during_a_parse():
         sys.setswitchinterval(interval)
 
 
+def count_ops(text):
+    return len(irglot.parse(text).walk())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by default")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_parses_after_its_parent_has():
+    text = "".join(f"%{name} = arith.constant 1 : i32\n" for name in range(100_000))
+    count = count_ops(text)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(count_ops, [text]).get(timeout=300) == count
+
+
 def test_the_command_runs():
-    done = subprocess.run([sys.executable, "-m", "irglot", "check", EXAMPLES], capture_output=True, text=True)
+    command = Path(sysconfig.get_path("scripts"), "irglot")
+    done = subprocess.run([command, "check", EXAMPLES], capture_output=True, text=True)
     assert done.returncode == 0 and "0 errors" in done.stderr
+
+
+def test_the_stubs_match_the_module():
+    done = subprocess.run(
+        [sys.executable, "-m", "mypy.stubtest", "irglot._native"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_readmes_example_answers_its_question(capsys):
+    """JAX is too large for the tests to install, so a dump stands in for the lines that make one."""
+    example = re.search(r"```python\n(.*?)```", (EXAMPLES.parent / "README.md").read_text("utf-8"), re.S)[1]
+    exec(example[example.index("for ") :], {"module": irglot.parse(EXAMPLES / "attention.mlir")})
+    assert capsys.readouterr().out == "[(128, 64), (128, 64)] -> (128, 128)\n"

@@ -1,13 +1,16 @@
 //! Documents and their diagnostics.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use irglot::{Dialects, Language, LoadError, Options, PrintOptions, Source};
-use pyo3::exceptions::PyValueError;
+use irglot::{Dialects, Language, LoadError, Options, PrintError, PrintOptions, Source};
+use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::ir::{Op, Shared};
+use crate::threads::without_gil;
+use crate::{Object, record};
 
 /// The language, whether to skip verifying, whether to be strict, and the files of dialects.
 type Settings = (Option<String>, bool, bool, Vec<PathBuf>);
@@ -16,7 +19,8 @@ pub fn value_error(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-fn parse(source: Source, (language, syntax_only, strict, files): Settings) -> PyResult<Document> {
+fn parse(source: Source, settings: Settings) -> PyResult<Document> {
+    let (language, syntax_only, strict, files) = settings;
     let language: Option<Language> = language.map(|name| name.parse()).transpose().map_err(value_error)?;
     let mut dialects = Dialects::new();
     dialects.load(&files).map_err(load_error)?;
@@ -25,25 +29,37 @@ fn parse(source: Source, (language, syntax_only, strict, files): Settings) -> Py
     Ok(Document(Shared(Arc::new(irglot::Document::parse(source, &options)))))
 }
 
+/// Python picks the subclass, such as `FileNotFoundError`, by the number.
+fn io_error(path: &Path, error: &io::Error) -> PyErr {
+    let (message, path) = (error.to_string(), path.as_os_str().to_owned());
+    match error.raw_os_error() {
+        Some(number) => {
+            let message = message.trim_end_matches(&format!(" (os error {number})")).to_owned();
+            PyOSError::new_err((number, message, path))
+        }
+        None => PyOSError::new_err(format!("cannot read {}: {message}", path.display())),
+    }
+}
+
 fn load_error(error: LoadError) -> PyErr {
     match &error {
-        LoadError::Io { error: cause, .. } => std::io::Error::new(cause.kind(), error.to_string()).into(),
+        LoadError::Io { path, error, .. } => io_error(path, error),
         _ => value_error(error),
     }
 }
 
 #[pyfunction]
 pub fn parse_bytes(python: Python<'_>, text: &[u8], settings: Settings) -> PyResult<Document> {
-    python.detach(|| parse(Source::from_bytes("<string>", text.to_vec())?, settings))
+    without_gil(python, || parse(Source::from_bytes("<string>", text.to_vec())?, settings))
 }
 
 /// Reads the file, as a document may outlive a rewrite of it, which a mapping would not survive.
 #[pyfunction]
 pub fn parse_file(python: Python<'_>, path: PathBuf, mut settings: Settings) -> PyResult<Document> {
-    python.detach(|| {
+    without_gil(python, || {
         let source =
             std::fs::File::open(&path).and_then(|file| Source::from_reader(path.display().to_string(), file));
-        let source = source.map_err(|error| load_error(LoadError::Io { path: path.clone(), error }))?;
+        let source = source.map_err(|error| io_error(&path, &error))?;
         if let Some(project) = Dialects::project_file(&path) {
             settings.3.splice(..0, Dialects::listed_in(&project).map_err(load_error)?);
         }
@@ -52,13 +68,13 @@ pub fn parse_file(python: Python<'_>, path: PathBuf, mut settings: Settings) -> 
 }
 
 #[pyfunction]
-pub fn stats(python: Python<'_>, document: &Document) -> String {
-    python.detach(|| document.0.stats().to_json())
+pub fn stats(python: Python<'_>, document: &Document) -> PyResult<String> {
+    without_gil(python, || Ok(document.0.stats().to_json()))
 }
 
 #[pyfunction]
-pub fn diff(python: Python<'_>, before: &Document, after: &Document) -> String {
-    python.detach(|| before.0.diff(&after.0).to_json())
+pub fn diff(python: Python<'_>, before: &Document, after: &Document) -> PyResult<String> {
+    without_gil(python, || Ok(before.0.diff(&after.0).to_json()))
 }
 
 /// A parsed text.
@@ -75,8 +91,8 @@ impl Document {
 
     /// The errors and warnings, in source order.
     #[getter]
-    fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.0.diagnostics().iter().map(|found| Diagnostic::of(self.0.source(), found)).collect()
+    fn diagnostics<'py>(&self, python: Python<'py>) -> PyResult<Vec<Object<'py>>> {
+        self.0.diagnostics().iter().map(|found| diagnostic(python, self.0.source(), found)).collect()
     }
 
     /// The functions, computations and transformations.
@@ -97,7 +113,7 @@ impl Document {
         self.0.ops(self.0.ir().walk(), name)
     }
 
-    /// The canonical text.
+    /// The canonical text. Raises `Error` if it has errors.
     #[pyo3(signature = (*, generic = false, debuginfo = false, elide_constants = false))]
     fn print(
         &self,
@@ -108,7 +124,13 @@ impl Document {
     ) -> PyResult<String> {
         let options =
             PrintOptions::new().generic(generic).debuginfo(debuginfo).elide_constants(elide_constants);
-        python.detach(|| self.0.to_text(&options)).map_err(value_error)
+        let diagnostics = match without_gil(python, || Ok(self.0.to_text(&options)))? {
+            Ok(text) => return Ok(text),
+            Err(_) if self.0.has_errors() => self.diagnostics(python)?,
+            Err(PrintError::Refused(reason)) => vec![diagnostic(python, self.0.source(), &reason)?],
+            Err(other) => return Err(value_error(other)),
+        };
+        Err(PyErr::from_value(record(python, "Error")?.call1((diagnostics,))?))
     }
 
     fn __repr__(&self) -> String {
@@ -116,49 +138,21 @@ impl Document {
     }
 }
 
-/// An error or a warning. `str` shows it with its source lines.
-#[pyclass(frozen, module = "irglot")]
-pub struct Diagnostic {
-    #[pyo3(get)]
-    severity: &'static str,
-    #[pyo3(get)]
-    stage: &'static str,
-    #[pyo3(get)]
-    code: &'static str,
-    #[pyo3(get)]
-    message: String,
-    #[pyo3(get)]
-    help: Option<String>,
-    #[pyo3(get)]
-    line: usize,
-    #[pyo3(get)]
-    column: usize,
-    rendered: String,
-}
-
-impl Diagnostic {
-    fn of(source: &Source, found: &irglot::Diagnostic) -> Self {
-        let position = source.position(found.span().start());
-        Self {
-            severity: found.severity().as_str(),
-            stage: found.stage().as_str(),
-            code: found.code().as_str(),
-            message: found.message().to_owned(),
-            help: found.help().map(str::to_owned),
-            line: position.line,
-            column: position.column,
-            rendered: found.render(source, false),
-        }
-    }
-}
-
-#[pymethods]
-impl Diagnostic {
-    fn __str__(&self) -> &str {
-        &self.rendered
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<irglot.Diagnostic {}:{} {}: {}>", self.line, self.column, self.code, self.message)
-    }
+fn diagnostic<'py>(
+    python: Python<'py>,
+    source: &Source,
+    found: &irglot::Diagnostic,
+) -> PyResult<Object<'py>> {
+    let position = source.position(found.span().start());
+    record(python, "Diagnostic")?.call1((
+        source.name(),
+        position.line,
+        position.column,
+        found.severity().as_str(),
+        found.stage().as_str(),
+        found.code().as_str(),
+        found.message(),
+        found.help(),
+        found.render(source, false),
+    ))
 }

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use irglot::ir::{self, BlockId, DYNAMIC, OpId, TypeId, ValueId};
+use irglot_syntax::counted;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
@@ -74,11 +75,13 @@ impl Op {
         self.get().symbol_name()
     }
 
+    /// The values that it uses.
     #[getter]
     fn operands(&self) -> Vec<Value> {
         self.0.values(self.get().operands())
     }
 
+    /// The values that it defines.
     #[getter]
     fn results(&self) -> Vec<Value> {
         self.0.values(self.get().results())
@@ -99,6 +102,12 @@ impl Op {
             .collect()
     }
 
+    /// The blocks that it may pass control to.
+    #[getter]
+    fn successors(&self) -> Vec<Block> {
+        self.get().successors().map(|block| Block(self.0.clone(), block.id())).collect()
+    }
+
     /// The op whose region holds this one.
     #[getter]
     fn parent(&self) -> Option<Op> {
@@ -111,9 +120,16 @@ impl Op {
         self.get().is_opaque()
     }
 
+    /// The line that it starts on, from 1.
     #[getter]
     fn line(&self) -> usize {
         self.0.source().line_number(self.get().span().start())
+    }
+
+    /// Where it came from, as text: MLIR's location, or HLO's `metadata`.
+    #[getter]
+    fn location(&self) -> Option<String> {
+        self.0.location_text(self.get())
     }
 
     /// The op as it is written.
@@ -140,14 +156,20 @@ pub struct Block(Shared, BlockId);
 
 #[pymethods]
 impl Block {
+    /// The values that it starts with.
     #[getter]
     fn arguments(&self) -> Vec<Value> {
         self.0.values(self.0.ir().block(self.1).arguments())
     }
 
+    /// Its ops, without those in their regions.
     #[getter]
     fn ops(&self) -> Vec<Op> {
         self.0.ops(self.0.ir().block(self.1).ops(), None)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<irglot.Block of {}>", counted(self.0.ir().block(self.1).ops().count(), "op"))
     }
 }
 
@@ -170,6 +192,7 @@ impl Value {
         self.get().name()
     }
 
+    /// Its type.
     #[getter]
     fn r#type(&self) -> Type {
         self.0.ty(self.get().ty())
@@ -202,8 +225,20 @@ impl Value {
 
 /// A type. `str` gives it as its language writes it.
 #[pyclass(frozen, eq, hash, module = "irglot")]
-#[derive(PartialEq, Hash)]
 pub struct Type(Shared, TypeId);
+
+/// Types of two documents are equal if they are written alike, so that dumps can be compared.
+impl PartialEq for Type {
+    fn eq(&self, other: &Self) -> bool {
+        (self.0 == other.0 && self.1 == other.1) || self.__str__() == other.__str__()
+    }
+}
+
+impl Hash for Type {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.__str__().hash(state);
+    }
+}
 
 impl Type {
     fn get(&self) -> ir::Type<'_> {

@@ -1,13 +1,22 @@
 //! The native half of the Python package. `python/irglot` has the other half, and the type stubs.
 
 mod attributes;
+mod constants;
 mod document;
 mod ir;
 mod proofs;
+mod threads;
 
 use std::ffi::OsString;
 
 use pyo3::prelude::*;
+
+type Object<'py> = Bound<'py, PyAny>;
+
+/// One of the classes that are written in Python, so that they can be pickled and compared.
+fn record<'py>(python: Python<'py>, name: &str) -> PyResult<Object<'py>> {
+    python.import("irglot._records")?.getattr(name)
+}
 
 /// Runs the command line, and gives its exit status.
 #[pyfunction]
@@ -18,11 +27,14 @@ fn run_command(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::document::{Diagnostic, Document, diff, parse_bytes, parse_file, stats};
+    use crate::document::{Document, diff, parse_bytes, parse_file, stats};
     #[pymodule_export]
     use crate::ir::{Block, Op, Type, Value};
     #[pymodule_export]
-    use crate::proofs::{Proof, prove};
+    use crate::proofs::prove;
     #[pymodule_export]
     use crate::run_command;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

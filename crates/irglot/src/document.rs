@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use irglot_ir::{Attr, Module, Type};
+use irglot_ir::{Attr, Module, Op, Type};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Stage};
 
 use crate::allowance::print_within_limit;
@@ -78,6 +78,23 @@ impl Document {
     /// One of its attributes, for people to read. A long one is cut short.
     pub fn attr_text(&self, attr: Attr<'_>) -> String {
         self.program.semantics().attr_text(attr)
+    }
+
+    /// The parameters of one of its MLIR attributes, such as `#stablehlo.dot<…>`, by the names in
+    /// their definition. An enum is given as a string.
+    pub fn attr_fields<'d>(&'d self, attr: Attr<'d>) -> Option<Vec<(&'d str, Attr<'d>)>> {
+        self.program.semantics().attr_fields(attr)
+    }
+
+    /// Where one of its ops came from: MLIR's location, or HLO's `metadata`.
+    pub fn location_text(&self, op: Op<'_>) -> Option<String> {
+        self.program.semantics().location_text(op)
+    }
+
+    /// The data that MLIR's `dense_resource<key>` refers to, as it is written: a string of hex
+    /// digits, whose first four bytes are the alignment.
+    pub fn resource_text(&self, key: &str) -> Option<&str> {
+        self.program.semantics().resource(key)
     }
 
     /// The ops of its language whose names start with `prefix`, sorted. In MLIR, until the prefix

@@ -68,6 +68,11 @@ pub trait Semantics: Sync {
         plain_attr_text(attr, &|ty| self.type_text(ty))
     }
 
+    /// The named parameters of a dialect's attribute that has a definition. An enum is given as its text.
+    fn attr_fields<'m>(&'m self, attr: Attr<'m>) -> Option<Vec<(&'m str, Attr<'m>)>> {
+        None
+    }
+
     /// What the text says about where an op came from.
     fn location_text(&self, op: Op<'_>) -> Option<String> {
         op.location().map(|location| self.attr_text(location))

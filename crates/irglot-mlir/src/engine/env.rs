@@ -99,6 +99,17 @@ impl<'c> Env<'c> {
         Some(self.attr_definition(attr.name()?)?.stored(parameters, self))
     }
 
+    /// The parameters that a dialect's attribute has, with their names. An enum is given as its text.
+    pub(crate) fn attr_fields(self, attr: Attr<'c>) -> Option<Vec<(&'c str, Attr<'c>)>> {
+        let fields = self.attr_definition(attr.name()?)?.fields().iter().enumerate();
+        let fields = fields.filter(|(_, field)| !field.is_self_type()).filter_map(|(index, field)| {
+            let value = attr.parameter(index)?;
+            let case = field.enumeration().and_then(|cases| Some(cases.spell(cases.value(value)?)));
+            Some((&*field.name.text, case.map_or(value, |case| self.context.string_attr(case))))
+        });
+        Some(fields.collect())
+    }
+
     /// One parameter of a dialect's type, unless the type lacks it.
     pub fn type_parameter(self, ty: Type<'c>, name: &str) -> Option<Attr<'c>> {
         ty.parameter(self.type_definition(ty.name()?)?.index(name)?.into())

@@ -6,6 +6,7 @@ mod extract;
 use irglot_ir::semantics::{Alias, Extract, Role, Runs, Semantics, Work};
 use irglot_ir::{Attr, Module, Op, Region, Type};
 
+use crate::engine::Env;
 use crate::{OpTraits, Program, attr_text, type_text};
 
 impl Semantics for Program {
@@ -32,6 +33,10 @@ impl Semantics for Program {
 
     fn attr_text(&self, attr: Attr<'_>) -> String {
         attr_text(attr, &self.config.registry)
+    }
+
+    fn attr_fields<'m>(&'m self, attr: Attr<'m>) -> Option<Vec<(&'m str, Attr<'m>)>> {
+        Env::new(self.module.context(), &self.config.registry).attr_fields(attr)
     }
 
     fn aliases(&self) -> Vec<Alias<'_>> {
