@@ -1,6 +1,9 @@
--- Drives `irglot lsp` from a real Neovim. $IRGLOT is the binary, and $FOLDER an empty folder.
+-- Drives `irglot lsp` from a real Neovim, set up as the manual says. `irglot` is on the path, $MANUAL is
+-- docs/editors.md, and $FOLDER an empty folder.
 local folder = os.getenv("FOLDER")
-local client = vim.lsp.start_client({ cmd = { os.getenv("IRGLOT"), "lsp" }, root_dir = folder })
+local manual = table.concat(vim.fn.readfile(os.getenv("MANUAL")), "\n")
+assert(loadstring(manual:match("From 0%.7 on.-```lua\n(.-)```")))()
+local client
 
 local function expect(what, actual, expected)
   if not vim.deep_equal(actual, expected) then
@@ -11,8 +14,10 @@ end
 local function open(name, lines)
   vim.fn.writefile(lines, folder .. "/" .. name)
   vim.cmd("edit! " .. vim.fn.fnameescape(folder .. "/" .. name))
-  vim.lsp.buf_attach_client(0, client)
-  assert(vim.wait(20000, function() return vim.lsp.get_client_by_id(client).initialized end))
+  assert(vim.wait(20000, function()
+    client = next(vim.lsp.buf_get_clients(0))
+    return client ~= nil
+  end))
 end
 
 --- Asks about the first `word` in line `line`, counted from 1.
