@@ -4,3 +4,5 @@
   entry: irglot fmt
   language: python
   files: \.(mlir|hlo|relay|rly|opt)$
+  # irglot formats its files in parallel itself.
+  require_serial: true

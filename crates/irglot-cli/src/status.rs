@@ -102,8 +102,8 @@ fn similar_file(path: &Path) -> Option<String> {
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
         match error {
-            LoadError::Io { path, error } => Self::unreadable(&path, &error),
-            LoadError::Invalid { source, diagnostic } => {
+            LoadError::Io { path, error, .. } => Self::unreadable(&path, &error),
+            LoadError::Invalid { source, diagnostic, .. } => {
                 Self::Located(Format::Human.render(&source, &[diagnostic]))
             }
             other => Self::new(other.to_string()),

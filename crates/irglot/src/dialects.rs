@@ -138,8 +138,10 @@ fn listed_paths(text: &str) -> Result<Vec<String>, Diagnostic> {
 #[allow(missing_docs)]
 pub enum LoadError {
     /// A file could not be read.
+    #[non_exhaustive]
     Io { path: PathBuf, error: io::Error },
     /// A definition or a project file has an error.
+    #[non_exhaustive]
     Invalid { source: Arc<Source>, diagnostic: Diagnostic },
 }
 

@@ -1,7 +1,55 @@
 //! Reads, checks and prints compiler IR text: MLIR, XLA HLO, TVM Relay and Alive.
 //!
-//! [`Document::parse`] always gives a document, with every error it found. The [`ir`] of a
-//! document has the same form in every language.
+//! [`Document::parse`] always gives a document, with every error it found. Its [`ir`] has the same
+//! form in every language.
+//!
+//! ```
+//! use irglot::{Document, Options, PrintOptions, Source};
+//!
+//! let text = "func.func @square(%x: f32) -> f32 {
+//!   %y = arith.mulf %x, %x : f32
+//!   return %y : f32
+//! }";
+//! let document = Document::parse(Source::new("square.mlir", text), &Options::new());
+//! assert!(!document.has_errors());
+//!
+//! let product = document.ir().walk().find(|op| op.name() == "arith.mulf").unwrap().result(0);
+//! let users: Vec<_> = product.uses().map(|used| used.op().name()).collect();
+//! assert_eq!(users, ["func.return"]);
+//! assert_eq!(document.type_text(product.ty()), "f32");
+//!
+//! let generic = document.to_text(&PrintOptions::new().generic(true))?;
+//! assert!(generic.contains("\"arith.mulf\"(%arg0, %arg0)"));
+//! # Ok::<(), irglot::PrintError>(())
+//! ```
+//!
+//! [`Source::open`] reads a file as people save it, even compressed or pasted from a log. A
+//! [`Diagnostic`] is plain data, and renders itself with the lines that it is about.
+//!
+//! ```
+//! use irglot::{Document, Options, Source};
+//!
+//! let text = "ENTRY e {\n  ROOT a = f32[] negate(b)\n}";
+//! let document = Document::parse(Source::new("a.hlo", text), &Options::new());
+//! for found in document.diagnostics() {
+//!     eprintln!("{}", found.render(document.source(), false));
+//! }
+//! let position = document.source().position(document.diagnostics()[0].span().start());
+//! assert_eq!((position.line, position.column), (2, 25));
+//! ```
+//!
+//! | to | see |
+//! |---|---|
+//! | read, check and print | [`Document`], [`Options`], [`PrintOptions`] |
+//! | walk ops, values, types and attributes | [`ir`] |
+//! | count, compare, search, slice and reduce | [`Document::stats`] and the methods after it; [`tools`] has their results |
+//! | format | [`Formatting`] |
+//! | prove Alive transformations | [`Document::transformations`], [`prove`] |
+//! | use a language's own terms | [`Document::hlo`], [`Document::relay`] |
+//! | add an MLIR dialect | [`Dialects`]; [`mlir`] for one with Rust code |
+//!
+//! Depend on this crate alone. The `irglot-*` crates are its parts, and what it does not re-export of
+//! them may change in any release.
 
 mod allowance;
 mod chunks;
@@ -31,6 +79,8 @@ pub use irglot_ir as ir;
 pub use irglot_mlir as mlir;
 pub use irglot_prove as prove;
 pub use irglot_relay as relay;
-pub use irglot_syntax::{Code, Diagnostic, Note, Position, Severity, Source, Span, Stage};
+pub use irglot_syntax::{
+    Code, Diagnostic, Diagnostics, Float, FloatFormat, Integer, Note, Position, Severity, Source, Span, Stage,
+};
 pub use language::{Language, UnknownLanguage};
 pub use options::{Options, PrintOptions};
