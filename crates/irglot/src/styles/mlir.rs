@@ -6,7 +6,7 @@ use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style, Verbatim, Within};
 use irglot_mlir::Registry;
 use irglot_syntax::is_name_byte;
 
-use super::{bracketed, line_comment_len, skip_comments, split_word};
+use super::{bracketed, line_comment_len, quoted_len, skip_comments, split_word};
 
 pub(super) struct Mlir;
 
@@ -51,11 +51,15 @@ fn names_results(text: &str) -> bool {
     rest.strip_prefix('=').is_some_and(|rest| !rest.trim_start().starts_with('%'))
 }
 
+fn starts_generic_op(text: &str) -> bool {
+    quoted_len(text.as_bytes()).is_some_and(|len| text[len..].trim_start().starts_with('('))
+}
+
 /// Whether a line that starts with `word` starts an op or an alias for certain.
 fn starts_statement(line: &Line<'_>, word: &str) -> bool {
     match line.rest.as_bytes()[0] {
         b'%' => names_results(line.rest),
-        b'"' => split_word(&line.rest[1..], is_in_word).1.starts_with("\"("),
+        b'"' => starts_generic_op(line.rest),
         b'#' | b'!' => {
             line.within == Within::File && split_word(&line.rest[1..], is_in_word).1.starts_with('=')
         }
@@ -130,7 +134,10 @@ impl Style for Mlir {
 
     fn opens_block(&self, rest: &str) -> bool {
         let inside = skip_comments(self, &rest[1..]);
-        let (key, after) = split_word(inside, |byte| is_in_word(byte) || byte == b'"');
+        if inside.starts_with('"') {
+            return starts_generic_op(inside);
+        }
+        let (key, after) = split_word(inside, is_in_word);
         key.is_empty() || key == "bb0" || !after.starts_with(['=', ',', ':'])
     }
 
