@@ -17,7 +17,7 @@ impl Inbox {
     pub fn of(connection: &Connection) -> Self {
         let (sender, arriving) = mpsc::channel();
         let receiver = connection.receiver.clone();
-        std::thread::spawn(move || receiver.into_iter().try_for_each(|message| sender.send(message)));
+        std::thread::spawn(move || receiver.into_iter().all(|message| sender.send(message).is_ok()));
         Self { arriving, waiting: VecDeque::new() }
     }
 

@@ -96,7 +96,8 @@ fn is_left_to_the_author(line: &Line<'_>, word: &str) -> bool {
     let is_told_otherwise = line.rest[word.len()..].starts_with('(')
         || matches!(line.previous, "," | "=" | ":" | "->")
         || matches!(word, "attributes" | "ins" | "iter_args" | "loc" | "outs");
-    !name.is_empty() && !is_told_otherwise && !is_defined(name) && !(is_defined(word) && is_defined(owner))
+    let starts_known_op = || is_defined(word) && is_defined(owner);
+    !(name.is_empty() || is_told_otherwise || is_defined(name) || starts_known_op())
 }
 
 fn is_scalar_type(word: &str) -> bool {
