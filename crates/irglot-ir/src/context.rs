@@ -52,10 +52,12 @@ impl Common {
 /// A longer dictionary is sorted before it is looked up.
 const LONGEST_UNSORTED: usize = 16;
 
-/// A type or attribute that is part of another.
-#[derive(Clone, Copy)]
-pub(crate) enum Part {
+/// The id of a type or of an attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeOrAttr {
+    /// A type.
     Type(TypeId),
+    /// An attribute.
     Attr(AttrId),
 }
 
@@ -153,6 +155,14 @@ impl Context {
         Attrs { context: self, ids }
     }
 
+    /// Calls `visit` on each type and attribute that is directly part of `whole`.
+    pub fn for_each_part(&self, whole: TypeOrAttr, visit: impl FnMut(TypeOrAttr)) {
+        match whole {
+            TypeOrAttr::Type(id) => self.type_kind(id).for_each_part(visit),
+            TypeOrAttr::Attr(id) => self.attr_kind(id).for_each_part(visit),
+        }
+    }
+
     /// The type of this kind.
     pub fn intern_type(&self, kind: TypeKind) -> Type<'_> {
         let hash = self.hasher.hash_one(&kind);
@@ -236,10 +246,10 @@ impl Context {
     }
 
     #[inline]
-    pub(crate) fn extent(&self, part: Part) -> Extent {
+    pub(crate) fn extent(&self, part: TypeOrAttr) -> Extent {
         match part {
-            Part::Type(id) => self.types.get(id.index()).1,
-            Part::Attr(id) => self.attrs.get(id.index()).1,
+            TypeOrAttr::Type(id) => self.types.get(id.index()).1,
+            TypeOrAttr::Attr(id) => self.attrs.get(id.index()).1,
         }
     }
 }

@@ -36,7 +36,7 @@ mod types;
 
 pub use affine::{AffineExpr, AffineMap, AffineOp, Constraint, IntegerSet};
 pub use attr::{Attr, AttrKind, Attrs, Dense, Dictionary, Elements, Location};
-pub use context::Context;
+pub use context::{Context, TypeOrAttr};
 pub use dominance::Dominance;
 pub use id::{AttrId, BlockId, NameId, OpId, RegionId, TypeId, ValueId};
 pub use module::{Block, Module, NewArgument, NewOp, Op, Region, Spliced, Use, Value, Values};

@@ -140,6 +140,9 @@ pub trait OpDefinition: Send + Sync {
     }
 
     /// Prints the custom form after the name. On `None` the generic form is printed instead.
+    ///
+    /// The printer reuses the text for every op without regions that has the same signature, and gives
+    /// aliases only to parts of the op's own types and attributes. See [`Printer::depends_on_context`].
     fn print<'m>(&'m self, printer: &mut Printer<'m>, op: Op<'m>) -> Option<()>;
 
     /// Names results. A result that gets a name starts a group; an empty name stands for a number.

@@ -108,6 +108,8 @@ pub(crate) struct Extras {
     pub first_opaque: Option<Span>,
     /// Whether text that is kept as it is refers to an alias.
     pub has_hidden_alias_use: bool,
+    /// Whether the text has a `distinct` attribute.
+    pub has_distinct_attrs: bool,
     /// Whether errors left the structure too damaged to verify.
     pub is_damaged: bool,
     /// The spelling of each op, as far as the last that has one.

@@ -8,7 +8,7 @@ pub use dense::{Dense, Elements};
 pub use dictionary::Dictionary;
 use irglot_syntax::{Excerpt, Float, Integer};
 
-use crate::context::Part;
+use crate::context::TypeOrAttr;
 use crate::id::{handle, handle_list};
 use crate::{AffineMap, AttrId, Context, IntegerSet, NameId, Type, TypeId};
 
@@ -95,12 +95,12 @@ impl AttrKind {
         }
     }
 
-    pub(crate) fn for_each_part(&self, mut visit: impl FnMut(Part)) {
+    pub(crate) fn for_each_part(&self, mut visit: impl FnMut(TypeOrAttr)) {
         match self {
-            Self::Type(ty) | Self::DenseArray { element: ty, .. } => visit(Part::Type(*ty)),
-            _ => self.ty().into_iter().for_each(|ty| visit(Part::Type(ty))),
+            Self::Type(ty) | Self::DenseArray { element: ty, .. } => visit(TypeOrAttr::Type(*ty)),
+            _ => self.ty().into_iter().for_each(|ty| visit(TypeOrAttr::Type(ty))),
         }
-        let mut attr = |&id: &AttrId| visit(Part::Attr(id));
+        let mut attr = |&id: &AttrId| visit(TypeOrAttr::Attr(id));
         match self {
             Self::Array(items) => items.iter().for_each(attr),
             Self::Dictionary(entries) => entries.iter().for_each(|(_, value)| attr(value)),
@@ -301,24 +301,24 @@ impl<'c> Attr<'c> {
     /// Whether the attribute, or a type or attribute anywhere in it, is opaque or unknown.
     #[inline]
     pub fn has_unknown_part(self) -> bool {
-        self.context.has_unknown_parts() && self.context.extent(Part::Attr(self.id)).has_unknown
+        self.context.has_unknown_parts() && self.context.extent(TypeOrAttr::Attr(self.id)).has_unknown
     }
 
     /// How deep its parts nest; 1 without parts.
     pub fn depth(self) -> usize {
-        self.context.extent(Part::Attr(self.id)).depth.into()
+        self.context.extent(TypeOrAttr::Attr(self.id)).depth.into()
     }
 
     /// The number of its parts when written out, up to `u32::MAX`. Locations and dialect
     /// attributes share their parts through aliases, so they count as their largest part.
     pub fn expanded_size(self) -> usize {
-        self.context.extent(Part::Attr(self.id)).size as usize
+        self.context.extent(TypeOrAttr::Attr(self.id)).size as usize
     }
 
     /// Calls `visit` on each attribute that is directly part of this one.
     pub fn for_each_child(self, mut visit: impl FnMut(Attr<'c>)) {
         self.kind().for_each_part(|part| {
-            if let Part::Attr(id) = part {
+            if let TypeOrAttr::Attr(id) = part {
                 visit(self.context.attr(id));
             }
         });

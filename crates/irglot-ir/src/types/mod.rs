@@ -7,7 +7,7 @@ pub use strides::{add_sizes, multiply_sizes};
 
 use irglot_syntax::FloatFormat;
 
-use crate::context::{Common, Part};
+use crate::context::{Common, TypeOrAttr};
 use crate::id::{handle, handle_list};
 use crate::{Attr, AttrId, Context, NameId, TypeId};
 
@@ -64,7 +64,7 @@ pub enum TypeKind {
 }
 
 impl TypeKind {
-    pub(crate) fn for_each_part(&self, mut visit: impl FnMut(Part)) {
+    pub(crate) fn for_each_part(&self, mut visit: impl FnMut(TypeOrAttr)) {
         let (types, more_types, attrs): (&[TypeId], &[TypeId], &[Option<AttrId>]) = match self {
             Self::Complex(element) | Self::Vector { element, .. } => (&[*element], &[], &[]),
             Self::Tuple(members) => (members, &[], &[]),
@@ -76,8 +76,8 @@ impl TypeKind {
             Self::Dialect { parameters, .. } => (&[], &[], parameters),
             _ => return,
         };
-        types.iter().chain(more_types).for_each(|&id| visit(Part::Type(id)));
-        attrs.iter().flatten().for_each(|&id| visit(Part::Attr(id)));
+        types.iter().chain(more_types).for_each(|&id| visit(TypeOrAttr::Type(id)));
+        attrs.iter().flatten().for_each(|&id| visit(TypeOrAttr::Attr(id)));
     }
 }
 
@@ -319,16 +319,17 @@ impl<'c> Type<'c> {
     #[inline]
     pub fn has_unknown_part(self) -> bool {
         self.id == Common::Unknown.id()
-            || (self.context.has_unknown_parts() && self.context.extent(Part::Type(self.id)).has_unknown)
+            || (self.context.has_unknown_parts()
+                && self.context.extent(TypeOrAttr::Type(self.id)).has_unknown)
     }
 
     /// How deep its parts nest; 1 without parts.
     pub fn depth(self) -> usize {
-        self.context.extent(Part::Type(self.id)).depth.into()
+        self.context.extent(TypeOrAttr::Type(self.id)).depth.into()
     }
 
     /// The number of its parts when written out, up to `u32::MAX`.
     pub fn expanded_size(self) -> usize {
-        self.context.extent(Part::Type(self.id)).size as usize
+        self.context.extent(TypeOrAttr::Type(self.id)).size as usize
     }
 }

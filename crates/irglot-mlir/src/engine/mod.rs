@@ -46,7 +46,6 @@ pub use env::Env;
 pub use hooks::{Hooks, OpHooks, ParametricHooks, SignatureAnnotation};
 pub use irglot_notation::{Definition, Error as DefinitionError, ItemKind};
 pub use key::{Arguments, Key};
-pub(crate) use op::Given;
 pub use op::{OpBuilder, OpView};
 pub use parametric::Parameters;
 

@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, AttrId, AttrKind, Location, OpId};
 use irglot_syntax::{Diagnostic, Excerpt, Span, limits};
 
-use super::Parser;
 use super::attributes::attr_error;
+use super::{Parser, scopes};
 use crate::lexical::suffix_id_len;
 use crate::{Alias, Era, Result, codes};
 
@@ -36,8 +36,7 @@ const MOST_NUMBERED: usize = 1 << 20;
 
 #[inline]
 fn number_of(name: &str) -> Option<usize> {
-    let digits = name.strip_prefix("#loc").filter(|digits| matches!(digits.as_bytes(), [b'1'..=b'9', ..]))?;
-    digits.parse().ok().filter(|&number| number < MOST_NUMBERED)
+    scopes::number_of(name.as_bytes().strip_prefix(b"#loc")?).filter(|&number| number < MOST_NUMBERED)
 }
 
 impl<'c> Aliases<'c> {
@@ -58,6 +57,11 @@ impl<'c> Aliases<'c> {
             self.numbered.resize(number + 1, None);
         }
         self.numbered[number] = Some(entry);
+    }
+
+    /// Takes the definitions of `other`, which has all of these.
+    pub fn take_definitions(&mut self, other: Self) {
+        (self.numbered, self.named) = (other.numbered, other.named);
     }
 
     pub fn is_defined(&self, name: &str) -> bool {

@@ -35,6 +35,7 @@ pub(crate) fn parse_file(
     parser.resolve_forward_uses();
     parser.resolve_location_aliases();
     parser.warn_of_opaque_ops();
+    parser.extras.has_distinct_attrs = !parser.distinct_attrs.is_empty();
     wrap_in_module(&mut parser.module);
     diagnostics.extend(parser.diagnostics.into_sorted());
     (parser.module, parser.extras)
@@ -61,6 +62,7 @@ impl<'c> Parser<'c> {
         while !self.cursor.at_end() && !self.has_given_up() && goes_on(self) {
             let start = self.offset();
             let item = match self.peek() {
+                b'#' | b'!' if self.adopt_trailer().is_some() => Ok(()),
                 b'#' | b'!' => self.alias_definition(),
                 b'{' if self.at("{-#") => self.metadata(),
                 _ => {

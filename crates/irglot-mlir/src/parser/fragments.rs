@@ -87,10 +87,9 @@ impl<'c> Parser<'c> {
         let fresh = Module::new(Arc::clone(self.module.context()), Arc::clone(self.source));
         let extras = std::mem::take(&mut self.extras);
         let has_errors = std::mem::take(&mut self.diagnostics).has_errors() || self.recovery.has_given_up;
-        // These depend on text elsewhere, and as their spellings are cached, so does all that follows.
-        let has_identities = !self.distinct_attrs.is_empty() || !self.named_types.is_empty();
-        let is_sure =
-            !(has_errors || has_identities || self.reading.is_doubtful || extras.first_opaque.is_some());
+        let is_doubtful =
+            self.has_met_identities() || self.reading.is_doubtful || extras.first_opaque.is_some();
+        let is_sure = !has_errors && !is_doubtful;
         self.recovery = Recovery::default();
         self.excused_names.clear();
         self.extras.has_hidden_alias_use = extras.has_hidden_alias_use;

@@ -21,6 +21,7 @@ mod state;
 mod stretches;
 mod templates;
 mod tokens;
+mod trailer;
 mod types;
 mod v2018;
 mod v2020;
@@ -29,6 +30,7 @@ mod values;
 use std::cell::Cell;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 
 pub(crate) use file::{parse_file, wrap_in_module};
 use foldhash::{HashMap, HashSet};
@@ -39,7 +41,7 @@ pub(crate) use v2020::is_standard_op;
 pub use values::{Argument, Operand};
 
 use self::cache::Cache;
-use crate::engine::Given;
+use crate::engine::OpBuilder;
 use crate::program::{Extras, Spelling, SpellingShare};
 use crate::registry::Definitions;
 use crate::{Config, Registry, Result};
@@ -87,12 +89,13 @@ pub struct Parser<'c> {
     trace: templates::Trace<'c>,
     read_ahead: Option<regions::ReadAhead>,
     pending: stretches::Pending,
+    trailer: Option<Receiver<trailer::Trailer<'c>>>,
     reading: fragments::Reading,
     /// States to reuse, so that an op needs no allocation.
     #[expect(clippy::vec_box, reason = "a state is large, and is moved for each op")]
     spare_states: Vec<Box<OpState<'c>>>,
     #[expect(clippy::vec_box, reason = "as for states")]
-    pub(crate) spare_given: Vec<Box<Given<'c>>>,
+    pub(crate) spare_builders: Vec<Box<OpBuilder<'c>>>,
     /// Names that damaged or opaque text may well define.
     excused_names: HashSet<&'c str>,
 }
@@ -139,9 +142,10 @@ impl<'c> Parser<'c> {
             trace: templates::Trace::default(),
             read_ahead: None,
             pending: stretches::Pending::default(),
+            trailer: None,
             reading: fragments::Reading::default(),
             spare_states: Vec::new(),
-            spare_given: Vec::new(),
+            spare_builders: Vec::new(),
             excused_names: HashSet::default(),
         };
         parser.end_token();
@@ -242,6 +246,12 @@ impl<'c> Parser<'c> {
     /// An attribute as messages show it.
     pub fn show_attr(&self, attr: Attr<'_>) -> String {
         crate::printer::short_attr_text(attr, self.registry())
+    }
+
+    /// Whether it has read a distinct attribute or a named type. These depend on text elsewhere, and
+    /// as their spellings are cached, so does all that follows.
+    fn has_met_identities(&self) -> bool {
+        !self.distinct_attrs.is_empty() || !self.named_types.is_empty()
     }
 
     /// Reports an error that parsing can go on after.

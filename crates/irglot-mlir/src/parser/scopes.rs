@@ -16,11 +16,28 @@ pub(super) struct Binding {
     isolation: u32,
 }
 
-/// A place in one of the two tables.
+/// A place in one of the two tables, which its lowest bit chooses.
 #[derive(Clone, Copy)]
-struct Slot {
-    is_numbered: bool,
-    index: u32,
+struct Slot(u32);
+
+impl Slot {
+    const NUMBERED: u32 = 0;
+    const NAMED: u32 = 1;
+
+    #[inline(always)]
+    fn new(table: u32, index: usize) -> Self {
+        Self((index as u32) << 1 | table)
+    }
+
+    #[inline(always)]
+    fn table(self) -> usize {
+        self.0 as usize & 1
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0 as usize >> 1
+    }
 }
 
 /// For each length, the bits of that many bytes.
@@ -34,24 +51,39 @@ const MASKS: [u128; 17] = {
     masks
 };
 
-/// A name without its sigil, in the form that is quickest to look up.
-#[derive(Clone, Copy)]
-enum Name<'c> {
-    Number(usize),
-    /// Up to sixteen bytes as one word.
-    Short(u128),
-    Long(&'c [u8]),
+/// A table grows by this many slots at once.
+const GROWTH: usize = 64;
+
+/// The number that a name is. `012` is none, as it is another name than `12`.
+#[inline(always)]
+pub(super) fn number_of(name: &[u8]) -> Option<usize> {
+    if !matches!(name, [b'0'] | [b'1'..=b'9', ..]) || name.len() > 9 {
+        return None;
+    }
+    name.iter()
+        .try_fold(0, |number, digit| digit.is_ascii_digit().then(|| number * 10 + usize::from(digit - b'0')))
+}
+
+/// A short name as one word. `rest` starts with it.
+#[inline(always)]
+fn word_of(name: &[u8], rest: &[u8]) -> Option<u128> {
+    let mask = MASKS.get(name.len())?;
+    Some(match rest.first_chunk() {
+        Some(&bytes) => u128::from_le_bytes(bytes) & mask,
+        None => name.iter().rfold(0, |word, &byte| word << 8 | u128::from(byte)),
+    })
 }
 
 pub(super) struct Scopes<'c> {
     text: &'c [u8],
-    numbered: Vec<Option<Binding>>,
+    /// By number, and for other names by their slot.
+    tables: [Vec<Option<Binding>>; 2],
     /// Greater numbers are hashed, so that `%4000000000` costs no memory.
     number_limit: usize,
-    named: Vec<Option<Binding>>,
     /// A name keeps its slot when it goes out of scope, as the next function tends to reuse it.
-    short_slots: HashMap<u128, u32>,
-    long_slots: HashMap<&'c [u8], u32>,
+    /// One of up to sixteen bytes is compared as one word.
+    short_slots: HashMap<u128, Slot>,
+    long_slots: HashMap<&'c [u8], Slot>,
     /// Each slot that an open region bound, with what it held before.
     undo: Vec<(Slot, Option<Binding>)>,
     /// For each open region, the length of `undo`, and `isolation` and `shadow_limit` outside it.
@@ -66,9 +98,8 @@ impl<'c> Scopes<'c> {
     pub fn new(text: &'c str) -> Self {
         Self {
             text: text.as_bytes(),
-            numbered: Vec::new(),
+            tables: Default::default(),
             number_limit: text.len() / 16 + 256,
-            named: Vec::new(),
             short_slots: HashMap::default(),
             long_slots: HashMap::default(),
             undo: Vec::new(),
@@ -101,8 +132,7 @@ impl<'c> Scopes<'c> {
         while self.undo.len() > undo_len
             && let Some((slot, before)) = self.undo.pop()
         {
-            let table = if slot.is_numbered { &mut self.numbered } else { &mut self.named };
-            table[slot.index as usize] = before;
+            self.tables[slot.table()][slot.index()] = before;
         }
     }
 
@@ -116,34 +146,40 @@ impl<'c> Scopes<'c> {
         self.isolation
     }
 
-    /// `%012` is no number, as it is another name than `%12`.
+    /// The name at `span` without its sigil, and all the text from there on.
     #[inline(always)]
-    fn name(&self, span: Span) -> Name<'c> {
+    fn name_and_rest(&self, span: Span) -> (&'c [u8], &'c [u8]) {
         let rest = self.text.get(span.start() + 1..).unwrap_or_default();
-        let name = &rest[..span.len().saturating_sub(1).min(rest.len())];
-        if matches!(name, [b'0'] | [b'1'..=b'9', ..]) && name.len() <= 9 {
-            let append =
-                |number, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + usize::from(digit - b'0'));
-            if let Some(number) = name.iter().try_fold(0, append).filter(|&number| number < self.number_limit)
-            {
-                return Name::Number(number);
-            }
-        }
-        match (MASKS.get(name.len()), rest.first_chunk()) {
-            (Some(mask), Some(&bytes)) => Name::Short(u128::from_le_bytes(bytes) & mask),
-            (Some(_), None) => Name::Short(name.iter().rfold(0, |word, &byte| word << 8 | u128::from(byte))),
-            (None, _) => Name::Long(name),
-        }
+        (&rest[..span.len().saturating_sub(1).min(rest.len())], rest)
     }
 
     #[inline(always)]
-    pub fn get(&self, name: Span) -> Option<Binding> {
-        let binding = match self.name(name) {
-            Name::Number(number) => *self.numbered.get(number)?,
-            Name::Short(word) => self.named[*self.short_slots.get(&word)? as usize],
-            Name::Long(name) => self.named[*self.long_slots.get(name)? as usize],
+    fn slot_of(&self, span: Span) -> Option<Slot> {
+        let (name, rest) = self.name_and_rest(span);
+        if let Some(number) = number_of(name).filter(|&number| number < self.number_limit) {
+            return Some(Slot::new(Slot::NUMBERED, number));
+        }
+        match word_of(name, rest) {
+            Some(word) => self.short_slots.get(&word).copied(),
+            None => self.long_slots.get(name).copied(),
+        }
+    }
+
+    #[inline(never)]
+    fn add_slot(&mut self, span: Span) -> Slot {
+        let (name, rest) = self.name_and_rest(span);
+        let slot = Slot::new(Slot::NAMED, self.short_slots.len() + self.long_slots.len());
+        match word_of(name, rest) {
+            Some(word) => self.short_slots.insert(word, slot),
+            None => self.long_slots.insert(name, slot),
         };
-        binding.filter(|binding| binding.isolation == self.isolation)
+        slot
+    }
+
+    #[inline(always)]
+    pub fn get(&self, name: Span) -> Option<&Binding> {
+        let slot = self.slot_of(name)?;
+        self.tables[slot.table()].get(slot.index())?.as_ref().filter(|it| it.isolation == self.isolation)
     }
 
     /// The value that `operand` names, if it is defined by now.
@@ -153,41 +189,29 @@ impl<'c> Scopes<'c> {
         Some(ValueId::from_index(binding.first.index() + operand.result as usize))
     }
 
-    /// Binds a name, unless it is visible already: then its binding is the error.
+    /// Binds a name, unless it is visible already: then its first value is the error.
     #[inline]
-    pub fn define(&mut self, name: Span, first: ValueId, count: u32) -> Result<(), Binding> {
-        let new = self.named.len() as u32;
-        let slot = match self.name(name) {
-            Name::Number(number) => Slot { is_numbered: true, index: number as u32 },
-            Name::Short(word) => {
-                Slot { is_numbered: false, index: *self.short_slots.entry(word).or_insert(new) }
-            }
-            Name::Long(name) => {
-                Slot { is_numbered: false, index: *self.long_slots.entry(name).or_insert(new) }
-            }
-        };
-        let table = if slot.is_numbered { &mut self.numbered } else { &mut self.named };
-        let index = slot.index as usize;
-        if table.len() <= index {
-            table.resize(index + 1, None);
+    pub fn define(&mut self, name: Span, first: ValueId, count: u32) -> Result<(), ValueId> {
+        let slot = self.slot_of(name).unwrap_or_else(|| self.add_slot(name));
+        let table = &mut self.tables[slot.table()];
+        if table.len() <= slot.index() {
+            table.resize(slot.index() + GROWTH, None);
         }
-        match table[index] {
-            Some(visible)
-                if visible.isolation == self.isolation && visible.first.index() >= self.shadow_limit =>
-            {
-                Err(visible)
-            }
-            before => {
-                self.undo.push((slot, before));
-                table[index] = Some(Binding { first, count, isolation: self.isolation });
-                Ok(())
-            }
+        let binding = &mut table[slot.index()];
+        if let Some(visible) = binding
+            && visible.isolation == self.isolation
+            && visible.first.index() >= self.shadow_limit
+        {
+            return Err(visible.first);
         }
+        self.undo.push((slot, *binding));
+        *binding = Some(Binding { first, count, isolation: self.isolation });
+        Ok(())
     }
 
     /// The first value under each visible name.
     pub fn visible(&self) -> impl Iterator<Item = ValueId> {
-        self.named
+        self.tables[Slot::NAMED as usize]
             .iter()
             .flatten()
             .filter(|binding| binding.isolation == self.isolation)

@@ -140,12 +140,6 @@ impl<'c> OpState<'c> {
         }
     }
 
-    /// Takes the op out, and leaves one of its name without parts.
-    #[inline]
-    pub(crate) fn take(&mut self) -> Self {
-        std::mem::replace(self, Self::with_name(self.properties.context, self.name, self.name_span))
-    }
-
     /// Drops all parts, but keeps their memory.
     pub(super) fn clear(&mut self) {
         self.operands.clear();

@@ -167,6 +167,9 @@ impl<'c> Parser<'c> {
                 });
             }
             drop(planner);
+            if threads > 1 {
+                self.trailer = self.read_trailer_ahead(scope);
+            }
             read(self);
             self.pending = Pending::default();
         });

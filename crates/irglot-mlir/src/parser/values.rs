@@ -223,7 +223,7 @@ impl<'c> Parser<'c> {
     #[inline]
     pub(super) fn define(&mut self, span: Span, first: ValueId, count: u32) {
         if let Err(visible) = self.scopes.define(span, first, count) {
-            self.report_redefinition(span, visible.first);
+            self.report_redefinition(span, visible);
         }
         if !self.recovery.forward_uses.is_empty() {
             self.settle_forward_uses(span, first, count);

@@ -1,34 +1,31 @@
 //! Chooses the types and attributes that are printed under an alias, and the aliases' names.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
-use irglot_ir::{AttrId, AttrKind, TypeId, TypeKind};
+use irglot_ir::{AttrKind, Context, Op, TypeKind, TypeOrAttr};
 
 use super::Printer;
 use super::attributes::Typing;
 use super::names::sanitized;
-use crate::Program;
+use crate::{Program, Registry};
 
 /// A tuple with more members gets an alias.
 const LONGEST_PLAIN_TUPLE: usize = 16;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Item {
-    Type(TypeId),
-    Attr(AttrId),
-}
-
 #[derive(Default)]
 pub(super) struct Aliases {
-    names: HashMap<Item, String>,
+    names: Arc<HashMap<TypeOrAttr, String>>,
     /// In the order they are defined, each with whether it stands below the module.
-    definitions: Vec<(Item, bool)>,
+    definitions: Vec<(TypeOrAttr, bool)>,
     collection: Option<Collection>,
 }
 
 /// What the first pass has met.
 #[derive(Default)]
 struct Collection {
-    indexes: HashMap<Item, usize>,
+    aliased_ops: Option<Vec<bool>>,
+    indexes: HashMap<TypeOrAttr, usize>,
     met: Vec<Met>,
     /// The items being printed, innermost last.
     open: Vec<usize>,
@@ -37,7 +34,7 @@ struct Collection {
 }
 
 struct Met {
-    item: Item,
+    item: TypeOrAttr,
     stem: Option<String>,
     /// 0 if neither it nor a part has an alias; else more than that of each part.
     depth: usize,
@@ -51,8 +48,21 @@ impl Aliases {
         self.collection.is_some()
     }
 
-    pub fn start_collecting(&mut self) {
-        self.collection = Some(Collection::default());
+    /// Another printer's copy, once they are chosen.
+    pub fn names(&self) -> Self {
+        Self { names: Arc::clone(&self.names), ..Self::default() }
+    }
+
+    /// Without `aliased_ops`, any op may bring an alias about.
+    pub fn start_collecting(&mut self, aliased_ops: Option<Vec<bool>>) {
+        self.collection = Some(Collection { aliased_ops, ..Collection::default() });
+    }
+
+    /// Whether the first pass need not look at `op`.
+    #[inline]
+    pub fn can_skip(&self, op: Op<'_>) -> bool {
+        let aliased_ops = self.collection.as_ref().and_then(|collection| collection.aliased_ops.as_ref());
+        aliased_ops.is_some_and(|is_aliased| !is_aliased[op.id().index()])
     }
 
     pub fn set_deferrable(&mut self, is_deferrable: bool) {
@@ -79,8 +89,8 @@ impl Aliases {
                     break name;
                 }
             };
-            let sigil = if matches!(item, Item::Type(_)) { '!' } else { '#' };
-            self.names.insert(item, format!("{sigil}{name}"));
+            let sigil = if matches!(item, TypeOrAttr::Type(_)) { '!' } else { '#' };
+            Arc::make_mut(&mut self.names).insert(item, format!("{sigil}{name}"));
             self.definitions.push((item, is_deferrable));
         }
     }
@@ -88,7 +98,7 @@ impl Aliases {
 
 impl Met {
     fn order(&self) -> (usize, bool, Option<&str>) {
-        (self.depth, matches!(self.item, Item::Attr(_)), self.stem.as_deref())
+        (self.depth, matches!(self.item, TypeOrAttr::Attr(_)), self.stem.as_deref())
     }
 }
 
@@ -113,19 +123,42 @@ impl Collection {
     }
 }
 
+/// What the item's alias starts with, if it gets one.
+pub(super) fn alias_stem(item: TypeOrAttr, context: &Context, registry: &Registry) -> Option<String> {
+    let stem = match item {
+        TypeOrAttr::Type(id) => match context.ty(id).kind() {
+            TypeKind::Tuple(members) if members.len() > LONGEST_PLAIN_TUPLE => "tuple",
+            _ => return registry.dialect_of(context.ty(id).name()?)?.type_alias(registry, context.ty(id)),
+        },
+        TypeOrAttr::Attr(id) => match context.attr(id).kind() {
+            AttrKind::AffineMap(_) => "map",
+            AttrKind::IntegerSet(_) => "set",
+            AttrKind::Location(_) => "loc",
+            AttrKind::Distinct { value, .. } if !context.attr(*value).is_unit() => "distinct",
+            _ => {
+                return registry.dialect_of(context.attr(id).name()?)?.attr_alias(registry, context.attr(id));
+            }
+        },
+    };
+    Some(stem.to_owned())
+}
+
 impl<'m> Printer<'m> {
     /// Prints the item's alias if it has one. The first pass instead meets the item and, through
     /// `print_in_full`, its parts.
-    pub(super) fn alias(&mut self, item: Item, print_in_full: impl FnOnce(&mut Self)) -> bool {
+    pub(super) fn alias(&mut self, item: TypeOrAttr, print_in_full: impl FnOnce(&mut Self)) -> bool {
         let Some(collection) = &mut self.aliases.collection else {
-            let name = self.aliases.names.get(&item);
-            self.out.extend_from_slice(name.map_or(&[], String::as_bytes));
-            return name.is_some();
+            return self
+                .aliases
+                .names
+                .get(&item)
+                .map(|name| self.out.extend_from_slice(name.as_bytes()))
+                .is_some();
         };
         let (new_index, is_deferrable) = (collection.met.len(), collection.is_deferrable);
         let index = *collection.indexes.entry(item).or_insert(new_index);
         if index == new_index {
-            let stem = self.alias_stem(item).map(|stem| sanitized(&stem, "$_-"));
+            let stem = alias_stem(item, self.context, self.registry).map(|stem| sanitized(&stem, "$_-"));
             let collection = self.aliases.collection.get_or_insert_default();
             collection.met.push(Met {
                 item,
@@ -146,34 +179,6 @@ impl<'m> Printer<'m> {
         true
     }
 
-    fn alias_stem(&self, item: Item) -> Option<String> {
-        let context = self.context;
-        let stem = match item {
-            Item::Type(id) => match context.ty(id).kind() {
-                TypeKind::Tuple(members) if members.len() > LONGEST_PLAIN_TUPLE => "tuple",
-                _ => {
-                    return self
-                        .registry
-                        .dialect_of(context.ty(id).name()?)?
-                        .type_alias(self.registry, context.ty(id));
-                }
-            },
-            Item::Attr(id) => match context.attr(id).kind() {
-                AttrKind::AffineMap(_) => "map",
-                AttrKind::IntegerSet(_) => "set",
-                AttrKind::Location(_) => "loc",
-                AttrKind::Distinct { value, .. } if !context.attr(*value).is_unit() => "distinct",
-                _ => {
-                    return self
-                        .registry
-                        .dialect_of(context.attr(id).name()?)?
-                        .attr_alias(self.registry, context.attr(id));
-                }
-            },
-        };
-        Some(stem.to_owned())
-    }
-
     /// Prints the definitions that stand above the module, or those below it.
     pub(super) fn alias_definitions(&mut self, below: bool) {
         for index in 0..self.aliases.definitions.len() {
@@ -182,8 +187,8 @@ impl<'m> Printer<'m> {
                 self.alias(item, |_| {});
                 self.write(" = ");
                 match item {
-                    Item::Type(id) => self.type_in_full(self.context.ty(id)),
-                    Item::Attr(id) => self.attr_in_full(self.context.attr(id), Typing::Always),
+                    TypeOrAttr::Type(id) => self.type_in_full(self.context.ty(id)),
+                    TypeOrAttr::Attr(id) => self.attr_in_full(self.context.attr(id), Typing::Always),
                 }
                 self.end_line(irglot_syntax::Span::default());
             }
@@ -201,11 +206,11 @@ impl<'m> Printer<'m> {
             }
             self.write(source.slice(alias.span)).end_line(alias.name);
             let item = match value.as_type() {
-                Some(ty) if name.starts_with('!') => Item::Type(ty.id()),
-                _ => Item::Attr(value.id()),
+                Some(ty) if name.starts_with('!') => TypeOrAttr::Type(ty.id()),
+                _ => TypeOrAttr::Attr(value.id()),
             };
-            if self.alias_stem(item).is_some() || value.has_unknown_part() {
-                self.aliases.names.entry(item).or_insert_with(|| name.to_owned());
+            if alias_stem(item, self.context, self.registry).is_some() || value.has_unknown_part() {
+                Arc::make_mut(&mut self.aliases.names).entry(item).or_insert_with(|| name.to_owned());
             }
         }
     }

@@ -1,10 +1,9 @@
 //! Attributes, locations, and the wrapping of dialects' types and attributes.
 
-use irglot_ir::{Attr, AttrKind, Location, Type, TypeKind};
+use irglot_ir::{Attr, AttrKind, Location, Type, TypeKind, TypeOrAttr};
 use irglot_syntax::{Float, FloatFormat, with_stack};
 
 use super::Printer;
-use super::aliases::Item;
 use crate::Dialect;
 
 /// Whether an attribute's `: type` is printed.
@@ -41,11 +40,11 @@ impl<'m> Printer<'m> {
 
     /// Prints the attribute's alias if it has one. Call this before printing it in a way of your own.
     pub fn attr_alias(&mut self, attr: Attr<'m>) -> bool {
-        self.alias(Item::Attr(attr.id()), |printer| printer.attr_in_full(attr, Typing::Always))
+        self.alias(TypeOrAttr::Attr(attr.id()), |printer| printer.attr_in_full(attr, Typing::Always))
     }
 
     fn attr_typed(&mut self, attr: Attr<'m>, typing: Typing) -> &mut Self {
-        if !self.alias(Item::Attr(attr.id()), |printer| printer.attr_in_full(attr, typing)) {
+        if !self.alias(TypeOrAttr::Attr(attr.id()), |printer| printer.attr_in_full(attr, typing)) {
             self.attr_in_full(attr, typing);
         }
         self

@@ -1,15 +1,21 @@
 //! A whole file: aliases, the module, and the metadata section.
 
 use std::io;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use irglot_syntax::{Diagnostic, limits};
 
+use super::aliased_ops::aliased_ops;
 use super::names::Names;
 use super::{PrintError, PrintOptions, Printer};
 use crate::program::Resource;
+use crate::registry::Definitions;
 use crate::signature::Signatures;
 use crate::{Program, codes};
+
+/// A smaller module is printed before another thread would have started.
+const FEWEST_OPS_FOR_THREADS: usize = 4096;
 
 pub(crate) fn print(
     program: &Program,
@@ -29,21 +35,35 @@ pub(crate) fn print(
     let budget = limits::PRINTED_LINE + 4 * module.source().text().len();
     let mut printer = Printer::new(module.context(), &program.config.registry, options.clone(), budget);
     printer.sink = Some(out);
-    if extras.first_opaque.is_some() || extras.has_hidden_alias_use {
-        printer.keep_source_aliases(program, options.debuginfo || has_hidden_location(program));
+    printer.extras = Some(extras);
+    let mut names = Names::default();
+    let mut choose_names = || names = names_of(program, options);
+    if module.op_count() < FEWEST_OPS_FOR_THREADS {
+        choose_names();
+        printer.choose_aliases(program);
     } else {
-        printer.collect_aliases(program);
-        printer.alias_definitions(false);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| choose_names());
+            printer.choose_aliases(program);
+        });
+        // Distinct attributes are numbered in the order they are printed.
+        printer.may_share = extras.is_in_post_order && !extras.has_distinct_attrs;
     }
-    printer.names = match extras.first_opaque {
-        Some(_) => Names::as_written(module),
-        None => Names::canonical(module, (!options.generic).then_some(&printer.definitions)),
-    };
+    printer.names = Arc::new(names);
     printer.ops(module.body(), false);
     printer.alias_definitions(true);
     printer.metadata(program);
     printer.write("\n").flush();
     printer.failure.map_or(Ok(()), Err)
+}
+
+fn names_of(program: &Program, options: &PrintOptions) -> Names {
+    let module = &program.module;
+    let definitions = Definitions::new(&program.config.registry, module.context());
+    match program.extras.first_opaque {
+        Some(_) => Names::as_written(module),
+        None => Names::canonical(module, (!options.generic).then_some(&definitions)),
+    }
 }
 
 /// Whether text that is printed as it is may refer to a location's alias.
@@ -62,13 +82,20 @@ fn has_hidden_location(program: &Program) -> bool {
 }
 
 impl<'m> Printer<'m> {
-    fn collect_aliases(&mut self, program: &'m Program) {
-        self.aliases.start_collecting();
+    /// Prints the definitions that stand above the module too.
+    fn choose_aliases(&mut self, program: &'m Program) {
+        if program.extras.first_opaque.is_some() || program.extras.has_hidden_alias_use {
+            return self.keep_source_aliases(program, self.options.debuginfo || has_hidden_location(program));
+        }
+        // Every op has a location, and every location an alias.
+        self.aliases
+            .start_collecting((!self.options.debuginfo).then(|| aliased_ops(&program.module, self.registry)));
         self.signatures = Signatures::new(&program.extras);
         self.ops(program.module.body(), false);
         self.out.clear();
         self.distinct_numbers.clear();
         self.aliases.finish_collecting();
+        self.alias_definitions(false);
     }
 
     /// Prints the resources that are referred to, and all that irglot cannot see the uses of.

@@ -4,25 +4,30 @@
 //! text is dropped, only meets the types and attributes in the order that decides their aliases.
 
 mod affine;
+mod aliased_ops;
 mod aliases;
 mod attributes;
 mod dense;
 mod file;
 mod names;
 mod ops;
+mod parallel;
+mod templates;
 mod text;
 mod types;
 
+use std::sync::Arc;
 use std::{fmt, io};
 
 pub(crate) use attributes::is_pretty_body;
 pub(crate) use file::print;
-use irglot_ir::{Attr, Context, NameId, Type};
+use irglot_ir::{Attr, Context, NameId, Type, ValueId};
 use irglot_syntax::Diagnostic;
 pub use ops::RegionStyle;
 pub(crate) use text::quoted;
 
 use crate::Registry;
+use crate::program::Extras;
 use crate::registry::Definitions;
 use crate::signature::Signatures;
 
@@ -90,7 +95,14 @@ pub struct Printer<'m> {
     indent: usize,
     default_dialect: &'m str,
 
-    names: names::Names,
+    /// Absent outside a file.
+    extras: Option<&'m Extras>,
+    /// Whether other threads may print some of the ops.
+    may_share: bool,
+    names: Arc<names::Names>,
+    /// The arguments that go by the names of other values.
+    shadows: foldhash::HashMap<ValueId, names::Name>,
+    templates: templates::Templates<'m>,
     aliases: aliases::Aliases,
     /// In the first pass, the signatures of the ops that were met.
     signatures: Signatures<'m>,
@@ -117,7 +129,11 @@ impl<'m> Printer<'m> {
             failure: None,
             indent: 0,
             default_dialect: "builtin",
-            names: names::Names::default(),
+            extras: None,
+            may_share: false,
+            names: Arc::default(),
+            shadows: foldhash::HashMap::default(),
+            templates: templates::Templates::default(),
             aliases: aliases::Aliases::default(),
             signatures: Signatures::default(),
             type_texts: types::TypeTexts::default(),

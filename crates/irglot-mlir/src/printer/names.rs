@@ -29,7 +29,7 @@ enum Stem {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Name {
+pub(super) struct Name {
     stem: Stem,
     /// The value's position under the name, from 1; 0 if it has the name to itself.
     position: u32,
@@ -64,6 +64,10 @@ struct Namer<'a, 'm> {
 
 /// `name` with only letters, digits and `punctuation`, and no digit first.
 pub(super) fn sanitized(name: &str, punctuation: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    if !name.starts_with(|first: char| first.is_ascii_digit()) && name.bytes().all(is_plain) {
+        return name.to_owned();
+    }
     let mut text =
         String::from(if name.starts_with(|first: char| first.is_ascii_digit()) { "_" } else { "" });
     for byte in name.bytes() {
@@ -153,7 +157,7 @@ impl<'m> Namer<'_, 'm> {
             }
             for op in block.ops() {
                 self.results(op);
-                nested.extend(op.regions());
+                op.regions().for_each(|region| nested.push(region));
             }
         }
     }
@@ -184,6 +188,9 @@ impl<'m> Namer<'_, 'm> {
         let Some(first) = results.get(0) else { return };
         if self.names.of(first).stem == Stem::None {
             self.name(first, "");
+        }
+        if results.len() == 1 {
+            return;
         }
         // Each named result starts a group, which runs up to the next.
         let mut start = 0;
@@ -248,9 +255,18 @@ impl<'m> Printer<'m> {
     /// Prints a value's name, such as `%0` or `%x#1`.
     #[inline]
     pub fn value(&mut self, value: Value<'m>) -> &mut Self {
-        let name = self.names.of(value);
+        let (name, start) = (self.name_of(value), self.out.len());
         self.stem(value, name.stem);
-        if name.position > 0 { self.write("#").integer(i64::from(name.position) - 1) } else { self }
+        if name.position > 0 {
+            self.write("#").integer(i64::from(name.position) - 1);
+        }
+        self.templates.note_value(value, start..self.out.len());
+        self
+    }
+
+    #[inline]
+    fn name_of(&self, value: Value<'m>) -> Name {
+        self.shadows.get(&value.id()).copied().unwrap_or_else(|| self.names.of(value))
     }
 
     /// Prints values with commas between them.
@@ -264,11 +280,9 @@ impl<'m> Printer<'m> {
     /// [`Parser::isolated_region`]: crate::Parser::isolated_region
     pub fn shadow_arguments(&mut self, region: Region<'m>, values: Values<'m>) -> &mut Self {
         for (argument, value) in region.arguments().zip(values) {
-            let name = self.names.of(value);
-            if let Some(own) = self.names.values.get_mut(argument.id().index())
-                && !matches!(name.stem, Stem::Written | Stem::None)
-            {
-                *own = name;
+            let name = self.name_of(value);
+            if !matches!(name.stem, Stem::Written | Stem::None) {
+                self.shadows.insert(argument.id(), name);
             }
         }
         self
@@ -276,11 +290,13 @@ impl<'m> Printer<'m> {
 
     /// Prints a block's name, such as `^bb1`.
     pub fn successor(&mut self, block: Block<'m>) -> &mut Self {
+        let start = self.out.len();
         self.out.push(b'^');
         match self.names.blocks.get(&block.id()) {
             Some(name) => self.out.extend_from_slice(name.as_bytes()),
             None => _ = self.write("bb").integer(block.index() as i64),
         }
+        self.templates.note_successor(block, start..self.out.len());
         self
     }
 
@@ -303,6 +319,11 @@ impl<'m> Printer<'m> {
     /// Prints `%0:2, %x = `, unless the op has no results.
     pub(super) fn result_names(&mut self, op: Op<'m>) {
         let results = op.results();
+        if let (Some(only), 1) = (results.get(0), results.len()) {
+            self.stem(only, self.names.of(only).stem);
+            self.write(" = ");
+            return;
+        }
         let mut start = 0;
         while let Some(first) = results.get(start) {
             let others = results.slice(start + 1..results.len());

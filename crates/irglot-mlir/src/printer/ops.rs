@@ -3,7 +3,7 @@
 use irglot_ir::{Attr, Block, Location, Op, Region, Value};
 use irglot_syntax::{Span, limits, with_stack};
 
-use super::{PrintError, Printer};
+use super::{PrintError, Printer, parallel};
 use crate::OpTraits;
 use crate::registry::Known;
 
@@ -34,17 +34,13 @@ impl RegionStyle {
     }
 }
 
-/// An op's properties and attributes together, sorted by name.
-fn all_attrs(op: Op<'_>) -> Vec<(&str, Attr<'_>)> {
-    let mut attrs: Vec<_> = op.properties().chain(op.attributes()).collect();
-    attrs.sort_by_key(|&(name, _)| name);
-    attrs
-}
-
 impl<'m> Printer<'m> {
     /// Prints a space and the op's properties and attributes, but for those in `elided`, if any are left.
     pub fn attr_dict(&mut self, op: Op<'m>, elided: &[&str]) -> &mut Self {
-        self.optional_dictionary(all_attrs(op).into_iter().filter(|(name, _)| !elided.contains(name)))
+        let mut attrs: Vec<_> =
+            op.properties().chain(op.attributes()).filter(|(name, _)| !elided.contains(name)).collect();
+        attrs.sort_by_key(|&(name, _)| name);
+        self.optional_dictionary(attrs)
     }
 
     /// Prints an [`attr_dict`](Self::attr_dict) after the keyword `attributes`.
@@ -130,7 +126,7 @@ impl<'m> Printer<'m> {
             [] => self.write("  // no predecessors"),
             [only] => self.write("  // pred: ").successor(*only),
             _ => {
-                self.write("  // ").display(predecessors.len()).write(" preds: ");
+                self.write("  // ").integer(predecessors.len() as i64).write(" preds: ");
                 self.commas(predecessors.iter().copied(), Self::successor)
             }
         };
@@ -138,7 +134,18 @@ impl<'m> Printer<'m> {
     }
 
     pub(super) fn ops(&mut self, block: Block<'m>, hides_terminator: bool) {
-        for op in block.ops() {
+        if self.may_share && parallel::is_large(block) {
+            self.ops_in_parallel(block, hides_terminator);
+        } else {
+            self.run_of_ops(block.ops(), hides_terminator);
+        }
+    }
+
+    pub(super) fn run_of_ops(&mut self, ops: impl Iterator<Item = Op<'m>>, hides_terminator: bool) {
+        for op in ops {
+            if self.aliases.can_skip(op) {
+                continue;
+            }
             let known = self.definitions.get(op.name_id());
             let is_terminator =
                 op.next().is_none() && known.is_some_and(|known| known.traits.has(OpTraits::TERMINATOR));
@@ -149,7 +156,7 @@ impl<'m> Printer<'m> {
                 self.meet_op(op, known);
             } else {
                 self.indentation().result_names(op);
-                self.custom_or_generic(op, known);
+                self.op_by_spelling(op, known);
                 if self.options.debuginfo {
                     self.optional_location(self.location_of(op));
                 }
@@ -186,7 +193,7 @@ impl<'m> Printer<'m> {
         self
     }
 
-    fn custom_or_generic(&mut self, op: Op<'m>, known: Option<Known<'m>>) {
+    pub(super) fn custom_or_generic(&mut self, op: Op<'m>, known: Option<Known<'m>>) {
         if op.is_opaque() {
             return self.opaque_op(op);
         }
@@ -207,7 +214,7 @@ impl<'m> Printer<'m> {
                     irglot_syntax::Diagnostic::verify(crate::codes::INVALID_OP, op.name_span(), message);
                 self.failure.get_or_insert(PrintError::Refused(error));
             }
-            self.out.truncate(start);
+            self.depends_on_context().out.truncate(start);
         }
         self.string(op.name()).generic_form(op);
     }

@@ -135,7 +135,7 @@ impl Printer<'_> {
 
     #[inline]
     pub(super) fn flush_if_full(&mut self) {
-        if self.out.len() >= PIECE {
+        if self.out.len() >= PIECE && self.sink.is_some() {
             self.flush();
         }
     }

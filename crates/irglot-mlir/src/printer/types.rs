@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use irglot_ir::{Signedness, Type, TypeKind};
+use irglot_ir::{Signedness, Type, TypeKind, TypeOrAttr};
 use irglot_syntax::with_stack;
 
 use super::Printer;
-use super::aliases::Item;
 
 /// Longer texts are not kept.
 const LONGEST_KEPT: usize = 1024;
@@ -63,7 +62,7 @@ impl<'m> Printer<'m> {
 
     /// Prints the type's alias if it has one. Call this before printing a type in a way of your own.
     pub fn type_alias(&mut self, ty: Type<'m>) -> bool {
-        self.alias(Item::Type(ty.id()), |printer| printer.type_in_full(ty))
+        self.alias(TypeOrAttr::Type(ty.id()), |printer| printer.type_in_full(ty))
     }
 
     /// Prints types with commas between them.

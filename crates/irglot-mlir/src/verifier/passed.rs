@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-const SLOTS: usize = 1 << 10;
+const SLOTS: usize = 1 << 11;
 
 /// Keeps the latest pair for each slot: the constraint's address, and the index of what met it.
 pub(crate) struct Passed(Box<[Cell<(usize, usize)>]>);

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use irglot_ir::{Attr, BlockId, Context, RegionId, Type};
+use irglot_ir::{Attr, BlockId, Context, RegionId, Type, TypeId};
 use irglot_syntax::{Diagnostic, Span};
 
 use super::DefinedOp;
@@ -22,24 +22,46 @@ pub(super) fn members<T: Copy>(items: &[(Tag, T)], part: Part) -> impl Iterator<
     items.iter().filter(move |(it, _)| *it == tag).map(|&(_, item)| item)
 }
 
-/// What a custom form has given so far. The parser keeps this between ops, so that an op needs no allocation.
+/// What a custom form has given so far.
 #[derive(Default)]
-pub(crate) struct Given<'c> {
-    pub(super) operands: Tagged<Operand>,
-    pub(super) types: Tagged<Type<'c>>,
-    pub(super) regions: Tagged<RegionId>,
-    pub(super) successors: Tagged<BlockId>,
+pub(super) struct Given {
+    pub operands: Tagged<Operand>,
+    pub types: Tagged<TypeId>,
+    pub regions: Tagged<RegionId>,
+    pub successors: Tagged<BlockId>,
     /// The length of each list in the groups of lists.
-    pub(super) lengths: Tagged<i64>,
-    /// The groups whose types were given, even as none.
-    pub(super) typed: Vec<Tag>,
+    pub lengths: Tagged<i64>,
+    /// A bit for each group whose types were given, even as none.
+    typed: [u64; 8],
 }
 
-impl Given<'_> {
-    #[inline]
-    pub(super) fn is_typed(&self, part: Part) -> bool {
-        let tag = part.tag();
-        self.typed.iter().any(|&it| it == tag)
+/// Where a group of operands or results is in [`Given::typed`]. No op has 255 groups.
+#[inline(always)]
+fn bit_of(part: Part) -> Option<usize> {
+    match part {
+        Part::Operand(index) => Some(index.into()),
+        Part::Operands => Some(255),
+        Part::Result(index) => Some(256 + usize::from(index)),
+        Part::Results => Some(511),
+        _ => None,
+    }
+}
+
+impl Given {
+    #[inline(always)]
+    pub fn is_typed(&self, part: Part) -> bool {
+        bit_of(part).is_some_and(|bit| self.typed[bit / 64] >> (bit % 64) & 1 == 1)
+    }
+
+    #[inline(always)]
+    pub fn set_typed(&mut self, part: Part) {
+        if let Some(bit) = bit_of(part) {
+            self.typed[bit / 64] |= 1 << (bit % 64);
+        }
+    }
+
+    pub fn has_result_types(&self) -> bool {
+        self.typed[4..] != [0; 4]
     }
 
     #[inline]
@@ -49,7 +71,7 @@ impl Given<'_> {
         self.regions.clear();
         self.successors.clear();
         self.lengths.clear();
-        self.typed.clear();
+        self.typed = [0; _];
     }
 }
 
@@ -61,7 +83,7 @@ pub struct OpBuilder<'c> {
     pub(super) definition: &'c DefinedOp,
     pub(super) env: Env<'c>,
     pub(super) state: OpState<'c>,
-    pub(super) given: Box<Given<'c>>,
+    pub(super) given: Given,
 }
 
 impl<'c> OpBuilder<'c> {
@@ -73,12 +95,16 @@ impl<'c> OpBuilder<'c> {
         state: &mut OpState<'c>,
         fill: impl FnOnce(&mut Parser<'c>, &mut Self) -> Result,
     ) -> Result {
-        let given = parser.spare_given.pop().unwrap_or_default();
-        let mut builder = Self { definition, env: Env::of_parser(parser), state: state.take(), given };
+        let mut builder = parser.spare_builders.pop().unwrap_or_else(|| {
+            let state = OpState::new(parser.context(), "", Span::default());
+            Box::new(Self { definition, env: Env::of_parser(parser), state, given: Given::default() })
+        });
+        builder.definition = definition;
+        std::mem::swap(state, &mut builder.state);
         let result = fill(parser, &mut builder);
-        *state = builder.state;
+        std::mem::swap(state, &mut builder.state);
         builder.given.clear();
-        parser.spare_given.push(builder.given);
+        parser.spare_builders.push(builder);
         result
     }
 
@@ -86,6 +112,11 @@ impl<'c> OpBuilder<'c> {
     #[track_caller]
     fn part<'k>(&self, key: impl Into<Key<'k>>) -> Part {
         key.into().resolve(&self.definition.name, |name| self.definition.signature.find(name))
+    }
+
+    #[inline]
+    pub(super) fn types_of(&self, part: Part) -> impl Iterator<Item = Type<'c>> {
+        members(&self.given.types, part).map(|id| self.env.context.ty(id))
     }
 
     /// The context to make types and attributes in.
@@ -163,10 +194,8 @@ impl<'c> OpBuilder<'c> {
     #[track_caller]
     pub fn add_types<'k>(&mut self, key: impl Into<Key<'k>>, types: impl IntoIterator<Item = Type<'c>>) {
         let part = self.part(key);
-        if !self.given.is_typed(part) {
-            self.given.typed.push(part.tag());
-        }
-        types.into_iter().for_each(|ty| self.given.types.push((part.tag(), ty)));
+        self.given.set_typed(part);
+        types.into_iter().for_each(|ty| self.given.types.push((part.tag(), ty.id())));
     }
 
     /// Gives the same type to every operand that a group has so far.
@@ -179,13 +208,13 @@ impl<'c> OpBuilder<'c> {
     /// The types that a group has so far.
     #[track_caller]
     pub fn types<'k>(&self, key: impl Into<Key<'k>>) -> Vec<Type<'c>> {
-        members(&self.given.types, self.part(key)).collect()
+        self.types_of(self.part(key)).collect()
     }
 
     /// The first type that a group has so far.
     #[track_caller]
     pub fn ty<'k>(&self, key: impl Into<Key<'k>>) -> Option<Type<'c>> {
-        members(&self.given.types, self.part(key)).next()
+        self.types_of(self.part(key)).next()
     }
 
     /// Sets an attribute or a property.
@@ -294,7 +323,7 @@ impl<'c> TypeSource<'c> for OpBuilder<'c> {
             return self.env.type_in(value).or_else(unknown).map(|ty| Terms::One(Term::Type(ty)));
         }
         let is_list = !matches!(self.definition.signature.arity(part), Arity::One | Arity::Optional);
-        group_terms(is_list, members(&self.given.types, part)).filter(|_| self.given.is_typed(part))
+        group_terms(is_list, self.types_of(part)).filter(|_| self.given.is_typed(part))
     }
 
     fn count(&self, part: Part) -> usize {

@@ -63,9 +63,8 @@ impl<'c> OpBuilder<'c> {
         }
         if lists_results {
             distribute(&mut self.given.types, Part::Results, &signature.results, Part::Result);
-            self.given
-                .typed
-                .extend((0..signature.results.groups.len() as u8).map(|it| Part::Result(it).tag()));
+            (0..signature.results.groups.len() as u8)
+                .for_each(|group| self.given.set_typed(Part::Result(group)));
         }
         self.infer(rules);
         if definition.hooks.infer.is_none() {
@@ -73,7 +72,7 @@ impl<'c> OpBuilder<'c> {
         }
         self.resolve_operands(parser)?;
         if let Some(infer) = definition.hooks.infer
-            && !self.has_result_types()
+            && !self.given.has_result_types()
         {
             infer(self)?;
             distribute(&mut self.given.types, Part::Results, &signature.results, Part::Result);
@@ -87,11 +86,6 @@ impl<'c> OpBuilder<'c> {
             self.add_regions_and_successors(parser);
         }
         Ok(())
-    }
-
-    fn has_result_types(&self) -> bool {
-        let groups = 0..self.definition.signature.results.groups.len().max(1) as u8;
-        groups.map(Part::Result).chain([Part::Results]).any(|part| self.given.is_typed(part))
     }
 
     fn count_error(&self, operands: usize, types: usize) -> Diagnostic {
@@ -117,9 +111,8 @@ impl<'c> OpBuilder<'c> {
         {
             *tag = group;
         }
-        self.given.typed.extend(
-            (0..self.definition.signature.operands.groups.len() as u8).map(|it| Part::Operand(it).tag()),
-        );
+        (0..self.definition.signature.operands.groups.len() as u8)
+            .for_each(|group| self.given.set_typed(Part::Operand(group)));
         Ok(())
     }
 
@@ -143,7 +136,9 @@ impl<'c> OpBuilder<'c> {
     /// A type that follows from an unknown one, or by a rule that the definition lacks, is unknown too.
     fn leave_types_unknown(&mut self) {
         let (definition, env) = (self.definition, self.env);
-        if definition.library.hooks.is_closed && !self.given.types.iter().any(|&(_, ty)| env.doubts(ty)) {
+        if definition.library.hooks.is_closed
+            && !self.given.types.iter().any(|&(_, ty)| env.doubts(env.context.ty(ty)))
+        {
             return;
         }
         for part in definition.signature.value_parts() {
@@ -161,7 +156,7 @@ impl<'c> OpBuilder<'c> {
         let (definition, env) = (self.definition, self.env);
         let group = definition.signature.group(rule.target)?;
         let ty = match rule.source {
-            Source::SameAs(part) => members(&self.given.types, part).next()?,
+            Source::SameAs(part) => self.types_of(part).next()?,
             Source::Built => group.built.ty(env.context, || group.constraint.built_type(env))?,
             Source::Side(relation, side) => {
                 match side_of(&definition.relations, relation, side).evaluate(self, env)? {
@@ -212,7 +207,7 @@ impl<'c> OpBuilder<'c> {
                 });
             }
             for (&(_, operand), &(_, ty)) in operands.iter().zip(types) {
-                parser.resolve(&mut self.state, operand, ty)?;
+                parser.resolve(&mut self.state, operand, self.env.context.ty(ty))?;
             }
         }
         Ok(())
@@ -223,8 +218,7 @@ impl<'c> OpBuilder<'c> {
         let signature = &self.definition.signature;
         let refused = |part: Part| {
             let constraint = &signature.group(part)?.constraint;
-            let ty = members(&self.given.types, part)
-                .find(|&ty| !constraint.allows(Subject::Type(ty), self.env))?;
+            let ty = self.types_of(part).find(|&ty| !constraint.allows(Subject::Type(ty), self.env))?;
             Some((part, ty))
         };
         let complaint = match signature.value_parts().find_map(refused) {
@@ -241,7 +235,7 @@ impl<'c> OpBuilder<'c> {
         let signature = &self.definition.signature;
         for group in 0..signature.results.groups.len().max(1) as u8 {
             let (part, before) = (Part::Result(group), self.state.results.len());
-            members(&self.given.types, part).for_each(|ty| self.state.results.push(ty));
+            members(&self.given.types, part).for_each(|ty| self.state.results.push(self.env.context.ty(ty)));
             let is_lacking = self.state.results.len() == before && signature.arity(part) == Arity::One;
             if is_lacking && !lists_results && !self.given.is_typed(part) {
                 return Err(self.untyped(part));

@@ -15,7 +15,6 @@ mod view;
 
 use std::sync::Arc;
 
-pub(crate) use builder::Given;
 pub use builder::OpBuilder;
 use irglot_ir::{Block, Op, Value, Values};
 use irglot_notation::{Expr, Syntax};
@@ -236,6 +235,9 @@ impl OpDefinition for DefinedOp {
     ) -> Option<(usize, Values<'m>)> {
         let groups = &self.traits.branch_operands;
         let group = successor.min(groups.len().checked_sub(1)?);
+        if op.operands().is_empty() {
+            return Some((0, op.operands()));
+        }
         let view = self.view_in(registry, op)?;
         Some(match self.signature.arity(groups[group]) {
             Arity::Nested(_) => (0, view.list(Key::of(groups[group]), successor - group)?),

@@ -60,7 +60,7 @@ impl<'m> OpView<'m> {
                 self.print_dictionary(printer, *with_keyword, is_elided, &[]);
             }
             Action::PropDict => {
-                let entries = self.written_properties(|index| program.shown[usize::from(index)], true);
+                let entries = self.written_properties(|index| program.shown[usize::from(index)], &[], true);
                 printer.write(" ");
                 if !entries.is_empty() {
                     printer.write("<").dictionary(entries).write(">");
@@ -143,9 +143,8 @@ impl<'m> OpView<'m> {
         is_elided: impl Fn(u8) -> bool,
         elided: &[&str],
     ) {
-        let mut entries = self.written_properties(is_elided, false);
-        entries.extend(self.attributes());
-        entries.retain(|(name, _)| !elided.contains(name));
+        let mut entries = self.written_properties(is_elided, elided, false);
+        self.attributes().filter(|(name, _)| !elided.contains(name)).for_each(|entry| entries.push(entry));
         if entries.is_empty() {
             return;
         }
@@ -154,14 +153,26 @@ impl<'m> OpView<'m> {
     }
 
     /// The properties that a dictionary has to show, sorted.
-    fn written_properties(&self, is_elided: impl Fn(u8) -> bool, with_native: bool) -> Entries<'m> {
-        let signature = &self.definition.signature;
-        let is_written = |&(name, _): &(&str, Attr<'m>)| {
-            signature.attribute_index(name).is_none_or(|index| {
-                let is_hidden = is_elided(index) || (signature.attribute(index).is_native() && !with_native);
-                !is_hidden && self.is_present(Part::Attribute(index))
-            })
-        };
-        self.properties().filter(is_written).collect()
+    fn written_properties(
+        &self,
+        is_elided: impl Fn(u8) -> bool,
+        elided: &[&str],
+        with_native: bool,
+    ) -> Entries<'m> {
+        let (signature, context) = (&self.definition.signature, self.env.context);
+        let mut entries = Entries::new();
+        for &(name, value) in self.properties().ids() {
+            let (text, value) = (context.name(name), context.attr(value));
+            let field = (0..).zip(&signature.attributes).find(|(_, field)| field.name.id(context) == name);
+            let is_written = field.is_none_or(|(index, field)| {
+                !is_elided(index)
+                    && (with_native || !field.is_native())
+                    && field.is_set(Some(value), self.env)
+            });
+            if is_written && !elided.contains(&text) {
+                entries.push((text, value));
+            }
+        }
+        entries
     }
 }

@@ -102,6 +102,16 @@ impl Values {
         }
     }
 
+    /// How many of `count` values that [`fit`](Self::fit) a group has.
+    #[inline]
+    pub fn size(&self, group: u8, count: usize, sizes: &[i64]) -> usize {
+        match sizes.get(usize::from(group)) {
+            Some(&size) => size as usize,
+            None if self.groups[usize::from(group)].arity == Arity::One => 1,
+            None => self.share(count),
+        }
+    }
+
     /// Where a group is among `count` values that [`fit`](Self::fit).
     #[inline]
     pub fn range(&self, group: u8, count: usize, sizes: &[i64]) -> Range<usize> {

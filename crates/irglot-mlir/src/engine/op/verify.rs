@@ -92,25 +92,13 @@ impl DefinedOp {
     }
 
     fn verify_types(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
-        for (groups, part) in [
-            (&self.signature.operands, Part::Operand as fn(u8) -> Part),
-            (&self.signature.results, Part::Result),
-        ] {
-            for (index, group) in (0..).zip(&groups.groups) {
-                for ty in view.values_of(part(index)).types() {
-                    let allows =
-                        || group.constraint.allows(Subject::Type(view.env.context.ty(ty.id())), view.env);
-                    if !verifier.passed.remember(group, ty.id().index(), allows) {
-                        return Err(error(
-                            codes::CONSTRAINT,
-                            view.op(),
-                            self.type_complaint(part(index), ty, view.env),
-                        ));
-                    }
-                }
+        view.try_each_value(|part, group, ty| {
+            let allows = || group.constraint.allows(Subject::Type(ty), view.env);
+            match verifier.passed.remember(group, ty.id().index(), allows) {
+                true => Ok(()),
+                false => Err(error(codes::CONSTRAINT, view.op(), self.type_complaint(part, ty, view.env))),
             }
-        }
-        Ok(())
+        })
     }
 
     pub(super) fn type_complaint(&self, part: Part, ty: Type<'_>, env: Env<'_>) -> String {

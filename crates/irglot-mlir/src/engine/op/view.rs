@@ -8,7 +8,7 @@ use irglot_syntax::Diagnostic;
 
 use super::DefinedOp;
 use super::relation::{Term, Terms, TypeSource, group_terms};
-use super::signature::{Arity, Nest};
+use super::signature::{Arity, Group, Nest};
 use crate::engine::Env;
 use crate::engine::key::{Key, Part};
 
@@ -87,10 +87,13 @@ impl<'m> OpView<'m> {
                 return Err(Mismatch::Attribute(index));
             }
         }
-        if !signature.operands.fit(op.operands().len(), self.sizes_in(signature.operands.segments)) {
+        if !signature
+            .operands
+            .fit(op.operands().len(), signature.operands.segments.map(|_| self.operand_sizes))
+        {
             return Err(Mismatch::Operands);
         }
-        if !signature.results.fit(op.results().len(), self.sizes_in(signature.results.segments)) {
+        if !signature.results.fit(op.results().len(), signature.results.segments.map(|_| self.result_sizes)) {
             return Err(Mismatch::Results);
         }
         let groups = if signature.operands.has_lists { &*signature.operands.groups } else { &[] };
@@ -108,6 +111,30 @@ impl<'m> OpView<'m> {
         }
         if !fits(&signature.successors, op.successors().len()) {
             return Err(Mismatch::Successors);
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` with the part and the type of each operand and result.
+    #[inline]
+    pub(super) fn try_each_value<E>(
+        &self,
+        mut visit: impl FnMut(Part, &'m Group, Type<'m>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let signature = &self.definition.signature;
+        let (operands, results) = (self.op.operand_ids(), self.op.results());
+        let mut left = operands;
+        for (index, group) in (0..).zip(&signature.operands.groups) {
+            let size = signature.operands.size(index, operands.len(), self.operand_sizes);
+            for &id in left.split_off(..size).unwrap_or_default() {
+                visit(Part::Operand(index), group, self.op.module().value(id).ty())?;
+            }
+        }
+        let mut left = results.types();
+        for (index, group) in (0..).zip(&signature.results.groups) {
+            for ty in left.by_ref().take(signature.results.size(index, results.len(), self.result_sizes)) {
+                visit(Part::Result(index), group, ty)?;
+            }
         }
         Ok(())
     }

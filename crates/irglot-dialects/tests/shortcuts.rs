@@ -1,0 +1,143 @@
+//! Templates and threads are shortcuts, and must never change a diagnostic or a print.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use irglot_mlir::{Config, PrintOptions, Program};
+use irglot_syntax::{Diagnostics, Source};
+
+/// Ops of one line. `%N` is a new name, `%I` an index, and `%F` a float.
+const LINES: [&str; 12] = [
+    "%N = arith.addi %I, %I : index",
+    "%N = arith.constant 4 : index",
+    "%N = affine.load %m[%i, %i] : memref<8x8xf32>",
+    "%N = affine.load %m[%i, %j] : memref<8x8xf32>",
+    "affine.store %F, %m[%j, symbol(%j)] : memref<8x8xf32>",
+    "%N = memref.load %m[%I, %I] : memref<8x8xf32> loc(#here)",
+    "%N = arith.mulf %F, %F fastmath<fast> : f32 loc(\"a.py\":3:4)",
+    "%N:2 = \"test.pair\"(%I) {text = \"%i\"} : (index) -> (f32, f32)",
+    "%N:2 = \"test.pair\"(%I) {text = \"%j\"} : (index) -> (f32, f32)",
+    "%N = affine.apply affine_map<(d0) -> (d0 * 2)>(%I)",
+    "func.call @g(%F) : (f32) -> ()",
+    "linalg.fill ins(%F : f32) outs(%m : memref<8x8xf32>)",
+];
+
+/// The lines that open and close ops with regions.
+const NESTS: [(&str, &str); 7] = [
+    ("affine.for %N = 0 to 8 {", "}"),
+    ("affine.for %N = 0 to 8 {", "} {unroll = 2}"),
+    ("scf.for %N = %I to %I step %I {", "} loc(#here)"),
+    ("scf.if %c {", "}"),
+    ("scf.if %c {", "} else {\n}"),
+    ("\"test.region\"(%I) ({", "}) : (index) -> ()"),
+    ("\"test.region\"(%I) ({\n^bb0(%N: index):", "}) : (index) -> ()"),
+];
+
+const FAULTS: [&str; 6] = [
+    "%N = arith.addi %F, %I : index",
+    "%N = arith.addi %missing, %I : index",
+    "%i = arith.constant 4 : index",
+    "affine.for %i = 0 to 8 {\n}",
+    "scf.for %N = %F to %I step %I {\n}",
+    "affine.for %N = 0 to 8 {\n} {unroll = }",
+];
+
+struct Generator {
+    random: Rng,
+    text: String,
+    names: usize,
+    /// One line in this many has a fault.
+    fault_rarity: u32,
+}
+
+impl Generator {
+    fn add(&mut self, pattern: &str, depth: usize) {
+        self.names += 1;
+        let mut lines = pattern.replace("%N", &format!("%{}", self.names));
+        for (kind, names) in [("%I", ["%i", "%j"]), ("%F", ["%x", "%a_name_of_over_sixteen_bytes"])] {
+            while lines.contains(kind) {
+                lines = lines.replacen(kind, names[self.random.usize(..2)], 1);
+            }
+        }
+        lines.lines().for_each(|line| self.text += &format!("{}{line}\n", "  ".repeat(depth)));
+    }
+
+    fn ops(&mut self, depth: usize) {
+        for _ in 0..self.random.usize(1..8) {
+            let choice = self.random.usize(..1 << 16);
+            if self.random.u32(..self.fault_rarity) == 0 {
+                self.add(FAULTS[choice % FAULTS.len()], depth);
+            } else if depth < 4 && self.random.u8(..4) == 0 {
+                let (opening, closing) = NESTS[choice % NESTS.len()];
+                self.add(opening, depth);
+                self.ops(depth + 1);
+                self.add(closing, depth);
+            } else {
+                self.add(LINES[choice % LINES.len()], depth);
+            }
+        }
+    }
+}
+
+/// Functions of about `function_bytes` each, and then the aliases of locations.
+fn program(seed: u64, bytes: usize, function_bytes: usize, fault_rarity: u32) -> String {
+    let text = "func.func private @g(f32)\n".to_owned();
+    let mut generator = Generator { random: Rng::with_seed(seed), text, names: 0, fault_rarity };
+    while generator.text.len() < bytes {
+        let start = generator.text.len();
+        let floats = "%x: f32, %a_name_of_over_sixteen_bytes: f32";
+        generator.add(
+            &format!("func.func @f{start}(%m: memref<8x8xf32>, %i: index, %j: index, %c: i1, {floats}) {{"),
+            0,
+        );
+        while generator.text.len() < start + function_bytes {
+            generator.ops(1);
+        }
+        generator.add("  return\n}", 0);
+    }
+    let aliases = (1..bytes / 400).map(|line| format!("#loc{line} = loc(\"a.py\":{line}:1)\n"));
+    generator.text + &aliases.collect::<String>() + "#here = loc(\"here\"(#loc1))\n"
+}
+
+/// The diagnostics with their places, or else the print.
+fn outcome(text: &str, threads: usize) -> Result<String, Vec<String>> {
+    let source = Arc::new(Source::new("generated.mlir", text));
+    let read = || {
+        let mut diagnostics = Diagnostics::new();
+        let program = Program::parse(&source, &Config::new(irglot_dialects::registry()), &mut diagnostics);
+        program.verify(&mut diagnostics);
+        if diagnostics.has_errors() {
+            let found = diagnostics.into_sorted().into_iter();
+            return Err(found
+                .map(|it| format!("{:?} {}", source.position(it.span().start()), it.message()))
+                .collect());
+        }
+        let mut out = Vec::new();
+        program.print(&PrintOptions::default(), &mut out).unwrap();
+        Ok(String::from_utf8(out).unwrap())
+    };
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(read)
+}
+
+#[test]
+fn templates_change_nothing() {
+    for seed in 0..12 {
+        let has_faults = seed % 2 == 1;
+        let text = program(seed, 30 << 10, 4 << 10, if has_faults { 30 } else { u32::MAX });
+        // A line that ends in a comment never has a template.
+        let expected = outcome(&text.replace('\n', " //\n"), 1);
+        assert_eq!(expected.is_err(), has_faults, "{expected:?}");
+        assert_eq!(outcome(&text, 1), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn threads_change_nothing() {
+    const BYTES: usize = 1200 << 10;
+    for (function_bytes, fault_rarity) in [(4 << 10, u32::MAX), (BYTES, u32::MAX), (100 << 10, 3000)] {
+        let text = program(1, BYTES, function_bytes, fault_rarity);
+        let expected = outcome(&text, 1);
+        assert_eq!(expected.is_err(), fault_rarity < u32::MAX);
+        assert!(outcome(&text, 3) == expected, "functions of {function_bytes} bytes");
+    }
+}
