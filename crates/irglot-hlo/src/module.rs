@@ -154,6 +154,17 @@ impl Module {
         }
     }
 
+    /// Makes room for what a dump of this size holds, so that the arrays need not move as they grow. Room
+    /// that is not used is never touched.
+    pub(crate) fn reserve_for_source(&mut self) {
+        const BYTES_FOR_AN_INSTRUCTION: usize = 40;
+        const MOST: usize = 1 << 19;
+        let count = (self.source.text().len() / BYTES_FOR_AN_INSTRUCTION).min(MOST);
+        self.instructions.reserve(count);
+        self.operands.reserve(2 * count);
+        self.operand_spans.reserve(2 * count);
+    }
+
     /// The module in the shared IR. Its body has a `computation` op for each computation.
     pub fn ir(&self) -> &irglot_ir::Module {
         &self.lowered().ir

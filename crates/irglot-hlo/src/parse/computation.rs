@@ -218,7 +218,10 @@ impl<'s> Parser<'s, '_> {
     fn numbered_parameters(&mut self) -> SmallVec<[ValueId; 4]> {
         let module = &self.module;
         let number = |id: &ValueId| module.instruction(*id).parameter_number().unwrap_or(0);
-        self.scope.parameters.sort_by_key(number);
+        if self.scope.parameters.iter().zip(0..).all(|(id, position)| number(id) == position) {
+            return SmallVec::from_slice(&self.scope.parameters);
+        }
+        self.scope.parameters.sort_by_cached_key(number);
         let sorted = &self.scope.parameters;
         let misplaced = sorted.iter().zip(0..).find(|&(id, position)| number(id) != position);
         if let Some((id, position)) = misplaced.filter(|_| !self.scope.is_damaged) {

@@ -364,7 +364,7 @@ impl<'s> Parser<'s, '_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_instruction(&mut self, data: InstructionData) -> ValueId {
         let id = ValueId::from_index(self.module.instructions.len());
         self.module.instructions.push(data);

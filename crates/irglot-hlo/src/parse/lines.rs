@@ -23,10 +23,11 @@ const LONGEST: usize = 4096;
 
 const USUAL_LINE: usize = 80;
 
-/// How many definitions are kept at hand, to find operands among.
+/// How many names are kept at hand, to find operands among.
 const RECENT: usize = 1024;
 
 /// What stands for each part in a pattern. UTF-8 has none of these bytes.
+const NUMBER_MARK: u8 = 0xFC;
 const OPERAND_MARK: u8 = 0xFD;
 const CALLEE_MARK: u8 = 0xFE;
 const METADATA_MARK: u8 = 0xFF;
@@ -35,7 +36,8 @@ const METADATA_MARK: u8 = 0xFF;
 #[derive(Default)]
 pub(super) struct Stretch {
     pub lines: Vec<Line>,
-    pub operands: Vec<Operand>,
+    pub operands: Vec<Name>,
+    pub slot_count: u32,
     /// Each pattern once, as a range of `pattern_bytes`.
     patterns: Vec<Range<usize>>,
     pattern_bytes: Vec<u8>,
@@ -51,52 +53,48 @@ pub(super) struct Line {
     pub pattern: u32,
     /// A range of [`Stretch::operands`].
     pub operands: Range<u32>,
+    pub parameter_number: Option<u32>,
     /// The name after `calls=` or `to_apply=`, or empty.
     pub callee: Span,
     /// The braces after `metadata=`, which are valid, or empty.
     pub metadata: Span,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Name {
     /// With its `%`.
     pub span: Span,
     pub hash: u32,
-}
-
-pub(super) struct Operand {
-    pub name: Name,
-    /// An earlier line of the stretch that defines this name, though perhaps in another computation.
-    pub definition: Option<u32>,
+    /// Names with the same slot are spelled alike, so the parser looks up only the first.
+    pub slot: u32,
 }
 
 impl Stretch {
-    pub fn of(text: &str, range: Range<usize>, hasher: &NameHasher) -> Self {
-        let usual_lines = range.len() / USUAL_LINE;
+    /// Replaces its lines with those that follow a line feed in `range`.
+    pub fn refill(mut self, text: &str, range: Range<usize>, hasher: &NameHasher) -> Self {
+        self.lines.clear();
+        self.operands.clear();
+        self.patterns.clear();
+        self.pattern_bytes.clear();
+        self.slot_count = 0;
+        self.lines.reserve(range.len() / USUAL_LINE);
         let mut cutter = Cutter {
             cursor: Cursor::new(text),
             hasher,
-            stretch: Self {
-                lines: Vec::with_capacity(usual_lines),
-                operands: Vec::with_capacity(2 * usual_lines),
-                ..Self::default()
-            },
-            known_patterns: HashTable::with_capacity(usual_lines / 8),
+            known_patterns: HashTable::with_capacity(range.len() / USUAL_LINE / 8),
+            stretch: self,
             pattern: Vec::new(),
             copied: 0,
-            recent: [u32::MAX; RECENT],
+            recent: [Name::default(); RECENT],
         };
-        let mut starts = memchr::memchr_iter(b'\n', &text.as_bytes()[range.clone()]);
-        cutter.cursor.seek(starts.next().map_or(range.end, |at| range.start + at));
+        let first_feed = memchr::memchr(b'\n', &text.as_bytes()[range.clone()]);
+        cutter.cursor.seek(first_feed.map_or(range.end, |at| range.start + at));
         while cutter.cursor.offset() < range.end {
             cutter.cursor.advance(1);
             let first_operand = cutter.stretch.operands.len();
-            match cutter.line() {
-                Some(line) => cutter.add(line),
-                None => {
-                    cutter.stretch.operands.truncate(first_operand);
-                    cutter.cursor.skip_line();
-                }
+            if cutter.line().is_none() {
+                cutter.stretch.operands.truncate(first_operand);
+                cutter.cursor.skip_line();
             }
         }
         cutter.stretch
@@ -111,7 +109,7 @@ impl Stretch {
     }
 
     #[inline]
-    pub fn operands_of(&self, line: &Line) -> &[Operand] {
+    pub fn operands_of(&self, line: &Line) -> &[Name] {
         &self.operands[line.operands.start as usize..line.operands.end as usize]
     }
 }
@@ -126,20 +124,20 @@ struct Cutter<'s> {
     /// The pattern of the present line, up to the offset `copied`.
     pattern: Vec<u8>,
     copied: usize,
-    /// By the hash of a name, the last line that defined one with such a hash.
-    recent: [u32; RECENT],
+    /// The latest names by their hashes, with spans that leave out the `%`.
+    recent: [Name; RECENT],
 }
 
 impl<'s> Cutter<'s> {
     /// line ::= 'ROOT '? name ' = ' shape ' ' opcode '(' operands attributes '\n'
     #[inline]
-    fn line(&mut self) -> Option<Line> {
+    fn line(&mut self) -> Option<()> {
         let follows_another =
             self.stretch.lines.last().is_some_and(|last| last.span.end() + 1 == self.cursor.offset());
         self.cursor.skip_while(|byte| byte == b' ');
         let (start, first_operand) = (self.cursor.offset(), self.stretch.operands.len() as u32);
         let is_root = self.cursor.eat_str("ROOT ");
-        let (name, text) = self.name()?;
+        let (name, text) = self.name(false)?;
         let is_keyword = matches!(text, b"ROOT" | b"ENTRY");
         if is_keyword || !self.cursor.eat_str(" = ") {
             return None;
@@ -147,6 +145,7 @@ impl<'s> Cutter<'s> {
         self.pattern.clear();
         self.copied = self.cursor.offset();
         self.skip_to_operands()?;
+        let parameter_number = self.parameter_number();
         self.operands(start + LONGEST)?;
         let (callee, metadata) = self.attributes(start + LONGEST)?;
         let span = self.cursor.span_from(start);
@@ -154,23 +153,20 @@ impl<'s> Cutter<'s> {
         if !self.ends_instruction() {
             return None;
         }
-        Some(Line {
+        let pattern = self.pattern_index();
+        self.stretch.lines.push(Line {
             span,
             follows_another,
             is_root,
             name,
             may_be_reserved: may_be_reserved(text),
-            pattern: self.pattern_index(),
+            pattern,
             operands: first_operand..self.stretch.operands.len() as u32,
+            parameter_number,
             callee,
             metadata,
-        })
-    }
-
-    #[inline]
-    fn add(&mut self, line: Line) {
-        self.recent[line.name.hash as usize % RECENT] = self.stretch.lines.len() as u32;
-        self.stretch.lines.push(line);
+        });
+        Some(())
     }
 
     #[inline]
@@ -206,16 +202,28 @@ impl<'s> Cutter<'s> {
         self.copied = self.cursor.offset();
     }
 
-    /// Gives the name, and its text without `%`.
+    /// Gives the name's text without `%`.
     #[inline(always)]
-    fn name(&mut self) -> Option<(Name, &'s [u8])> {
-        let start = self.cursor.offset();
+    fn word(&mut self) -> Option<&'s [u8]> {
         self.cursor.eat(b'%');
         let rest = self.cursor.rest();
         let text = &rest[..run_length(rest, is_word_byte)];
         self.cursor.advance(text.len());
-        let name = Name { span: self.cursor.span_from(start), hash: self.hasher.hash(text) };
-        starts_word(*text.first()?).then_some((name, text))
+        starts_word(*text.first()?).then_some(text)
+    }
+
+    #[inline(always)]
+    fn name(&mut self, is_operand: bool) -> Option<(Name, &'s [u8])> {
+        let (bytes, start) = (self.bytes(), self.cursor.offset());
+        let text = self.word()?;
+        let hash = self.hasher.hash(text);
+        let recent = &mut self.recent[hash as usize % RECENT];
+        if !(is_operand && recent.hash == hash && bytes[recent.span.range()] == *text) {
+            let span = self.cursor.span_from(self.cursor.offset() - text.len());
+            *recent = Name { span, hash, slot: self.stretch.slot_count };
+            self.stretch.slot_count += 1;
+        }
+        Some((Name { span: self.cursor.span_from(start), hash, slot: recent.slot }, text))
     }
 
     /// Moves past the `(` after the opcode. One in a shape follows no small letter or digit.
@@ -229,6 +237,17 @@ impl<'s> Cutter<'s> {
                 return Some(());
             }
         }
+    }
+
+    #[inline(always)]
+    fn parameter_number(&mut self) -> Option<u32> {
+        let start = self.cursor.offset();
+        if !(self.cursor.peek().is_ascii_digit() && self.bytes()[..start].ends_with(b" parameter(")) {
+            return None;
+        }
+        let number = self.cursor.take_while(|byte| byte.is_ascii_digit()).parse().ok()?;
+        self.cut(start, NUMBER_MARK);
+        Some(number)
     }
 
     /// A shape ends at the first space that follows no comma.
@@ -250,14 +269,9 @@ impl<'s> Cutter<'s> {
             if self.cursor.peek() != b'%' && !self.skip_to_operand() {
                 return Some(());
             }
-            let (name, text) = self.name()?;
+            let (name, text) = self.name(true)?;
             self.cut(self.cursor.offset() - text.len(), OPERAND_MARK);
-            let line = self.recent[name.hash as usize % RECENT];
-            let defines_it = self.stretch.lines.get(line as usize).is_some_and(|line| {
-                let written = &self.bytes()[line.name.span.range()];
-                line.name.hash == name.hash && written.strip_prefix(b"%").unwrap_or(written) == text
-            });
-            self.stretch.operands.push(Operand { name, definition: defines_it.then_some(line) });
+            self.stretch.operands.push(name);
             if !self.cursor.eat_str(", ") {
                 return Some(());
             }
@@ -282,7 +296,7 @@ impl<'s> Cutter<'s> {
     }
 
     /// Moves to the end of the line, and gives the callee and the metadata.
-    #[inline]
+    #[inline(always)]
     fn attributes(&mut self, limit: usize) -> Option<(Span, Span)> {
         let (mut callee, mut metadata) = (Span::default(), Span::default());
         self.cursor.eat(b')');
@@ -300,7 +314,8 @@ impl<'s> Cutter<'s> {
                 metadata = self.metadata()?;
                 self.cut(start, METADATA_MARK);
             } else if callee.is_empty() && (before.ends_with(b" calls=") || before.ends_with(b" to_apply=")) {
-                callee = self.name()?.0.span;
+                self.word()?;
+                callee = self.cursor.span_from(start);
                 self.cut(start, CALLEE_MARK);
             }
         }

@@ -3,7 +3,7 @@
 //! A stretch is the same whichever thread cuts it, so nothing depends on how many there are.
 
 use std::mem;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::lines::Stretch;
 use super::scope::NameHasher;
@@ -28,12 +28,19 @@ struct Stretches<'s> {
     hasher: &'s NameHasher,
     /// A thread holds the lock while it cuts.
     states: Vec<Mutex<State>>,
+    /// Those that the parser is done with, whose memory serves again.
+    spent: Mutex<Vec<Stretch>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Stretches<'_> {
     fn cut(&self, index: usize) -> Stretch {
         let start = index * STRETCH_BYTES;
-        Stretch::of(self.text, start..self.text.len().min(start + STRETCH_BYTES), self.hasher)
+        let spent = lock(&self.spent).pop().unwrap_or_default();
+        spent.refill(self.text, start..self.text.len().min(start + STRETCH_BYTES), self.hasher)
     }
 
     /// Cuts a stretch unless another thread has or does.
@@ -43,10 +50,6 @@ impl Stretches<'_> {
         {
             *state = State::Cut(self.cut(index));
         }
-    }
-
-    fn take(&self, index: usize) -> State {
-        mem::replace(&mut self.states[index].lock().unwrap_or_else(PoisonError::into_inner), State::Gone)
     }
 }
 
@@ -61,7 +64,7 @@ impl Lookahead<'_> {
     /// Calls `parse` on this thread, with the others at its service.
     pub fn run(text: &str, hasher: &NameHasher, parse: impl FnOnce(Lookahead<'_>)) {
         let states = (0..text.len().div_ceil(STRETCH_BYTES)).map(|_| Mutex::default()).collect();
-        let stretches = &Stretches { text, hasher, states };
+        let stretches = &Stretches { text, hasher, states, spent: Mutex::default() };
         if stretches.states.len() <= 1 || rayon::current_num_threads() == 1 {
             return parse(Lookahead { stretches, request: &|_| {}, requested: 0 });
         }
@@ -79,8 +82,9 @@ impl Lookahead<'_> {
         self.requested = end;
     }
 
-    /// Gives a stretch that lies after all that were taken before.
-    pub fn take(&mut self, index: usize) -> Stretch {
+    /// Gives a stretch that lies after all that were taken before, in exchange for the last.
+    pub fn take(&mut self, index: usize, spent: Stretch) -> Stretch {
+        lock(&self.stretches.spent).push(spent);
         self.request_from(index + 1);
         // Rather than wait for the thread that is at it, work on later ones.
         for later in index + 1..self.requested {
@@ -89,7 +93,8 @@ impl Lookahead<'_> {
             }
             self.stretches.prepare(later);
         }
-        match self.stretches.take(index) {
+        let state = mem::replace(&mut *lock(&self.stretches.states[index]), State::Gone);
+        match state {
             State::Cut(stretch) => stretch,
             State::Uncut | State::Gone => self.stretches.cut(index),
         }

@@ -80,6 +80,7 @@ fn parse_text(
         has_async: false,
         has_origins: false,
     };
+    parser.module.reserve_for_source();
     let hasher = parser.hasher.clone();
     Lookahead::run(source.text(), &hasher, |lookahead| parser.source(&mut Templates::new(lookahead)));
     parser.module.is_damaged = parser.diagnostics.error_count() > errors_before;

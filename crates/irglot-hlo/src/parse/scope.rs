@@ -38,9 +38,9 @@ pub(super) struct NameHasher(RandomState);
 
 impl NameHasher {
     #[inline]
-    pub fn hash(&self, name: &[u8]) -> u32 {
+    pub fn hash(&self, text: &[u8]) -> u32 {
         let mut hasher = self.0.build_hasher();
-        hasher.write(name);
+        hasher.write(text);
         hasher.finish() as u32
     }
 }

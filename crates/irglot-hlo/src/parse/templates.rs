@@ -2,6 +2,8 @@
 //!
 //! Whatever does not fit at once, such as an undefined operand, goes to the full parser.
 
+use std::mem;
+
 use foldhash::HashMap;
 use irglot_ir::ValueId;
 use irglot_syntax::Span;
@@ -9,8 +11,9 @@ use irglot_syntax::Span;
 use super::Parser;
 use super::attributes::reads_first_operand;
 use super::instruction::Draft;
-use super::lines::{Line, Stretch};
+use super::lines::{Line, Name, Stretch};
 use super::lookahead::{Lookahead, STRETCH_BYTES};
+use crate::instruction::PARAMETER_NUMBER;
 use crate::module::{InstructionData, ListId, ShapeId};
 use crate::{Attribute, Instruction, Opcode};
 
@@ -32,13 +35,17 @@ pub(super) struct Templates<'a> {
     lookahead: Lookahead<'a>,
     templates: Vec<Template>,
     by_pattern: HashMap<Box<[u8]>, u32>,
+    /// The attributes of a parameter's template with another number.
+    renumbered: HashMap<(ListId, u32), ListId>,
     stretch: Stretch,
     /// The offset up to which stretches were taken.
     reach: usize,
     /// The template of each pattern of the stretch, once it was asked for.
     of_stretch: Vec<Option<u32>>,
-    /// For each line of the stretch that the parser is past, the instruction that has its name.
-    definitions: Vec<Option<ValueId>>,
+    /// The index of the first line that the parser is not past.
+    next: usize,
+    /// For each slot of the stretch, the instruction that last had its name, perhaps in another computation.
+    named: Vec<Option<ValueId>>,
 }
 
 impl<'a> Templates<'a> {
@@ -47,25 +54,29 @@ impl<'a> Templates<'a> {
             lookahead,
             templates: Vec::new(),
             by_pattern: HashMap::default(),
+            renumbered: HashMap::default(),
             stretch: Stretch::default(),
             reach: 0,
             of_stretch: Vec::new(),
-            definitions: Vec::new(),
+            next: 0,
+            named: Vec::new(),
         }
     }
 
     /// Passes all lines that start before `offset`, and tells whether the next one starts there.
     fn seek(&mut self, offset: usize) -> bool {
-        let next_start = |this: &Self| Some(this.stretch.lines.get(this.definitions.len())?.span.start());
+        let next_start = |this: &Self| Some(this.stretch.lines.get(this.next)?.span.start());
         if offset >= self.reach && self.stretch.lines.last().is_none_or(|last| last.span.start() < offset) {
             let index = offset / STRETCH_BYTES;
-            (self.stretch, self.reach) = (self.lookahead.take(index), (index + 1) * STRETCH_BYTES);
-            self.definitions.clear();
+            self.stretch = self.lookahead.take(index, mem::take(&mut self.stretch));
+            (self.next, self.reach) = (0, (index + 1) * STRETCH_BYTES);
+            self.named.clear();
+            self.named.resize(self.stretch.slot_count as usize, None);
             self.of_stretch.clear();
             self.of_stretch.resize(self.stretch.pattern_count(), None);
         }
         while next_start(self).is_some_and(|start| start < offset) {
-            self.definitions.push(None);
+            self.next += 1;
         }
         next_start(self) == Some(offset)
     }
@@ -73,7 +84,7 @@ impl<'a> Templates<'a> {
     /// The first line that was not passed.
     #[inline]
     fn line(&self) -> &Line {
-        &self.stretch.lines[self.definitions.len()]
+        &self.stretch.lines[self.next]
     }
 
     #[inline]
@@ -98,9 +109,11 @@ impl<'a> Templates<'a> {
 
     /// Passes the line, and tells whether the next one follows it directly.
     #[inline]
-    fn advance(&mut self, definition: Option<ValueId>) -> bool {
-        self.definitions.push(definition);
-        self.stretch.lines.get(self.definitions.len()).is_some_and(|next| next.follows_another)
+    fn advance(&mut self, owner_of_name: ValueId) -> bool {
+        let slot = self.line().name.slot;
+        self.named[slot as usize] = Some(owner_of_name);
+        self.next += 1;
+        self.stretch.lines.get(self.next).is_some_and(|next| next.follows_another)
     }
 }
 
@@ -112,28 +125,37 @@ impl Parser<'_, '_> {
             return;
         }
         loop {
-            let template = templates.template_index().map(|index| &templates.templates[index]);
-            let Some(id) = template.and_then(|template| self.instantiate(template, templates)) else {
+            let Some(id) = self.instantiate(templates) else {
                 self.lexer.cursor.seek(templates.line().span.start());
                 return self.learn(templates);
             };
             self.lexer.cursor.seek(templates.line().span.end());
             let owner = self.name_from(templates.line(), id);
-            if !templates.advance(Some(owner)) || self.diagnostics.is_full() {
+            if !templates.advance(owner) || self.diagnostics.is_full() {
                 return;
             }
         }
     }
 
     /// Adds the next line's instruction, unless something about it needs the full parser.
-    #[inline]
-    fn instantiate(&mut self, template: &Template, templates: &Templates<'_>) -> Option<ValueId> {
-        let line = templates.line();
+    #[inline(always)]
+    fn instantiate(&mut self, templates: &mut Templates<'_>) -> Option<ValueId> {
+        let index = templates.template_index()?;
+        let (template, line) = (&templates.templates[index], &templates.stretch.lines[templates.next]);
         if self.depends_on_context(template.opcode) || (line.is_root && self.scope.root.is_some()) {
             return None;
         }
         let first_operand = self.module.operands.len();
-        let list = self.add_operands(template, templates).and_then(|()| self.list_for(template, line));
+        let operands = templates.stretch.operands_of(line);
+        let added = self.add_operands(operands, &mut templates.named, &template.operand_shapes);
+        let list = added.and_then(|()| match line.parameter_number {
+            Some(number) => {
+                let known = templates.renumbered.entry((template.list, number));
+                Some(*known.or_insert_with(|| self.with_number(template.list, number)))
+            }
+            None if line.callee.is_empty() => Some(template.list),
+            None => self.with_callee(template.list, line.callee),
+        });
         let Some(list) = list else {
             self.module.operands.truncate(first_operand);
             self.module.operand_spans.truncate(first_operand);
@@ -154,16 +176,20 @@ impl Parser<'_, '_> {
     }
 
     #[inline]
-    fn add_operands(&mut self, template: &Template, templates: &Templates<'_>) -> Option<()> {
-        for (index, operand) in templates.stretch.operands_of(templates.line()).iter().enumerate() {
-            let (module, name) = (&mut self.module, operand.name);
-            let defined = operand.definition.and_then(|line| templates.definitions[line as usize]);
-            let id = match defined.filter(|&id| self.scope.spans(id)) {
+    fn add_operands(
+        &mut self,
+        names: &[Name],
+        named: &mut [Option<ValueId>],
+        shapes: &[ShapeId],
+    ) -> Option<()> {
+        let module = &mut self.module;
+        for (index, name) in names.iter().enumerate() {
+            let known = &mut named[name.slot as usize];
+            let id = match known.filter(|&id| self.scope.spans(id)) {
                 Some(id) => id,
-                None => self.scope.find(module, module.name_at(name.span), name.hash)?,
+                None => *known.insert(self.scope.find(module, module.name_at(name.span), name.hash)?),
             };
-            if template.operand_shapes.get(index).is_some_and(|&it| it != module.instruction(id).data().shape)
-            {
+            if shapes.get(index).is_some_and(|&shape| shape != module.instruction(id).data().shape) {
                 return None;
             }
             module.operands.push(id);
@@ -172,16 +198,17 @@ impl Parser<'_, '_> {
         Some(())
     }
 
-    /// The template's attributes, with the line's own callee.
-    #[inline]
-    fn list_for(&mut self, template: &Template, line: &Line) -> Option<ListId> {
-        if line.callee.is_empty() {
-            return Some(template.list);
-        }
-        let callee = *self.computations.get(self.module.name_at(line.callee))?;
-        let attributes = &self.module.list(template.list).attributes;
+    fn with_number(&mut self, list: ListId, number: u32) -> ListId {
+        let mut attributes = self.module.list(list).attributes.clone();
+        attributes.set(PARAMETER_NUMBER, Attribute::Integer(number.into()));
+        self.add_list(attributes)
+    }
+
+    fn with_callee(&mut self, list: ListId, name: Span) -> Option<ListId> {
+        let callee = *self.computations.get(self.module.name_at(name))?;
+        let attributes = &self.module.list(list).attributes;
         if attributes.computations().eq([callee]) {
-            return Some(template.list);
+            return Some(list);
         }
         let mut attributes = attributes.clone();
         for (_, value) in &mut attributes.0 {
@@ -223,13 +250,13 @@ impl Parser<'_, '_> {
         if self.has_the_parts(instruction, templates) && self.is_repeatable(instruction, &draft) {
             templates.keep(template_of(instruction, &draft));
         }
-        templates.advance(Some(id));
+        templates.advance(id);
     }
 
     /// Whether the parser found just what the line was cut into.
     fn has_the_parts(&self, instruction: Instruction<'_>, templates: &Templates<'_>) -> bool {
         let (data, line) = (instruction.data(), templates.line());
-        let operands = templates.stretch.operands_of(line).iter().map(|operand| &operand.name.span);
+        let operands = templates.stretch.operands_of(line).iter().map(|operand| &operand.span);
         let mut callees =
             instruction.attributes().iter().filter(|(_, value)| !value.computations().is_empty());
         let has_the_callee = line.callee.is_empty()
@@ -238,6 +265,9 @@ impl Parser<'_, '_> {
         (data.span, data.name, data.metadata) == (line.span, line.name.span, line.metadata)
             && operands.eq(&self.module.operand_spans[instruction.operand_range()])
             && instruction.operands().all(|operand| !operand.data().name.is_empty())
+            && line
+                .parameter_number
+                .is_none_or(|number| instruction.parameter_number() == Some(number.into()))
             && has_the_callee
     }
 
