@@ -1,5 +1,6 @@
 //! SMT solvers: finding one, and asking it.
 
+mod guard;
 mod process;
 mod smtlib;
 

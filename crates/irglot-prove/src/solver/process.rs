@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use irglot_syntax::limits;
 
+use super::guard::Guard;
 use crate::search::Cause;
 
 /// A child process with threads on its pipes, so that neither reading nor writing can block past a deadline.
@@ -15,10 +16,12 @@ pub(super) struct Process {
     child: Child,
     input: Sender<String>,
     lines: Receiver<String>,
+    _guard: Option<Guard>,
 }
 
 impl Process {
     pub fn start(mut command: Command) -> Result<Self, Cause> {
+        let guard = Guard::over(&mut command);
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut child = child.map_err(|error| Cause::Solver(format!("could not be started: {error}")))?;
         let (input, scripts) = mpsc::channel::<String>();
@@ -41,7 +44,7 @@ impl Process {
                 }
             });
         }
-        Ok(Self { child, input, lines })
+        Ok(Self { child, input, lines, _guard: guard })
     }
 
     /// Sends `script`, and waits for one word or one balanced expression.

@@ -27,8 +27,22 @@ fn a_hung_solver_times_out_and_is_ended() {
     assert_eq!(reason("hangs", Duration::from_secs(2)), "timed out");
     let folder = std::env::var("TMPDIR").unwrap_or("/tmp".to_owned());
     let record = Path::new(&folder).join(format!("irglot-hung-solver-{}", std::process::id()));
-    let id = std::fs::read_to_string(&record).expect("the script wrote its process id");
+    let ids = std::fs::read_to_string(&record).expect("the script wrote its own id and its child's");
     std::fs::remove_file(record).expect("the record can be removed");
-    let probe = std::process::Command::new("sh").args(["-c", "kill -0 $0", id.trim()]).output();
-    assert!(!probe.expect("sh runs").status.success(), "the solver is still there");
+    assert_eq!(ids.split_whitespace().count(), 2);
+    for id in ids.split_whitespace() {
+        let is_gone = || {
+            std::thread::sleep(Duration::from_millis(20));
+            !is_running(id)
+        };
+        assert!(std::iter::repeat_with(is_gone).take(500).any(|is_gone| is_gone), "{id} is still there");
+    }
+}
+
+/// A process that has ended may stay listed until its new parent notices.
+fn is_running(id: &str) -> bool {
+    let probe = std::process::Command::new("sh").args(["-c", "kill -0 $0", id]).output();
+    let is_zombie =
+        std::fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| stat.contains(") Z"));
+    probe.expect("sh runs").status.success() && !is_zombie
 }
