@@ -2,7 +2,7 @@
 
 use std::io;
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use irglot_ir::{AttrId, Context, Module, OpId};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
@@ -142,6 +142,7 @@ pub struct Program {
     pub(crate) module: Module,
     pub(crate) config: Config,
     pub(crate) extras: Extras,
+    has_unknown_value: OnceLock<bool>,
 }
 
 impl Program {
@@ -149,13 +150,13 @@ impl Program {
     pub fn parse(source: &Arc<Source>, config: &Config, diagnostics: &mut Diagnostics) -> Self {
         let context = Arc::new(Context::new());
         let (module, extras) = parser::parse_file(source, &context, config, diagnostics);
-        Self { module, config: config.clone(), extras }
+        Self { module, config: config.clone(), extras, has_unknown_value: OnceLock::new() }
     }
 
     /// A program of IR that was built in code. Its body is put into a `builtin.module` unless it is one.
     pub fn from_module(mut module: Module, config: &Config) -> Self {
         parser::wrap_in_module(&mut module);
-        Self { module, config: config.clone(), extras: Extras::default() }
+        Self { module, config: config.clone(), extras: Extras::default(), has_unknown_value: OnceLock::new() }
     }
 
     /// The IR.
@@ -171,6 +172,11 @@ impl Program {
     /// The alias definitions, in source order.
     pub fn aliases(&self) -> &[Alias] {
         &self.extras.aliases
+    }
+
+    pub(crate) fn has_unknown_value(&self) -> bool {
+        let unknown = self.module.context().unknown_type().id();
+        *self.has_unknown_value.get_or_init(|| self.module.has_value_of(unknown))
     }
 
     /// Checks the structure, and each op against its definition.

@@ -72,6 +72,7 @@ impl<'m> Signatures<'m> {
     }
 
     /// Adds the op's signature, and says whether it is new.
+    #[inline]
     pub fn insert(&mut self, op: Op<'m>) -> bool {
         let mut is_new = false;
         let Ok(()) = self.once(op, || {

@@ -46,7 +46,7 @@ impl<'m> Verifier<'m> {
             faulty: RefCell::default(),
             passed: passed::Passed::default(),
             meets_unknowns: context.has_unknown_parts()
-                || program.module.has_value_of(context.unknown_type().id()),
+                || program.has_unknown_value(),
         }
     }
 

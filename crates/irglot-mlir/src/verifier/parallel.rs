@@ -16,6 +16,9 @@ use crate::signature::Signatures;
 /// A smaller module is verified before another thread would have started.
 const FEWEST_OPS: usize = 4096;
 
+/// Few enough ops for them and their types to stay in a cache.
+const BATCH: usize = 1024;
+
 pub(crate) fn verify(program: &Program, diagnostics: &mut Diagnostics) {
     let count = program.module.op_count();
     if count < FEWEST_OPS || !program.extras.is_in_post_order || !is_valid(program) {
@@ -33,10 +36,22 @@ fn is_valid(program: &Program) -> bool {
         && shares().all(|share| walk::share_is_valid(program, share))
 }
 
+/// Checks ops of one name together, as a processor runs the same rules again much faster than others.
 fn signatures_hold(program: &Program, share: Range<usize>) -> bool {
     let (verifier, mut signatures) = (Verifier::new(program), Signatures::new(&program.extras));
-    share.map(|index| program.module.op(OpId::from_index(index))).all(|op| {
-        let verify = || verifier.definition(op).map_or(Ok(()), |it| it.verify_signature(&verifier, op));
-        signatures.once(op, verify).is_ok()
-    })
+    let ops = share.map(|index| program.module.op(OpId::from_index(index)));
+    let mut new_ops = ops.filter(|&op| signatures.insert(op)).map(|op| (op.name_id(), op.id())).peekable();
+    let mut batch = Vec::new();
+    while new_ops.peek().is_some() {
+        batch.extend(new_ops.by_ref().take(BATCH));
+        batch.sort_unstable();
+        let holds = |op: OpId| {
+            let op = program.module.op(op);
+            verifier.definition(op).is_none_or(|definition| definition.verify_signature(&verifier, op).is_ok())
+        };
+        if !batch.drain(..).all(|(_, op)| holds(op)) {
+            return false;
+        }
+    }
+    true
 }

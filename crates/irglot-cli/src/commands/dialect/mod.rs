@@ -73,7 +73,7 @@ fn list(dialects: &Dialects, out: &mut Output) -> Result<(), Failure> {
         "dialect", "ops", "types", "attributes", "opaque", "partly verified"
     )?;
     for name in dialects.registry().names() {
-        let Summary { dialect, opaque, unchecked, unverified } = summary(dialects, name)?;
+        let Summary { dialect, opaque, unchecked, unverified, .. } = summary(dialects, name)?;
         let (ops, types, attributes) = (dialect.ops.len(), dialect.types.len(), dialect.attributes.len());
         let partly = unchecked.union(&unverified).count();
         writeln!(out, "{name:<16}{ops:>6}{types:>7}{attributes:>12}{:>8}{partly:>17}", opaque.len())?;
@@ -98,6 +98,7 @@ fn show(dialects: &Dialects, name: &str, out: &mut Output) -> Result<(), Failure
         ("Custom syntax that is read as opaque", &summary.opaque),
         ("Constraints that are not checked", &summary.unchecked),
         ("Rules in upstream's C++ that are not verified", &summary.unverified),
+        ("Rules in upstream's C++ that are written anew, perhaps in part", &summary.rewritten),
     ];
     for (title, items) in findings {
         let is_shown = |item: &&String| op_name.is_none_or(|op_name| *item == op_name);

@@ -15,6 +15,8 @@ pub struct Summary {
     pub unchecked: BTreeSet<String>,
     /// Those with a verifier in C++ and no hook for it.
     pub unverified: BTreeSet<String>,
+    /// Those with a verifier in C++ and a hook, of which nothing says that it has all the same rules.
+    pub rewritten: BTreeSet<String>,
 }
 
 fn label(kind: ItemKind, name: &str) -> String {
@@ -29,16 +31,16 @@ impl Summary {
     pub fn of(defined: &DefinedDialect, registry: &Registry) -> Result<Self, DefinitionError> {
         let opaque = defined.check(registry)?.iter().map(|gap| label(gap.kind, &gap.name)).collect();
         let dialect = defined.definition().read_all()?;
-        let (mut unchecked, mut unverified) = (BTreeSet::new(), BTreeSet::new());
+        let [mut unchecked, mut unverified, mut rewritten] = [const { BTreeSet::new() }; 3];
         let named: HashMap<&str, &Expr> =
             dialect.constraints.iter().map(|(name, expr)| (name.as_str(), expr)).collect();
         let mut examine = |kind, name: &str, traits: &[Expr], constraints: Vec<&Expr>| {
             if has_unchecked_part(constraints, &named, defined) {
                 unchecked.insert(label(kind, name));
             }
-            let has_verifier = traits.iter().any(|it| it.as_word() == Some("has_verifier"));
-            if has_verifier && !defined.has_verifier_hook(kind, name) {
-                unverified.insert(label(kind, name));
+            if traits.iter().any(|it| it.as_word() == Some("has_verifier")) {
+                let items = if defined.has_verifier_hook(kind, name) { &mut rewritten } else { &mut unverified };
+                items.insert(label(kind, name));
             }
         };
         for op in &dialect.ops {
@@ -58,7 +60,7 @@ impl Summary {
                 );
             }
         }
-        Ok(Self { dialect, opaque, unchecked, unverified })
+        Ok(Self { dialect, opaque, unchecked, unverified, rewritten })
     }
 }
 
