@@ -45,8 +45,7 @@ impl<'m> Verifier<'m> {
             symbol_tables: RefCell::default(),
             faulty: RefCell::default(),
             passed: passed::Passed::default(),
-            meets_unknowns: context.has_unknown_parts()
-                || program.has_unknown_value(),
+            meets_unknowns: context.has_unknown_parts() || program.has_unknown_value(),
         }
     }
 

@@ -47,7 +47,9 @@ fn signatures_hold(program: &Program, share: Range<usize>) -> bool {
         batch.sort_unstable();
         let holds = |op: OpId| {
             let op = program.module.op(op);
-            verifier.definition(op).is_none_or(|definition| definition.verify_signature(&verifier, op).is_ok())
+            verifier
+                .definition(op)
+                .is_none_or(|definition| definition.verify_signature(&verifier, op).is_ok())
         };
         if !batch.drain(..).all(|(_, op)| holds(op)) {
             return false;

@@ -39,7 +39,8 @@ impl Summary {
                 unchecked.insert(label(kind, name));
             }
             if traits.iter().any(|it| it.as_word() == Some("has_verifier")) {
-                let items = if defined.has_verifier_hook(kind, name) { &mut rewritten } else { &mut unverified };
+                let items =
+                    if defined.has_verifier_hook(kind, name) { &mut rewritten } else { &mut unverified };
                 items.insert(label(kind, name));
             }
         };
