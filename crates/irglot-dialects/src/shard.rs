@@ -96,7 +96,7 @@ fn verify_on_grid<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
 fn verify_exchanged_shape(op: &OpView<'_>, devices: i64) -> Result {
     let mut sizes = shape_of(op.ty("input")).to_vec();
     let axis_among = |names: &[&str]| {
-        let Some(&name) = names.iter().find(|name| op.declares(name)) else { return Ok(None) };
+        let Some(&name) = names.iter().find(|&&name| op.declares(name)) else { return Ok(None) };
         let axis =
             op.i64(name).and_then(|axis| usize::try_from(axis).ok()).filter(|&axis| axis < sizes.len());
         axis.map(Some).ok_or_else(|| op.error(format_args!("needs a `{name}` below {}", sizes.len())))

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use foldhash::quality::RandomState;
+use irglot_syntax::FloatFormat;
 
 use crate::interner::Interner;
 use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Signedness, Type, TypeId, TypeKind, Types};
@@ -31,16 +32,24 @@ pub(crate) enum Common {
     I1,
     I32,
     I64,
+    F16,
+    BF16,
+    F32,
+    F64,
 }
 
 impl Common {
-    const KINDS: [TypeKind; 6] = [
+    const KINDS: [TypeKind; 10] = [
         TypeKind::Unknown,
         TypeKind::Index,
         TypeKind::None,
         TypeKind::Integer { width: 1, signedness: Signedness::Signless },
         TypeKind::Integer { width: 32, signedness: Signedness::Signless },
         TypeKind::Integer { width: 64, signedness: Signedness::Signless },
+        TypeKind::Float(FloatFormat::F16),
+        TypeKind::Float(FloatFormat::BF16),
+        TypeKind::Float(FloatFormat::F32),
+        TypeKind::Float(FloatFormat::F64),
     ];
 
     #[inline]
@@ -193,12 +202,20 @@ impl Context {
             }
             _ => false,
         };
-        self.find_attr(self.hash_in_any_order(entries), has_these).unwrap_or_else(|| {
-            let mut sorted: Vec<_> = entries.iter().rev().copied().collect();
+        let hash = self.hash_in_any_order(entries);
+        self.find_attr(hash, has_these).unwrap_or_else(|| self.new_dictionary(hash, entries))
+    }
+
+    #[inline(never)]
+    fn new_dictionary(&self, hash: u64, entries: &[(NameId, AttrId)]) -> Attr<'_> {
+        let mut sorted = entries.to_vec();
+        if sorted.len() > 1 {
+            sorted.reverse();
             sorted.sort_by_key(|&(name, _)| self.name(name));
             sorted.dedup_by_key(|&mut (name, _)| name);
-            self.intern_attr(AttrKind::Dictionary(sorted.into()))
-        })
+        }
+        let hash = if sorted.len() == entries.len() { hash } else { self.hash_in_any_order(&sorted) };
+        self.add_attr(hash, AttrKind::Dictionary(sorted.into()))
     }
 
     /// A dense array of `element`, with `words` as [`AttrKind::DenseArray`] has them.
@@ -212,7 +229,8 @@ impl Context {
     /// Lets a dictionary be found without sorting its names.
     #[inline]
     fn hash_in_any_order(&self, entries: &[(NameId, AttrId)]) -> u64 {
-        entries.iter().map(|entry| self.hasher.hash_one(entry)).fold(0, u64::wrapping_add)
+        let word = |&(name, value): &(NameId, AttrId)| (name.index() as u64) << 32 | value.index() as u64;
+        entries.iter().map(|entry| self.hasher.hash_one(word(entry))).fold(0, u64::wrapping_add)
     }
 
     #[inline]
@@ -284,6 +302,9 @@ mod tests {
         assert_eq!(*context.none_type().kind(), TypeKind::None);
         for width in [1, 8, 32, 64] {
             assert_eq!(context.integer_type(width).as_integer(), Some((width, Signedness::Signless)));
+        }
+        for &format in FloatFormat::ALL.iter() {
+            assert_eq!(context.float_type(format).as_float(), Some(format));
         }
         assert!(!context.has_unknown_parts());
     }

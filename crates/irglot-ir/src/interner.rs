@@ -1,7 +1,7 @@
 //! A set that numbers its members, and never moves or drops them.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// Interns through `&self`, so a reference to one member can be held while another is added.
 /// Finding a member takes no lock and writes nothing, so threads do not slow each other down.
@@ -15,6 +15,7 @@ pub(crate) struct Interner<T> {
 
 const FIRST_SIZE: usize = 1 << 8;
 const GENERATIONS: usize = 26;
+const SPINS: usize = 256;
 
 #[repr(align(128))]
 struct OwnCacheLine<T>(T);
@@ -81,7 +82,7 @@ impl<T> Interner<T> {
     where
         T: PartialEq,
     {
-        let _adding = self.adding.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let _adding = self.lock();
         let (table, hash) = (self.table(), hash as u32);
         let free = match table.find(hash, |index| *self.get(index) == member) {
             Ok(index) => return index,
@@ -97,7 +98,19 @@ impl<T> Interner<T> {
         index
     }
 
-    #[inline]
+    /// Adding takes much less time than being put to sleep and woken, even when it faults a page in.
+    fn lock(&self) -> MutexGuard<'_, ()> {
+        for _ in 0..SPINS {
+            match self.adding.0.try_lock() {
+                Ok(guard) => return guard,
+                Err(_) => (0..4).for_each(|_| std::hint::spin_loop()),
+            }
+        }
+        self.adding.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Out of line, as nearly every question about a type or an attribute comes here.
+    #[inline(never)]
     pub fn get(&self, index: usize) -> &T {
         &self.members[index]
     }

@@ -131,7 +131,8 @@ pub trait OpDefinition: Send + Sync {
     ///
     /// The parser reuses the outcome for every op that differs only in value names, so it
     /// must depend on nothing but the text; see [`Parser::depends_on_context`].
-    fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result;
+    /// The state is boxed, so that a definition can take it for a while at no cost.
+    fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut Box<OpState<'c>>) -> Result;
 
     /// Finishes an op in either form, once its properties were moved out of its attributes: fills
     /// in defaults, and refuses properties of the wrong kind.

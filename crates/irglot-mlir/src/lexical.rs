@@ -1,6 +1,6 @@
 //! Which bytes make up names, for the parser and the printer alike.
 
-use irglot_syntax::{is_name_byte, run_length};
+use irglot_syntax::{is_name_byte, marks, run_length};
 
 #[inline]
 pub fn starts_bare_id(byte: u8) -> bool {
@@ -28,10 +28,30 @@ pub fn is_bare_id(text: &[u8]) -> bool {
 /// suffix-id ::= digit+ | (letter | `_` | `$` | `.` | `-`) (letter | digit | `_` | `$` | `.` | `-`)*
 #[inline(always)]
 pub fn suffix_id_len(text: &[u8]) -> usize {
+    text.first_chunk().and_then(short_suffix_id_len).unwrap_or_else(|| any_suffix_id_len(text))
+}
+
+/// [`suffix_id_len`], unless the name fills the chunk. Numbers and words alternate at random, so this
+/// does not branch on which it is.
+#[inline(always)]
+fn short_suffix_id_len(chunk: &[u8; 16]) -> Option<usize> {
+    let (digits, word) = (marks(chunk, |byte| byte.is_ascii_digit()), marks(chunk, continues_suffix_id));
+    let beyond = !std::hint::select_unpredictable(digits & 1 == 1, digits, word);
+    (beyond != 0).then(|| beyond.trailing_zeros() as usize)
+}
+
+#[inline(never)]
+fn any_suffix_id_len(text: &[u8]) -> usize {
     match text.first() {
         Some(first) if first.is_ascii_digit() => run_length(text, |byte| byte.is_ascii_digit()),
         _ => run_length(text, continues_suffix_id),
     }
+}
+
+/// How many bytes at the start of `text` could go on a bare-id.
+#[inline(never)]
+pub fn word_len(text: &[u8]) -> usize {
+    run_length(text, continues_bare_id)
 }
 
 /// The length of the string that `text` starts with, with its quotes. One that is not closed ends

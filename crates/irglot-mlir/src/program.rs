@@ -116,6 +116,10 @@ pub(crate) struct Extras {
     pub spellings: Vec<Option<Spelling>>,
     /// Whether each op's id is above those of all ops in it, as the parser numbers them.
     pub is_in_post_order: bool,
+    /// How many of the first ops are known to have valid signatures.
+    pub checked_ops: usize,
+    /// How many of the first values are known not to have the unknown type.
+    pub typed_values: usize,
     /// Errors that the parser of an old syntax found, but that are the verifier's to report.
     pub deferred: Vec<Diagnostic>,
 }
@@ -176,7 +180,7 @@ impl Program {
 
     pub(crate) fn has_unknown_value(&self) -> bool {
         let unknown = self.module.context().unknown_type().id();
-        *self.has_unknown_value.get_or_init(|| self.module.has_value_of(unknown))
+        *self.has_unknown_value.get_or_init(|| self.module.has_value_of(unknown, self.extras.typed_values))
     }
 
     /// Checks the structure, and each op against its definition.

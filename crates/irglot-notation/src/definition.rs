@@ -133,7 +133,9 @@ impl Definition {
 
     /// A number below [`Definition::index_bound`] that is this item's alone, for side tables.
     pub fn index(&self, kind: ItemKind, name: &str) -> Option<usize> {
-        let index = self.entries.partition_point(|entry| entry.key() < (kind, name));
+        // Comparing bytes in place is quicker for short names than the call that compares strings.
+        let is_before = |entry: &Entry| entry.kind.cmp(&kind).then_with(|| entry.name.bytes().cmp(name.bytes())).is_lt();
+        let index = self.entries.partition_point(is_before);
         self.entries.get(index).filter(|entry| entry.key() == (kind, name)).map(|_| index)
     }
 

@@ -70,7 +70,10 @@ impl<'s> Cursor<'s> {
     /// Whether the unread text starts with `prefix`.
     #[inline]
     pub fn at(&self, prefix: &str) -> bool {
-        self.rest().starts_with(prefix.as_bytes())
+        match prefix.as_bytes() {
+            [only] => self.text.as_bytes().get(self.offset) == Some(only),
+            prefix => self.rest().starts_with(prefix),
+        }
     }
 
     /// Reads `byte` if it is next.
@@ -157,7 +160,13 @@ pub fn run_length(bytes: &[u8], accept: impl Fn(u8) -> bool) -> usize {
         }
         rest = later;
     }
-    bytes.len() - rest.len() + rest.iter().take_while(|&&byte| accept(byte)).count()
+    bytes.len() - rest.len() + run_length_at_end(rest, accept)
+}
+
+#[cold]
+#[inline(never)]
+fn run_length_at_end(bytes: &[u8], accept: impl Fn(u8) -> bool) -> usize {
+    bytes.iter().take_while(|&&byte| accept(byte)).count()
 }
 
 /// A bit for each byte that `test` holds for, the first byte's lowest.

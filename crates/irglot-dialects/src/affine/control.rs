@@ -1,7 +1,7 @@
 //! `affine.for`, `affine.if` and `affine.yield`.
 
 use irglot_ir::{AffineExpr, AffineMap, Attr};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use super::{input_counts, inputs, map_of, parse_inputs, print_inputs};
@@ -10,14 +10,14 @@ use crate::common::verify_types;
 
 /// One end of the range of an `affine.for`.
 struct Bound {
-    map: &'static str,
-    operands: &'static str,
+    map: Key<'static>,
+    operands: Key<'static>,
     /// How several results of the map become one.
     choice: &'static str,
 }
 
-const LOWER: Bound = Bound { map: "lowerBoundMap", operands: "lowerBoundOperands", choice: "max" };
-const UPPER: Bound = Bound { map: "upperBoundMap", operands: "upperBoundOperands", choice: "min" };
+const LOWER: Bound = Bound { map: Key::named("lowerBoundMap"), operands: Key::named("lowerBoundOperands"), choice: "max" };
+const UPPER: Bound = Bound { map: Key::named("upperBoundMap"), operands: Key::named("upperBoundOperands"), choice: "min" };
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("for").syntax(parse_for, print_for).verify(verify_for).verify_in_context(verify_bounds);
@@ -71,7 +71,7 @@ fn parse_bound<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, bound: &Boun
         );
     }
     op.set(bound.map, attr);
-    parse_inputs(parser, op, bound.operands.into(), bound.map.into())
+    parse_inputs(parser, op, bound.operands, bound.map)
 }
 
 fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
@@ -86,7 +86,7 @@ fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     }
     loops::print_carried(printer, " iter_args", arguments, op.values("inits"));
     loops::print_body(loops::print_result_types(printer, op), op, "region");
-    op.print_attr_dict(printer, &[LOWER.map, UPPER.map, "step"]);
+    op.print_attr_dict(printer, &["lowerBoundMap", "upperBoundMap", "step"]);
 }
 
 fn print_bound<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, bound: &Bound) {

@@ -4,7 +4,7 @@
 //! function of the induction variables of affine loops.
 
 use irglot_ir::{Block, DYNAMIC, Op, Value, Values};
-use irglot_mlir::engine::{OpView, ensure};
+use irglot_mlir::engine::{Key, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_syntax::{counted, limits};
 
@@ -144,9 +144,9 @@ pub(super) fn verify<'m>(op: &OpView<'m>, values: Values<'m>, dimension_count: u
     Ok(())
 }
 
-/// Checks that `values` are the inputs of the op's map called `name`.
-pub(super) fn verify_map<'m>(op: &OpView<'m>, name: &str, values: Values<'m>) -> Result {
-    let map = map_of(op, name)?;
+/// Checks that `values` are the inputs of the op's map `key`.
+pub(super) fn verify_map<'m>(op: &OpView<'m>, key: Key<'_>, values: Values<'m>) -> Result {
+    let map = map_of(op, key)?;
     verify_count(op, map.input_count(), &values)?;
     verify(op, values, map.dimension_count())
 }

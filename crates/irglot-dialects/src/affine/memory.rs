@@ -5,7 +5,7 @@ use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 use irglot_syntax::counted;
 
-use super::{inputs, map_of};
+use super::{as_map, inputs, map_of};
 use crate::common::shaped::{shape_of, verify_same_element};
 use crate::memref::transfer;
 
@@ -25,7 +25,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
     hooks
         .ops(&["load", "store", "vector_load", "vector_store"])
-        .verify_in_context(|op, _| inputs::verify_map(op, "map", op.values("indices")));
+        .verify_in_context(|op, _| inputs::verify_map(op, "map".into(), op.values("indices")));
     hooks.op("prefetch").verify_in_context(|op, _| {
         inputs::verify_count(op, map_of(op, "map")?.input_count(), &op.values("indices"))?;
         inputs::verify(op, op.values("indices"), usize::MAX)
@@ -83,7 +83,7 @@ type Access<'m> = (Value<'m>, &'m AffineMap, Values<'m>);
 fn dma_operands<'m>(op: &OpView<'m>) -> Result<(Vec<Access<'m>>, Values<'m>)> {
     let (mut accesses, mut rest) = (Vec::new(), op.operands());
     for name in dma_maps(op.name()) {
-        let map = map_of(op, name)?;
+        let map = as_map(op, op.attr(name), name)?;
         let memref = rest.next().ok_or_else(|| op.error("has too few operands for its maps"))?;
         accesses.push((memref, map, rest.slice(0..map.input_count())));
         rest = rest.slice(map.input_count()..rest.len());

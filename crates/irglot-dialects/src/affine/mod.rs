@@ -5,6 +5,8 @@ mod inputs;
 mod memory;
 mod parallel;
 
+use std::fmt::Display;
+
 use irglot_ir::{AffineMap, Attr, DYNAMIC, Values};
 use irglot_mlir::engine::{Arguments, Hooks, Key, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result};
@@ -45,9 +47,14 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
 }
 
+#[inline(always)]
+fn map_of<'m, 'k>(op: &OpView<'m>, key: impl Into<Key<'k>>) -> Result<&'m AffineMap> {
+    let key = key.into();
+    as_map(op, op.get(key), key)
+}
+
 #[inline]
-fn map_of<'m>(op: &OpView<'m>, name: &str) -> Result<&'m AffineMap> {
-    let attr = if op.declares(name) { op.get(name) } else { op.attr(name) };
+fn as_map<'m>(op: &OpView<'m>, attr: Option<Attr<'m>>, name: impl Display) -> Result<&'m AffineMap> {
     attr.and_then(Attr::as_affine_map)
         .ok_or_else(|| op.error(format_args!("needs an affine map as `{name}`")))
 }
@@ -68,10 +75,8 @@ fn parse_input_lists<'c>(
     op: &mut OpBuilder<'c>,
     group: Key<'_>,
 ) -> Result<(usize, usize)> {
-    let dimensions = parser.list("(", ")", Parser::operand)?;
-    let symbols = parser.optional_list("[", "]", Parser::operand)?;
-    let counts = (dimensions.len(), symbols.len());
-    op.add_operands(group, dimensions.into_iter().chain(symbols));
+    let mut operand = |parser: &mut Parser<'c>| parser.operand().map(|operand| op.add_operand(group, operand));
+    let counts = (parser.list("(", ")", &mut operand)?.len(), parser.optional_list("[", "]", &mut operand)?.len());
     op.add_type_for_each(group, op.context().index_type());
     Ok(counts)
 }

@@ -171,7 +171,7 @@ fn verify<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
         ensure!(op, sizes.iter().all(|&size| size > 0), "needs a result in `{name}` for each loop");
         let results = map_of(op, name)?.results().len();
         ensure!(op, sizes.iter().sum::<i64>() == results as i64, "needs its groups to add up to `{name}`");
-        inputs::verify_map(op, name, values)?;
+        inputs::verify_map(op, name.into(), values)?;
     }
     let reductions = integers(op, "reductions");
     ensure!(op, reductions.len() == op.results().len(), "needs one reduction for each result");

@@ -6,6 +6,7 @@ use irglot_ir::{Attr, Context, Op, Type, Types};
 use irglot_mlir::engine::{Key, OpBuilder, OpHooks, OpView, SignatureAnnotation, ensure};
 use irglot_mlir::{Argument, Parser, Printer, RegionStyle, Result, Verifier};
 use irglot_syntax::Span;
+use smallvec::SmallVec;
 
 use super::verify_types;
 
@@ -42,7 +43,7 @@ pub struct Signature<'c> {
 impl<'c> Signature<'c> {
     /// signature ::= `(` (argument (`,` argument)* (`,` `...`)? | `...`)? `)` (`->` results)?
     pub fn parse(parser: &mut Parser<'c>, may_be_variadic: bool) -> Result<Self> {
-        let mut signature = Self::default();
+        let mut signature = Self { arguments: Vec::with_capacity(8), ..Self::default() };
         parser.list("(", ")", |parser| {
             if signature.is_variadic {
                 return Err(parser.expected("`)` after `...`"));
@@ -72,8 +73,8 @@ impl<'c> Signature<'c> {
 
     /// Sets `arg_attrs` and `res_attrs`, each only if it would say something.
     pub fn set_attributes(&self, op: &mut OpBuilder<'c>) {
-        let arguments: Vec<_> = self.arguments.iter().map(|argument| argument.attributes).collect();
-        for (name, dictionaries) in [("arg_attrs", &arguments), ("res_attrs", &self.result_attributes)] {
+        let arguments: SmallVec<[_; 8]> = self.arguments.iter().map(|argument| argument.attributes).collect();
+        for (name, dictionaries) in [("arg_attrs", &arguments[..]), ("res_attrs", &self.result_attributes)] {
             if let Some(array) = dictionary_array(op.context(), dictionaries) {
                 op.attributes().set(name, array);
             }

@@ -2,22 +2,19 @@
 //!
 //! An op stores one as a dense array in which [`DYNAMIC`] stands for the next operand of a group.
 
-use irglot_ir::{DYNAMIC, Type, Values};
+use irglot_ir::{DYNAMIC, Values};
 use irglot_mlir::engine::{Arguments, Key, OpBuilder, OpView, ensure};
-use irglot_mlir::{Operand, Parser, Printer, Result};
+use irglot_mlir::{Parser, Printer, Result};
+use smallvec::SmallVec;
 
-/// A list as it is written.
+/// What a list has beyond its values and constants.
 #[derive(Debug, Default)]
 #[non_exhaustive]
-pub struct IndexList<'c> {
-    /// Every entry, with [`DYNAMIC`] for a value.
-    pub constants: Vec<i64>,
-    /// The values.
-    pub operands: Vec<Operand>,
-    /// The types of the values, if the list has types.
-    pub types: Vec<Type<'c>>,
-    /// Which entries stand in brackets of their own.
-    pub scalable: Vec<bool>,
+pub struct IndexList {
+    /// The number of entries.
+    pub len: usize,
+    /// The positions of the entries that stand in brackets of their own.
+    pub scalable: Vec<usize>,
 }
 
 /// How a list is written.
@@ -42,42 +39,40 @@ impl Style {
 /// index-list ::= open (entry (`,` entry)*)? close
 /// entry ::= index | `[` index `]`
 /// index ::= integer | operand (`:` type)?
-pub fn parse<'c>(parser: &mut Parser<'c>, style: Style) -> Result<IndexList<'c>> {
-    let mut list = IndexList::default();
+///
+/// Reads it into a group of operands and a dense array of the op.
+pub fn parse<'c>(
+    parser: &mut Parser<'c>,
+    op: &mut OpBuilder<'c>,
+    operands: Key<'_>,
+    constants: Key<'_>,
+    style: Style,
+) -> Result<IndexList> {
+    let (mut entries, mut scalable) = (SmallVec::<[i64; 8]>::new(), Vec::new());
+    if style.has_types {
+        op.add_types(operands, []);
+    }
     parser.list(style.brackets.0, style.brackets.1, |parser| {
         let is_scalable = parser.eat("[");
-        list.scalable.push(is_scalable);
         if parser.at_operand() {
-            list.constants.push(DYNAMIC);
-            list.operands.push(parser.operand()?);
+            entries.push(DYNAMIC);
+            op.add_operand(operands, parser.operand()?);
             if style.has_types {
-                list.types.push(parser.colon_type()?);
+                op.add_type(operands, parser.colon_type()?);
             }
         } else if parser.at_number() {
-            list.constants.push(parser.integer()?);
+            entries.push(parser.integer()?);
         } else {
             return Err(parser.expected("a value or an integer"));
         }
-        if is_scalable { parser.expect("]") } else { Ok(()) }
+        if is_scalable {
+            scalable.push(entries.len() - 1);
+            parser.expect("]")?;
+        }
+        Ok(())
     })?;
-    Ok(list)
-}
-
-/// Reads a list into a group of operands and a dense array of the op. Gives which entries are scalable.
-pub fn parse_into<'c, 'k>(
-    parser: &mut Parser<'c>,
-    op: &mut OpBuilder<'c>,
-    operands: impl Into<Key<'k>>,
-    constants: impl Into<Key<'k>>,
-    style: Style,
-) -> Result<Vec<bool>> {
-    let (list, operands) = (parse(parser, style)?, operands.into());
-    op.add_operands(operands, list.operands);
-    if style.has_types {
-        op.add_types(operands, list.types);
-    }
-    op.set(constants, op.context().dense_array_attr(64, &list.constants));
-    Ok(list.scalable)
+    op.set(constants, op.context().dense_array_attr(64, &entries));
+    Ok(IndexList { len: entries.len(), scalable })
 }
 
 /// Prints what [`parse`] reads. An entry is scalable where `scalable` has a number other than zero.
@@ -103,8 +98,12 @@ pub fn print<'p, 'm>(
 }
 
 /// Checks that a list has `length` entries, if that is given, and a value for each dynamic one.
+#[inline(always)]
 pub fn verify(op: &OpView<'_>, operands: &str, constants: &str, length: Option<usize>) -> Result {
-    let entries = op.i64s(constants);
+    verify_entries(op, constants, op.i64s(constants), op.values(operands).len(), length)
+}
+
+fn verify_entries(op: &OpView<'_>, constants: &str, entries: &[i64], values: usize, length: Option<usize>) -> Result {
     let wanted = length.unwrap_or(entries.len());
     ensure!(
         op,
@@ -112,8 +111,7 @@ pub fn verify(op: &OpView<'_>, operands: &str, constants: &str, length: Option<u
         "needs {wanted} entries in `{constants}`, but has {}",
         entries.len()
     );
-    let (dynamic, values) =
-        (entries.iter().filter(|&&entry| entry == DYNAMIC).count(), op.values(operands).len());
+    let dynamic = entries.iter().filter(|&&entry| entry == DYNAMIC).count();
     ensure!(
         op,
         dynamic == values,
@@ -136,9 +134,10 @@ pub(super) fn parse_directive<'c>(
     op: &mut OpBuilder<'c>,
     arguments: &Arguments,
 ) -> Result {
-    let scalable = parse_into(parser, op, arguments[0], arguments[1], style(arguments))?;
+    let list = parse(parser, op, arguments[0], arguments[1], style(arguments))?;
     if arguments.keys().len() > 2 {
-        let flags: Vec<i64> = scalable.into_iter().map(i64::from).collect();
+        let mut flags = vec![0; list.len];
+        list.scalable.iter().for_each(|&position| flags[position] = 1);
         op.set(arguments[2], op.context().dense_array_attr(1, &flags));
     }
     Ok(())

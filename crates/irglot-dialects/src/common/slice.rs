@@ -12,8 +12,8 @@ pub fn verify_lists(op: &OpView<'_>, offset_count: usize, rank: usize) -> Result
     index_list::verify(op, "offsets", "static_offsets", Some(offset_count))?;
     index_list::verify(op, "sizes", "static_sizes", Some(rank))?;
     index_list::verify(op, "strides", "static_strides", Some(rank))?;
-    for (noun, list) in [("offsets", "static_offsets"), ("sizes", "static_sizes")] {
-        let is_valid = op.i64s(list).iter().all(|&entry| entry >= 0 || entry == DYNAMIC);
+    for (noun, list) in [("offsets", op.i64s("static_offsets")), ("sizes", op.i64s("static_sizes"))] {
+        let is_valid = list.iter().all(|&entry| entry >= 0 || entry == DYNAMIC);
         ensure!(op, is_valid, "cannot have negative {noun}");
     }
     Ok(())

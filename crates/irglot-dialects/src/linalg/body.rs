@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use irglot_ir::{Attr, BlockId, RegionId, Type, ValueId};
-use irglot_mlir::{OpState, Parser, Result};
+use irglot_mlir::{Parser, Result};
 use irglot_syntax::{Float, FloatFormat, Span};
 
 use super::named::Computation;
@@ -32,12 +32,6 @@ impl<'p, 'c> Body<'p, 'c> {
         Self { parser, span, region, block, arguments }
     }
 
-    fn state(&self, name: &str, operands: &[Scalar<'c>]) -> OpState<'c> {
-        let mut state = OpState::new(self.parser.context(), name, self.span);
-        operands.iter().for_each(|operand| state.add_operand(operand.id, operand.ty));
-        state
-    }
-
     /// Adds an op with one result.
     pub fn add_with<'n>(
         &mut self,
@@ -46,10 +40,12 @@ impl<'p, 'c> Body<'p, 'c> {
         attributes: impl IntoIterator<Item = (&'n str, Attr<'c>)>,
         ty: Type<'c>,
     ) -> Result<Scalar<'c>> {
-        let mut state = self.state(name, operands);
-        attributes.into_iter().for_each(|(name, value)| state.attributes.set(name, value));
-        state.results.push(ty);
-        Ok(Scalar { id: self.parser.build(self.block, state)?[0], ty })
+        let result = self.parser.build_with(self.block, name, self.span, |state| {
+            operands.iter().for_each(|operand| state.add_operand(operand.id, operand.ty));
+            attributes.into_iter().for_each(|(name, value)| state.attributes.set(name, value));
+            state.results.push(ty);
+        })?;
+        Ok(Scalar { id: result.expect("the op was given a result"), ty })
     }
 
     fn add(&mut self, name: &str, operands: &[Scalar<'c>], ty: Type<'c>) -> Result<Scalar<'c>> {
@@ -58,8 +54,7 @@ impl<'p, 'c> Body<'p, 'c> {
 
     /// Ends the region by yielding `value`.
     pub fn finish(self, value: Scalar<'c>) -> Result<RegionId> {
-        let state = self.state("linalg.yield", &[value]);
-        self.parser.build(self.block, state)?;
+        self.parser.build_with(self.block, "linalg.yield", self.span, |end| end.add_operand(value.id, value.ty))?;
         Ok(self.region)
     }
 

@@ -1,10 +1,15 @@
 //! The maps from the loops of a structured op to the elements of its operands.
 
+use std::borrow::Cow;
+
 use irglot_ir::{AffineExpr, AffineMap, AffineOp, Attr, Context};
 use irglot_mlir::engine::OpView;
+use smallvec::SmallVec;
 
 use super::named::{Computation, layout};
 use super::{indexed_shape, mnemonic, split_operands};
+
+pub(super) type Maps<'m> = SmallVec<[Cow<'m, AffineMap>; 4]>;
 
 /// The maps that a named op has by its [`layout`]. `attribute` finds its strides and dilations.
 pub(super) fn of_layout<'c>(
@@ -42,8 +47,11 @@ pub(super) fn written<'m>(op: &OpView<'m>) -> Option<impl Iterator<Item = &'m Af
 }
 
 /// The maps of an op, one for each operand if it is valid.
-pub(super) fn of(op: &OpView<'_>) -> Vec<AffineMap> {
-    written(op).map_or_else(|| implied(op), |maps| maps.cloned().collect())
+pub(super) fn of<'m>(op: &OpView<'m>) -> Maps<'m> {
+    match written(op) {
+        Some(maps) => maps.map(Cow::Borrowed).collect(),
+        None => implied(op).into_iter().map(Cow::Owned).collect(),
+    }
 }
 
 /// The maps that an op has unless it says otherwise.
@@ -77,13 +85,13 @@ pub(super) fn implied(op: &OpView<'_>) -> Vec<AffineMap> {
 }
 
 /// How many loops an op with these maps has.
-pub(super) fn loop_count(op: &OpView<'_>, maps: &[AffineMap]) -> usize {
+pub(super) fn loop_count(op: &OpView<'_>, maps: &Maps<'_>) -> usize {
     match op.properties().get("iterator_types").and_then(Attr::as_array) {
         Some(iterators) => iterators.len(),
         None if op.name() == "linalg.elementwise" => {
             op.operands().types().next_back().map_or(0, |output| indexed_shape(output).len())
         }
-        None => maps.first().map_or(0, AffineMap::dimension_count),
+        None => maps.first().map_or(0, |map| map.dimension_count()),
     }
 }
 

@@ -4,10 +4,13 @@ use irglot_ir::{AffineExpr, AffineMap, AffineOp, Attr, DYNAMIC, Op};
 use irglot_mlir::engine::{Hooks, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_syntax::counted;
+use smallvec::{SmallVec, smallvec};
 
 use super::{MEMOIZED_MAPS, indexed_shape, maps, scalar_of, split_operands};
 use crate::common::shaped::{is_permutation, shape_of, show_sizes, verify_type};
 use crate::common::verify_types;
+
+type PerLoop<T> = SmallVec<[T; 8]>;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("map").verify(|op| verify_shapes(op, "inputs", shape_of(op.ty("init"))));
@@ -83,7 +86,7 @@ fn verify_contraction(op: &OpView<'_>) -> Result {
     ensure!(op, inputs.len() == 2 && outputs.len() == 1, "needs two inputs and one output");
     let maps = maps::of(op);
     ensure!(op, maps.len() == 3, "needs 3 indexing maps, but has {}", maps.len());
-    ensure!(op, maps.iter().all(AffineMap::is_projected_permutation), "needs maps that only pick loops");
+    ensure!(op, maps.iter().all(|map| map.is_projected_permutation()), "needs maps that only pick loops");
     Ok(())
 }
 
@@ -146,7 +149,7 @@ fn verify_destinations(op: &OpView<'_>) -> Result {
     let is_mixed = types.clone().any(|ty| ty.is_tensor()) && types.clone().any(|ty| ty.is_memref());
     ensure!(op, !is_mixed, "cannot mix tensors and memrefs");
     ensure!(op, !outputs.clone().any(|ty| ty.is_vector()), "needs tensors or memrefs as outputs");
-    let tensors: Vec<_> = outputs.filter(|ty| ty.is_tensor()).collect();
+    let tensors: SmallVec<[_; 2]> = outputs.filter(|ty| ty.is_tensor()).collect();
     verify_types(op, "result", op.results().types(), "its tensor outputs give", tensors.into_iter())
 }
 
@@ -163,7 +166,7 @@ fn verify_maps(op: &OpView<'_>) -> Result {
     if op.operands().types().any(|ty| op.env().doubts(ty)) {
         return Ok(());
     }
-    let mut extents = vec![None; loops];
+    let mut extents: PerLoop<_> = smallvec![None; loops];
     for (index, (map, ty)) in maps.iter().zip(op.operands().types()).enumerate() {
         let shape = indexed_shape(ty);
         ensure!(op, map.symbol_count() == 0, "cannot have symbols in map {index}");
@@ -176,14 +179,14 @@ fn verify_maps(op: &OpView<'_>) -> Result {
             }
         }
     }
-    let extents: Option<Vec<i64>> = extents.into_iter().collect();
+    let extents: Option<PerLoop<i64>> = extents.into_iter().collect();
     let extents = extents.ok_or_else(|| op.error("has a loop whose extent no operand gives"))?;
     if extents.contains(&DYNAMIC) { Ok(()) } else { verify_bounds(op, &maps, &extents) }
 }
 
 /// Checks the elements that the first and the last iteration touch.
-fn verify_bounds(op: &OpView<'_>, maps: &[AffineMap], extents: &[i64]) -> Result {
-    let (first, last): (Vec<i64>, Vec<i64>) = extents.iter().map(|extent| (0, extent - 1)).unzip();
+fn verify_bounds(op: &OpView<'_>, maps: &maps::Maps<'_>, extents: &[i64]) -> Result {
+    let (first, last): (PerLoop<i64>, PerLoop<i64>) = extents.iter().map(|extent| (0, extent - 1)).unzip();
     for (index, (map, ty)) in maps.iter().zip(op.operands().types()).enumerate() {
         for (axis, (result, &size)) in map.results().iter().zip(indexed_shape(ty)).enumerate() {
             let ends = maps::evaluate(result, &first).zip(maps::evaluate(result, &last));

@@ -2,7 +2,8 @@
 
 use irglot_ir::{AffineMap, Attr, Op, Type};
 use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpView};
-use irglot_mlir::{Operand, Parser, Printer, RegionStyle, Result};
+use irglot_mlir::{Parser, Printer, RegionStyle, Result};
+use smallvec::SmallVec;
 
 use super::body::Body;
 use super::named::{self, Computation};
@@ -25,53 +26,51 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
 }
 
-/// The operands after `ins` or `outs`.
-#[derive(Default)]
-struct Group<'c> {
-    operands: Vec<Operand>,
-    types: Vec<Type<'c>>,
-}
+/// The types of an op's operands.
+type Types<'c> = SmallVec<[Type<'c>; 4]>;
 
 /// group ::= (keyword `(` operands `:` types `)`)?
-fn parse_group<'c>(parser: &mut Parser<'c>, keyword: &str) -> Result<Group<'c>> {
-    let start = parser.offset();
-    if !parser.eat_keyword(keyword) {
-        return Ok(Group::default());
+///
+/// Reads it into `group`, and adds its types to `types` too.
+fn parse_group<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, keyword: &str, group: Key<'_>, types: &mut Types<'c>) -> Result {
+    let (start, first) = (parser.offset(), types.len());
+    if parser.eat_keyword(keyword) {
+        parser.expect("(")?;
+        if parser.at_operand() {
+            parser.comma_separated(|parser| parser.operand().map(|operand| op.add_operand(group, operand)))?;
+        }
+        parser.expect(":")?;
+        parser.comma_separated(|parser| parser.ty().map(|ty| types.push(ty)))?;
+        parser.expect(")")?;
     }
-    parser.expect("(")?;
-    let operands = parser.operands()?;
-    parser.expect(":")?;
-    let types = parser.types()?;
-    parser.expect(")")?;
-    if operands.len() != types.len() {
+    if op.count(group) != types.len() - first {
         return Err(parser.error_from(start, "each operand needs one type"));
     }
-    Ok(Group { operands, types })
+    op.add_types(group, types[first..].iter().copied());
+    Ok(())
 }
 
 /// operands ::= (`<` dictionary `>`)? dictionary? ins-group outs-group
 ///
 /// Gives the types of all operands.
-fn parse_operands<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<Vec<Type<'c>>> {
+fn parse_operands<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<Types<'c>> {
     if parser.eat("<") {
         parser.optional_attr_dict(op.attributes())?;
         parser.expect(">")?;
     }
     parser.optional_attr_dict(op.attributes())?;
-    let (inputs, outputs) = (parse_group(parser, "ins")?, parse_group(parser, "outs")?);
-    let types = [&inputs.types[..], &outputs.types].concat();
-    if !op.declares("outputs") {
-        op.add_types(Key::RESULTS, outputs.types.iter().copied().filter(|ty| ty.is_tensor()));
-    }
-    let names = match mnemonic(op.name()) {
-        "map" => ["inputs", "init"],
-        "reduce" => ["inputs", "inits"],
-        "broadcast" | "transpose" => ["input", "init"],
-        _ => ["inputs", "outputs"],
+    let (inputs, outputs) = match mnemonic(op.name()) {
+        "map" => ("inputs".into(), "init".into()),
+        "reduce" => ("inputs".into(), "inits".into()),
+        "broadcast" | "transpose" => ("input".into(), "init".into()),
+        _ => ("inputs".into(), "outputs".into()),
     };
-    for (name, group) in names.into_iter().zip([inputs, outputs]) {
-        op.add_operands(name, group.operands);
-        op.add_types(name, group.types);
+    let mut types = Types::new();
+    parse_group(parser, op, "ins", inputs, &mut types)?;
+    let input_count = types.len();
+    parse_group(parser, op, "outs", outputs, &mut types)?;
+    if !op.declares("outputs") {
+        op.add_types(Key::RESULTS, types[input_count..].iter().copied().filter(|ty| ty.is_tensor()));
     }
     Ok(types)
 }
@@ -86,7 +85,7 @@ fn print_operands<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p 
     printer
 }
 
-fn scalars<'c>(types: &[Type<'c>]) -> Vec<Type<'c>> {
+fn scalars<'c>(types: &[Type<'c>]) -> Types<'c> {
     types.iter().copied().map(scalar_of).collect()
 }
 
@@ -142,7 +141,7 @@ fn print_named<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         elided.push("kind");
     }
     if let Some(written) = op.properties().get("indexing_maps").and_then(Attr::as_array) {
-        if op.name() == "linalg.contract" || maps::of(op) != maps::implied(op) {
+        if op.name() == "linalg.contract" || !maps::of(op).iter().map(|map| &**map).eq(&maps::implied(op)) {
             printer.write(" indexing_maps = [").commas(written, Printer::attr).write("]");
         }
         elided.push("indexing_maps");
@@ -185,7 +184,7 @@ fn axes_name(op: &str) -> Option<&'static str> {
 }
 
 /// tail ::= operands (axes-name `=` `[` integers `]`)? dictionary?
-fn parse_tail<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<Vec<Type<'c>>> {
+fn parse_tail<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<Types<'c>> {
     let types = parse_operands(parser, op)?;
     if let Some(name) = axes_name(op.name()) {
         parser.expect_keyword(name)?;

@@ -125,21 +125,20 @@ fn verify_subview(op: &OpView<'_>) -> Result {
     let (from, to) = (op.ty("source"), op.ty("result"));
     slice::verify(op, from, to)?;
     verify_same_space(op, from, to)?;
-    let Some(((base, base_offset), (claimed, _))) = strides_of(op, from)?.zip(strides_of(op, to)?) else {
+    let Some(((base, base_offset), (claimed, claimed_offset))) = strides_of(op, from)?.zip(strides_of(op, to)?) else {
         return Ok(());
     };
-    let scaled =
-        |list| op.i64s(list).iter().zip(&base).map(|(&entry, &stride)| multiply_sizes(entry, stride));
-    let offset = scaled("static_offsets").fold(base_offset, add_sizes);
-    let strides: Vec<i64> = scaled("static_strides").collect();
-    verify_strides(op, &without_dropped(&strides, op.i64s("static_sizes"), &claimed), offset)
+    let scaled = |(&entry, &stride)| multiply_sizes(entry, stride);
+    let offset = op.i64s("static_offsets").iter().zip(&base).map(scaled).fold(base_offset, add_sizes);
+    let mut strides: Vec<i64> = op.i64s("static_strides").iter().zip(&base).map(scaled).collect();
+    if strides.len() > claimed.len() {
+        strides = without_dropped(&strides, op.i64s("static_sizes"), &claimed);
+    }
+    if (&claimed, claimed_offset) == (&strides, offset) { Ok(()) } else { Err(layout_error(op, &strides, offset)) }
 }
 
 /// The strides of the dimensions that a subview keeps. Which of size 1 it drops shows only in those it `claims`.
 fn without_dropped(strides: &[i64], sizes: &[i64], claimed: &[i64]) -> Vec<i64> {
-    if strides.len() <= claimed.len() {
-        return strides.to_vec();
-    }
     let mut surplus = HashMap::<i64, isize>::new();
     strides.iter().for_each(|&stride| *surplus.entry(stride).or_default() += 1);
     claimed.iter().for_each(|&stride| *surplus.entry(stride).or_default() -= 1);

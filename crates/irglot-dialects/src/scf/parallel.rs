@@ -123,7 +123,7 @@ fn parse_forall<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     let mut arguments = loops::parse_induction_variables(parser)?;
     let parse_list =
         |parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, (operands, constants): (&str, &str)| {
-            index_list::parse_into(parser, op, operands, constants, Style::ROUND).map(|entries| entries.len())
+            index_list::parse(parser, op, operands.into(), constants.into(), Style::ROUND).map(|list| list.len)
         };
     if parser.eat_keyword("in") {
         let rank = parse_list(parser, op, UPPER)?;

@@ -64,7 +64,7 @@ fn print_positions<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, arguments: &A
 /// sizes ::= `*` `(` operand `)` | index-list
 fn parse_sizes<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, arguments: &Arguments) -> Result {
     if !parser.eat("*") {
-        return index_list::parse_into(parser, op, arguments[1], arguments[2], Style::SQUARE).map(drop);
+        return index_list::parse(parser, op, arguments[1], arguments[2], Style::SQUARE).map(drop);
     }
     op.add_operand(arguments[0], parser.enclosed("(", ")", Parser::operand)?);
     op.set(arguments[2], op.context().dense_array_attr(64, &[]));

@@ -65,7 +65,7 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
         parser.expect(",")?;
     }
     op.parse(parser, "base")?;
-    op.add_operands("indices", parser.list("[", "]", Parser::operand)?);
+    parser.list("[", "]", |parser| parser.operand().map(|index| op.add_operand("indices", index)))?;
     if is_read {
         parser.expect(",")?;
         op.parse(parser, "padding")?;
@@ -98,7 +98,7 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     let Some((attribute, map)) = map.and_then(|it| Some((it, it.as_affine_map()?))) else {
         return Err(parser.error_from(start, "these types need an affine map as `permutation_map`"));
     };
-    op.attributes().set("permutation_map", attribute);
+    op.set("permutation_map", attribute);
     if op.get("in_bounds").is_none() {
         op.set("in_bounds", context.array_attr(map.results().iter().map(|_| context.bool_attr(false))));
     }

@@ -22,7 +22,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 /// offsets ::= index-list?
 fn parse_offsets<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, arguments: &Arguments) -> Result {
     if parser.at("[") {
-        index_list::parse_into(parser, op, arguments[0], arguments[1], Style::SQUARE)?;
+        index_list::parse(parser, op, arguments[0], arguments[1], Style::SQUARE)?;
     }
     Ok(())
 }

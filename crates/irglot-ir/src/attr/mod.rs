@@ -8,7 +8,7 @@ pub use dense::{Dense, Elements};
 pub use dictionary::Dictionary;
 use irglot_syntax::{Excerpt, Float, Integer};
 
-use crate::context::TypeOrAttr;
+use crate::context::{Common, TypeOrAttr};
 use crate::id::{handle, handle_list};
 use crate::{AffineMap, AttrId, Context, IntegerSet, NameId, Type, TypeId};
 
@@ -233,7 +233,9 @@ impl<'c> Attr<'c> {
     pub fn as_i64s(self) -> Option<&'c [i64]> {
         match self.kind() {
             AttrKind::DenseArray { element, words } => {
-                self.context.ty(*element).as_integer().filter(|&(width, _)| width <= 64).map(|_| &**words)
+                let is_usual = *element == Common::I32.id() || *element == Common::I64.id();
+                let fits = is_usual || self.context.ty(*element).as_integer().is_some_and(|(width, _)| width <= 64);
+                fits.then_some(words)
             }
             _ => None,
         }

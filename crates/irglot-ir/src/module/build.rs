@@ -134,6 +134,11 @@ impl NewArgument {
     }
 }
 
+#[inline]
+fn with_spans<T: Copy>(items: &[T], spans: &[Span]) -> impl Iterator<Item = (T, Span)> {
+    items.iter().enumerate().map(|(index, &item)| (item, spans.get(index).copied().unwrap_or_default()))
+}
+
 impl Module {
     /// Makes room for as many ops as its source is likely to hold, so that a parser's arrays need
     /// not move as they grow. Room that is not used is never touched.
@@ -150,13 +155,22 @@ impl Module {
         self.values.reserve(ops);
         self.operands.reserve(3 * ops);
         self.operand_spans.reserve(3 * ops);
+        self.blocks.reserve(ops / 4);
+        self.regions.reserve(ops / 4);
+        self.structures.reserve(ops / 4);
+        self.owned_regions.reserve(ops / 4);
     }
 
     #[inline]
     pub(super) fn forget_uses(&mut self) {
         if self.uses.get().is_some() {
-            self.uses.take();
+            self.drop_uses();
         }
+    }
+
+    #[cold]
+    fn drop_uses(&mut self) {
+        self.uses.take();
     }
 
     /// Adds an empty region, to be given to an op before or after it is filled.
@@ -226,26 +240,35 @@ impl Module {
     }
 
     /// Adds an op at the end of `block`.
-    #[inline(always)]
+    #[inline]
     pub fn add_op(&mut self, block: BlockId, new: NewOp<'_>) -> OpId {
+        let operands = with_spans(new.operands, new.operand_spans);
+        self.add_op_with(block, new, operands, with_spans(new.results, new.result_spans))
+    }
+
+    /// Likewise, with these operands and types of results in place of those in `new`. Each comes with
+    /// where it is written.
+    #[inline(always)]
+    pub fn add_op_with(
+        &mut self,
+        block: BlockId,
+        new: NewOp<'_>,
+        operands: impl Iterator<Item = (ValueId, Span)>,
+        results: impl Iterator<Item = (TypeId, Span)>,
+    ) -> OpId {
         self.forget_uses();
         let id = OpId::from_index(self.ops.len());
-        let span_at = |spans: &[Span], index: usize| spans.get(index).copied().unwrap_or_default();
-
-        let operands = Run::new(self.operands.len(), new.operands.len());
+        let (first_operand, first_result) = (self.operands.len(), self.values.len());
         // The lists are short, so pushing is faster than extending.
-        for (index, &operand) in new.operands.iter().enumerate() {
+        for (operand, span) in operands {
             self.operands.push(operand);
-            self.operand_spans.push(span_at(new.operand_spans, index));
+            self.operand_spans.push(span);
         }
-        let results = Run::new(self.values.len(), new.results.len());
-        for (index, &ty) in new.results.iter().enumerate() {
-            self.values.push(ValueData {
-                ty,
-                owner: Owner(id.index() as u32),
-                span: span_at(new.result_spans, index),
-            });
+        for (ty, span) in results {
+            self.values.push(ValueData { ty, owner: Owner(id.index() as u32), span });
         }
+        let operands = Run::new(first_operand, self.operands.len() - first_operand);
+        let results = Run::new(first_result, self.values.len() - first_result);
         let structure = if new.regions.is_empty() && new.successors.is_empty() {
             u32::from(new.is_opaque)
         } else {

@@ -214,9 +214,9 @@ impl Module {
         Value { module: self, id }
     }
 
-    /// Whether any value has this type.
-    pub fn has_value_of(&self, ty: TypeId) -> bool {
-        self.values.iter().any(|value| value.ty == ty)
+    /// Whether any value after the first `skipped` has this type.
+    pub fn has_value_of(&self, ty: TypeId, skipped: usize) -> bool {
+        self.values.iter().skip(skipped).any(|value| value.ty == ty)
     }
 
     /// The number of op ids, for sizing side tables.

@@ -35,7 +35,13 @@ impl Context {
 
     /// The float of this format.
     pub fn float_type(&self, format: FloatFormat) -> Type<'_> {
-        self.intern_type(TypeKind::Float(format))
+        match format {
+            FloatFormat::F16 => self.ty(Common::F16.id()),
+            FloatFormat::BF16 => self.ty(Common::BF16.id()),
+            FloatFormat::F32 => self.ty(Common::F32.id()),
+            FloatFormat::F64 => self.ty(Common::F64.id()),
+            _ => self.intern_type(TypeKind::Float(format)),
+        }
     }
 
     /// `none`.

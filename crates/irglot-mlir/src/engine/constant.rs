@@ -21,6 +21,12 @@ impl Memo {
         if remembered >> 32 == context.serial() {
             return Some(remembered as u32 as usize);
         }
+        self.remember(context, compute)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn remember(&self, context: &Context, compute: impl FnOnce() -> Option<usize>) -> Option<usize> {
         let index = compute()?;
         if let Ok(serial) = u32::try_from(context.serial()) {
             self.0.store(u64::from(serial) << 32 | index as u64, Ordering::Release);

@@ -1,9 +1,10 @@
 //! How hooks name a part of an op, a type or an attribute.
 
+use std::fmt;
 use std::ops::Index;
 
 /// A part of an item, by position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Part {
     Operand(u8),
     Result(u8),
@@ -19,29 +20,6 @@ pub(super) enum Part {
     Nothing,
 }
 
-/// A part as one number, which is quicker to compare. Tags are in the order of the parts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Tag(u16);
-
-impl Part {
-    #[inline(always)]
-    pub const fn tag(self) -> Tag {
-        let (kind, index) = match self {
-            Self::Operand(index) => (0, index),
-            Self::Result(index) => (1, index),
-            Self::Attribute(index) => (2, index),
-            Self::Region(index) => (3, index),
-            Self::Successor(index) => (4, index),
-            Self::Operands => (5, 0),
-            Self::Results => (6, 0),
-            Self::Regions => (7, 0),
-            Self::Successors => (8, 0),
-            Self::Nothing => (9, 0),
-        };
-        Tag(u16::from_be_bytes([kind, index]))
-    }
-}
-
 /// Names a part of an op, a type or an attribute: by its name in the definition, as in `op.operand("lhs")`,
 /// or as an argument of a custom directive, as in `op.operand(arguments[0])`.
 ///
@@ -52,8 +30,30 @@ pub struct Key<'a>(Way<'a>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Way<'a> {
-    Name(&'a str),
+    /// With its [`hash_of`].
+    Name(&'a str, u64),
     Part(Part),
+}
+
+/// Hooks ask for parts by name all the time, and for a literal this is a constant. Its 64 bits tell
+/// the few names of one op apart, so that their text need not be compared.
+#[inline(always)]
+pub(super) const fn hash_of(name: &str) -> u64 {
+    let (mut rest, mut hash) = (name.as_bytes(), name.len() as u64);
+    while let Some((word, later)) = rest.split_first_chunk() {
+        (rest, hash) = (later, mixed(hash, u64::from_le_bytes(*word)));
+    }
+    let mut last = 0;
+    while let Some((&byte, later)) = rest.split_first() {
+        (rest, last) = (later, last << 8 | byte as u64);
+    }
+    mixed(hash, last)
+}
+
+#[inline(always)]
+const fn mixed(hash: u64, word: u64) -> u64 {
+    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+    (hash.wrapping_mul(ODD).rotate_left(29) ^ word).wrapping_mul(ODD)
 }
 
 impl Key<'static> {
@@ -68,25 +68,50 @@ impl Key<'static> {
 impl<'a> From<&'a str> for Key<'a> {
     #[inline(always)]
     fn from(name: &'a str) -> Self {
-        Self(Way::Name(name))
+        Self::named(name)
     }
 }
 
-impl Key<'_> {
+/// The name, if it was made from one.
+impl fmt::Display for Key<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Way::Name(name, _) => f.write_str(name),
+            Way::Part(part) => write!(f, "{part:?}"),
+        }
+    }
+}
+
+impl<'a> Key<'a> {
+    /// The key of the part with this name. A constant one is quicker to use than a name that is passed around.
+    #[inline(always)]
+    pub const fn named(name: &'a str) -> Self {
+        Self(Way::Name(name, hash_of(name)))
+    }
+
     #[inline(always)]
     pub(super) const fn of(part: Part) -> Self {
         Self(Way::Part(part))
     }
 
+    /// The part, which `find` gives for a name and its hash.
     #[inline(always)]
     #[track_caller]
-    pub(super) fn resolve(self, owner: &str, find: impl FnOnce(&str) -> Option<Part>) -> Part {
+    pub(super) fn resolve(self, owner: &str, find: impl FnOnce(&str, u64) -> Option<Part>) -> Part {
         match self.0 {
             Way::Part(part) => part,
-            Way::Name(name) => match find(name) {
+            Way::Name(name, hash) => match find(name, hash) {
                 Some(part) => part,
                 None => undeclared(owner, name),
             },
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_found(self, find: impl FnOnce(u64) -> Option<Part>) -> bool {
+        match self.0 {
+            Way::Part(part) => part != Part::Nothing,
+            Way::Name(_, hash) => find(hash).is_some(),
         }
     }
 }

@@ -14,6 +14,8 @@ pub(super) struct Spacing {
 pub(super) struct Token {
     pub text: Box<str>,
     pub is_keyword: bool,
+    /// Punctuation that is one byte, and starts no other token.
+    single: Option<u8>,
 }
 
 const PUNCTUATION: [&str; 18] =
@@ -25,16 +27,30 @@ impl Token {
         if !is_keyword && !PUNCTUATION.contains(&text) && text != "/" {
             return Err(invalid(format!("`{text}` is neither a keyword nor punctuation")));
         }
-        Ok(Self { text: text.into(), is_keyword })
+        let single = text.bytes().next().filter(|byte| text.len() == 1 && !is_keyword && !b"-{".contains(byte));
+        Ok(Self { text: text.into(), is_keyword, single })
     }
 
     #[inline]
     pub fn eat(&self, parser: &mut Parser<'_>) -> bool {
+        match self.single {
+            Some(byte) => parser.eat_byte(byte),
+            None => self.eat_text(parser),
+        }
+    }
+
+    #[inline(never)]
+    fn eat_text(&self, parser: &mut Parser<'_>) -> bool {
         if self.is_keyword { parser.eat_keyword(&self.text) } else { parser.eat(&self.text) }
     }
 
     #[inline]
     pub fn expect(&self, parser: &mut Parser<'_>) -> Result {
+        if self.eat(parser) { Ok(()) } else { self.fail(parser) }
+    }
+
+    #[cold]
+    fn fail(&self, parser: &mut Parser<'_>) -> Result {
         if self.is_keyword { parser.expect_keyword(&self.text) } else { parser.expect(&self.text) }
     }
 }

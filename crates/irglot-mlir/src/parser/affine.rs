@@ -3,15 +3,23 @@
 use foldhash::HashMap;
 use irglot_ir::{AffineExpr, AffineMap, AffineOp, Constraint, IntegerSet};
 use irglot_syntax::{Diagnostic, Span, limits};
+use smallvec::SmallVec;
 
 use super::attributes::attr_error;
 use super::{Operand, Parser};
 use crate::{Era, Result, codes};
 
+/// A name, with the number of a value's result.
+type Name<'c> = (&'c str, u32);
+
+const SEARCHED: usize = 8;
+
 /// What the names in an expression stand for.
 #[derive(Default)]
 pub(super) struct Inputs<'c> {
-    by_name: HashMap<(&'c str, u32), AffineExpr>,
+    /// The first few names are searched, which is quicker than hashing.
+    first: SmallVec<[(Name<'c>, AffineExpr); SEARCHED]>,
+    later: HashMap<Name<'c>, AffineExpr>,
     dimension_count: usize,
     symbol_count: usize,
     /// The values used as dimensions and as symbols, where values are the names.
@@ -27,12 +35,24 @@ impl<'c> Inputs<'c> {
         AffineMap::new(self.dimension_count, self.symbol_count, results)
     }
 
-    fn add(&mut self, name: (&'c str, u32), is_symbol: bool) -> AffineExpr {
+    fn add(&mut self, name: Name<'c>, is_symbol: bool) -> AffineExpr {
         let count = if is_symbol { &mut self.symbol_count } else { &mut self.dimension_count };
         let expr = if is_symbol { AffineExpr::symbol(*count) } else { AffineExpr::dimension(*count) };
         *count += 1;
-        self.by_name.insert(name, expr.clone());
+        self.insert(name, expr.clone());
         expr
+    }
+
+    fn insert(&mut self, name: Name<'c>, expr: AffineExpr) {
+        if self.first.len() < SEARCHED { self.first.push((name, expr)) } else { _ = self.later.insert(name, expr) }
+    }
+
+    fn get(&self, name: Name<'c>) -> Option<&AffineExpr> {
+        self.later.get(&name).or_else(|| self.first.iter().rfind(|(own, _)| *own == name).map(|(_, expr)| expr))
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'c str> {
+        self.first.iter().map(|(name, _)| name).chain(self.later.keys()).map(|&(text, _)| text)
     }
 }
 
@@ -57,8 +77,9 @@ impl<'c> Parser<'c> {
     pub fn affine_map_of_values(&mut self, open: &str, close: &str) -> Result<(AffineMap, Vec<Operand>)> {
         let mut inputs = Inputs::of_values();
         let results = self.list(open, close, |parser| parser.affine_sum(&mut inputs))?;
-        let (dimensions, symbols) = inputs.values.unwrap_or_default();
-        Ok((AffineMap::new(dimensions.len(), symbols.len(), results), [dimensions, symbols].concat()))
+        let (mut values, symbols) = inputs.values.take().unwrap_or_default();
+        values.extend(symbols);
+        Ok((inputs.into_map(results), values))
     }
 
     /// Reads an expression such as `%i + symbol(%n)`. Gives it with its dimensions and its symbols.
@@ -71,8 +92,9 @@ impl<'c> Parser<'c> {
 
     /// Reads an expression in which each of `names` stands for the expression beside it.
     pub fn affine_expr(&mut self, names: &[(&'c str, AffineExpr)]) -> Result<AffineExpr> {
-        let by_name = names.iter().map(|(name, expr)| ((*name, 0), expr.clone())).collect();
-        self.affine_sum(&mut Inputs { by_name, ..Inputs::default() })
+        let mut inputs = Inputs::default();
+        names.iter().for_each(|(name, expr)| inputs.insert((name, 0), expr.clone()));
+        self.affine_sum(&mut inputs)
     }
 
     /// inputs ::= `(` names? `)` (`[` names? `]`)?
@@ -83,7 +105,7 @@ impl<'c> Parser<'c> {
             let is_name = |word: &&str| parser.config.era != Era::V2018 || super::v2018::is_identifier(word);
             let name = parser.peek_keyword().filter(is_name).ok_or_else(|| parser.expected("a name"))?;
             parser.take(name.len());
-            if inputs.by_name.contains_key(&(name, 0)) {
+            if inputs.get((name, 0)).is_some() {
                 return Err(Diagnostic::syntax(
                     codes::REDEFINED,
                     span,
@@ -167,13 +189,13 @@ impl<'c> Parser<'c> {
             _ => {
                 let name = self.peek_keyword().ok_or_else(|| self.expected("an affine expression"))?;
                 let span = self.take(name.len());
-                inputs.by_name.get(&(name, 0)).cloned().ok_or_else(|| {
+                inputs.get((name, 0)).cloned().ok_or_else(|| {
                     Diagnostic::syntax(
                         codes::UNDEFINED,
                         span,
                         format!("`{name}` is no dimension or symbol here"),
                     )
-                    .with_suggestion(name, inputs.by_name.keys().map(|key| key.0))
+                    .with_suggestion(name, inputs.names())
                 })
             }
         }
@@ -184,7 +206,7 @@ impl<'c> Parser<'c> {
         self.trace.has_compared_names = true;
         let operand = self.operand()?;
         let name = (self.text(operand.name), operand.result);
-        if let Some(known) = inputs.by_name.get(&name) {
+        if let Some(known) = inputs.get(name) {
             self.depends_on_context();
             return Ok(known.clone());
         }

@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, AttrId, AttrKind, Location, OpId};
 use irglot_syntax::{Diagnostic, Excerpt, Span, limits};
 
+use super::Parser;
 use super::attributes::attr_error;
-use super::{Parser, scopes};
 use crate::lexical::suffix_id_len;
 use crate::{Alias, Era, Result, codes};
 
@@ -36,7 +36,12 @@ const MOST_NUMBERED: usize = 1 << 20;
 
 #[inline]
 fn number_of(name: &str) -> Option<usize> {
-    scopes::number_of(name.as_bytes().strip_prefix(b"#loc")?).filter(|&number| number < MOST_NUMBERED)
+    // `#loc012` is another name than `#loc12`.
+    let digits = name.as_bytes().strip_prefix(b"#loc").filter(|it| matches!(it, [b'0'] | [b'1'..=b'9', ..]))?;
+    digits.iter().try_fold(0, |number, digit| {
+        let number = number * 10 + usize::from(digit.wrapping_sub(b'0'));
+        (digit.is_ascii_digit() && number < MOST_NUMBERED).then_some(number)
+    })
 }
 
 impl<'c> Aliases<'c> {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use irglot_ir::{Attr, AttrKind, DYNAMIC, NameId, Type};
 use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
-use super::cache::likely_bracketed_len;
+use super::cache::{Key, likely_bracketed_len};
 use super::literals::{Notation, Number, literal_error};
 use super::{NamedAttrs, Parser};
 use crate::{Era, Result, codes};
@@ -56,11 +56,20 @@ impl<'c> Parser<'c> {
     }
 
     fn any_attr(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
+        match self.peek() {
+            b'"' => self.string_attr(ty),
+            b'@' => self.symbol_ref(),
+            b'#' => self.dialect_attr(ty),
+            b's' if self.eat_keyword("strided") => self.strided(),
+            _ if self.at_number() => self.number_attr(ty),
+            _ => self.other_attr(ty),
+        }
+    }
+
+    #[inline(never)]
+    fn other_attr(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
         let context = self.context;
         match self.peek() {
-            b'"' => return self.string_attr(ty),
-            b'@' => return self.symbol_ref(),
-            b'#' => return self.dialect_attr(ty),
             b'[' => return Ok(context.array_attr(self.list("[", "]", Self::attr)?)),
             b'l' if self.eat_keyword("loc") => return self.enclosed("(", ")", Self::location),
             b'{' => return Ok(self.attr_dict()?.to_attr()),
@@ -68,7 +77,6 @@ impl<'c> Parser<'c> {
                 let keyword = self.take("dense".len());
                 return self.dense(keyword.start(), ty);
             }
-            _ if self.at_number() => return self.number_attr(ty),
             _ if self.at_type() => return Ok(context.type_attr(self.ty()?)),
             _ if self.config.era == Era::V2020 && self.at_keyword("opaque") => {
                 return self.opaque_elements(ty);
@@ -90,7 +98,6 @@ impl<'c> Parser<'c> {
             "dense_resource" => self.dense_resource(ty),
             "distinct" => self.distinct(start, ty),
             "sparse" => self.sparse(start, ty),
-            "strided" => self.strided(),
             "unit" => Ok(context.unit_attr()),
             word => Ok(context.bool_attr(word == "true")),
         }
@@ -168,20 +175,25 @@ impl<'c> Parser<'c> {
     fn attr_dict_into(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
         let rest = self.cursor.rest();
         let len = likely_bracketed_len(rest, b'{', b'}').filter(|_| self.open_recursions.is_empty());
-        let Some(spelling) = len.map(|len| &rest[..len]) else { return self.new_attr_dict(attrs) };
-        let hash = self.dictionaries_by_spelling.hash(spelling);
-        if let Some(index) = self.dictionaries_by_spelling.find(hash, spelling) {
-            attrs.entries.extend_from_slice(&self.dictionaries_by_spelling[index]);
-            self.take(spelling.len());
-            return Ok(());
-        }
-        let first = attrs.entries.len();
-        if let ((), true) = self.reusably(spelling.len(), |parser| parser.new_attr_dict(attrs))? {
-            self.dictionaries_by_spelling.insert(hash, spelling, attrs.entries[first..].into());
+        let Some((len, key)) = len.and_then(|len| Some((len, Key::of(rest, len)?))) else {
+            return self.new_attr_dict(attrs);
+        };
+        match self.dictionaries_by_spelling.find(key) {
+            Ok(((), entries)) => {
+                attrs.entries.extend_from_slice(entries);
+                self.take(len);
+            }
+            Err(vacancy) => {
+                let first = attrs.entries.len();
+                if let ((), true) = self.reusably(len, |parser| parser.new_attr_dict(attrs))? {
+                    self.dictionaries_by_spelling.insert(vacancy, key, (), &attrs.entries[first..]);
+                }
+            }
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn new_attr_dict(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
         let mut seen: HashMap<NameId, Span> = HashMap::default();
         let entry = |parser: &mut Self| {

@@ -41,10 +41,13 @@ pub(super) struct Fragment {
     aliased_locations: Vec<(OpId, Span)>,
     stand_ins: Vec<(AttrId, Span)>,
     has_hidden_alias_use: bool,
+    /// Whether the signatures of all its ops hold.
+    is_checked: bool,
 }
 
 impl Reading {
     /// In a fragment, a placeholder for a name that it has not defined.
+    #[inline(never)]
     pub fn import(
         &mut self,
         module: &mut Module,
@@ -73,6 +76,7 @@ impl<'c> Parser<'c> {
         self.module.reserve_for_text(end - start);
         let body = self.module.body().id();
         (self.depth, self.default_dialect) = (DEPTH_OF_FRAGMENTS, ASSUMED_DIALECT);
+        self.start_early_check();
         self.resume_at(start);
         self.enter_region(false);
         while self.offset() < end
@@ -83,6 +87,7 @@ impl<'c> Parser<'c> {
             self.op_or_recover(body);
         }
         self.leave_region();
+        let is_checked = !self.recovery.has_given_up && self.check_early();
 
         let fresh = Module::new(Arc::clone(self.module.context()), Arc::clone(self.source));
         let extras = std::mem::take(&mut self.extras);
@@ -102,6 +107,7 @@ impl<'c> Parser<'c> {
             aliased_locations: std::mem::take(&mut self.aliases.of_ops),
             stand_ins: std::mem::take(&mut self.aliases.stand_ins),
             has_hidden_alias_use: extras.has_hidden_alias_use,
+            is_checked,
         };
         Some(fragment).filter(|fragment| is_sure && fragment.module.op_count() > 0)
     }
@@ -131,20 +137,21 @@ impl<'c> Parser<'c> {
             return None;
         }
 
+        let stays_checked = fragment.is_checked && self.check_early();
         self.extras.spellings.resize(self.module.op_count(), None);
         self.extras.spellings.extend(fragment.spellings);
         self.extras.has_hidden_alias_use |= fragment.has_hidden_alias_use;
         let spliced = self.module.splice(block, part, &imports);
+        if stays_checked {
+            self.note_all_checked();
+        }
         self.aliases
             .of_ops
             .extend(fragment.aliased_locations.iter().map(|&(op, alias)| (spliced.op(op), alias)));
         self.aliases.stand_ins.extend(fragment.stand_ins);
         for op in part.body().ops() {
-            let mut results = op.results();
-            while let Some(first) = results.next().filter(|first| !first.span().is_empty()) {
-                let others = results.clone().take_while(|other| other.span() == first.span()).count();
-                results = results.slice(others..results.len());
-                self.define(first.span(), spliced.value(first.id()), others as u32 + 1);
+            if let Some(first) = op.results().next() {
+                self.define_results(spliced.value(first.id()).index(), op.results().len());
             }
         }
         self.resume_at(fragment.end);

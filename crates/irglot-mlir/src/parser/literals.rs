@@ -10,7 +10,7 @@ use crate::lexical::{continues_bare_id, starts_bare_id};
 use crate::{Result, codes};
 
 /// Any number of this many decimal digits fits in 64 bits.
-const SMALL_DIGITS: usize = 18;
+pub(super) const SMALL_DIGITS: usize = 18;
 
 /// A number as it is written, before its type is known.
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@ mod attributes;
 mod cache;
 mod dense;
 mod dialect_symbols;
+mod early_check;
 mod file;
 mod fragments;
 mod generic;
@@ -44,6 +45,7 @@ use self::cache::Cache;
 use crate::engine::OpBuilder;
 use crate::program::{Extras, Spelling, SpellingShare};
 use crate::registry::Definitions;
+use crate::verifier::SignatureCheck;
 use crate::{Config, Registry, Result};
 
 /// Reads MLIR text. Its public methods are the primitives that dialects parse with.
@@ -80,7 +82,8 @@ pub struct Parser<'c> {
     /// Counts readings that the text alone does not decide. Nothing is cached across one.
     context_uses: Cell<usize>,
     types_by_spelling: Cache<TypeId>,
-    dictionaries_by_spelling: Cache<Box<[(NameId, AttrId)]>>,
+    dictionaries_by_spelling: Cache<(), (NameId, AttrId)>,
+    names_by_spelling: Cache<NameId>,
     derived_attrs: HashMap<(&'c str, AttrId), Attr<'c>>,
     op_names: HashMap<(&'c str, &'c str), NameId>,
     implicit_terminators: Vec<regions::ImplicitTerminator>,
@@ -91,6 +94,8 @@ pub struct Parser<'c> {
     pending: stretches::Pending,
     trailer: Option<Receiver<trailer::Trailer<'c>>>,
     reading: fragments::Reading,
+    /// Absent while signatures are left to the verifier.
+    early_check: Option<SignatureCheck>,
     /// States to reuse, so that an op needs no allocation.
     #[expect(clippy::vec_box, reason = "a state is large, and is moved for each op")]
     spare_states: Vec<Box<OpState<'c>>>,
@@ -134,6 +139,7 @@ impl<'c> Parser<'c> {
             context_uses: Cell::new(0),
             types_by_spelling: Cache::default(),
             dictionaries_by_spelling: Cache::default(),
+            names_by_spelling: Cache::default(),
             derived_attrs: HashMap::default(),
             op_names: HashMap::default(),
             implicit_terminators: Vec::new(),
@@ -144,6 +150,7 @@ impl<'c> Parser<'c> {
             pending: stretches::Pending::default(),
             trailer: None,
             reading: fragments::Reading::default(),
+            early_check: None,
             spare_states: Vec::new(),
             spare_builders: Vec::new(),
             excused_names: HashSet::default(),
@@ -172,12 +179,6 @@ impl<'c> Parser<'c> {
     pub fn module(&self) -> &Module {
         self.depends_on_context();
         &self.module
-    }
-
-    /// The IR so far, to add what a custom form leaves out. [`Parser::build`] adds ops.
-    pub fn module_mut(&mut self) -> &mut Module {
-        self.depends_on_context();
-        &mut self.module
     }
 
     /// Says that what is being read depends on more than its text, or on its value names, so that
@@ -232,10 +233,15 @@ impl<'c> Parser<'c> {
             return Err(limits::too_deep(self.cursor.next_character()));
         }
         self.depth += 1;
-        // Asking for the stack's size costs more than a shallow file's whole nesting.
-        let result = if self.depth < 8 { parse(self) } else { with_stack(|| parse(self)) };
+        // Asking for the stack's size takes time, and the room that it ensures lasts for many levels.
+        let result = if self.depth.is_multiple_of(8) { self.with_more_stack(parse) } else { parse(self) };
         self.depth -= 1;
         result
+    }
+
+    #[inline(never)]
+    fn with_more_stack<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
+        with_stack(|| parse(self))
     }
 
     /// A type as messages show it.

@@ -1,9 +1,10 @@
 //! Ops: their results' names, their custom form, and adding them to the IR.
 
-use irglot_ir::{Attr, BlockId, NameId, NewOp, OpId, TypeId, ValueId};
+use irglot_ir::{Attr, BlockId, NameId, NewOp, OpId, ValueId};
 use irglot_syntax::{Diagnostic, Span, Stage, counted};
 use smallvec::SmallVec;
 
+use super::cache::{Key, LONGEST_SPELLING};
 use super::opaque::UNKNOWN_DIALECT;
 use super::templates::{Line, Trace};
 use super::{OpState, Parser};
@@ -25,6 +26,22 @@ pub(super) struct Head<'a> {
     pub block: BlockId,
     pub start: usize,
     pub names: &'a [ResultName],
+}
+
+impl Head<'_> {
+    /// The name of each result.
+    #[inline]
+    pub fn result_names(self) -> impl Iterator<Item = Span> {
+        let (mut names, mut given) = (self.names, 0);
+        std::iter::from_fn(move || {
+            let (name, later) = names.split_first()?;
+            given += 1;
+            if given == name.count {
+                (names, given) = (later, 0);
+            }
+            Some(name.span)
+        })
+    }
 }
 
 pub(super) fn named_count(names: &[ResultName]) -> usize {
@@ -49,8 +66,7 @@ impl<'c> Parser<'c> {
         let (start, mut names) = (self.offset(), ResultNames::new());
         let has_names = self.result_names(&mut names);
         let head = Head { block, start, names: &names };
-        let new_state = || Box::new(OpState::new(self.context, "", Span::default()));
-        let mut state = self.spare_states.pop().unwrap_or_else(new_state);
+        let mut state = self.spare_states.pop().unwrap_or_else(|| OpState::spare(self.context));
         state.name_span = Span::default();
         state.named_results = named_count(head.names);
         if let Err(error) = has_names.and_then(|()| self.op(head, first_line, &mut state)) {
@@ -60,6 +76,7 @@ impl<'c> Parser<'c> {
         }
         state.clear();
         self.spare_states.push(state);
+        self.check_early_if_due();
     }
 
     /// results ::= (result (`,` result)* `=`)?, where result ::= `%` suffix-id (`:` digit+)?
@@ -75,15 +92,8 @@ impl<'c> Parser<'c> {
                 return Ok(());
             }
             if self.eat(":") {
-                let count: std::num::NonZeroU32 = self.integer_as::<u32>()?.try_into().map_err(|_| {
-                    Diagnostic::syntax(
-                        codes::RESULT_COUNT,
-                        self.span_from(span.start()),
-                        "a name needs a result",
-                    )
-                })?;
-                names.pop();
-                names.push(ResultName { span, count: count.get() });
+                let (last, count) = (names.len() - 1, self.result_count(span)?);
+                names[last].count = count;
             }
             if !self.eat(",") {
                 return self.expect("=");
@@ -91,8 +101,16 @@ impl<'c> Parser<'c> {
         }
     }
 
+    #[inline(never)]
+    fn result_count(&mut self, name: Span) -> Result<u32> {
+        match self.integer_as()? {
+            0 => Err(Diagnostic::syntax(codes::RESULT_COUNT, self.span_from(name.start()), "a name needs a result")),
+            count => Ok(count),
+        }
+    }
+
     /// op ::= results (generic-op | custom-op) trailing-location
-    fn op(&mut self, head: Head<'_>, first_line: Option<Line>, state: &mut OpState<'c>) -> Result {
+    fn op(&mut self, head: Head<'_>, first_line: Option<Line>, state: &mut Box<OpState<'c>>) -> Result {
         let (context_uses, outer_dialect) = (self.context_uses.get(), self.default_dialect);
         self.trace = Trace::of(first_line);
         let form = if self.peek() == b'"' { self.generic_op(state) } else { self.custom_op(state) };
@@ -123,9 +141,11 @@ impl<'c> Parser<'c> {
     /// Reads any location after an op. An alias is given as it is written, and looked up at the end.
     #[inline]
     pub(super) fn op_location(&mut self) -> Result<(Option<Span>, Option<Attr<'c>>)> {
-        if !self.cursor.at("loc") {
-            return Ok((None, None));
-        }
+        if self.cursor.at("l") && self.cursor.at("loc") { self.written_op_location() } else { Ok((None, None)) }
+    }
+
+    #[inline(never)]
+    fn written_op_location(&mut self) -> Result<(Option<Span>, Option<Attr<'c>>)> {
         match self.optional_op_location_alias() {
             Some(alias) => Ok((Some(alias), None)),
             None => Ok((None, self.optional_location()?)),
@@ -133,10 +153,10 @@ impl<'c> Parser<'c> {
     }
 
     /// custom-op ::= bare-id, then whatever its definition reads
-    fn custom_op(&mut self, state: &mut OpState<'c>) -> Result {
+    fn custom_op(&mut self, state: &mut Box<OpState<'c>>) -> Result {
         let written = self.peek_keyword().ok_or_else(|| self.expected_op(state))?;
         state.name_span = self.take(written.len());
-        state.name = self.full_name(written);
+        state.name = self.full_name(state.name_span);
         if self.config.era == Era::V2020 && self.old_custom_op(state)? {
             return Ok(());
         }
@@ -160,11 +180,27 @@ impl<'c> Parser<'c> {
     }
 
     /// The name with the default dialect's prefix, if it has none.
-    fn full_name(&mut self, written: &'c str) -> NameId {
-        let (context, dialect) = (self.context, self.default_dialect);
-        if written.bytes().any(|byte| byte == b'.') {
-            return context.name_id(written);
+    fn full_name(&mut self, span: Span) -> NameId {
+        let rest = &self.cursor.text().as_bytes()[span.start()..];
+        let key = Key::of(rest, span.len()).filter(|_| span.len() < LONGEST_SPELLING);
+        let vacancy = match key.map(|key| self.names_by_spelling.find(key)) {
+            Some(Ok((&name, _))) => return name,
+            missed => missed.and_then(|found| found.err()),
+        };
+        let written = self.text(span);
+        if !written.contains('.') {
+            return self.prefixed_name(written);
         }
+        let name = self.context.name_id(written);
+        if let Some((vacancy, key)) = vacancy.zip(key) {
+            self.names_by_spelling.insert(vacancy, key, name, &[]);
+        }
+        name
+    }
+
+    #[inline(never)]
+    fn prefixed_name(&mut self, written: &'c str) -> NameId {
+        let (context, dialect) = (self.context, self.default_dialect);
         self.trace.leans_on_dialect = true;
         self.lean_on_dialect();
         *self.op_names.entry((dialect, written)).or_insert_with(|| match dialect {
@@ -241,15 +277,32 @@ impl<'c> Parser<'c> {
 
     /// Adds an op that the text does not show to `block`, and gives its results.
     pub fn build(&mut self, block: BlockId, mut state: OpState<'c>) -> Result<Vec<ValueId>> {
-        self.depends_on_context();
-        self.complete(&mut state)?;
-        let op = self.add(
-            Head { block, start: state.name_span.start(), names: &[] },
-            &state,
-            state.name_span,
-            None,
-        );
+        let op = self.add_hidden(block, &mut state)?;
         Ok(self.module.op(op).results().map(|result| result.id()).collect())
+    }
+
+    /// Likewise for the op `name` at `span`, whose state `fill` gives its parts. It is quicker, and gives
+    /// just the first result.
+    pub fn build_with(
+        &mut self,
+        block: BlockId,
+        name: &str,
+        span: Span,
+        fill: impl FnOnce(&mut OpState<'c>),
+    ) -> Result<Option<ValueId>> {
+        let mut state = self.spare_states.pop().unwrap_or_else(|| OpState::spare(self.context));
+        (state.name, state.name_span, state.named_results) = (self.context.name_id(name), span, 0);
+        fill(&mut state);
+        let op = self.add_hidden(block, &mut state);
+        state.clear();
+        self.spare_states.push(state);
+        Ok(self.module.op(op?).results().next().map(|result| result.id()))
+    }
+
+    fn add_hidden(&mut self, block: BlockId, state: &mut OpState<'c>) -> Result<OpId> {
+        self.depends_on_context();
+        self.complete(state)?;
+        Ok(self.add(Head { block, start: state.name_span.start(), names: &[] }, state, state.name_span, None))
     }
 
     /// Adds an op that has as many results as its head names, or any number without names.
@@ -260,18 +313,11 @@ impl<'c> Parser<'c> {
         span: Span,
         location: Option<Attr<'c>>,
     ) -> OpId {
-        let mut results: SmallVec<[TypeId; 4]> = SmallVec::new();
-        state.results.iter().for_each(|ty| results.push(ty.id()));
-        let mut result_spans: SmallVec<[Span; 2]> = SmallVec::new();
-        for name in head.names {
-            (0..name.count).for_each(|_| result_spans.push(name.span));
-        }
-        let mut next = self.module.value_count();
+        let first_result = self.module.value_count();
+        let operands = state.operands.iter().copied().zip(state.operand_spans.iter().copied());
+        let mut names = head.result_names();
+        let results = state.results.iter().map(|ty| (ty.id(), names.next().unwrap_or_default()));
         let new = NewOp::new(state.name)
-            .operands(&state.operands)
-            .operand_spans(&state.operand_spans)
-            .results(&results)
-            .result_spans(&result_spans)
             .regions(&state.regions)
             .successors(&state.successors)
             .properties(state.raw_properties.map(Attr::id).or_else(|| state.properties.to_optional_id()))
@@ -279,11 +325,8 @@ impl<'c> Parser<'c> {
             .location(location.map(Attr::id))
             .spans(span, state.name_span)
             .opaque(state.is_opaque);
-        let op = self.module.add_op(head.block, new);
-        for name in head.names {
-            self.define(name.span, ValueId::from_index(next), name.count);
-            next += name.count as usize;
-        }
+        let op = self.module.add_op_with(head.block, new, operands, results);
+        self.define_results(first_result, state.results.len());
         op
     }
 }

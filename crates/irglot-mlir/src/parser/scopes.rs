@@ -1,189 +1,206 @@
 //! Which values the names stand for. Every operand is looked up here, so this is the parser's
 //! hottest table: `%123` indexes an array, and only other names are hashed.
+//!
+//! A binding stays when its region ends, and is just no longer visible. So leaving a region costs nothing,
+//! and the next function finds room for the same names.
 
 use foldhash::HashMap;
 use irglot_ir::ValueId;
 use irglot_syntax::Span;
 
 use super::Operand;
+use super::cache::MASKS;
 
 /// The values under one name: `%x:2` names two.
 #[derive(Clone, Copy)]
 pub(super) struct Binding {
     pub first: ValueId,
     pub count: u32,
-    /// The isolated region that the name is visible in.
-    isolation: u32,
+    /// The region that has the definition, as an index into `Scopes::isolations`.
+    region: u32,
 }
 
-/// A place in one of the two tables, which its lowest bit chooses.
-#[derive(Clone, Copy)]
-struct Slot(u32);
-
-impl Slot {
-    const NUMBERED: u32 = 0;
-    const NAMED: u32 = 1;
-
-    #[inline(always)]
-    fn new(table: u32, index: usize) -> Self {
-        Self((index as u32) << 1 | table)
-    }
-
-    #[inline(always)]
-    fn table(self) -> usize {
-        self.0 as usize & 1
-    }
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self.0 as usize >> 1
+impl Default for Binding {
+    fn default() -> Self {
+        Self { first: ValueId::from_index(0), count: 0, region: 0 }
     }
 }
 
-/// For each length, the bits of that many bytes.
-const MASKS: [u128; 17] = {
-    let mut masks = [0; 17];
-    let mut len = 1;
-    while len <= 16 {
-        masks[len] = u128::MAX >> (128 - 8 * len);
-        len += 1;
-    }
-    masks
-};
+/// A name without its sigil.
+enum Name<'c> {
+    Number(usize),
+    /// Up to sixteen bytes, which are compared as two words.
+    Short((u64, u64)),
+    Long(&'c [u8]),
+}
 
-/// A table grows by this many slots at once.
+/// The isolation of a region that has ended.
+const ENDED: u32 = u32::MAX;
+
+/// The array of numbers grows by this many at once.
 const GROWTH: usize = 64;
 
-/// The number that a name is. `012` is none, as it is another name than `12`.
+/// The number that the first `len` bytes of `word` spell. `012` is none, as it is another name than `12`.
 #[inline(always)]
-pub(super) fn number_of(name: &[u8]) -> Option<usize> {
-    if !matches!(name, [b'0'] | [b'1'..=b'9', ..]) || name.len() > 9 {
+fn number_of(word: u64, len: usize) -> Option<usize> {
+    let first = word as u8;
+    if !first.is_ascii_digit() || (len > 8) | ((first == b'0') & (len > 1)) {
         return None;
     }
-    name.iter()
-        .try_fold(0, |number, digit| digit.is_ascii_digit().then(|| number * 10 + usize::from(digit - b'0')))
+    // Each step joins neighbouring groups of digits.
+    let digits = (word ^ 0x3030_3030_3030_3030) << (64 - 8 * len);
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    (digits & 0xF0F0_F0F0_F0F0_F0F0 == 0).then_some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as usize)
 }
 
-/// A short name as one word. `rest` starts with it.
-#[inline(always)]
-fn word_of(name: &[u8], rest: &[u8]) -> Option<u128> {
-    let mask = MASKS.get(name.len())?;
-    Some(match rest.first_chunk() {
-        Some(&bytes) => u128::from_le_bytes(bytes) & mask,
-        None => name.iter().rfold(0, |word, &byte| word << 8 | u128::from(byte)),
-    })
+/// What holds in one region.
+#[derive(Clone, Copy, Default)]
+struct Scope {
+    region: u32,
+    /// The nearest isolated region, whose names alone are visible.
+    isolation: u32,
+    /// Values with a lower index are outside an opaque op's region, which may reuse their names.
+    shadow_limit: u32,
+    /// How many of `Scopes::shadowed` are from the regions around it.
+    shadowed_outside: u32,
+    has_names: bool,
 }
 
 pub(super) struct Scopes<'c> {
     text: &'c [u8],
-    /// By number, and for other names by their slot.
-    tables: [Vec<Option<Binding>>; 2],
+    numbered: Vec<Binding>,
     /// Greater numbers are hashed, so that `%4000000000` costs no memory.
     number_limit: usize,
-    /// A name keeps its slot when it goes out of scope, as the next function tends to reuse it.
-    /// One of up to sixteen bytes is compared as one word.
-    short_slots: HashMap<u128, Slot>,
-    long_slots: HashMap<&'c [u8], Slot>,
-    /// Each slot that an open region bound, with what it held before.
-    undo: Vec<(Slot, Option<Binding>)>,
-    /// For each open region, the length of `undo`, and `isolation` and `shadow_limit` outside it.
-    open: Vec<(usize, u32, usize)>,
-    isolation: u32,
-    /// Values with a lower index are outside an opaque op's region, which may reuse their names.
-    shadow_limit: usize,
-    isolations_made: u32,
+    short: HashMap<(u64, u64), Binding>,
+    long: HashMap<&'c [u8], Binding>,
+    /// The isolation of each region so far. The first stands for no region.
+    isolations: Vec<u32>,
+    current: Scope,
+    outer: Vec<Scope>,
+    /// The bindings of open regions that have given way to another of their name.
+    shadowed: Vec<(Span, Binding)>,
 }
 
 impl<'c> Scopes<'c> {
     pub fn new(text: &'c str) -> Self {
         Self {
             text: text.as_bytes(),
-            tables: Default::default(),
+            numbered: Vec::new(),
             number_limit: text.len() / 16 + 256,
-            short_slots: HashMap::default(),
-            long_slots: HashMap::default(),
-            undo: Vec::new(),
-            open: Vec::new(),
-            isolation: 0,
-            shadow_limit: 0,
-            isolations_made: 0,
+            short: HashMap::default(),
+            long: HashMap::default(),
+            isolations: vec![ENDED],
+            current: Scope::default(),
+            outer: Vec::new(),
+            shadowed: Vec::new(),
         }
     }
 
     /// Opens a region. In an isolated one, the names from outside are hidden.
     #[inline]
     pub fn enter(&mut self, is_isolated: bool) {
-        self.open.push((self.undo.len(), self.isolation, self.shadow_limit));
-        if is_isolated {
-            self.isolations_made += 1;
-            self.isolation = self.isolations_made;
-        }
+        self.outer.push(self.current);
+        let region = self.isolations.len() as u32;
+        let isolation = if is_isolated { region } else { self.current.isolation };
+        self.current = Scope { region, isolation, shadowed_outside: self.shadowed.len() as u32, ..self.current };
+        self.isolations.push(isolation);
     }
 
     /// Lets the region just opened reuse the names of the first `count` values.
     pub fn allow_shadowing(&mut self, count: usize) {
-        self.shadow_limit = count;
+        self.current.shadow_limit = count as u32;
     }
 
     /// Closes a region, and forgets the names that it defined.
+    #[inline]
     pub fn leave(&mut self) {
-        let Some((undo_len, isolation, shadow_limit)) = self.open.pop() else { return };
-        (self.isolation, self.shadow_limit) = (isolation, shadow_limit);
-        while self.undo.len() > undo_len
-            && let Some((slot, before)) = self.undo.pop()
+        let Some(outer) = self.outer.pop() else { return };
+        let ended = std::mem::replace(&mut self.current, outer);
+        self.isolations[ended.region as usize] = ENDED;
+        while self.shadowed.len() > ended.shadowed_outside as usize
+            && let Some((name, binding)) = self.shadowed.pop()
         {
-            self.tables[slot.table()][slot.index()] = before;
+            *self.entry(name) = binding;
         }
     }
 
     /// Whether no name is bound.
     pub fn is_empty(&self) -> bool {
-        self.undo.is_empty()
+        !self.current.has_names
     }
 
     /// Tells apart the isolated regions.
     pub fn isolation(&self) -> u32 {
-        self.isolation
-    }
-
-    /// The name at `span` without its sigil, and all the text from there on.
-    #[inline(always)]
-    fn name_and_rest(&self, span: Span) -> (&'c [u8], &'c [u8]) {
-        let rest = self.text.get(span.start() + 1..).unwrap_or_default();
-        (&rest[..span.len().saturating_sub(1).min(rest.len())], rest)
+        self.current.isolation
     }
 
     #[inline(always)]
-    fn slot_of(&self, span: Span) -> Option<Slot> {
-        let (name, rest) = self.name_and_rest(span);
-        if let Some(number) = number_of(name).filter(|&number| number < self.number_limit) {
-            return Some(Slot::new(Slot::NUMBERED, number));
+    fn name_at(&self, span: Span) -> Name<'c> {
+        let (start, len) = (span.start() + 1, span.len().wrapping_sub(1));
+        let word = match (self.text.get(start..).and_then(<[u8]>::first_chunk), MASKS.get(len)) {
+            (Some(&chunk), Some(mask)) => u128::from_le_bytes(chunk) & mask,
+            (None, Some(_)) => self.word_at_end(span),
+            (_, None) => return Name::Long(self.text.get(span.range()).unwrap_or_default()),
+        };
+        match number_of(word as u64, len) {
+            Some(number) if number < self.number_limit => Name::Number(number),
+            _ => Name::Short((word as u64, (word >> 64) as u64)),
         }
-        match word_of(name, rest) {
-            Some(word) => self.short_slots.get(&word).copied(),
-            None => self.long_slots.get(name).copied(),
-        }
+    }
+
+    #[cold]
+    fn word_at_end(&self, span: Span) -> u128 {
+        let name = self.text.get(span.start() + 1..span.end()).unwrap_or_default();
+        name.iter().rfold(0, |word, &byte| word << 8 | u128::from(byte))
     }
 
     #[inline(never)]
-    fn add_slot(&mut self, span: Span) -> Slot {
-        let (name, rest) = self.name_and_rest(span);
-        let slot = Slot::new(Slot::NAMED, self.short_slots.len() + self.long_slots.len());
-        match word_of(name, rest) {
-            Some(word) => self.short_slots.insert(word, slot),
-            None => self.long_slots.insert(name, slot),
-        };
-        slot
+    fn long_binding(&self, name: &[u8]) -> Option<&Binding> {
+        self.long.get(name)
+    }
+
+    #[inline(never)]
+    fn long_entry(&mut self, name: &'c [u8]) -> &mut Binding {
+        self.long.entry(name).or_default()
+    }
+
+    #[inline(never)]
+    fn entry(&mut self, name: Span) -> &mut Binding {
+        match self.name_at(name) {
+            Name::Number(number) => {
+                if self.numbered.len() <= number {
+                    self.make_room_for(number);
+                }
+                &mut self.numbered[number]
+            }
+            Name::Short(words) => self.short.entry(words).or_default(),
+            Name::Long(name) => self.long_entry(name),
+        }
+    }
+
+    #[cold]
+    fn make_room_for(&mut self, number: usize) {
+        self.numbered.resize(number + GROWTH, Binding::default());
     }
 
     #[inline(always)]
+    fn is_visible(&self, binding: &Binding) -> bool {
+        self.isolations[binding.region as usize] == self.current.isolation
+    }
+
+    #[inline(never)]
     pub fn get(&self, name: Span) -> Option<&Binding> {
-        let slot = self.slot_of(name)?;
-        self.tables[slot.table()].get(slot.index())?.as_ref().filter(|it| it.isolation == self.isolation)
+        let binding = match self.name_at(name) {
+            Name::Number(number) => self.numbered.get(number),
+            Name::Short(words) => self.short.get(&words),
+            Name::Long(name) => self.long_binding(name),
+        };
+        binding.filter(|binding| self.is_visible(binding))
     }
 
     /// The value that `operand` names, if it is defined by now.
-    #[inline]
+    #[inline(always)]
     pub fn value_of(&self, operand: Operand) -> Option<ValueId> {
         let binding = self.get(operand.name).filter(|binding| operand.result < binding.count)?;
         Some(ValueId::from_index(binding.first.index() + operand.result as usize))
@@ -192,29 +209,44 @@ impl<'c> Scopes<'c> {
     /// Binds a name, unless it is visible already: then its first value is the error.
     #[inline]
     pub fn define(&mut self, name: Span, first: ValueId, count: u32) -> Result<(), ValueId> {
-        let slot = self.slot_of(name).unwrap_or_else(|| self.add_slot(name));
-        let table = &mut self.tables[slot.table()];
-        if table.len() <= slot.index() {
-            table.resize(slot.index() + GROWTH, None);
+        let binding = Binding { first, count, region: self.current.region };
+        let before = std::mem::replace(self.entry(name), binding);
+        self.current.has_names = true;
+        if self.isolations[before.region as usize] == ENDED { Ok(()) } else { self.shadow(name, before) }
+    }
+
+    #[inline(never)]
+    fn shadow(&mut self, name: Span, before: Binding) -> Result<(), ValueId> {
+        if self.is_visible(&before) && before.first.index() >= self.current.shadow_limit as usize {
+            *self.entry(name) = before;
+            return Err(before.first);
         }
-        let binding = &mut table[slot.index()];
-        if let Some(visible) = binding
-            && visible.isolation == self.isolation
-            && visible.first.index() >= self.shadow_limit
-        {
-            return Err(visible.first);
-        }
-        self.undo.push((slot, *binding));
-        *binding = Some(Binding { first, count, isolation: self.isolation });
+        self.shadowed.push((name, before));
         Ok(())
     }
 
-    /// The first value under each visible name.
-    pub fn visible(&self) -> impl Iterator<Item = ValueId> {
-        self.tables[Slot::NAMED as usize]
-            .iter()
-            .flatten()
-            .filter(|binding| binding.isolation == self.isolation)
-            .map(|binding| binding.first)
+    /// The first value under each visible name that is no number, in order.
+    pub fn visible(&self) -> Vec<ValueId> {
+        let bindings = self.short.values().chain(self.long.values());
+        let mut values: Vec<_> = bindings.filter(|it| self.is_visible(it)).map(|it| it.first).collect();
+        values.sort_unstable();
+        values
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plain_decimals_are_numbers() {
+        let number = |name: &str| {
+            let word = name.bytes().rfold(0, |word, byte| word << 8 | u64::from(byte));
+            number_of(word, name.len())
+        };
+        for wanted in [0, 7, 10, 909, 12_345, 1_000_000, 98_765_432] {
+            assert_eq!(number(&wanted.to_string()), Some(wanted));
+        }
+        assert_eq!(["", "00", "012", "1a", "a1", "123456789"].map(number), [None; 6]);
     }
 }

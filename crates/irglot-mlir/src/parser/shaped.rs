@@ -2,10 +2,14 @@
 
 use irglot_ir::{Attr, AttrKind, DYNAMIC, Type, TypeKind};
 use irglot_syntax::{Span, counted};
+use smallvec::SmallVec;
 
 use super::Parser;
+use super::literals::SMALL_DIGITS;
 use super::types::type_error;
 use crate::{AttrRole, Result, TypeRole};
+
+type Shape = SmallVec<[i64; 8]>;
 
 impl<'c> Parser<'c> {
     /// dimension ::= digit+ | `?`
@@ -35,12 +39,36 @@ impl<'c> Parser<'c> {
 
     /// (dimension `x`)*, as before an element type. `?` is [`DYNAMIC`].
     pub fn leading_dimensions(&mut self) -> Result<Vec<i64>> {
-        let mut shape = Vec::new();
+        let mut shape = Shape::new();
+        self.leading_dimensions_into(&mut shape).map(|()| shape.into_vec())
+    }
+
+    fn leading_dimensions_into(&mut self, shape: &mut Shape) -> Result {
+        self.plain_dimensions_into(shape);
         while self.at_dimension() {
             shape.push(self.dimension()?);
             self.dimension_separator()?;
         }
-        Ok(shape)
+        Ok(())
+    }
+
+    /// Reads at once the leading dimensions that are written as tools write them: short, and without spaces.
+    #[inline(never)]
+    fn plain_dimensions_into(&mut self, shape: &mut Shape) {
+        let (mut end, mut size) = (0, 0);
+        for (at, &byte) in self.cursor.rest().iter().enumerate() {
+            match byte {
+                b'0'..=b'9' if at - end < SMALL_DIGITS => size = size * 10 + i64::from(byte - b'0'),
+                b'x' if at > end => {
+                    shape.push(size);
+                    (end, size) = (at + 1, 0);
+                }
+                _ => break,
+            }
+        }
+        if end > 0 {
+            self.take(end);
+        }
     }
 
     /// (dimension (`x` dimension)*)?, with no element type after it. `?` is [`DYNAMIC`].
@@ -53,11 +81,11 @@ impl<'c> Parser<'c> {
     }
 
     /// shape ::= `*` `x` | (dimension `x`)*
-    fn optional_rank(&mut self) -> Result<Option<Vec<i64>>> {
+    fn optional_rank<'s>(&mut self, shape: &'s mut Shape) -> Result<Option<&'s [i64]>> {
         if self.eat("*") {
             self.dimension_separator().map(|()| None)
         } else {
-            self.leading_dimensions().map(Some)
+            self.leading_dimensions_into(shape).map(|()| Some(&shape[..]))
         }
     }
 
@@ -89,7 +117,8 @@ impl<'c> Parser<'c> {
     /// tensor-type ::= `tensor` `<` shape type (`,` attribute)? `>`
     pub(super) fn tensor_type(&mut self, start: usize) -> Result<Type<'c>> {
         self.expect("<")?;
-        let shape = self.optional_rank()?;
+        let mut sizes = Shape::new();
+        let shape = self.optional_rank(&mut sizes)?;
         let element = self.element_type("tensor", |_, element| {
             use TypeKind::{Complex, Dialect, Opaque, Vector};
             matches!(element.kind(), Complex(_) | Vector { .. } | Dialect { .. } | Opaque { .. })
@@ -101,7 +130,7 @@ impl<'c> Parser<'c> {
         if shape.is_none() && encoding.is_some() {
             return Err(type_error(span, "an unranked tensor has no encoding"));
         }
-        let tensor = self.context.tensor_type_with(shape.as_deref(), element, encoding);
+        let tensor = self.context.tensor_type_with(shape, element, encoding);
         if let Some(encoding) = encoding
             && let Some(dialect) = encoding.name().and_then(|name| self.registry().dialect_of(name))
         {
@@ -113,7 +142,8 @@ impl<'c> Parser<'c> {
     /// memref-type ::= `memref` `<` shape type (`,` layout)? (`,` memory-space)? `>`
     pub(super) fn memref_type(&mut self, start: usize) -> Result<Type<'c>> {
         self.expect("<")?;
-        let shape = self.optional_rank()?;
+        let mut sizes = Shape::new();
+        let shape = self.optional_rank(&mut sizes)?;
         let element = self.element_type("memref", |parser, element| {
             let is_builtin = element.as_complex().is_some() || element.is_vector() || element.is_memref();
             is_builtin || parser.type_has_role(element, TypeRole::MemRefElement)
@@ -133,7 +163,7 @@ impl<'c> Parser<'c> {
                 None => {}
             }
             if self.is_layout(attr) {
-                self.check_layout(attr, shape.as_deref(), span)?;
+                self.check_layout(attr, shape, span)?;
                 layout = Some(attr);
             } else {
                 self.check_memory_space(attr, span)?;
@@ -144,7 +174,7 @@ impl<'c> Parser<'c> {
         if shape.is_none() && layout.is_some() {
             return Err(type_error(self.span_from(start), "an unranked memref has no layout"));
         }
-        Ok(self.context.memref_type(shape.as_deref(), element, layout, memory_space))
+        Ok(self.context.memref_type(shape, element, layout, memory_space))
     }
 
     fn is_layout(&self, attr: Attr<'_>) -> bool {
@@ -182,9 +212,11 @@ impl<'c> Parser<'c> {
     /// vector-type ::= `vector` `<` ((digit+ | `[` digit+ `]`) `x`)* type `>`
     pub(super) fn vector_type(&mut self, start: usize) -> Result<Type<'c>> {
         self.expect("<")?;
-        let (mut shape, mut scalable) = (Vec::new(), Vec::new());
+        let (mut shape, mut scalable) = (Shape::new(), Vec::new());
+        self.plain_dimensions_into(&mut shape);
         while self.at_dimension() || self.at("[") {
             let is_scalable = self.at("[");
+            scalable.resize(shape.len(), false);
             shape.push(if is_scalable {
                 self.enclosed("[", "]", Self::dimension)?
             } else {

@@ -121,6 +121,12 @@ impl<'c> OpState<'c> {
         Self::with_name(context, context.name_id(name), span)
     }
 
+    /// One for the parser to reuse.
+    #[cold]
+    pub(crate) fn spare(context: &'c Context) -> Box<Self> {
+        Box::new(Self::new(context, "", Span::default()))
+    }
+
     pub(super) fn with_name(context: &'c Context, name: NameId, name_span: Span) -> Self {
         Self {
             name,

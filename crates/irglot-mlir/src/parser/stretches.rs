@@ -148,6 +148,7 @@ impl<'c> Parser<'c> {
         let plan = Some((receiver, Arc::clone(&left_to_main)));
         self.pending = Pending { next_stop: 0, plan, ..Pending::default() };
         self.spellings = Spelling::share(0, threads);
+        self.start_early_check();
         let planner =
             Planner { text, next: self.offset(), least_indent: None, left_to_main, stretches: sender };
 
@@ -171,6 +172,7 @@ impl<'c> Parser<'c> {
                 self.trailer = self.read_trailer_ahead(scope);
             }
             read(self);
+            self.check_early();
             self.pending = Pending::default();
         });
     }

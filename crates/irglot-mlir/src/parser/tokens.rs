@@ -1,9 +1,11 @@
 //! Punctuation, keywords and lists.
 
+use std::hint::select_unpredictable;
+
 use irglot_syntax::{Diagnostic, Span, run_length};
 
 use super::Parser;
-use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len};
+use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len, word_len};
 use crate::{Era, Result, codes};
 
 /// A place to come back to with [`Parser::rewind`].
@@ -23,16 +25,27 @@ impl<'c> Parser<'c> {
     /// Ends a token at the cursor, and moves past white space and comments to the next.
     #[inline]
     pub(super) fn end_token(&mut self) {
-        self.previous_end = self.cursor.offset();
-        match *self.cursor.rest() {
-            [next, ..] if starts_token(next) => {}
-            [b' ', next, ..] if starts_token(next) => self.cursor.advance(1),
-            _ => self.skip_trivia(),
+        self.resume_at(self.offset());
+    }
+
+    /// Goes on as if a token had ended at `offset`. Every token ends here, so it is kept out of line:
+    /// the parser's speed depends on how little code an op runs through.
+    #[inline(never)]
+    pub(super) fn resume_at(&mut self, offset: usize) {
+        if let Some(&[first, second]) = self.cursor.text().as_bytes().get(offset..offset + 2) {
+            let has_space = first == b' ';
+            if starts_token(select_unpredictable(has_space, second, first)) {
+                self.previous_end = offset;
+                return self.cursor.seek(offset + usize::from(has_space));
+            }
         }
+        self.skip_trivia_from(offset);
     }
 
     #[inline(never)]
-    fn skip_trivia(&mut self) {
+    fn skip_trivia_from(&mut self, offset: usize) {
+        self.cursor.seek(offset);
+        self.previous_end = self.offset();
         // Mostly a line ends here, and the next has spaces and then a token.
         if let [b'\n', line @ ..] = self.cursor.rest() {
             let indent = run_length(line, |byte| byte == b' ');
@@ -60,16 +73,8 @@ impl<'c> Parser<'c> {
     #[inline]
     pub(super) fn take(&mut self, len: usize) -> Span {
         let start = self.offset();
-        self.cursor.advance(len);
-        self.end_token();
+        self.resume_at(start + len);
         self.span_from(start)
-    }
-
-    /// Goes on as if a token had ended at `offset`.
-    #[inline]
-    pub(super) fn resume_at(&mut self, offset: usize) {
-        self.cursor.seek(offset);
-        self.end_token();
     }
 
     /// The offset of the next token.
@@ -112,12 +117,11 @@ impl<'c> Parser<'c> {
     /// Whether this punctuation is next.
     #[inline(always)]
     pub fn at(&self, punctuation: &str) -> bool {
-        self.cursor.at(punctuation)
-            && match punctuation {
-                "-" => !self.cursor.at("->"),
-                "{" => !self.cursor.at("{-#"),
-                _ => true,
-            }
+        match *punctuation.as_bytes() {
+            [b'-'] => self.cursor.at("-") && self.cursor.peek_at(1) != b'>',
+            [b'{'] => self.cursor.at("{") && !self.cursor.at("{-#"),
+            _ => self.cursor.at(punctuation),
+        }
     }
 
     /// Reads this punctuation if it is next.
@@ -130,6 +134,15 @@ impl<'c> Parser<'c> {
         found
     }
 
+    #[inline(always)]
+    pub(crate) fn eat_byte(&mut self, punctuation: u8) -> bool {
+        let found = self.peek() == punctuation;
+        if found {
+            self.take(1);
+        }
+        found
+    }
+
     /// Reads this punctuation.
     #[inline(always)]
     pub fn expect(&mut self, punctuation: &str) -> Result {
@@ -137,21 +150,28 @@ impl<'c> Parser<'c> {
     }
 
     #[cold]
+    #[inline(never)]
     fn expected_punctuation(&self, punctuation: &str) -> Diagnostic {
         self.expected(&format!("`{punctuation}`"))
     }
 
     /// The next token, if it is a bare identifier.
-    #[inline]
+    #[inline(never)]
     pub fn peek_keyword(&self) -> Option<&'c str> {
-        let mut ahead = self.cursor;
-        starts_bare_id(ahead.peek()).then(|| ahead.take_word(continues_bare_id))
+        let start = self.offset();
+        starts_bare_id(self.peek()).then(|| self.text(Span::new(start, start + word_len(self.cursor.rest()))))
     }
 
     /// Whether this bare identifier is next.
     #[inline(always)]
     pub fn at_keyword(&self, keyword: &str) -> bool {
-        self.cursor.at(keyword) && !continues_bare_id(self.cursor.peek_at(keyword.len()))
+        keyword.bytes().next() == Some(self.peek()) && self.at_whole_keyword(keyword)
+    }
+
+    #[inline(never)]
+    fn at_whole_keyword(&self, keyword: &str) -> bool {
+        let mut rest = self.cursor.rest().iter().copied();
+        keyword.bytes().all(|byte| rest.next() == Some(byte)) && !rest.next().is_some_and(continues_bare_id)
     }
 
     /// Reads this bare identifier if it is next.
@@ -165,7 +185,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Reads this bare identifier.
-    #[inline]
+    #[inline(never)]
     pub fn expect_keyword(&mut self, keyword: &str) -> Result {
         if self.eat_keyword(keyword) { Ok(()) } else { Err(self.expected_keyword(keyword)) }
     }
@@ -190,8 +210,7 @@ impl<'c> Parser<'c> {
 
     /// Reads one of `keywords` if it is next, and gives its index.
     pub fn optional_keyword_of(&mut self, keywords: &[&str]) -> Option<usize> {
-        let first = self.peek();
-        keywords.iter().position(|keyword| keyword.bytes().next() == Some(first) && self.eat_keyword(keyword))
+        keywords.iter().position(|keyword| self.eat_keyword(keyword))
     }
 
     /// Reads one of `keywords`, and gives its index.
@@ -220,11 +239,12 @@ impl<'c> Parser<'c> {
     /// item (`,` item)*
     pub fn comma_separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::with_capacity(4);
-        items.push(item(self)?);
-        while self.eat(",") {
+        loop {
             items.push(item(self)?);
+            if !self.eat(",") {
+                return Ok(items);
+            }
         }
-        Ok(items)
     }
 
     /// open (item (`,` item)*)? close

@@ -1,11 +1,11 @@
 //! Builtin types other than the shaped ones, and lists of types.
 
 use irglot_ir::{Signedness, Type};
-use irglot_syntax::{Diagnostic, FloatFormat, Span, run_length};
+use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
 use super::Parser;
-use super::cache::likely_bracketed_len;
-use crate::lexical::{continues_bare_id, continues_suffix_id};
+use super::cache::{Key, LONGEST_SPELLING, likely_bracketed_len};
+use crate::lexical::{suffix_id_len, word_len};
 use crate::{Result, codes};
 
 const WIDEST_INTEGER: u32 = (1 << 24) - 1;
@@ -18,10 +18,10 @@ pub(super) fn type_error(span: Span, message: impl Into<String>) -> Diagnostic {
 
 /// integer-type ::= (`i` | `si` | `ui`) digit+
 fn split_integer_type(word: &str) -> Option<(Signedness, &str)> {
-    let (signedness, digits) = match word.split_once('i')? {
-        ("", digits) => (Signedness::Signless, digits),
-        ("s", digits) => (Signedness::Signed, digits),
-        ("u", digits) => (Signedness::Unsigned, digits),
+    let (signedness, digits) = match word.as_bytes() {
+        [b'i', ..] => (Signedness::Signless, &word[1..]),
+        [b's', b'i', ..] => (Signedness::Signed, &word[2..]),
+        [b'u', b'i', ..] => (Signedness::Unsigned, &word[2..]),
         _ => return None,
     };
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some((signedness, digits))
@@ -45,43 +45,41 @@ impl<'c> Parser<'c> {
 
     /// type ::= function-type | builtin-type | dialect-type | `!` alias
     pub fn ty(&mut self) -> Result<Type<'c>> {
-        if self.peek() == b'(' {
-            return self.nested(Self::function_type);
-        }
-        let Some(spelling) = self.likely_type_spelling().filter(|_| self.open_recursions.is_empty()) else {
-            return self.nested(Self::non_function_type);
+        let len = self.likely_type_len().filter(|_| self.open_recursions.is_empty());
+        let Some((len, key)) = len.and_then(|len| Some((len, Key::of(self.cursor.rest(), len)?))) else {
+            return self.new_type();
         };
-        let hash = self.types_by_spelling.hash(spelling);
-        match self.types_by_spelling.find(hash, spelling) {
-            Some(index) => {
-                self.take(spelling.len());
-                Ok(self.context.ty(self.types_by_spelling[index]))
+        match self.types_by_spelling.find(key) {
+            Ok((&id, _)) => {
+                self.take(len);
+                Ok(self.context.ty(id))
             }
-            None => self.new_type(hash, spelling),
+            Err(vacancy) => {
+                let (ty, is_reusable) = self.reusably(len, Self::new_type)?;
+                if is_reusable {
+                    self.types_by_spelling.insert(vacancy, key, ty.id(), &[]);
+                }
+                Ok(ty)
+            }
         }
     }
 
     #[inline(never)]
-    fn new_type(&mut self, hash: u64, spelling: &[u8]) -> Result<Type<'c>> {
-        let (ty, is_reusable) =
-            self.reusably(spelling.len(), |parser| parser.nested(Self::non_function_type))?;
-        if is_reusable {
-            self.types_by_spelling.insert(hash, spelling, ty.id());
-        }
-        Ok(ty)
+    fn new_type(&mut self) -> Result<Type<'c>> {
+        self.nested(if self.peek() == b'(' { Self::function_type } else { Self::non_function_type })
     }
 
-    /// A name, and up to the matching `>` if `<` follows it.
+    /// The length of a name, and up to the matching `>` if `<` follows it.
     #[inline]
-    fn likely_type_spelling(&self) -> Option<&'c [u8]> {
+    fn likely_type_len(&self) -> Option<usize> {
         let rest = self.cursor.rest();
         let name_len = match rest {
-            [b'!', name @ ..] => 1 + run_length(name, continues_suffix_id),
-            _ => run_length(rest, continues_bare_id),
+            [b'!', name @ ..] => 1 + suffix_id_len(name),
+            _ => word_len(rest),
         };
         match rest.get(name_len) {
-            Some(b'<') => Some(&rest[..likely_bracketed_len(rest, b'<', b'>')?]),
-            _ => Some(&rest[..name_len]),
+            Some(b'<') => likely_bracketed_len(rest, b'<', b'>'),
+            _ => Some(name_len).filter(|len| (1..LONGEST_SPELLING).contains(len)),
         }
     }
 
@@ -90,11 +88,7 @@ impl<'c> Parser<'c> {
             return self.dialect_type();
         }
         let start = self.offset();
-        let Some(word) = self.peek_keyword().filter(|word| starts_builtin_type(word)) else {
-            let floats = FloatFormat::ALL.iter().map(|format| format.name());
-            let word = self.peek_keyword().unwrap_or_default();
-            return Err(self.expected("a type").with_suggestion(word, KEYWORDS.into_iter().chain(floats)));
-        };
+        let word = self.peek_keyword().filter(|word| starts_builtin_type(word)).ok_or_else(|| self.expected_type())?;
         let span = self.take(word.len());
         let context = self.context;
         match word {
@@ -113,6 +107,13 @@ impl<'c> Parser<'c> {
                 _ => Err(type_error(span, format!("an integer type has at most {WIDEST_INTEGER} bits"))),
             },
         }
+    }
+
+    #[cold]
+    fn expected_type(&self) -> Diagnostic {
+        let floats = FloatFormat::ALL.iter().map(|format| format.name());
+        let word = self.peek_keyword().unwrap_or_default();
+        self.expected("a type").with_suggestion(word, KEYWORDS.into_iter().chain(floats))
     }
 
     /// complex-type ::= `complex` `<` type `>`

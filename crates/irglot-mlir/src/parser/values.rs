@@ -1,6 +1,6 @@
 //! Uses and definitions of values.
 
-use irglot_ir::{Attr, Type, TypeKind, ValueId};
+use irglot_ir::{Attr, Module, Type, TypeKind, ValueId};
 use irglot_syntax::{Diagnostic, Span, closest, counted};
 
 use super::{NamedAttrs, OpState, Parser};
@@ -67,7 +67,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Reads a name that is being defined, such as `%x`.
-    #[inline]
+    #[inline(never)]
     pub fn value_name(&mut self) -> Result<Span> {
         self.sigil_name(b'%', "a value such as `%x`")
     }
@@ -76,13 +76,17 @@ impl<'c> Parser<'c> {
     #[inline]
     pub fn operand(&mut self) -> Result<Operand> {
         let name = self.value_name()?;
-        let mut result = 0;
-        if self.peek() == b'#' && self.cursor.peek_at(1).is_ascii_digit() {
-            let span = self.sigil_name(b'#', "a result's number")?;
-            result =
-                self.text(span)[1..].parse().map_err(|_| self.error(span, "no op has this many results"))?;
-        }
+        let result = if self.peek() == b'#' { self.result_number()? } else { 0 };
         Ok(Operand { name, result })
+    }
+
+    #[inline(never)]
+    fn result_number(&mut self) -> Result<u32> {
+        if !self.cursor.peek_at(1).is_ascii_digit() {
+            return Ok(0);
+        }
+        let span = self.sigil_name(b'#', "a result's number")?;
+        self.text(span)[1..].parse().map_err(|_| self.error(span, "no op has this many results"))
     }
 
     /// Reads an operand if one is next.
@@ -156,6 +160,7 @@ impl<'c> Parser<'c> {
         self.scopes.value_of(operand).map_or_else(|| self.undefined_value(operand, is_guess), Ok)
     }
 
+    #[inline(never)]
     fn undefined_value(&mut self, operand: Operand, is_guess: bool) -> Result<ValueId> {
         let unknown = self.context.unknown_type().id();
         if let Some(import) = self.reading.import(&mut self.module, &mut self.scopes, operand, unknown) {
@@ -192,7 +197,8 @@ impl<'c> Parser<'c> {
         if self.recovery.typo_searches > MOST_TYPO_SEARCHES || name.len() <= 2 {
             return None;
         }
-        let visible = || self.scopes.visible().map(|value| self.module.value(value).span());
+        let values = self.scopes.visible();
+        let visible = || values.iter().map(|&value| self.module.value(value).span());
         let meant = closest(name, visible().map(|span| self.text(span)))?;
         visible().find(|&span| self.text(span) == meant)
     }
@@ -204,6 +210,7 @@ impl<'c> Parser<'c> {
         if self.module.value(id).type_id() == ty.id() { Ok(id) } else { self.retyped_value(operand, id, ty) }
     }
 
+    #[inline(never)]
     fn retyped_value(&mut self, operand: Operand, id: ValueId, ty: Type<'c>) -> Result<ValueId> {
         let value = self.module.value(id);
         if matches!(ty.kind(), TypeKind::Unknown) {
@@ -220,13 +227,28 @@ impl<'c> Parser<'c> {
     }
 
     /// Gives the name at `span` to `count` values from `first` on.
-    #[inline]
+    #[inline(never)]
     pub(super) fn define(&mut self, span: Span, first: ValueId, count: u32) {
         if let Err(visible) = self.scopes.define(span, first, count) {
             self.report_redefinition(span, visible);
         }
         if !self.recovery.forward_uses.is_empty() {
             self.settle_forward_uses(span, first, count);
+        }
+    }
+
+    /// Defines the names that the `count` results of an op from `first` on are written with.
+    #[inline]
+    pub(super) fn define_results(&mut self, first: usize, count: usize) {
+        let span_of = |module: &Module, index| module.value(ValueId::from_index(index)).span();
+        let (mut start, end) = (first, first + count);
+        while start < end {
+            let name = span_of(&self.module, start);
+            let next = (start + 1..end).find(|&index| span_of(&self.module, index) != name).unwrap_or(end);
+            if !name.is_empty() {
+                self.define(name, ValueId::from_index(start), (next - start) as u32);
+            }
+            start = next;
         }
     }
 
@@ -237,6 +259,7 @@ impl<'c> Parser<'c> {
         self.report(error.with_note(self.module.value(first).span(), "first defined here"));
     }
 
+    #[inline(never)]
     fn settle_forward_uses(&mut self, span: Span, first: ValueId, count: u32) {
         let key = (self.scopes.isolation(), self.text(span));
         for forward in self.recovery.forward_uses.remove(&key).unwrap_or_default() {

@@ -11,7 +11,6 @@ use super::names::Names;
 use super::{PrintError, PrintOptions, Printer};
 use crate::program::Resource;
 use crate::registry::Definitions;
-use crate::signature::Signatures;
 use crate::{Program, codes};
 
 /// A smaller module is printed before another thread would have started.
@@ -90,7 +89,6 @@ impl<'m> Printer<'m> {
         // Every op has a location, and every location an alias.
         self.aliases
             .start_collecting((!self.options.debuginfo).then(|| aliased_ops(&program.module, self.registry)));
-        self.signatures = Signatures::new(&program.extras);
         self.ops(program.module.body(), false);
         self.out.clear();
         self.distinct_numbers.clear();

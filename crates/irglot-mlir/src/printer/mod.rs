@@ -105,7 +105,7 @@ pub struct Printer<'m> {
     templates: templates::Templates<'m>,
     aliases: aliases::Aliases,
     /// In the first pass, the signatures of the ops that were met.
-    signatures: Signatures<'m>,
+    signatures: Signatures,
     type_texts: types::TypeTexts,
     /// The number that each distinct attribute is printed with.
     distinct_numbers: foldhash::HashMap<u64, usize>,

@@ -182,7 +182,7 @@ impl<'m> Printer<'m> {
             self.attr(self.location_of(op));
             self.aliases.set_deferrable(false);
         }
-        if op.regions().len() > 0 || self.signatures.insert(op) {
+        if op.regions().len() > 0 || self.extras.is_none_or(|extras| self.signatures.insert(extras, op)) {
             self.custom_or_generic(op, known);
         }
     }

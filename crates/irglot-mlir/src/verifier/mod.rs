@@ -6,6 +6,7 @@
 mod blocks;
 mod parallel;
 mod passed;
+mod signatures;
 mod symbols;
 mod uses;
 mod walk;
@@ -17,6 +18,7 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, Context, Op, OpId, Type};
 use irglot_syntax::{Code, Diagnostic};
 pub(crate) use parallel::verify;
+pub(crate) use signatures::{BATCH, SignatureCheck};
 pub use symbols::Lookup;
 
 use crate::registry::{Definitions, Known};
@@ -37,7 +39,10 @@ pub struct Verifier<'m> {
 
 impl<'m> Verifier<'m> {
     fn new(program: &'m Program) -> Self {
-        let (context, config) = (program.module.context(), &program.config);
+        Self::of(program.module.context(), &program.config, program.has_unknown_value())
+    }
+
+    fn of(context: &'m Context, config: &'m Config, has_unknown_value: bool) -> Self {
         Self {
             context,
             config,
@@ -45,7 +50,7 @@ impl<'m> Verifier<'m> {
             symbol_tables: RefCell::default(),
             faulty: RefCell::default(),
             passed: passed::Passed::default(),
-            meets_unknowns: context.has_unknown_parts() || program.has_unknown_value(),
+            meets_unknowns: context.has_unknown_parts() || has_unknown_value,
         }
     }
 

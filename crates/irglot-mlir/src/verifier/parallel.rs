@@ -5,19 +5,14 @@
 
 use std::ops::Range;
 
-use irglot_ir::OpId;
 use irglot_syntax::Diagnostics;
 use rayon::prelude::*;
 
-use super::{Verifier, walk};
+use super::{SignatureCheck, walk};
 use crate::Program;
-use crate::signature::Signatures;
 
 /// A smaller module is verified before another thread would have started.
 const FEWEST_OPS: usize = 4096;
-
-/// Few enough ops for them and their types to stay in a cache.
-const BATCH: usize = 1024;
 
 pub(crate) fn verify(program: &Program, diagnostics: &mut Diagnostics) {
     let count = program.module.op_count();
@@ -27,33 +22,16 @@ pub(crate) fn verify(program: &Program, diagnostics: &mut Diagnostics) {
 }
 
 /// Each thread takes a range of ids, wherever in the nesting it starts, so one huge function is shared too.
-fn is_valid(program: &Program) -> bool {
-    let count = program.module.op_count();
-    let size = count.div_ceil(rayon::current_num_threads());
-    let shares = || (0..count).into_par_iter().step_by(size).map(|start| start..(start + size).min(count));
-    // The other rules rely on the signatures, also on those of ops in another share.
-    shares().all(|share| signatures_hold(program, share))
-        && shares().all(|share| walk::share_is_valid(program, share))
+fn shares(ops: Range<usize>) -> impl ParallelIterator<Item = Range<usize>> {
+    let (size, end) = (ops.len().div_ceil(rayon::current_num_threads()).max(1), ops.end);
+    ops.into_par_iter().step_by(size).map(move |start| start..end.min(start + size))
 }
 
-/// Checks ops of one name together, as a processor runs the same rules again much faster than others.
-fn signatures_hold(program: &Program, share: Range<usize>) -> bool {
-    let (verifier, mut signatures) = (Verifier::new(program), Signatures::new(&program.extras));
-    let ops = share.map(|index| program.module.op(OpId::from_index(index)));
-    let mut new_ops = ops.filter(|&op| signatures.insert(op)).map(|op| (op.name_id(), op.id())).peekable();
-    let mut batch = Vec::new();
-    while new_ops.peek().is_some() {
-        batch.extend(new_ops.by_ref().take(BATCH));
-        batch.sort_unstable();
-        let holds = |op: OpId| {
-            let op = program.module.op(op);
-            verifier
-                .definition(op)
-                .is_none_or(|definition| definition.verify_signature(&verifier, op).is_ok())
-        };
-        if !batch.drain(..).all(|(_, op)| holds(op)) {
-            return false;
-        }
-    }
-    true
+fn is_valid(program: &Program) -> bool {
+    let Program { module, extras, config, .. } = program;
+    let signatures_hold =
+        |share| SignatureCheck::default().passes(module, extras, config, share, program.has_unknown_value());
+    // The other rules rely on the signatures, also on those of ops in another share.
+    shares(extras.checked_ops..module.op_count()).all(signatures_hold)
+        && shares(0..module.op_count()).all(|share| walk::share_is_valid(program, share))
 }

@@ -23,6 +23,8 @@ pub enum Lookup<'m> {
 pub(super) struct Table<'m> {
     /// The first op with each name.
     symbols: HashMap<&'m str, Op<'m>>,
+    /// The later ones, each after the first with its name.
+    redefinitions: Vec<(Op<'m>, Op<'m>)>,
     has_opaque_op: bool,
 }
 
@@ -34,11 +36,12 @@ impl<'m> Verifier<'m> {
     fn with_table<T>(&self, owner: Op<'m>, read: impl FnOnce(&Table<'m>) -> T) -> T {
         let mut tables = self.symbol_tables.borrow_mut();
         read(tables.entry(owner.id()).or_insert_with(|| {
-            let mut table = Table { symbols: HashMap::default(), has_opaque_op: false };
+            let mut table = Table { symbols: HashMap::default(), redefinitions: Vec::new(), has_opaque_op: false };
             for op in members(owner) {
                 table.has_opaque_op |= op.is_opaque();
                 if let Some(name) = op.symbol_name().filter(|_| !op.is_opaque()) {
-                    table.symbols.entry(name).or_insert(op);
+                    let first = *table.symbols.entry(name).or_insert(op);
+                    table.redefinitions.extend((first != op).then_some((first, op)));
                 }
             }
             table
@@ -102,10 +105,8 @@ impl<'m> Verifier<'m> {
         if traits.has(OpTraits::SYMBOL_TABLE) && !has_one_block {
             return error("is a symbol table, so it needs one region of one block");
         }
-        if !traits.has(OpTraits::SYMBOL) || op.attr("sym_name").is_none() {
-            return Ok(());
-        }
-        if op.attr("sym_name").and_then(Attr::as_bytes).is_none() {
+        let Some(name) = op.attr("sym_name").filter(|_| traits.has(OpTraits::SYMBOL)) else { return Ok(()) };
+        if name.as_bytes().is_none() {
             return error("needs a string as its `sym_name`");
         }
         if op
@@ -121,14 +122,10 @@ impl<'m> Verifier<'m> {
     }
 
     pub(super) fn redefined_symbols(&self, table: Op<'m>) -> Vec<Diagnostic> {
-        let redefinition = |op: Op<'m>| {
-            let name = op.symbol_name().filter(|_| !op.is_opaque())?;
-            let first = self.with_table(table, |table| table.symbols[name]);
-            (first != op).then(|| {
-                Diagnostic::verify(codes::REDEFINED, op.name_span(), format!("`@{name}` is defined twice"))
-                    .with_note(first.name_span(), "first defined here")
-            })
+        let error = |&(first, op): &(Op<'m>, Op<'m>)| {
+            let message = format!("`@{}` is defined twice", op.symbol_name().unwrap_or_default());
+            Diagnostic::verify(codes::REDEFINED, op.name_span(), message).with_note(first.name_span(), "first defined here")
         };
-        members(table).filter_map(redefinition).collect()
+        self.with_table(table, |table| table.redefinitions.iter().map(error).collect())
     }
 }

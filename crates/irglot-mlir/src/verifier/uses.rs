@@ -79,14 +79,16 @@ impl<'m> Scopes<'m> {
     #[inline(always)]
     fn are_defined_above(&self, op: Op<'m>) -> bool {
         let floor = self.open.last().map_or(0, |innermost| innermost.floor);
-        op.operand_ids().iter().all(|&id| {
-            let value = op.module().value(id);
+        for value in op.operand_ids().iter().map(|&id| op.module().value(id)) {
             let (definer, Some(block)) = (value.defining_op().map(Op::id), value.block()) else {
                 return false;
             };
             let level = usize::from(self.block_levels[block.id().index()]);
-            level > floor && definer < self.open[level - 1].current
-        })
+            if level <= floor || definer >= self.open[level - 1].current {
+                return false;
+            }
+        }
+        true
     }
 
     #[inline(always)]

@@ -3,19 +3,21 @@
 use std::ops::Range;
 
 use irglot_ir::{Op, Region};
-use irglot_syntax::{Diagnostics, with_stack};
+use irglot_syntax::{Diagnostic, Diagnostics, with_stack};
 
 use super::Verifier;
 use super::uses::Scopes;
+use crate::program::Extras;
 use crate::registry::Known;
 use crate::signature::Signatures;
 use crate::{OpTraits, Program, Result};
 
 struct Walk<'a, 'm> {
     verifier: &'a Verifier<'m>,
+    extras: &'m Extras,
     diagnostics: &'a mut Diagnostics,
     /// Absent if all signatures are known to hold.
-    signatures: Option<Signatures<'m>>,
+    signatures: Option<Signatures>,
     /// The ids of the ops to verify. Those around them are entered, and the others skipped.
     share: Range<usize>,
     scopes: Scopes<'m>,
@@ -23,7 +25,7 @@ struct Walk<'a, 'm> {
 }
 
 pub(super) fn verify_all(program: &Program, diagnostics: &mut Diagnostics) {
-    run(program, diagnostics, Some(Signatures::new(&program.extras)), 0..usize::MAX);
+    run(program, diagnostics, Some(Signatures::default()), 0..usize::MAX);
 }
 
 /// Verifies some ops of a module that is numbered in post-order, and whose signatures all hold.
@@ -36,13 +38,13 @@ pub(super) fn share_is_valid(program: &Program, share: Range<usize>) -> bool {
 fn run<'m>(
     program: &'m Program,
     diagnostics: &mut Diagnostics,
-    signatures: Option<Signatures<'m>>,
+    signatures: Option<Signatures>,
     share: Range<usize>,
 ) {
     let verifier = Verifier::new(program);
     let scopes = Scopes::new(&program.module);
     let mut walk =
-        Walk { verifier: &verifier, diagnostics, signatures, share, scopes, symbol_users: Vec::new() };
+        Walk { verifier: &verifier, extras: &program.extras, diagnostics, signatures, share, scopes, symbol_users: Vec::new() };
     for op in program.module.body().ops() {
         walk.op(op);
     }
@@ -57,10 +59,13 @@ fn run<'m>(
 impl<'m> Walk<'_, 'm> {
     #[inline]
     fn passes(&mut self, op: Op<'m>, check: Result) -> bool {
-        let Err(error) = check else { return true };
+        check.map_err(|error| self.report(op, error)).is_ok()
+    }
+
+    #[cold]
+    fn report(&mut self, op: Op<'m>, error: Diagnostic) {
         self.diagnostics.push(error);
         self.verifier.faulty.borrow_mut().insert(op.id());
-        false
     }
 
     /// Verifies an op with all in it, and says whether it is valid.
@@ -131,7 +136,7 @@ impl<'m> Walk<'_, 'm> {
         }
         let Some(Known { definition, traits, .. }) = known else { return Ok(()) };
         if let Some(signatures) = &mut self.signatures {
-            signatures.once(op, || definition.verify_signature(verifier, op))?;
+            signatures.once(self.extras, op, || definition.verify_signature(verifier, op))?;
         }
         if traits.has(OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE) {
             verifier.check_symbol_traits(op, traits)?;

@@ -2,78 +2,17 @@
 
 use std::fmt::Display;
 
-use irglot_ir::{Attr, BlockId, Context, RegionId, Type, TypeId};
+use irglot_ir::{Attr, BlockId, Context, RegionId, Type};
 use irglot_syntax::{Diagnostic, Span};
 
 use super::DefinedOp;
+use super::given::{Given, members};
 use super::relation::{Term, Terms, TypeSource, group_terms};
 use super::signature::Arity;
 use crate::engine::Env;
 use crate::engine::enums::Enum;
-use crate::engine::key::{Key, Part, Tag};
+use crate::engine::key::{Key, Part};
 use crate::{NamedAttrs, OpState, Operand, Parser, Result};
-
-/// Items in the order they were read, each with the group that it belongs to.
-type Tagged<T> = Vec<(Tag, T)>;
-
-#[inline]
-pub(super) fn members<T: Copy>(items: &[(Tag, T)], part: Part) -> impl Iterator<Item = T> + Clone {
-    let tag = part.tag();
-    items.iter().filter(move |(it, _)| *it == tag).map(|&(_, item)| item)
-}
-
-/// What a custom form has given so far.
-#[derive(Default)]
-pub(super) struct Given {
-    pub operands: Tagged<Operand>,
-    pub types: Tagged<TypeId>,
-    pub regions: Tagged<RegionId>,
-    pub successors: Tagged<BlockId>,
-    /// The length of each list in the groups of lists.
-    pub lengths: Tagged<i64>,
-    /// A bit for each group whose types were given, even as none.
-    typed: [u64; 8],
-}
-
-/// Where a group of operands or results is in [`Given::typed`]. No op has 255 groups.
-#[inline(always)]
-fn bit_of(part: Part) -> Option<usize> {
-    match part {
-        Part::Operand(index) => Some(index.into()),
-        Part::Operands => Some(255),
-        Part::Result(index) => Some(256 + usize::from(index)),
-        Part::Results => Some(511),
-        _ => None,
-    }
-}
-
-impl Given {
-    #[inline(always)]
-    pub fn is_typed(&self, part: Part) -> bool {
-        bit_of(part).is_some_and(|bit| self.typed[bit / 64] >> (bit % 64) & 1 == 1)
-    }
-
-    #[inline(always)]
-    pub fn set_typed(&mut self, part: Part) {
-        if let Some(bit) = bit_of(part) {
-            self.typed[bit / 64] |= 1 << (bit % 64);
-        }
-    }
-
-    pub fn has_result_types(&self) -> bool {
-        self.typed[4..] != [0; 4]
-    }
-
-    #[inline]
-    fn clear(&mut self) {
-        self.operands.clear();
-        self.types.clear();
-        self.regions.clear();
-        self.successors.clear();
-        self.lengths.clear();
-        self.typed = [0; _];
-    }
-}
 
 /// Collects the parts of an op, in any order.
 ///
@@ -82,7 +21,7 @@ impl Given {
 pub struct OpBuilder<'c> {
     pub(super) definition: &'c DefinedOp,
     pub(super) env: Env<'c>,
-    pub(super) state: OpState<'c>,
+    pub(super) state: Box<OpState<'c>>,
     pub(super) given: Given,
 }
 
@@ -92,31 +31,35 @@ impl<'c> OpBuilder<'c> {
     pub(super) fn build(
         definition: &'c DefinedOp,
         parser: &mut Parser<'c>,
-        state: &mut OpState<'c>,
+        state: &mut Box<OpState<'c>>,
         fill: impl FnOnce(&mut Parser<'c>, &mut Self) -> Result,
     ) -> Result {
-        let mut builder = parser.spare_builders.pop().unwrap_or_else(|| {
-            let state = OpState::new(parser.context(), "", Span::default());
-            Box::new(Self { definition, env: Env::of_parser(parser), state, given: Given::default() })
-        });
+        let mut builder = parser.spare_builders.pop().unwrap_or_else(|| Self::spare(definition, parser));
         builder.definition = definition;
+        builder.given.start(&definition.signature);
         std::mem::swap(state, &mut builder.state);
         let result = fill(parser, &mut builder);
         std::mem::swap(state, &mut builder.state);
-        builder.given.clear();
         parser.spare_builders.push(builder);
         result
     }
 
+    #[cold]
+    fn spare(definition: &'c DefinedOp, parser: &Parser<'c>) -> Box<Self> {
+        let state = OpState::spare(parser.context());
+        Box::new(Self { definition, env: Env::of_parser(parser), state, given: Given::default() })
+    }
+
+    // The methods that take a key are inlined as far as this, so that the hash of a name is a constant.
     #[inline(always)]
     #[track_caller]
     fn part<'k>(&self, key: impl Into<Key<'k>>) -> Part {
-        key.into().resolve(&self.definition.name, |name| self.definition.signature.find(name))
+        self.definition.part(key.into())
     }
 
     #[inline]
     pub(super) fn types_of(&self, part: Part) -> impl Iterator<Item = Type<'c>> {
-        members(&self.given.types, part).map(|id| self.env.context.ty(id))
+        self.given.group(part).types.iter().map(|&id| self.env.context.ty(id))
     }
 
     /// The context to make types and attributes in.
@@ -148,61 +91,64 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// Whether the definition has a part with this name, for hooks that several ops share.
-    #[inline]
-    pub fn declares(&self, name: &str) -> bool {
-        self.definition.signature.find(name).is_some()
+    #[inline(always)]
+    pub fn declares<'k>(&self, key: impl Into<Key<'k>>) -> bool {
+        self.definition.declares(key.into())
     }
 
     /// Adds an operand to a group.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn add_operand<'k>(&mut self, key: impl Into<Key<'k>>, operand: Operand) {
-        self.add_operands(key, [operand]);
+        self.given.add_operand(self.part(key), operand);
     }
 
     /// Adds operands to a group.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn add_operands<'k>(&mut self, key: impl Into<Key<'k>>, operands: impl IntoIterator<Item = Operand>) {
         let part = self.part(key);
-        operands.into_iter().for_each(|operand| self.given.operands.push((part.tag(), operand)));
+        operands.into_iter().for_each(|operand| self.given.add_operand(part, operand));
     }
 
     /// Adds one list to a group that is declared `variadic($lengths)`.
     #[track_caller]
     pub fn add_list<'k>(&mut self, key: impl Into<Key<'k>>, operands: impl IntoIterator<Item = Operand>) {
-        let (part, before) = (self.part(key), self.given.operands.len());
+        let part = self.part(key);
+        let before = self.given.group(part).operands.len();
         self.add_operands(Key::of(part), operands);
-        self.given.lengths.push((part.tag(), (self.given.operands.len() - before) as i64));
+        self.given.lengths.push((part, (self.given.group(part).operands.len() - before) as i64));
     }
 
     /// How many members a group of operands, regions or successors has so far.
+    #[inline(always)]
     #[track_caller]
     pub fn count<'k>(&self, key: impl Into<Key<'k>>) -> usize {
         TypeSource::count(self, self.part(key))
     }
 
     /// Adds a type to a group of operands or results.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn add_type<'k>(&mut self, key: impl Into<Key<'k>>, ty: Type<'c>) {
-        self.add_types(key, [ty]);
+        self.given.add_types(self.part(key), ty.id(), 1);
     }
 
     /// Adds types to a group of operands or results. In the end each operand needs one.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn add_types<'k>(&mut self, key: impl Into<Key<'k>>, types: impl IntoIterator<Item = Type<'c>>) {
         let part = self.part(key);
-        self.given.set_typed(part);
-        types.into_iter().for_each(|ty| self.given.types.push((part.tag(), ty.id())));
+        self.given.group_mut(part).is_typed = true;
+        types.into_iter().for_each(|ty| self.given.add_types(part, ty.id(), 1));
     }
 
     /// Gives the same type to every operand that a group has so far.
+    #[inline(always)]
     #[track_caller]
     pub fn add_type_for_each<'k>(&mut self, key: impl Into<Key<'k>>, ty: Type<'c>) {
-        let key = Key::of(self.part(key));
-        self.add_types(key, std::iter::repeat_n(ty, self.count(key)));
+        let part = self.part(key);
+        self.given.add_types(part, ty.id(), TypeSource::count(self, part));
     }
 
     /// The types that a group has so far.
@@ -218,19 +164,30 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// Sets an attribute or a property.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn set<'k>(&mut self, key: impl Into<Key<'k>>, value: Attr<'c>) {
-        if let Part::Attribute(index) = self.part(key) {
+        self.set_part(self.part(key), value);
+    }
+
+    #[inline(never)]
+    fn set_part(&mut self, part: Part, value: Attr<'c>) {
+        if let Part::Attribute(index) = part {
             let name = self.definition.signature.attribute(index).name.id(self.env.context);
             self.state.properties.set_id(name, value);
         }
     }
 
     /// An attribute or a property so far, whether it was set, stood in a dictionary or has a default.
+    #[inline(always)]
     #[track_caller]
     pub fn get<'k>(&self, key: impl Into<Key<'k>>) -> Option<Attr<'c>> {
-        let Part::Attribute(index) = self.part(key) else { return None };
+        self.attribute(self.part(key))
+    }
+
+    #[inline(never)]
+    fn attribute(&self, part: Part) -> Option<Attr<'c>> {
+        let Part::Attribute(index) = part else { return None };
         let field = self.definition.signature.attribute(index);
         let name = field.name.id(self.env.context);
         let given = self.state.attributes.get_id(name).or_else(|| self.state.properties.get_id(name));
@@ -256,10 +213,10 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// Adds a region. One that is never added has no blocks.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn add_region<'k>(&mut self, key: impl Into<Key<'k>>, region: RegionId) {
-        self.given.regions.push((self.part(key).tag(), region));
+        self.given.regions.push((self.part(key), region));
     }
 
     /// The first region of a group so far.
@@ -283,11 +240,11 @@ impl<'c> OpBuilder<'c> {
     /// Adds a successor.
     #[track_caller]
     pub fn add_successor<'k>(&mut self, key: impl Into<Key<'k>>, block: BlockId) {
-        self.given.successors.push((self.part(key).tag(), block));
+        self.given.successors.push((self.part(key), block));
     }
 
     /// Reads a part as `$part` in a format would: operands, an attribute, regions or successors.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn parse<'k>(&mut self, parser: &mut Parser<'c>, key: impl Into<Key<'k>>) -> Result {
         self.parse_part(parser, self.part(key))
@@ -323,15 +280,23 @@ impl<'c> TypeSource<'c> for OpBuilder<'c> {
             return self.env.type_in(value).or_else(unknown).map(|ty| Terms::One(Term::Type(ty)));
         }
         let is_list = !matches!(self.definition.signature.arity(part), Arity::One | Arity::Optional);
-        group_terms(is_list, self.types_of(part)).filter(|_| self.given.is_typed(part))
+        group_terms(is_list, self.types_of(part)).filter(|_| self.given.group(part).is_typed)
+    }
+
+    #[inline]
+    fn only_type(&self, part: Part) -> Option<Type<'c>> {
+        match part {
+            Part::Attribute(_) => self.env.type_in(self.attribute(part)?),
+            _ => self.types_of(part).next(),
+        }
     }
 
     fn count(&self, part: Part) -> usize {
         match part {
-            Part::Operand(_) | Part::Operands => members(&self.given.operands, part).count(),
+            Part::Operand(_) | Part::Operands => self.given.group(part).operands.len(),
             Part::Region(_) | Part::Regions => members(&self.given.regions, part).count(),
             Part::Successor(_) | Part::Successors => members(&self.given.successors, part).count(),
-            _ => members(&self.given.types, part).count(),
+            _ => self.given.group(part).types.len(),
         }
     }
 }

@@ -5,89 +5,64 @@ use irglot_syntax::{Diagnostic, counted, limits};
 use smallvec::SmallVec;
 
 use super::OpBuilder;
-use super::builder::members;
+use super::given::{GivenGroup, members};
 use super::inference::{Rule, Source, side_of};
 use super::relation::{Term, Terms, TypeSource};
-use super::signature::{Arity, Group, Values};
+use super::signature::{Arity, Group};
 use crate::engine::codes;
 use crate::engine::constraint::Subject;
-use crate::engine::key::{Key, Part, Tag};
+use crate::engine::key::{Key, Part};
 use crate::{Parser, Result};
 
-/// Moves the items that were given as one list, `all`, into the groups of `values`.
-fn distribute<T>(items: &mut [(Tag, T)], all: Part, values: &Values, group: fn(u8) -> Part) {
-    let count = items.iter().filter(|(tag, _)| *tag == all.tag()).count();
-    if count == 0 {
-        return;
-    }
-    for ((tag, _), index) in items.iter_mut().filter(|(tag, _)| *tag == all.tag()).zip(values.assign(count)) {
-        *tag = group(index).tag();
-    }
-}
-
 /// Puts the members of each group together, in the order of the groups.
-#[inline]
-fn sort_by_part<T>(items: &mut [(Tag, T)]) {
-    if !items.is_sorted_by_key(|(tag, _)| *tag) {
-        items.sort_by_key(|(tag, _)| *tag);
+fn sort_by_part<T>(items: &mut [(Part, T)]) {
+    if items.len() > 1 {
+        items.sort_by_key(|(part, _)| *part);
     }
-}
-
-/// Splits off the members of `part` that sorted `items` start with.
-#[inline]
-fn take_members<'a, T>(items: &mut &'a [(Tag, T)], part: Part) -> &'a [(Tag, T)] {
-    let (own, others) = items.split_at(items.iter().take_while(|(it, _)| *it == part.tag()).count());
-    *items = others;
-    own
-}
-
-/// How many of the sorted `items` each group of `values` has.
-fn group_sizes<T>(mut items: &[(Tag, T)], values: &Values, group: fn(u8) -> Part) -> SmallVec<[i64; 8]> {
-    let mut sizes = SmallVec::new();
-    for index in 0..values.groups.len() as u8 {
-        sizes.push(take_members(&mut items, group(index)).len() as i64);
-    }
-    sizes
 }
 
 impl<'c> OpBuilder<'c> {
     pub(super) fn finish(&mut self, parser: &mut Parser<'c>, rules: &[Rule]) -> Result {
         let (definition, signature) = (self.definition, &self.definition.signature);
-        let lists_operands = self.given.operands.iter().any(|(tag, _)| *tag == Part::Operands.tag());
-        let lists_results = self.given.is_typed(Part::Results);
-        if lists_operands {
-            distribute(&mut self.given.operands, Part::Operands, &signature.operands, Part::Operand);
-        }
-        if self.given.is_typed(Part::Operands) {
-            self.distribute_operand_types()?;
+        let all_operands = self.given.group(Part::Operands);
+        let (lists_operands, lists_results) = (!all_operands.operands.is_empty(), self.given.group(Part::Results).is_typed);
+        if lists_operands || all_operands.is_typed {
+            self.distribute_operands()?;
         }
         if lists_results {
-            distribute(&mut self.given.types, Part::Results, &signature.results, Part::Result);
-            (0..signature.results.groups.len() as u8)
-                .for_each(|group| self.given.set_typed(Part::Result(group)));
+            self.distribute_results();
         }
         self.infer(rules);
-        if definition.hooks.infer.is_none() {
+        if definition.hooks.infer.is_none() && self.lacks_types() {
             self.leave_types_unknown();
         }
         self.resolve_operands(parser)?;
         if let Some(infer) = definition.hooks.infer
-            && !self.given.has_result_types()
+            && !self.given.result_groups().iter().any(|group| group.is_typed)
         {
             infer(self)?;
-            distribute(&mut self.given.types, Part::Results, &signature.results, Part::Result);
+            self.distribute_results();
         }
         if let Some(finish) = definition.hooks.finish {
             finish(parser, self)?;
         }
         self.add_results(lists_results)?;
-        self.set_sizes(!lists_operands, !lists_results);
+        if let Some(attribute) = signature.operands.segments.filter(|_| !lists_operands) {
+            self.set_sizes(attribute, Part::Operands);
+        }
+        if let Some(attribute) = signature.results.segments.filter(|_| !lists_results) {
+            self.set_sizes(attribute, Part::Results);
+        }
+        if signature.operands.has_lists {
+            self.set_lengths();
+        }
         if signature.regions.len() + self.given.regions.len() + self.given.successors.len() > 0 {
             self.add_regions_and_successors(parser);
         }
         Ok(())
     }
 
+    #[cold]
     fn count_error(&self, operands: usize, types: usize) -> Diagnostic {
         let message = format!(
             "`{}` has {} here, but {}",
@@ -98,30 +73,48 @@ impl<'c> OpBuilder<'c> {
         Diagnostic::syntax(codes::SIGNATURE, self.name_span(), message)
     }
 
-    /// Gives each group of operands its share of the types that were listed for all.
-    fn distribute_operand_types(&mut self) -> Result {
-        let given = members(&self.given.types, Part::Operands).count();
-        if given != self.given.operands.len() {
-            return Err(self.count_error(self.given.operands.len(), given));
+    /// Moves the operands, and then their types, that were given as one list into their groups.
+    #[inline(never)]
+    fn distribute_operands(&mut self) -> Result {
+        let (all, groups) = self.given.listed_operands();
+        let shares = self.definition.signature.operands.assign(all.operands.len());
+        all.operands.drain(..).zip(shares).for_each(|(operand, group)| groups[usize::from(group)].operands.push(operand));
+        if !all.is_typed {
+            return Ok(());
         }
-        let mut groups: SmallVec<[Tag; 8]> = self.given.operands.iter().map(|(tag, _)| *tag).collect();
-        groups.sort_unstable();
-        for ((tag, _), group) in
-            self.given.types.iter_mut().filter(|(tag, _)| *tag == Part::Operands.tag()).zip(groups)
-        {
-            *tag = group;
+        let (operands, types) = (groups.iter().map(|group| group.operands.len()).sum(), all.types.len());
+        if operands != types {
+            return Err(self.count_error(operands, types));
         }
-        (0..self.definition.signature.operands.groups.len() as u8)
-            .for_each(|group| self.given.set_typed(Part::Operand(group)));
+        let mut types = all.types.drain(..);
+        for group in groups {
+            group.types.extend(types.by_ref().take(group.operands.len()));
+            group.is_typed = true;
+        }
         Ok(())
     }
 
+    /// Moves the types of the results, if they were given as one list, into their groups.
+    #[inline(never)]
+    fn distribute_results(&mut self) {
+        let (all, groups) = self.given.listed_results();
+        if let [only] = groups {
+            all.types.iter().for_each(|&ty| only.types.push(ty));
+        } else {
+            let shares = self.definition.signature.results.assign(all.types.len());
+            all.types.iter().zip(shares).for_each(|(&ty, group)| groups[usize::from(group)].types.push(ty));
+        }
+        all.types.clear();
+        groups.iter_mut().for_each(|group| group.is_typed |= all.is_typed);
+    }
+
     /// Applies rules until none finds another type.
+    #[inline]
     fn infer(&mut self, rules: &[Rule]) {
         loop {
             let (mut has_found, mut has_failed) = (false, false);
             for rule in rules {
-                if !self.given.is_typed(rule.target) {
+                if !self.given.group(rule.target).is_typed {
                     let is_found = self.apply(rule).is_some();
                     has_found |= is_found;
                     has_failed |= !is_found;
@@ -133,11 +126,20 @@ impl<'c> OpBuilder<'c> {
         }
     }
 
+    #[inline]
+    fn lacks_types(&self) -> bool {
+        let results = &self.given.result_groups()[..self.definition.signature.results.groups.len()];
+        self.given.operand_groups().iter().any(|group| !group.is_typed & !group.operands.is_empty())
+            || results.iter().any(|group| !group.is_typed)
+    }
+
     /// A type that follows from an unknown one, or by a rule that the definition lacks, is unknown too.
+    #[inline(never)]
     fn leave_types_unknown(&mut self) {
         let (definition, env) = (self.definition, self.env);
+        let has_doubts = |group: &GivenGroup| group.types.iter().any(|&ty| env.doubts(env.context.ty(ty)));
         if definition.library.hooks.is_closed
-            && !self.given.types.iter().any(|&(_, ty)| env.doubts(env.context.ty(ty)))
+            && !self.given.operand_groups().iter().chain(self.given.result_groups()).any(has_doubts)
         {
             return;
         }
@@ -146,31 +148,42 @@ impl<'c> OpBuilder<'c> {
                 Part::Operand(_) => TypeSource::count(self, part),
                 _ => usize::from(definition.signature.arity(part) == Arity::One),
             };
-            if !self.given.is_typed(part) && count > 0 {
-                self.add_types(Key::of(part), std::iter::repeat_n(env.context.unknown_type(), count));
+            if !self.given.group(part).is_typed && count > 0 {
+                self.given.add_types(part, env.context.unknown_type().id(), count);
             }
         }
     }
 
+    #[inline(never)]
     fn apply(&mut self, rule: &Rule) -> Option<()> {
-        let (definition, env) = (self.definition, self.env);
-        let group = definition.signature.group(rule.target)?;
+        let env = self.env;
         let ty = match rule.source {
             Source::SameAs(part) => self.types_of(part).next()?,
-            Source::Built => group.built.ty(env.context, || group.constraint.built_type(env))?,
-            Source::Side(relation, side) => {
-                match side_of(&definition.relations, relation, side).evaluate(self, env)? {
-                    Terms::One(Term::Type(ty)) => ty,
-                    terms => return self.apply_terms(rule, group, &terms),
-                }
+            Source::Built => {
+                let group = self.definition.signature.group(rule.target)?;
+                group.built.ty(env.context, || group.constraint.built_type(env))?
             }
+            Source::Side(.., Some(plain)) if let Some(ty) = plain.evaluate(self) => ty,
+            Source::Side(relation, side, _) => return self.apply_side(rule, relation, side),
         };
-        let count = if let Part::Operand(_) = rule.target {
-            members(&self.given.operands, rule.target).count()
-        } else {
-            1
-        };
-        self.add_types(Key::of(rule.target), std::iter::repeat_n(ty, count));
+        self.give_one_type(rule.target, ty);
+        Some(())
+    }
+
+    /// Gives the type to every operand of a group, or makes one result of it.
+    #[inline]
+    fn give_one_type(&mut self, part: Part, ty: Type<'c>) {
+        let count = if let Part::Operand(_) = part { self.given.group(part).operands.len() } else { 1 };
+        self.given.add_types(part, ty.id(), count);
+    }
+
+    #[inline(never)]
+    fn apply_side(&mut self, rule: &Rule, relation: usize, side: usize) -> Option<()> {
+        let group = self.definition.signature.group(rule.target)?;
+        match side_of(&self.definition.relations, relation, side).evaluate(self, self.env)? {
+            Terms::One(Term::Type(ty)) => self.give_one_type(rule.target, ty),
+            terms => self.apply_terms(rule, group, &terms)?,
+        }
         Some(())
     }
 
@@ -189,24 +202,16 @@ impl<'c> OpBuilder<'c> {
         Some(())
     }
 
+    #[inline]
     fn resolve_operands(&mut self, parser: &mut Parser<'c>) -> Result {
-        sort_by_part(&mut self.given.operands);
-        sort_by_part(&mut self.given.types);
-        let (mut all_operands, mut all_types) = (&self.given.operands[..], &self.given.types[..]);
-        // An op without operands has one group all the same, for those that it should not have.
-        for group in 0..self.definition.signature.operands.groups.len().max(1) as u8 {
-            let part = Part::Operand(group);
-            let (operands, types) =
-                (take_members(&mut all_operands, part), take_members(&mut all_types, part));
+        for (index, GivenGroup { operands, types, is_typed }) in self.given.operand_groups().iter().enumerate() {
             if operands.len() != types.len() {
-                let is_typed = self.given.is_typed(part);
-                return Err(if is_typed {
-                    self.count_error(operands.len(), types.len())
-                } else {
-                    self.untyped(part)
+                return Err(match is_typed {
+                    true => self.count_error(operands.len(), types.len()),
+                    false => self.untyped(Part::Operand(index as u8)),
                 });
             }
-            for (&(_, operand), &(_, ty)) in operands.iter().zip(types) {
+            for (&operand, &ty) in operands.iter().zip(types) {
                 parser.resolve(&mut self.state, operand, self.env.context.ty(ty))?;
             }
         }
@@ -214,6 +219,7 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// The error for a type that cannot be found, which is usually because of one that is given.
+    #[cold]
     fn untyped(&self, part: Part) -> Diagnostic {
         let signature = &self.definition.signature;
         let refused = |part: Part| {
@@ -231,34 +237,35 @@ impl<'c> OpBuilder<'c> {
         Diagnostic::syntax(codes::CONSTRAINT, self.name_span(), format!("`{}` {complaint}", self.name()))
     }
 
+    #[inline]
     fn add_results(&mut self, lists_results: bool) -> Result {
-        let signature = &self.definition.signature;
-        for group in 0..signature.results.groups.len().max(1) as u8 {
-            let (part, before) = (Part::Result(group), self.state.results.len());
-            members(&self.given.types, part).for_each(|ty| self.state.results.push(self.env.context.ty(ty)));
-            let is_lacking = self.state.results.len() == before && signature.arity(part) == Arity::One;
-            if is_lacking && !lists_results && !self.given.is_typed(part) {
+        for (index, group) in self.given.result_groups().iter().enumerate() {
+            group.types.iter().for_each(|&ty| self.state.results.push(self.env.context.ty(ty)));
+            let part = Part::Result(index as u8);
+            if !group.is_typed && !lists_results && self.definition.signature.arity(part) == Arity::One {
                 return Err(self.untyped(part));
             }
         }
         Ok(())
     }
 
-    fn set_sizes(&mut self, has_operand_groups: bool, has_result_groups: bool) {
+    /// Sets the attribute that has the size of each group among `all` operands, or results.
+    #[inline(never)]
+    fn set_sizes(&mut self, attribute: u8, all: Part) {
+        let (signature, mut sizes) = (&self.definition.signature, SmallVec::<[i64; 8]>::new());
+        if all == Part::Operands {
+            let groups = &self.given.operand_groups()[..signature.operands.groups.len()];
+            groups.iter().for_each(|group| sizes.push(group.operands.len() as i64));
+        } else {
+            let groups = &self.given.result_groups()[..signature.results.groups.len()];
+            groups.iter().for_each(|group| sizes.push(group.types.len() as i64));
+        }
+        self.set(Key::of(Part::Attribute(attribute)), self.context().dense_array_attr(32, &sizes));
+    }
+
+    #[inline(never)]
+    fn set_lengths(&mut self) {
         let signature = &self.definition.signature;
-        if let Some(attribute) = signature.operands.segments.filter(|_| has_operand_groups) {
-            let sizes = group_sizes(&self.given.operands, &signature.operands, Part::Operand);
-            self.set(Key::of(Part::Attribute(attribute)), self.context().dense_array_attr(32, &sizes));
-        }
-        if let Some(attribute) = signature.results.segments.filter(|_| has_result_groups) {
-            sort_by_part(&mut self.given.types);
-            let first = self.given.types.partition_point(|(tag, _)| *tag < Part::Result(0).tag());
-            let sizes = group_sizes(&self.given.types[first..], &signature.results, Part::Result);
-            self.set(Key::of(Part::Attribute(attribute)), self.context().dense_array_attr(32, &sizes));
-        }
-        if !signature.operands.has_lists {
-            return;
-        }
         for (index, group) in signature.operands.groups.iter().enumerate() {
             let Arity::Nested(attribute) = group.arity else { continue };
             let lengths: SmallVec<[i64; 8]> =
@@ -271,19 +278,20 @@ impl<'c> OpBuilder<'c> {
         }
     }
 
+    #[inline(never)]
     fn add_regions_and_successors(&mut self, parser: &mut Parser<'c>) {
         let signature = &self.definition.signature;
-        if self.given.regions.iter().all(|(tag, _)| *tag != Part::Regions.tag()) {
+        if self.given.regions.iter().all(|(part, _)| *part != Part::Regions) {
             for (index, declared) in signature.regions.iter().enumerate() {
                 let part = Part::Region(index as u8);
                 if !declared.is_variadic && members(&self.given.regions, part).next().is_none() {
-                    self.given.regions.push((part.tag(), parser.empty_region()));
+                    self.given.regions.push((part, parser.empty_region()));
                 }
             }
         }
         sort_by_part(&mut self.given.regions);
-        self.state.regions.extend(self.given.regions.iter().map(|(_, region)| region));
+        self.given.regions.iter().for_each(|&(_, region)| self.state.regions.push(region));
         sort_by_part(&mut self.given.successors);
-        self.state.successors.extend(self.given.successors.iter().map(|(_, block)| block));
+        self.given.successors.iter().for_each(|&(_, block)| self.state.successors.push(block));
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the types that an op's text leaves out.
 
-use super::relation::{Relation, TypeExpr};
+use super::relation::{PlainType, Relation, TypeExpr};
 use super::signature::{Arity, Signature};
 use super::traits::Traits;
 use crate::engine::compiler::{Outcome, missing};
@@ -18,7 +18,7 @@ pub(super) enum Source {
     /// The first type of another group.
     SameAs(Part),
     /// One side of an equation, by the index of its relation and its own.
-    Side(usize, usize),
+    Side(usize, usize, Option<PlainType>),
     /// The one type that the group's constraint allows.
     Built,
 }
@@ -57,7 +57,7 @@ pub(super) fn plan(
         !is_known(rule.target)
             && match rule.source {
                 Source::SameAs(part) => is_known(part),
-                Source::Side(relation, side) => side_of(relations, relation, side).is_computable(&is_known),
+                Source::Side(relation, side, _) => side_of(relations, relation, side).is_computable(&is_known),
                 Source::Built => true,
             }
     }) {
@@ -76,7 +76,7 @@ pub(super) fn plan(
 
 pub(super) fn side_of(relations: &[Relation], relation: usize, side: usize) -> &TypeExpr {
     match &relations[relation] {
-        Relation::Equal(sides) => &sides[side],
+        Relation::Equal(sides, _) => &sides[side],
         _ => unreachable!("rules come only from equations"),
     }
 }
@@ -85,11 +85,12 @@ pub(super) fn side_of(relations: &[Relation], relation: usize, side: usize) -> &
 fn candidates(signature: &Signature, traits: &Traits, relations: &[Relation]) -> Vec<Rule> {
     let mut rules = Vec::new();
     for (index, relation) in relations.iter().enumerate() {
-        let Relation::Equal(sides) = relation else { continue };
+        let Relation::Equal(sides, _) = relation else { continue };
         for (own, side) in sides.iter().enumerate() {
             if let TypeExpr::Of(target @ (Part::Operand(_) | Part::Result(_))) = *side {
                 let others = (0..sides.len()).filter(|&other| other != own);
-                rules.extend(others.map(|other| Rule { target, source: Source::Side(index, other) }));
+                let source = |other| Source::Side(index, other, PlainType::of(&sides[other], signature));
+                rules.extend(others.map(|other| Rule { target, source: source(other) }));
             }
         }
     }

@@ -3,6 +3,7 @@
 mod builder;
 mod finish;
 mod format;
+mod given;
 mod inference;
 mod parse;
 mod print;
@@ -30,7 +31,7 @@ use super::compiler::{Fault, Library, Outcome, missing};
 use super::field::AttributeField;
 use super::hooks::OpHooks;
 use super::key::{Key, Part};
-use crate::{OpDefinition, OpState, OpTraits, Parser, Printer, Registry, Result, Verifier};
+use crate::{NamedAttrs, OpDefinition, OpState, OpTraits, Parser, Printer, Registry, Result, Verifier};
 
 pub(super) struct DefinedOp {
     name: Box<str>,
@@ -56,6 +57,14 @@ fn modern_name(name: &str) -> Option<&'static str> {
         "operand_segment_sizes" => Some(signature::OPERAND_SEGMENTS),
         "result_segment_sizes" => Some(signature::RESULT_SEGMENTS),
         _ => None,
+    }
+}
+
+fn rename_old_segments(properties: &mut NamedAttrs<'_>) {
+    let old = properties.iter().find_map(|(name, value)| Some((name, modern_name(name)?, value)));
+    if let Some((old, new, value)) = old {
+        properties.remove(old);
+        properties.set(new, value);
     }
 }
 
@@ -93,6 +102,17 @@ impl DefinedOp {
     /// Why its custom form cannot be read, if it cannot.
     pub fn syntax_fault(&self) -> Option<&Fault> {
         self.form.as_ref().err()
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn part(&self, key: Key<'_>) -> Part {
+        key.resolve(&self.name, |_, hash| self.signature.find_hashed(hash))
+    }
+
+    #[inline(always)]
+    fn declares(&self, key: Key<'_>) -> bool {
+        key.is_found(|hash| self.signature.find_hashed(hash))
     }
 
     pub fn fields(&self) -> &[AttributeField] {
@@ -142,7 +162,7 @@ impl OpDefinition for DefinedOp {
         self.signature.attribute_index(modern_name(name).unwrap_or(name)).is_some()
     }
 
-    fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
+    fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut Box<OpState<'c>>) -> Result {
         OpBuilder::build(self, parser, state, |parser, op| match (&self.form, self.hooks.syntax) {
             (Ok(Form::Format(program, rules)), _) => {
                 op.parse_steps(parser, &program.steps)?;
@@ -160,13 +180,9 @@ impl OpDefinition for DefinedOp {
         let env = Env::of_parser(parser);
         let properties = &mut state.properties;
         if self.signature.operands.segments.or(self.signature.results.segments).is_some() {
-            let old = properties.iter().find_map(|(name, value)| Some((name, modern_name(name)?, value)));
-            if let Some((old, new, value)) = old {
-                properties.remove(old);
-                properties.set(new, value);
-            }
+            rename_old_segments(properties);
         }
-        for field in self.fields().iter().filter(|field| field.has_default() || field.is_native()) {
+        for field in self.signature.completed.iter().map(|&index| self.signature.attribute(index)) {
             let name = field.name.id(env.context);
             match (properties.get_id(name), field.implied_value(env)) {
                 (Some(value), _) if field.is_native() => properties.set_id(name, field.canonical(value, env)),

@@ -13,11 +13,21 @@ use crate::{Parser, Result};
 impl<'c> OpBuilder<'c> {
     pub(super) fn parse_steps(&mut self, parser: &mut Parser<'c>, steps: &[Step]) -> Result {
         for step in steps {
-            self.parse_action(parser, &step.action)?;
+            // The actions that most steps have come first, in little code.
+            match &step.action {
+                Action::Token(token) => token.expect(parser)?,
+                Action::Operands(part, arity) => self.parse_operands(parser, *part, *arity)?,
+                Action::Types { part, arity: Arity::One, stripped: None } => {
+                    self.given.add_types(*part, parser.ty()?.id(), 1)
+                }
+                Action::AttrDict { with_keyword: false } if parser.peek() != b'{' => {}
+                action => self.parse_action(parser, action)?,
+            }
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn parse_action(&mut self, parser: &mut Parser<'c>, action: &Action) -> Result {
         match action {
             Action::Token(token) => token.expect(parser)?,
@@ -27,11 +37,7 @@ impl<'c> OpBuilder<'c> {
                 self.add_type(Key::of(*part), stripped::parse_type(parser, name)?);
             }
             Action::Types { part, arity, .. } => self.parse_group_types(parser, *part, *arity)?,
-            Action::FunctionalType(inputs, results) => {
-                let types = parser.signature()?;
-                self.add_types(Key::of(*inputs), types.0);
-                self.add_types(Key::of(*results), types.1);
-            }
+            Action::FunctionalType(inputs, results) => self.parse_functional_type(parser, *inputs, *results)?,
             Action::Attribute { index, is_optional, .. } => {
                 if !is_optional || self.definition.signature.attribute(*index).is_next(parser) {
                     self.parse_part(parser, Part::Attribute(*index))?;
@@ -103,16 +109,22 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// operands ::= operand | operand? | (operand (`,` operand)*)? | (`(` operands `)` (`,` `(` operands `)`)*)?
-    #[inline]
+    #[inline(never)]
     fn parse_operands(&mut self, parser: &mut Parser<'c>, part: Part, arity: Arity) -> Result {
         if let Arity::Nested(_) = arity {
-            return repeat(parser, arity, b'(', |parser| {
-                self.add_list(Key::of(part), parser.enclosed("(", ")", Parser::operands)?);
-                Ok(())
-            });
+            return self.parse_operand_lists(parser, part, arity);
         }
+        let group = self.given.group_mut(part);
         repeat(parser, arity, b'%', |parser| {
-            self.given.operands.push((part.tag(), parser.operand()?));
+            group.operands.push(parser.operand()?);
+            Ok(())
+        })
+    }
+
+    #[inline(never)]
+    fn parse_operand_lists(&mut self, parser: &mut Parser<'c>, part: Part, arity: Arity) -> Result {
+        repeat(parser, arity, b'(', |parser| {
+            self.add_list(Key::of(part), parser.enclosed("(", ")", Parser::operands)?);
             Ok(())
         })
     }
@@ -122,7 +134,7 @@ impl<'c> OpBuilder<'c> {
         match arity {
             Arity::One => self.add_type(key, parser.ty()?),
             Arity::Optional => self.add_types(key, parser.optional_type()?),
-            Arity::Variadic => self.add_types(key, parser.types()?),
+            Arity::Variadic => _ = parser.comma_separated(|parser| parser.ty().map(|ty| self.add_type(key, ty)))?,
             Arity::Nested(_) => repeat(parser, arity, b'(', |parser| {
                 self.add_types(key, parser.list("(", ")", Parser::ty)?);
                 Ok(())
@@ -131,7 +143,16 @@ impl<'c> OpBuilder<'c> {
         Ok(())
     }
 
+    #[inline(never)]
+    fn parse_functional_type(&mut self, parser: &mut Parser<'c>, inputs: Part, results: Part) -> Result {
+        let types = parser.signature()?;
+        self.add_types(Key::of(inputs), types.0);
+        self.add_types(Key::of(results), types.1);
+        Ok(())
+    }
+
     /// prop-dict ::= (`<` dictionary `>`)?
+    #[inline(never)]
     fn parse_prop_dict(&mut self, parser: &mut Parser<'c>) -> Result {
         if parser.at("<") {
             for (name, value) in parser.enclosed("<", ">", Parser::attr_dict)?.iter() {
@@ -141,6 +162,7 @@ impl<'c> OpBuilder<'c> {
         Ok(())
     }
 
+    #[inline(never)]
     fn parse_clauses(&mut self, parser: &mut Parser<'c>, clauses: &[Clause]) -> Result {
         let mut seen = Vec::new();
         loop {
@@ -172,9 +194,10 @@ fn repeat<'c>(
     if arity != Arity::One && parser.peek() != first {
         return Ok(());
     }
-    item(parser)?;
-    while !matches!(arity, Arity::One | Arity::Optional) && parser.eat(",") {
+    loop {
         item(parser)?;
+        if matches!(arity, Arity::One | Arity::Optional) || !parser.eat(",") {
+            return Ok(());
+        }
     }
-    Ok(())
 }

@@ -82,13 +82,17 @@ impl<'m> OpView<'m> {
     }
 
     /// Prints a part as `$part` in a format would: operands, an attribute, regions or successors.
+    #[inline(always)]
     #[track_caller]
     pub fn print<'p, 'k>(
         &self,
         printer: &'p mut Printer<'m>,
         key: impl Into<Key<'k>>,
     ) -> &'p mut Printer<'m> {
-        let part = self.part(key);
+        self.print_part(printer, self.part(key))
+    }
+
+    fn print_part<'p>(&self, printer: &'p mut Printer<'m>, part: Part) -> &'p mut Printer<'m> {
         let (key, signature) = (Key::of(part), &self.definition.signature);
         match (part, signature.arity(part)) {
             (Part::Attribute(index), _) => {

@@ -4,7 +4,7 @@ use irglot_ir::Type;
 use irglot_notation::Expr;
 use smallvec::{SmallVec, smallvec};
 
-use super::signature::Signature;
+use super::signature::{Arity, Signature};
 use crate::engine::Env;
 use crate::engine::compiler::{Compiler, Outcome, invalid};
 use crate::engine::constant::Literal;
@@ -15,7 +15,8 @@ use crate::engine::key::Part;
 /// A `where` line.
 pub(super) enum Relation {
     Unchecked,
-    Equal(Box<[TypeExpr]>),
+    /// The sides, and the same again if all are plain.
+    Equal(Box<[TypeExpr]>, Box<[PlainType]>),
     Is(TypeExpr, Constraint),
     All(Box<[Relation]>),
     OneOf(Box<[Relation]>),
@@ -33,6 +34,32 @@ pub(super) enum TypeExpr {
     Apply(Function, Box<TypeExpr>),
     WithElement(Box<[TypeExpr; 2]>),
     Repeat(Box<[TypeExpr; 2]>),
+}
+
+/// A type expression of the kind that most are, which is much quicker to evaluate.
+#[derive(Clone, Copy)]
+pub(super) struct PlainType {
+    /// It has at most one type.
+    part: Part,
+    takes_element: bool,
+}
+
+impl PlainType {
+    pub fn of(expr: &TypeExpr, signature: &Signature) -> Option<Self> {
+        let (inner, takes_element) = match expr {
+            TypeExpr::Apply(Function::Element, inner) => (&**inner, true),
+            _ => (expr, false),
+        };
+        let &TypeExpr::Of(part) = inner else { return None };
+        matches!(signature.arity(part), Arity::One | Arity::Optional).then_some(Self { part, takes_element })
+    }
+
+    /// With `None`, only [`TypeExpr::evaluate`] can tell.
+    #[inline]
+    pub fn evaluate<'c>(self, source: &impl TypeSource<'c>) -> Option<Type<'c>> {
+        let ty = source.only_type(self.part)?;
+        if self.takes_element { ty.element() } else { Some(ty) }
+    }
 }
 
 pub(super) enum Function {
@@ -69,6 +96,8 @@ pub(super) enum Terms<'c> {
 pub(super) trait TypeSource<'c> {
     /// `None` if the part is absent or its types are not known yet.
     fn terms(&self, part: Part) -> Option<Terms<'c>>;
+    /// The same for a part that is no list, though it may give `None` where that has an answer.
+    fn only_type(&self, part: Part) -> Option<Type<'c>>;
     fn count(&self, part: Part) -> usize;
 }
 
@@ -138,7 +167,11 @@ impl Relation {
         let relation = |part| Self::compile(compiler, signature, part);
         let types = |part| TypeExpr::compile(compiler, signature, part);
         Ok(match (expr, expr.as_call()) {
-            (Expr::Equal(sides), _) => Self::Equal(sides.iter().map(types).collect::<Outcome<_>>()?),
+            (Expr::Equal(sides), _) => {
+                let sides: Box<[_]> = sides.iter().map(types).collect::<Outcome<_>>()?;
+                let plain: Option<_> = sides.iter().map(|side| PlainType::of(side, signature)).collect();
+                Self::Equal(sides, plain.unwrap_or_default())
+            }
             (Expr::All(parts), _) => Self::All(parts.iter().map(relation).collect::<Outcome<_>>()?),
             (Expr::Any(parts), _) => Self::OneOf(parts.iter().map(relation).collect::<Outcome<_>>()?),
             (_, Some(("not", [inner]))) => Self::Not(Box::new(relation(inner)?)),
@@ -163,7 +196,11 @@ impl Relation {
                     terms.distinct().iter().map(|term| constraint.check(Subject::Type(term.ty()?), env)),
                 )
             }
-            Self::Equal(sides) => {
+            Self::Equal(sides, plain) => {
+                let mut types = plain.iter().map(|side| side.evaluate(source));
+                if types.next().flatten().is_some_and(|first| types.all(|other| other == Some(first))) {
+                    return Some(true);
+                }
                 let (mut result, mut previous) = (Some(true), None::<Terms<'c>>);
                 for side in sides {
                     let terms = side.evaluate(source, env);

@@ -1,16 +1,14 @@
 //! The parts of an op, and how to find them among its operands and results.
 
-use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
-use foldhash::fast::FixedState;
 use irglot_notation::{Arity as Declared, Expr, Field, OpDefinition};
 
 use crate::engine::compiler::{Compiler, Outcome, invalid};
 use crate::engine::constant::{Memo, Name};
 use crate::engine::constraint::{Constraint, Numbers};
 use crate::engine::field::AttributeField;
-use crate::engine::key::Part;
+use crate::engine::key::{Part, hash_of};
 
 /// The most operand groups, result groups or attributes that one op can declare.
 pub(super) const MAX_FIELDS: usize = irglot_syntax::limits::DEFINITION_FIELDS;
@@ -65,6 +63,12 @@ impl Values {
     #[inline]
     fn fixed_count(&self) -> usize {
         self.fixed_before[self.groups.len()].into()
+    }
+
+    /// Whether a group has one value, as have all before it.
+    #[inline]
+    pub fn is_at_its_index(&self, group: u8) -> bool {
+        self.fixed_before.get(usize::from(group) + 1).is_some_and(|&fixed| fixed > group)
     }
 
     /// The size of each group of variable length, where no attribute gives sizes.
@@ -165,19 +169,12 @@ pub(super) struct Signature {
     pub results: Values,
     /// The declared attributes, and then those that hold segment sizes.
     pub attributes: Box<[AttributeField]>,
+    /// The attributes that have a default or are native properties.
+    pub completed: Box<[u8]>,
     pub regions: Box<[Nest]>,
     pub successors: Box<[Nest]>,
     /// Each part under the [`hash_of`] its name. Of parts with one name, the first has it.
     parts: Box<[(u64, Part)]>,
-}
-
-/// Hooks ask for parts by name all the time, and for a literal this is a constant. Its 64 bits tell
-/// the few names of one op apart, so that their text need not be compared.
-#[inline(always)]
-fn hash_of(name: &str) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
-    hasher.write(name.as_bytes());
-    hasher.finish()
 }
 
 impl Signature {
@@ -200,6 +197,7 @@ impl Signature {
         let mut signature = Self {
             operands: values(&op.operands, "operand_segments", OPERAND_SEGMENTS)?,
             results: values(&op.results, "result_segments", RESULT_SEGMENTS)?,
+            completed: (0..).zip(&attributes).filter(|(_, it)| it.has_default() || it.is_native()).map(|it| it.0).collect(),
             attributes: attributes.into(),
             regions: nests(&op.regions)?,
             successors: nests(&op.successors)?,
@@ -218,9 +216,12 @@ impl Signature {
         names.map(|(name, part)| (hash_of(name), part)).collect()
     }
 
-    #[inline(always)]
     pub fn find(&self, name: &str) -> Option<Part> {
-        let hash = hash_of(name);
+        self.find_hashed(hash_of(name))
+    }
+
+    #[inline(never)]
+    pub fn find_hashed(&self, hash: u64) -> Option<Part> {
         self.parts.iter().find(|&&(own, _)| own == hash).map(|&(_, part)| part)
     }
 

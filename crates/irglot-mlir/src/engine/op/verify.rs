@@ -203,7 +203,7 @@ impl DefinedOp {
 
 /// The values of the sides of an equation that fails.
 fn compared(relation: &Relation, view: &OpView<'_>) -> String {
-    let Relation::Equal(sides) = relation else { return String::new() };
+    let Relation::Equal(sides, _) = relation else { return String::new() };
     let show = |term: &Term<'_>| match *term {
         Term::Type(ty) => view.show(ty),
         Term::Shape(shape) => format!("{shape:?}").replace(&irglot_ir::DYNAMIC.to_string(), "?"),

@@ -70,14 +70,13 @@ impl<'m> OpView<'m> {
     pub(super) fn of_verified(op: Op<'m>, definition: &'m DefinedOp, env: Env<'m>) -> Self {
         let properties = op.properties().ids();
         let mut view = Self { op, definition, env, properties, operand_sizes: &[], result_sizes: &[] };
-        view.operand_sizes = view.sizes_in(definition.signature.operands.segments).unwrap_or_default();
-        view.result_sizes = view.sizes_in(definition.signature.results.segments).unwrap_or_default();
+        if let Some(attribute) = definition.signature.operands.segments {
+            view.operand_sizes = view.i64s_of(Part::Attribute(attribute));
+        }
+        if let Some(attribute) = definition.signature.results.segments {
+            view.result_sizes = view.i64s_of(Part::Attribute(attribute));
+        }
         view
-    }
-
-    #[inline]
-    fn sizes_in(&self, attribute: Option<u8>) -> Option<&'m [i64]> {
-        self.attribute_at(attribute?)?.as_i64s()
     }
 
     fn check(&self) -> Result<(), Mismatch> {
@@ -100,7 +99,7 @@ impl<'m> OpView<'m> {
         for (index, group) in (0..).zip(groups) {
             if let Arity::Nested(lengths) = group.arity {
                 let add = |sum: usize, &length: &i64| sum.checked_add(length.try_into().ok()?);
-                let total = self.sizes_in(Some(lengths)).unwrap_or_default().iter().try_fold(0, add);
+                let total = self.i64s_of(Part::Attribute(lengths)).iter().try_fold(0, add);
                 if total != Some(self.operand_range(index).len()) {
                     return Err(Mismatch::Lengths(lengths));
                 }
@@ -149,10 +148,11 @@ impl<'m> OpView<'m> {
         self.definition.signature.results.range(group, self.op.results().len(), self.result_sizes)
     }
 
+    // The methods that take a key are inlined as far as this, so that the hash of a name is a constant.
     #[inline(always)]
     #[track_caller]
     pub(super) fn part<'k>(&self, key: impl Into<Key<'k>>) -> Part {
-        key.into().resolve(&self.definition.name, |name| self.definition.signature.find(name))
+        self.definition.part(key.into())
     }
 
     /// The op itself.
@@ -173,9 +173,9 @@ impl<'m> OpView<'m> {
     }
 
     /// Whether the definition has a part with this name, for hooks that several ops share.
-    #[inline]
-    pub fn declares(&self, name: &str) -> bool {
-        self.definition.signature.find(name).is_some()
+    #[inline(always)]
+    pub fn declares<'k>(&self, key: impl Into<Key<'k>>) -> bool {
+        self.definition.declares(key.into())
     }
 
     /// Whether the definition has this trait, or lists it under `implements`.
@@ -184,12 +184,13 @@ impl<'m> OpView<'m> {
     }
 
     /// A group of operands or results.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn values<'k>(&self, key: impl Into<Key<'k>>) -> Values<'m> {
         self.values_of(self.part(key))
     }
 
+    #[inline(never)]
     pub(super) fn values_of(&self, part: Part) -> Values<'m> {
         match part {
             Part::Operand(group) => self.op.operands().slice(self.operand_range(group)),
@@ -204,27 +205,38 @@ impl<'m> OpView<'m> {
     ///
     /// # Panics
     /// If the group is empty.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn value<'k>(&self, key: impl Into<Key<'k>>) -> Value<'m> {
         self.optional_value(key).expect("the definition requires this value")
     }
 
     /// The first member of a group of operands or results.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn optional_value<'k>(&self, key: impl Into<Key<'k>>) -> Option<Value<'m>> {
-        self.values(key).next()
+        self.first_of(self.part(key))
+    }
+
+    #[inline(never)]
+    fn first_of(&self, part: Part) -> Option<Value<'m>> {
+        let signature = &self.definition.signature;
+        match part {
+            Part::Operand(group) if signature.operands.is_at_its_index(group) => self.op.operands().get(group.into()),
+            Part::Result(group) if signature.results.is_at_its_index(group) => self.op.results().get(group.into()),
+            _ => self.values_of(part).next(),
+        }
     }
 
     /// The type of [`Self::value`].
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn ty<'k>(&self, key: impl Into<Key<'k>>) -> Type<'m> {
         self.value(key).ty()
     }
 
     /// The types of a group of operands or results.
+    #[inline(always)]
     #[track_caller]
     pub fn types<'k, K: Into<Key<'k>>>(
         &self,
@@ -272,7 +284,7 @@ impl<'m> OpView<'m> {
     }
 
     /// An attribute or a property. One that is not optional is always there.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn get<'k>(&self, key: impl Into<Key<'k>>) -> Option<Attr<'m>> {
         match self.part(key) {
@@ -281,7 +293,7 @@ impl<'m> OpView<'m> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn attribute_at(&self, index: u8) -> Option<Attr<'m>> {
         let field = self.definition.signature.attribute(index);
         let name = field.name.id(self.env.context);
@@ -292,16 +304,22 @@ impl<'m> OpView<'m> {
     }
 
     /// The value of an integer attribute.
+    #[inline(always)]
     #[track_caller]
     pub fn i64<'k>(&self, key: impl Into<Key<'k>>) -> Option<i64> {
         self.get(key)?.as_i64()
     }
 
     /// The values of a dense array of integers; none if the attribute is absent.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn i64s<'k>(&self, key: impl Into<Key<'k>>) -> &'m [i64] {
-        self.get(key).and_then(Attr::as_i64s).unwrap_or_default()
+        self.i64s_of(self.part(key))
+    }
+
+    #[inline(never)]
+    fn i64s_of(&self, part: Part) -> &'m [i64] {
+        self.get(Key::of(part)).and_then(Attr::as_i64s).unwrap_or_default()
     }
 
     /// The case of an enum attribute, whether it is an integer or a dialect's attribute.
@@ -317,6 +335,7 @@ impl<'m> OpView<'m> {
 
     /// Whether a part is there: a group has a member, a region has a block, or an attribute is set to
     /// something other than its default. This is what makes a format print an optional group.
+    #[inline(always)]
     #[track_caller]
     pub fn has<'k>(&self, key: impl Into<Key<'k>>) -> bool {
         self.is_present(self.part(key))
@@ -340,6 +359,7 @@ impl<'m> OpView<'m> {
     ///
     /// # Panics
     /// If the key names no such region.
+    #[inline(always)]
     #[track_caller]
     pub fn region_of<'k>(&self, key: impl Into<Key<'k>>) -> Region<'m> {
         let region = if let Part::Region(index) = self.part(key) {
@@ -402,6 +422,14 @@ impl<'m> TypeSource<'m> for OpView<'m> {
         }
         let is_list = !matches!(self.definition.signature.arity(part), Arity::One | Arity::Optional);
         group_terms(is_list, self.values_of(part).types())
+    }
+
+    #[inline]
+    fn only_type(&self, part: Part) -> Option<Type<'m>> {
+        match part {
+            Part::Attribute(index) => self.env.type_in(self.attribute_at(index)?),
+            _ => self.first_of(part).map(Value::ty),
+        }
     }
 
     fn count(&self, part: Part) -> usize {

@@ -27,7 +27,7 @@ impl<'c> Parameters<'c> {
     fn index<'k>(&self, key: impl Into<Key<'k>>) -> Option<usize> {
         match key
             .into()
-            .resolve(&self.definition.name.text, |name| self.definition.index(name).map(Part::Attribute))
+            .resolve(&self.definition.name.text, |name, _| self.definition.index(name).map(Part::Attribute))
         {
             Part::Attribute(index) => Some(index.into()),
             _ => None,

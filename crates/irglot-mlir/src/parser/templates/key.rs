@@ -3,7 +3,8 @@
 use irglot_syntax::{Span, marks};
 
 use crate::Operand;
-use crate::lexical::{continues_bare_id, continues_suffix_id, starts_bare_id};
+use crate::lexical::{starts_bare_id, suffix_id_len, word_len};
+use crate::parser::cache::Key;
 
 /// A longer line holds a large constant or a long list, and is unlikely to come again.
 const LONGEST: usize = 2048;
@@ -11,7 +12,7 @@ const LONGEST: usize = 2048;
 /// Text is read and copied in whole chunks, so buffers have room for some beyond the longest line.
 type Buffer = [u8; LONGEST + 64];
 
-pub(super) struct Key {
+pub(super) struct LineKey {
     buffer: Box<Buffer>,
     len: usize,
     /// The values and the blocks that the line names.
@@ -19,7 +20,7 @@ pub(super) struct Key {
     pub labels: Vec<Span>,
 }
 
-impl Default for Key {
+impl Default for LineKey {
     fn default() -> Self {
         Self { buffer: Box::new([0; _]), len: 0, values: Vec::new(), labels: Vec::new() }
     }
@@ -30,31 +31,15 @@ fn chunk_at(buffer: &Buffer, at: usize) -> Option<&[u8; 16]> {
     if at < LONGEST { buffer[at..].first_chunk() } else { None }
 }
 
-/// Where the run of bytes that `accept` holds for ends.
-#[inline(always)]
-fn run_end(line: &Buffer, mut at: usize, accept: impl Fn(u8) -> bool) -> Option<usize> {
-    loop {
-        let len = marks(chunk_at(line, at)?, &accept).trailing_ones() as usize;
-        at += len;
-        if len < 16 {
-            return Some(at);
-        }
+impl LineKey {
+    #[inline(always)]
+    pub fn key(&self) -> Option<Key<'_>> {
+        Key::of(&self.buffer[..], self.len)
     }
-}
 
-/// Where the suffix-id at `at` ends, unless there is none.
-#[inline(always)]
-fn name_end(line: &Buffer, at: usize) -> Option<usize> {
-    match line.get(at)? {
-        b'0'..=b'9' => run_end(line, at, |byte| byte.is_ascii_digit()),
-        _ => run_end(line, at, continues_suffix_id).filter(|&end| end > at),
-    }
-}
-
-impl Key {
     #[inline]
-    pub fn bytes(&self) -> &[u8] {
-        &self.buffer[..self.len]
+    pub fn ends_with_brace(&self) -> bool {
+        self.buffer.get(self.len.wrapping_sub(1)) == Some(&b'{')
     }
 
     /// Starts anew with the line from `start` on, and gives where that ends, before any trailing
@@ -77,49 +62,53 @@ impl Key {
             if chunk[plain] == b'\n' {
                 break;
             }
-            let name = Span::new(start + at, start + name_end(line, at + 1)?);
-            (at, len) = (at + name.len(), len + 1);
+            let name_len = Some(suffix_id_len(&line[at + 1..])).filter(|&len| len > 0)?;
+            let name = Span::new(start + at, start + at + 1 + name_len);
+            (at, len) = (at + 1 + name_len, len + 1);
             if chunk[plain] == b'^' {
                 self.labels.push(name);
             } else if line.get(at) == Some(&b'#') {
-                let digits = line.get(at + 1..name_end(line, at + 1)?)?;
-                self.values.push(Operand { name, result: str::from_utf8(digits).ok()?.parse().ok()? });
+                let (result, digits) = result_number(&line[at + 1..])?;
+                self.values.push(Operand { name, result });
                 buffer[len % LONGEST] = b'#';
-                (at, len) = (at + 1 + digits.len(), len + 1);
+                (at, len) = (at + 1 + digits, len + 1);
             } else {
                 self.values.push(Operand { name, result: 0 });
             }
         }
-        self.len = without_location(buffer.get(..len).filter(|_| len < LONGEST)?).len();
+        let spelling = buffer.get(..len).filter(|_| len < LONGEST)?;
+        self.len = if matches!(spelling.last(), Some(b')' | ..=b' ')) { without_location(spelling).len() } else { len };
         Some(start + at - (len - self.len))
     }
 
-    /// Appends the token that `text` starts with, as far as a parser can tell it from others without
-    /// reading on, and then `more` that the outcome of parsing depends on.
+    /// Appends `more` that the outcome of parsing depends on, and then the token that `text` starts with,
+    /// as far as a parser can tell it from others without reading on.
     #[inline]
-    pub fn finish(&mut self, text: &[u8], more: [u8; 12]) -> Option<()> {
+    pub fn finish(&mut self, more: [u8; 12], text: &[u8]) -> Option<()> {
         let token: &[u8; 32] = text.first_chunk()?;
         let token_len = match token[0] {
             b'%' | b'}' | b'"' | b'^' => 1,
-            first if starts_bare_id(first) => {
-                let [low, high] = token.as_chunks().0 else { return None };
-                let word = u32::from(marks(low, continues_bare_id))
-                    | u32::from(marks(high, continues_bare_id)) << 16;
-                Some(word.trailing_ones() as usize).filter(|&len| len < token.len())?
-            }
+            first if starts_bare_id(first) => Some(word_len(text)).filter(|&len| len < token.len())?,
             _ => return None,
         };
         let end = &mut self.buffer[self.len % LONGEST..];
         end[0] = b'\n';
-        end[1..][..token.len()].copy_from_slice(token);
-        end[1 + token_len..][..more.len()].copy_from_slice(&more);
-        self.len += 1 + token_len + more.len();
+        end[1..][..more.len()].copy_from_slice(&more);
+        end[1 + more.len()..][..token.len()].copy_from_slice(token);
+        self.len += 1 + more.len() + token_len;
         Some(())
     }
 }
 
+/// The number that `text` starts with after a `#`, and its length.
+#[inline(never)]
+fn result_number(text: &[u8]) -> Option<(u32, usize)> {
+    let digits = &text[..suffix_id_len(text)];
+    Some((str::from_utf8(digits).ok()?.parse().ok()?, digits.len()))
+}
+
 /// A line without its trailing `loc(…)` and white space. What is left out has no names.
-#[inline]
+#[inline(never)]
 fn without_location(line: &[u8]) -> &[u8] {
     let line = line.trim_ascii_end();
     if line.last() != Some(&b')') {

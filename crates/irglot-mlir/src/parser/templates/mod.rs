@@ -13,9 +13,9 @@ use irglot_ir::{Attr, AttrId, BlockId, NameId, NewOp, OpId, RegionId, TypeId, Va
 use irglot_syntax::Span;
 use smallvec::SmallVec;
 
-use self::key::Key;
+use self::key::LineKey;
 pub(super) use self::remember::Trace;
-use super::cache::Cache;
+use super::cache::{Cache, Vacancy};
 use super::regions::{Ending, ReadAhead, Sight};
 use super::{Argument, Operand, Parser};
 use crate::program::Spelling;
@@ -25,32 +25,49 @@ const MOST_COMPARED_NAMES: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Templates<'c> {
-    key: Key,
-    openings: Cache<Opening<'c>>,
-    ops: Cache<Template>,
+    line: LineKey,
+    /// Known once `ops` has missed the current key.
+    vacancy: Option<Vacancy>,
+    /// Each with the arguments of its region.
+    openings: Cache<Opening<'c>, Mention>,
+    /// Each with its operands, and then its results.
+    ops: Cache<Template, Mention>,
     /// The values in the opening lines of the regions that are being read.
     outer_values: Vec<Operand>,
-    /// The parts of the op being made.
-    operands: Vec<ValueId>,
-    operand_spans: Vec<Span>,
-    result_spans: Vec<Span>,
+    /// The parts of the op, or of the template, that is being made.
+    operands: Vec<(ValueId, Span)>,
+    results: Vec<(TypeId, Span)>,
+    regions: Vec<RegionId>,
+    successors: Vec<BlockId>,
+    mentions: Vec<Mention>,
+}
+
+/// A value of a template.
+#[derive(Clone, Copy)]
+struct Mention {
+    /// Which of the text's values it is. A result without a name is none of them.
+    position: u32,
+    ty: TypeId,
 }
 
 /// How to read the region that a line opens.
+#[derive(Clone, Copy)]
 struct Opening<'c> {
     spelling: Spelling,
-    /// For each argument, which of the line's values it is, and its type.
-    arguments: Vec<(u32, TypeId)>,
     sight: Sight,
     default_dialect: &'c str,
 }
 
+#[derive(Clone, Copy)]
 struct Template {
     spelling: Spelling,
     name: NameId,
     /// How far the op's name is from the last result's name, or from the op's start.
-    name_gap: u32,
-    name_len: u32,
+    name_gap: u16,
+    name_len: u16,
+    /// How many of the text's values name results.
+    result_names: u8,
+    operand_count: u8,
     leans_on_dialect: bool,
     /// Whether the same value in two places would be another op.
     needs_distinct_names: bool,
@@ -59,17 +76,11 @@ struct Template {
     ending: Ending,
     properties: Option<AttrId>,
     attributes: Option<AttrId>,
-    /// For each operand, which of the text's values it is, and its type.
-    operands: SmallVec<[(u32, TypeId); 4]>,
-    results: SmallVec<[TypeId; 4]>,
-    /// The text's first values name results: this many each.
-    result_counts: SmallVec<[u32; 4]>,
 }
 
 /// A line that has a key.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
-    hash: u64,
     /// The end of its text, before any trailing location.
     end: usize,
     opens_region: bool,
@@ -81,21 +92,19 @@ impl<'c> Parser<'c> {
     /// An op's parser may look at the token after the line, so that token is part of the key.
     #[inline(never)]
     fn read_line(&mut self, start: usize, more: [u8; 12]) -> Option<Line> {
-        let end = self.templates.key.read(self.cursor.text().as_bytes(), start)?;
-        let opens_region = self.templates.key.bytes().last() == Some(&b'{');
+        self.templates.vacancy = None;
+        let end = self.templates.line.read(self.cursor.text().as_bytes(), start)?;
+        let opens_region = self.templates.line.ends_with_brace();
         self.resume_at(end);
-        self.templates.key.finish(self.cursor.rest(), more)?;
-        let key = self.templates.key.bytes();
-        let hash =
-            if opens_region { self.templates.openings.hash(key) } else { self.templates.ops.hash(key) };
-        Some(Line { hash, end, opens_region })
+        self.templates.line.finish(more, self.cursor.rest())?;
+        Some(Line { end, opens_region })
     }
 
     /// Builds the key of an op's first line.
     #[inline]
     fn read_first_line(&mut self, start: usize) -> Option<Line> {
-        self.templates.key.values.clear();
-        self.templates.key.labels.clear();
+        self.templates.line.values.clear();
+        self.templates.line.labels.clear();
         // The default dialect's text outlives the parser, so its place stands for it.
         self.read_line(start, packed(self.default_dialect.as_ptr().addr(), self.default_dialect.len()))
     }
@@ -103,7 +112,7 @@ impl<'c> Parser<'c> {
     /// Builds the key of the line from the `}` at `brace` on. The key has the opening line's values.
     #[inline]
     fn read_closing_line(&mut self, brace: usize, opening: Spelling) -> Option<Line> {
-        self.templates.key.labels.clear();
+        self.templates.line.labels.clear();
         self.read_line(brace, packed(0, opening.index())).filter(|line| !line.opens_region)
     }
 
@@ -115,7 +124,7 @@ impl<'c> Parser<'c> {
         let line = self.read_first_line(start);
         let added = match line {
             Some(line) if line.opens_region => self.op_with_region(block, start, line),
-            Some(line) => self.instantiate(block, start, line, None),
+            Some(_) => self.instantiate(block, start, None),
             None => None,
         };
         added.ok_or_else(|| {
@@ -127,11 +136,10 @@ impl<'c> Parser<'c> {
     /// If the op turns out to have no template, its region is kept for the full parser.
     #[inline(never)]
     fn op_with_region(&mut self, block: BlockId, start: usize, line: Line) -> Option<()> {
-        let Templates { key, openings, outer_values, .. } = &mut self.templates;
-        let index = openings.find(line.hash, key.bytes())?;
-        let Opening { spelling, sight, default_dialect, ref arguments } = openings[index];
+        let Templates { line: key, openings, outer_values, .. } = &mut self.templates;
+        let (&Opening { spelling, sight, default_dialect }, arguments) = openings.find(key.key()?).ok()?;
         let mut written: SmallVec<[Argument<'c>; 2]> = SmallVec::new();
-        for &(position, ty) in arguments {
+        for &Mention { position, ty } in arguments {
             written.push(Argument::new(key.values[position as usize].name, self.context.ty(ty)));
         }
         let first_value = outer_values.len();
@@ -141,15 +149,15 @@ impl<'c> Parser<'c> {
             (line.end - 1, std::mem::replace(&mut self.default_dialect, default_dialect));
         let region = self.nested(|parser| parser.opened_region(brace, &written, sight));
         self.default_dialect = outer_dialect;
-        let Templates { key, outer_values, .. } = &mut self.templates;
+        let Templates { line: key, outer_values, .. } = &mut self.templates;
         key.values.clear();
         key.values.extend_from_slice(&outer_values[first_value..]);
         outer_values.truncate(first_value);
 
         let after = self.checkpoint();
         if let Ok(&region) = region.as_ref()
-            && let Some(closing) = self.read_closing_line(self.previous_end - 1, spelling)
-            && self.instantiate(block, start, closing, Some(region)).is_some()
+            && self.read_closing_line(self.previous_end - 1, spelling).is_some()
+            && self.instantiate(block, start, Some(region)).is_some()
         {
             return Some(());
         }
@@ -159,76 +167,74 @@ impl<'c> Parser<'c> {
 
     /// Adds the op from `start` on, if the key of its last line has a template.
     #[inline(never)]
-    fn instantiate(
-        &mut self,
-        block: BlockId,
-        start: usize,
-        line: Line,
-        region: Option<RegionId>,
-    ) -> Option<()> {
-        let index = self.templates.ops.find(line.hash, self.templates.key.bytes())?;
-        self.resolve_operands_of(index)?;
+    fn instantiate(&mut self, block: BlockId, start: usize, region: Option<RegionId>) -> Option<()> {
+        let template = self.fill_in_template()?;
         let (alias, location) = self.op_location().ok()?;
-        let template = &self.templates.ops[index];
-        let key = &self.templates.key;
-        let names = key.values.get(..template.result_counts.len())?;
-        let name_start = names.last().map_or(start, |last| last.name.end()) + template.name_gap as usize;
-        let name_span = Span::new(name_start, name_start + template.name_len as usize);
-        let mut parts = Parts::default();
-        if region.is_some() || !key.labels.is_empty() {
-            self.make_parts(index, region, name_span, &mut parts)?;
-        }
-
-        let Templates { key, ops, operands, operand_spans, result_spans, .. } = &mut self.templates;
-        let (template, first_result) = (&ops[index], self.module.value_count());
-        result_spans.clear();
-        for (name, &count) in key.values.iter().zip(&template.result_counts) {
-            (0..count).for_each(|_| result_spans.push(name.name));
-        }
+        let names = self.templates.line.values.get(..template.result_names.into())?;
+        let name_start = names.last().map_or(start, |last| last.name.end()) + usize::from(template.name_gap);
+        let name_span = Span::new(name_start, name_start + usize::from(template.name_len));
         let new = NewOp::new(template.name)
             .properties(template.properties)
             .attributes(template.attributes)
-            .operands(operands)
-            .operand_spans(operand_spans)
-            .results(&template.results)
-            .result_spans(result_spans)
-            .regions(&parts.regions)
-            .successors(&parts.successors)
             .location(location.map(Attr::id))
             .spans(Span::new(start, self.previous_end), name_span);
-        let op = self.module.add_op(block, new);
-        let (spelling, name_count) = (template.spelling, template.result_counts.len());
+        let has_structure = region.is_some() || !self.templates.line.labels.is_empty();
+        if has_structure {
+            self.make_structure(&template, region, name_span)?;
+        }
+
+        let (Templates { operands, results, regions, successors, .. }, first_result) =
+            (&self.templates, self.module.value_count());
+        let new = if has_structure { new.regions(regions).successors(successors) } else { new };
+        let op = self.module.add_op_with(block, new, operands.iter().copied(), results.iter().copied());
         if template.leans_on_dialect {
             self.lean_on_dialect();
         }
-        self.set_spelling(op, spelling, region);
+        self.set_spelling(op, template.spelling, region);
         if let Some(alias) = alias {
             self.aliases.of_ops.push((op, alias));
         }
-        let mut next = first_result;
-        for position in 0..name_count {
-            let count = self.templates.ops[index].result_counts[position];
-            self.define(self.templates.key.values[position].name, ValueId::from_index(next), count);
-            next += count as usize;
-        }
+        self.define_results(first_result, self.templates.results.len());
         Some(())
     }
 
-    fn make_parts(
-        &mut self,
-        index: usize,
-        region: Option<RegionId>,
-        name: Span,
-        parts: &mut Parts,
-    ) -> Option<()> {
-        if let Some(region) = region {
-            let Template { ending, empty_regions, .. } = self.templates.ops[index];
-            self.end_region(region, ending, name).ok()?;
-            parts.regions.push(region);
-            (0..empty_regions).for_each(|_| parts.regions.push(self.module.add_region()));
+    /// Finds the template of the current key, and the operands and results that its names make of it.
+    #[inline(always)]
+    fn fill_in_template(&mut self) -> Option<Template> {
+        let Templates { line, vacancy, ops, operands, results, .. } = &mut self.templates;
+        let (template, mentions) = ops.find(line.key()?).inspect_err(|&missed| *vacancy = Some(missed)).ok()?;
+        if template.needs_distinct_names && !are_distinct(&line.values[template.result_names.into()..], self.cursor.text()) {
+            return None;
         }
-        for position in 0..self.templates.key.labels.len() {
-            parts.successors.push(self.block_named(self.templates.key.labels[position]));
+        let (uses, definitions) = mentions.split_at_checked(template.operand_count.into())?;
+        operands.clear();
+        for &Mention { position, ty } in uses {
+            let operand = *line.values.get(position as usize)?;
+            let value = match self.scopes.value_of(operand) {
+                Some(value) => Some(value).filter(|&value| self.module.value(value).type_id() == ty)?,
+                None => self.reading.import(&mut self.module, &mut self.scopes, operand, ty)?,
+            };
+            operands.push((value, operand.name));
+        }
+        results.clear();
+        for &Mention { position, ty } in definitions {
+            results.push((ty, line.values.get(position as usize).map(|it| it.name).unwrap_or_default()));
+        }
+        Some(*template)
+    }
+
+    #[inline(never)]
+    fn make_structure(&mut self, template: &Template, region: Option<RegionId>, name: Span) -> Option<()> {
+        self.templates.regions.clear();
+        self.templates.successors.clear();
+        if let Some(region) = region {
+            self.end_region(region, template.ending, name).ok()?;
+            self.templates.regions.push(region);
+            (0..template.empty_regions).for_each(|_| self.templates.regions.push(self.module.add_region()));
+        }
+        for position in 0..self.templates.line.labels.len() {
+            let block = self.block_named(self.templates.line.labels[position]);
+            self.templates.successors.push(block);
         }
         Some(())
     }
@@ -241,44 +247,16 @@ impl<'c> Parser<'c> {
             self.extras.set_spelling(op, spelling);
         }
     }
-
-    #[inline]
-    fn resolve_operands_of(&mut self, index: usize) -> Option<()> {
-        if self.templates.ops[index].needs_distinct_names && !self.has_distinct_names(index) {
-            return None;
-        }
-        let Templates { key, ops, operands, operand_spans, .. } = &mut self.templates;
-        operands.clear();
-        operand_spans.clear();
-        for &(position, ty) in &ops[index].operands {
-            let operand = *key.values.get(position as usize)?;
-            let value = match self.scopes.value_of(operand) {
-                Some(value) => Some(value).filter(|&value| self.module.value(value).type_id() == ty)?,
-                None => self.reading.import(&mut self.module, &mut self.scopes, operand, ty)?,
-            };
-            operands.push(value);
-            operand_spans.push(operand.name);
-        }
-        Some(())
-    }
-
-    fn has_distinct_names(&self, index: usize) -> bool {
-        let values = &self.templates.key.values[self.templates.ops[index].result_counts.len()..];
-        values.len() <= MOST_COMPARED_NAMES
-            && values.iter().enumerate().all(|(position, value)| {
-                let name = self.text(value.name);
-                values[..position]
-                    .iter()
-                    .all(|other| other.result != value.result || self.text(other.name) != name)
-            })
-    }
 }
 
-/// The parts that few ops have.
-#[derive(Default)]
-struct Parts {
-    regions: SmallVec<[RegionId; 2]>,
-    successors: SmallVec<[BlockId; 2]>,
+#[inline(never)]
+fn are_distinct(values: &[Operand], text: &str) -> bool {
+    // The last bytes tell most names apart.
+    let last_byte = |value: &Operand| text.as_bytes().get(value.name.end() - 1);
+    let name = |value: &Operand| (text.as_bytes().get(value.name.range()), value.result);
+    let differ = |one: &Operand, other: &Operand| last_byte(one) != last_byte(other) || name(one) != name(other);
+    values.len() <= MOST_COMPARED_NAMES
+        && values.iter().enumerate().all(|(position, value)| values[..position].iter().all(|it| differ(it, value)))
 }
 
 #[inline]

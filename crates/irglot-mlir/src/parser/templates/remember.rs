@@ -1,10 +1,9 @@
 //! Makes a template of an op that the full parser has read.
 
-use irglot_ir::{Attr, OpId, RegionId, TypeId};
+use irglot_ir::{Attr, OpId, RegionId, Type, TypeId};
 use irglot_syntax::Span;
-use smallvec::SmallVec;
 
-use super::{Line, Opening, Template};
+use super::{Line, Mention, Opening, Template, Templates};
 use crate::parser::ops::Head;
 use crate::parser::regions::{Ending, Sight};
 use crate::parser::{Argument, OpState, Operand, Parser};
@@ -116,19 +115,23 @@ impl<'c> Parser<'c> {
     ) {
         let trace = std::mem::take(&mut self.trace);
         let Some(first_line) = trace.first_line.filter(|_| !state.is_opaque) else { return };
-        let after = self.checkpoint();
         let last_line = match trace.region.as_deref() {
-            Some(region) => self.remember_opening(head, region, state),
+            Some(region) => {
+                let after = self.checkpoint();
+                let closing = self.remember_opening(head, region, state);
+                self.rewind(after);
+                closing
+            }
             // No other op was read since, so the key is still this line's.
             None => Some(first_line).filter(|line| !line.opens_region && state.regions.is_empty()),
         };
-        self.rewind(after);
-        if let Some(line) = last_line.filter(|line| line.end == end) {
-            self.remember_op(head, line, op, state, &trace);
+        if last_line.is_some_and(|line| line.end == end) {
+            self.remember_op(head, op, state, &trace);
         }
     }
 
     /// Keeps how the region was read, and builds the key of its closing line.
+    #[inline(never)]
     fn remember_opening(
         &mut self,
         head: Head<'_>,
@@ -141,83 +144,72 @@ impl<'c> Parser<'c> {
         if Some(first) != region.id || !others.iter().all(is_left_out) {
             return None;
         }
-        let line = self.read_first_line(head.start).filter(|_| self.templates.key.labels.is_empty())?;
-        let spelling = match self.templates.openings.find(line.hash, self.templates.key.bytes()) {
-            Some(index) => self.templates.openings[index].spelling,
-            None => {
-                let mut matching = Matching::new(&self.templates.key.values, head)?;
-                let arguments =
-                    region.arguments.iter().map(|&(name, ty)| Some((matching.position(name)?, ty)));
-                let arguments = arguments.collect::<Option<_>>()?;
+        let line = self.read_first_line(head.start).filter(|_| self.templates.line.labels.is_empty())?;
+        let key = self.templates.line.key()?;
+        let spelling = match self.templates.openings.find(key) {
+            Ok((opening, _)) => opening.spelling,
+            Err(vacancy) => {
+                let mut matching = Matching::new(&self.templates.line.values, head)?;
+                let mention = |&(name, ty)| Some(Mention { position: matching.position(name)?, ty });
+                let arguments: Vec<_> = region.arguments.iter().map(mention).collect::<Option<_>>()?;
                 let mut operands = state.operand_spans.iter().filter(|span| span.start() < line.end);
                 if !(operands.all(|&span| matching.position(span).is_some()) && matching.is_complete()) {
                     return None;
                 }
                 let (spelling, &TracedRegion { sight, default_dialect, .. }) =
                     (self.spellings.next()?, region);
-                let opening = Opening { spelling, arguments, sight, default_dialect };
-                self.templates.openings.insert(line.hash, self.templates.key.bytes(), opening);
+                let opening = Opening { spelling, sight, default_dialect };
+                self.templates.openings.insert(vacancy, key, opening, &arguments);
                 spelling
             }
         };
         self.read_closing_line(self.module.region(first).span().end() - 1, spelling)
     }
 
-    fn remember_op(
-        &mut self,
-        head: Head<'_>,
-        line: Line,
-        op: OpId,
-        state: &OpState<'c>,
-        trace: &Trace<'c>,
-    ) -> Option<()> {
-        let key = &self.templates.key;
+    fn remember_op(&mut self, head: Head<'_>, op: OpId, state: &OpState<'c>, trace: &Trace<'c>) -> Option<()> {
         // Each `^` of the text must be a successor, in order.
-        let labelled = key.labels.iter().map(|&label| self.mentioned_block(label));
-        if !labelled.eq(state.successors.iter().copied().map(Some)) {
+        let labels = &self.templates.line.labels;
+        let is_successor = |(&label, &block)| self.mentioned_block(label) == Some(block);
+        if labels.len() != state.successors.len() || !labels.iter().zip(&state.successors).all(is_successor) {
             return None;
+        }
+        let Templates { line, vacancy, ops, mentions, .. } = &mut self.templates;
+        let mut matching = Matching::new(&line.values, head)?;
+        if let Some(region) = &trace.region {
+            region.arguments.iter().try_for_each(|&(name, _)| matching.position(name).map(drop))?;
         }
         // An unknown type may be learnt later, and then differs from op to op.
-        let unknown = self.context.unknown_type();
-        if state.results.contains(&unknown) || state.operand_types.contains(&unknown) {
-            return None;
-        }
-        let mut matching = Matching::new(&key.values, head)?;
-        for &(name, _) in trace.region.iter().flat_map(|region| &region.arguments) {
-            matching.position(name)?;
-        }
-        let mut operands = SmallVec::new();
+        let known = |ty: &Type<'c>| (*ty != self.context.unknown_type()).then(|| ty.id());
+        mentions.clear();
         for (&name, ty) in state.operand_spans.iter().zip(&state.operand_types) {
-            operands.push((matching.position(name)?, ty.id()));
+            mentions.push(Mention { position: matching.position(name)?, ty: known(ty)? });
         }
-        if !matching.is_complete() || self.templates.ops.find(line.hash, key.bytes()).is_some() {
-            return None;
+        let (mut names, mut position) = (head.result_names(), 0);
+        for ty in &state.results {
+            let name = names.next();
+            position += u32::from(name.is_some_and(|name| name != head.names[position as usize].span));
+            mentions.push(Mention { position: name.map_or(u32::MAX, |_| position), ty: known(ty)? });
         }
+        let key = line.key().filter(|_| matching.is_complete())?;
+        let vacancy = vacancy.take().or_else(|| ops.find(key).err())?;
 
-        let added = self.module.op(op);
-        let (properties, attributes) =
-            (added.properties_attr().map(Attr::id), added.attributes_attr().map(Attr::id));
-        let (mut results, mut result_counts) = (SmallVec::new(), SmallVec::new());
-        state.results.iter().for_each(|ty| results.push(ty.id()));
-        head.names.iter().for_each(|name| result_counts.push(name.count));
+        let (added, names_end) = (self.module.op(op), head.names.last().map_or(head.start, |it| it.span.end()));
         let template = Template {
             spelling: self.spellings.next()?,
             name: state.name,
-            name_gap: (state.name_span.start() - head.names.last().map_or(head.start, |last| last.span.end()))
-                as u32,
-            name_len: state.name_span.len() as u32,
+            name_gap: (state.name_span.start() - names_end).try_into().ok()?,
+            name_len: state.name_span.len().try_into().ok()?,
+            result_names: head.names.len().try_into().ok()?,
+            operand_count: state.operands.len().try_into().ok()?,
             leans_on_dialect: trace.leans_on_dialect,
             needs_distinct_names: trace.has_compared_names,
             empty_regions: state.regions.len().saturating_sub(1).try_into().ok()?,
             ending: trace.region.as_ref().map_or(Ending::AsWritten, |region| region.ending),
-            properties,
-            attributes,
-            operands,
-            results,
-            result_counts,
+            properties: added.properties_attr().map(Attr::id),
+            attributes: added.attributes_attr().map(Attr::id),
         };
+        ops.insert(vacancy, key, template, mentions);
         self.set_spelling(op, template.spelling, state.regions.first().copied());
-        self.templates.ops.insert(line.hash, self.templates.key.bytes(), template);
         Some(())
     }
 }
