@@ -12,7 +12,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     hooks.op("constant").verify(verify_constant).result_names(name_constant);
     hooks.directive("SelectTypes", parse_select_types, print_select_types);
-    hooks.op("select").verify(verify_select);
+    hooks.op("select").ignores_sizes().verify(verify_select);
 
     hooks.ops_with("CastOpInterface").verify(verify_cast_shape);
     hooks

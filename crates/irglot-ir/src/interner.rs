@@ -3,14 +3,17 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
+use crate::members::Members;
+
 /// Interns through `&self`, so a reference to one member can be held while another is added.
 /// Finding a member takes no lock and writes nothing, so threads do not slow each other down.
 pub(crate) struct Interner<T> {
-    members: boxcar::Vec<T>,
+    members: Members<T>,
     /// Each is twice the size of the one before. An outgrown one stays, as a thread may be reading it.
     tables: [OnceLock<Table>; GENERATIONS],
     newest: AtomicUsize,
-    adding: OwnCacheLine<Mutex<()>>,
+    /// The number of members. It is held while one is added.
+    adding: OwnCacheLine<Mutex<usize>>,
 }
 
 const FIRST_SIZE: usize = 1 << 8;
@@ -57,10 +60,10 @@ impl Table {
 impl<T> Default for Interner<T> {
     fn default() -> Self {
         Self {
-            members: boxcar::Vec::new(),
+            members: Members::default(),
             tables: [const { OnceLock::new() }; GENERATIONS],
             newest: AtomicUsize::new(0),
-            adding: OwnCacheLine(Mutex::new(())),
+            adding: OwnCacheLine(Mutex::new(0)),
         }
     }
 }
@@ -82,13 +85,15 @@ impl<T> Interner<T> {
     where
         T: PartialEq,
     {
-        let _adding = self.lock();
+        let mut count = self.lock();
         let (table, hash) = (self.table(), hash as u32);
         let free = match table.find(hash, |index| *self.get(index) == member) {
             Ok(index) => return index,
             Err(free) => free,
         };
-        let index = self.members.push(member);
+        let index = *count;
+        self.members.push(index, member);
+        *count += 1;
         free.store(u64::from(hash) << 32 | (index as u64 + 1), Ordering::Release);
         if index >= table.0.len() / 4 * 3 {
             let next = self.newest.load(Ordering::Relaxed) + 1;
@@ -99,7 +104,7 @@ impl<T> Interner<T> {
     }
 
     /// Adding takes much less time than being put to sleep and woken, even when it faults a page in.
-    fn lock(&self) -> MutexGuard<'_, ()> {
+    fn lock(&self) -> MutexGuard<'_, usize> {
         for _ in 0..SPINS {
             match self.adding.0.try_lock() {
                 Ok(guard) => return guard,
@@ -109,10 +114,9 @@ impl<T> Interner<T> {
         self.adding.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Out of line, as nearly every question about a type or an attribute comes here.
-    #[inline(never)]
+    #[inline]
     pub fn get(&self, index: usize) -> &T {
-        &self.members[index]
+        self.members.get(index)
     }
 }
 

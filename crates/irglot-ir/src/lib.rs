@@ -29,6 +29,7 @@ mod context;
 mod dominance;
 mod id;
 mod interner;
+mod members;
 mod module;
 #[doc(hidden)]
 pub mod semantics;

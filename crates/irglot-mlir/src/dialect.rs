@@ -135,7 +135,7 @@ pub trait OpDefinition: Send + Sync {
     fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut Box<OpState<'c>>) -> Result;
 
     /// Finishes an op in either form, once its properties were moved out of its attributes: fills
-    /// in defaults, and refuses properties of the wrong kind.
+    /// in defaults, and refuses properties of the wrong kind. It may not depend on the op's types.
     fn complete<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::common::shaped::{shape_of, verify_index_count, verify_type};
 use crate::common::verify_types;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.ops(&["transfer_read", "transfer_write"]).syntax(parse, print).verify(verify);
+    hooks.ops(&["transfer_read", "transfer_write"]).syntax(parse, print).ignores_sizes().verify(verify);
     hooks
         .op("transfer_read")
         .verify(|op| verify_type(op, "padding", op.ty("padding"), op.ty("base").element_or_self()));
@@ -94,6 +94,9 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
         op.add_types("result", Some(base).filter(|ty| ty.is_tensor()));
     }
 
+    if base.rank() == Some(0) {
+        parser.depends_on_sizes();
+    }
     let map = op.get("permutation_map").or_else(|| Some(context.affine_map_attr(default_map(base, vector)?)));
     let Some((attribute, map)) = map.and_then(|it| Some((it, it.as_affine_map()?))) else {
         return Err(parser.error_from(start, "these types need an affine map as `permutation_map`"));
@@ -103,6 +106,7 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
         op.set("in_bounds", context.array_attr(map.results().iter().map(|_| context.bool_attr(false))));
     }
     if op.count("mask") > 0 {
+        parser.depends_on_sizes();
         let mask = mask_type(context, vector, map);
         let message = "a mask needs a `permutation_map` with a result for each dimension of the vector";
         op.add_type("mask", mask.ok_or_else(|| parser.error_from(start, message))?);

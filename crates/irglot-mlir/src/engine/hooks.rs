@@ -120,6 +120,7 @@ pub struct Hooks {
 #[derive(Default)]
 pub struct OpHooks {
     pub(super) syntax: Option<(ParseOp, PrintOp)>,
+    pub(super) ignores_sizes: bool,
     pub(super) verify: Vec<VerifyOp>,
     pub(super) verify_in_context: Vec<VerifyOpInContext>,
     pub(super) verify_regions: Vec<VerifyOpInContext>,
@@ -259,6 +260,7 @@ impl Hooks {
         for (selector, hooks) in &self.ops {
             if selector.names().contains(&name) || matches!(selector, Selector::Trait(it) if has_trait(it)) {
                 all.syntax = hooks.syntax.or(all.syntax);
+                all.ignores_sizes |= hooks.ignores_sizes;
                 all.verify.extend(&hooks.verify);
                 all.verify_in_context.extend(&hooks.verify_in_context);
                 all.verify_regions.extend(&hooks.verify_regions);
@@ -328,6 +330,15 @@ impl OpHooks {
     /// space too. After `parse`, the engine finds the types that are still missing.
     pub fn syntax(&mut self, parse: ParseOp, print: PrintOp) -> &mut Self {
         self.syntax = Some((parse, print));
+        self
+    }
+
+    /// Promises that the hooks that parse the op give the tensors, memrefs and vectors that they read to
+    /// operands and results unchanged, make no others, and look only at their kinds, ranks and elements.
+    /// The parser then reuses the outcome for other sizes. A hook can take it back with
+    /// [`Parser::depends_on_sizes`](crate::Parser::depends_on_sizes).
+    pub fn ignores_sizes(&mut self) -> &mut Self {
+        self.ignores_sizes = true;
         self
     }
 

@@ -36,11 +36,20 @@ pub(super) struct Key<'a> {
 }
 
 impl<'a> Key<'a> {
+    /// A key that is this far from the end of its text is not too near.
+    pub const PADDING: usize = size_of::<Chunk>();
+
     /// The first `len` bytes of `text`, unless they are too near its end.
     #[inline(always)]
     pub fn of(text: &'a [u8], len: usize) -> Option<Self> {
         let (last, whole) = text.as_chunks().0.get(..=len / 16)?.split_last()?;
         Some(Self { whole, last: u128::from_le_bytes(*last) & MASKS[len % 16] })
+    }
+
+    /// All of `text` but its last [`PADDING`](Self::PADDING) bytes.
+    #[inline(always)]
+    pub fn of_padded(text: &'a [u8]) -> Option<Self> {
+        Self::of(text, text.len().checked_sub(Self::PADDING)?)
     }
 
     /// The chunks are mixed apart from each other, as a lookup waits for the whole chain of steps.

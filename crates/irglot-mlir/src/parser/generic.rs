@@ -23,7 +23,7 @@ impl<'c> Parser<'c> {
         if is_typo {
             self.report(self.unknown_op(state, Stage::Verify));
         }
-        self.generic_form(state)
+        self.passing_types_on(|parser| parser.generic_form(state))
     }
 
     /// Reads the generic form after the name, as some custom forms allow too.

@@ -45,6 +45,14 @@ impl<'c> Parser<'c> {
 
     /// type ::= function-type | builtin-type | dialect-type | `!` alias
     pub fn ty(&mut self) -> Result<Type<'c>> {
+        let start = self.offset();
+        let ty = self.type_by_spelling()?;
+        self.templates.patterns.note_type(ty, start, self.depth);
+        Ok(ty)
+    }
+
+    #[inline]
+    fn type_by_spelling(&mut self) -> Result<Type<'c>> {
         let len = self.likely_type_len().filter(|_| self.open_recursions.is_empty());
         let Some((len, key)) = len.and_then(|len| Some((len, Key::of(self.cursor.rest(), len)?))) else {
             return self.new_type();

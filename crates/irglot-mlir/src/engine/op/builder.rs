@@ -1,5 +1,6 @@
 //! An op whose custom form is being read, with its parts by name.
 
+use std::cell::Cell;
 use std::fmt::Display;
 
 use irglot_ir::{Attr, BlockId, Context, RegionId, Type};
@@ -23,6 +24,8 @@ pub struct OpBuilder<'c> {
     pub(super) env: Env<'c>,
     pub(super) state: Box<OpState<'c>>,
     pub(super) given: Given,
+    /// Whether a hook has given or seen a type.
+    has_shared_types: Cell<bool>,
 }
 
 impl<'c> OpBuilder<'c> {
@@ -39,6 +42,9 @@ impl<'c> OpBuilder<'c> {
         builder.given.start(&definition.signature);
         std::mem::swap(state, &mut builder.state);
         let result = fill(parser, &mut builder);
+        if builder.has_shared_types.take() && !definition.hooks.ignores_sizes {
+            parser.depends_on_sizes();
+        }
         std::mem::swap(state, &mut builder.state);
         parser.spare_builders.push(builder);
         result
@@ -47,7 +53,7 @@ impl<'c> OpBuilder<'c> {
     #[cold]
     fn spare(definition: &'c DefinedOp, parser: &Parser<'c>) -> Box<Self> {
         let state = OpState::spare(parser.context());
-        Box::new(Self { definition, env: Env::of_parser(parser), state, given: Given::default() })
+        Box::new(Self { definition, env: Env::of_parser(parser), state, given: Given::default(), has_shared_types: Cell::new(false) })
     }
 
     // The methods that take a key are inlined as far as this, so that the hash of a name is a constant.
@@ -55,6 +61,14 @@ impl<'c> OpBuilder<'c> {
     #[track_caller]
     fn part<'k>(&self, key: impl Into<Key<'k>>) -> Part {
         self.definition.part(key.into())
+    }
+
+    /// The group whose types a hook gives or asks for.
+    #[inline(always)]
+    #[track_caller]
+    fn shared_part<'k>(&self, key: impl Into<Key<'k>>) -> Part {
+        self.has_shared_types.set(true);
+        self.part(key)
     }
 
     #[inline]
@@ -131,36 +145,34 @@ impl<'c> OpBuilder<'c> {
     #[inline(always)]
     #[track_caller]
     pub fn add_type<'k>(&mut self, key: impl Into<Key<'k>>, ty: Type<'c>) {
-        self.given.add_types(self.part(key), ty.id(), 1);
+        self.given.add_types(self.shared_part(key), ty.id(), 1);
     }
 
     /// Adds types to a group of operands or results. In the end each operand needs one.
     #[inline(always)]
     #[track_caller]
     pub fn add_types<'k>(&mut self, key: impl Into<Key<'k>>, types: impl IntoIterator<Item = Type<'c>>) {
-        let part = self.part(key);
-        self.given.group_mut(part).is_typed = true;
-        types.into_iter().for_each(|ty| self.given.add_types(part, ty.id(), 1));
+        self.given.add_each_type(self.shared_part(key), types);
     }
 
     /// Gives the same type to every operand that a group has so far.
     #[inline(always)]
     #[track_caller]
     pub fn add_type_for_each<'k>(&mut self, key: impl Into<Key<'k>>, ty: Type<'c>) {
-        let part = self.part(key);
+        let part = self.shared_part(key);
         self.given.add_types(part, ty.id(), TypeSource::count(self, part));
     }
 
     /// The types that a group has so far.
     #[track_caller]
     pub fn types<'k>(&self, key: impl Into<Key<'k>>) -> Vec<Type<'c>> {
-        self.types_of(self.part(key)).collect()
+        self.types_of(self.shared_part(key)).collect()
     }
 
     /// The first type that a group has so far.
     #[track_caller]
     pub fn ty<'k>(&self, key: impl Into<Key<'k>>) -> Option<Type<'c>> {
-        self.types_of(self.part(key)).next()
+        self.types_of(self.shared_part(key)).next()
     }
 
     /// Sets an attribute or a property.

@@ -32,7 +32,7 @@ impl<'c> OpBuilder<'c> {
         if lists_results {
             self.distribute_results();
         }
-        self.infer(rules);
+        self.infer(parser, rules);
         if definition.hooks.infer.is_none() && self.lacks_types() {
             self.leave_types_unknown();
         }
@@ -44,6 +44,7 @@ impl<'c> OpBuilder<'c> {
             self.distribute_results();
         }
         if let Some(finish) = definition.hooks.finish {
+            parser.depends_on_sizes();
             finish(parser, self)?;
         }
         self.add_results(lists_results)?;
@@ -110,12 +111,12 @@ impl<'c> OpBuilder<'c> {
 
     /// Applies rules until none finds another type.
     #[inline]
-    fn infer(&mut self, rules: &[Rule]) {
+    fn infer(&mut self, parser: &mut Parser<'c>, rules: &[Rule]) {
         loop {
             let (mut has_found, mut has_failed) = (false, false);
             for rule in rules {
                 if !self.given.group(rule.target).is_typed {
-                    let is_found = self.apply(rule).is_some();
+                    let is_found = self.apply(parser, rule).is_some();
                     has_found |= is_found;
                     has_failed |= !is_found;
                 }
@@ -155,17 +156,24 @@ impl<'c> OpBuilder<'c> {
     }
 
     #[inline(never)]
-    fn apply(&mut self, rule: &Rule) -> Option<()> {
+    fn apply(&mut self, parser: &mut Parser<'c>, rule: &Rule) -> Option<()> {
         let env = self.env;
-        let ty = match rule.source {
-            Source::SameAs(part) => self.types_of(part).next()?,
+        let (ty, is_from_group) = match rule.source {
+            Source::SameAs(part) => (self.types_of(part).next()?, true),
             Source::Built => {
                 let group = self.definition.signature.group(rule.target)?;
-                group.built.ty(env.context, || group.constraint.built_type(env))?
+                (group.built.ty(env.context, || group.constraint.built_type(env))?, false)
             }
-            Source::Side(.., Some(plain)) if let Some(ty) = plain.evaluate(self) => ty,
-            Source::Side(relation, side, _) => return self.apply_side(rule, relation, side),
+            Source::Side(.., Some(plain)) if let Some(ty) = plain.evaluate(self) => (ty, plain.is_of_group()),
+            Source::Side(relation, side, _) => {
+                parser.depends_on_sizes();
+                return self.apply_side(rule, relation, side);
+            }
         };
+        // It could equal a written type by chance.
+        if !is_from_group && ty.is_shaped() {
+            parser.depends_on_sizes();
+        }
         self.give_one_type(rule.target, ty);
         Some(())
     }
@@ -198,7 +206,7 @@ impl<'c> OpBuilder<'c> {
         };
         let types: SmallVec<[Type<'c>; 4]> =
             (0..count).map(|index| terms.get(index)?.ty()).collect::<Option<_>>()?;
-        self.add_types(Key::of(rule.target), types);
+        self.given.add_each_type(rule.target, types);
         Some(())
     }
 

@@ -1,6 +1,6 @@
 //! What a custom form has given so far, sorted by the groups of its op.
 
-use irglot_ir::{BlockId, RegionId, TypeId};
+use irglot_ir::{BlockId, RegionId, Type, TypeId};
 
 use super::signature::Signature;
 use crate::Operand;
@@ -113,6 +113,12 @@ impl Given {
     #[inline(never)]
     pub fn add_operand(&mut self, part: Part, operand: Operand) {
         self.group_mut(part).operands.push(operand);
+    }
+
+    #[inline]
+    pub fn add_each_type<'c>(&mut self, part: Part, types: impl IntoIterator<Item = Type<'c>>) {
+        self.group_mut(part).is_typed = true;
+        types.into_iter().for_each(|ty| self.add_types(part, ty.id(), 1));
     }
 
     /// Gives a group a type this many times more.

@@ -115,6 +115,16 @@ impl DefinedOp {
         key.is_found(|hash| self.signature.find_hashed(hash))
     }
 
+    /// Gives the rules for the types that the form leaves out.
+    #[inline]
+    fn parse_form<'c>(&self, parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<&[Rule]> {
+        match (&self.form, self.hooks.syntax) {
+            (Ok(Form::Format(program, rules)), _) => op.parse_steps(parser, &program.steps).map(|()| &**rules),
+            (Ok(Form::Hook(rules)), Some((parse, _))) => parse(parser, op).map(|()| &**rules),
+            _ => Err(op.error("has no custom form")),
+        }
+    }
+
     pub fn fields(&self) -> &[AttributeField] {
         &self.signature.attributes
     }
@@ -163,16 +173,12 @@ impl OpDefinition for DefinedOp {
     }
 
     fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut Box<OpState<'c>>) -> Result {
-        OpBuilder::build(self, parser, state, |parser, op| match (&self.form, self.hooks.syntax) {
-            (Ok(Form::Format(program, rules)), _) => {
-                op.parse_steps(parser, &program.steps)?;
-                op.finish(parser, rules)
-            }
-            (Ok(Form::Hook(rules)), Some((parse, _))) => {
-                parse(parser, op)?;
-                op.finish(parser, rules)
-            }
-            _ => Err(op.error("has no custom form")),
+        OpBuilder::build(self, parser, state, |parser, op| {
+            let rules = match self.hooks.ignores_sizes {
+                true => parser.passing_types_on(|parser| self.parse_form(parser, op))?,
+                false => self.parse_form(parser, op)?,
+            };
+            op.finish(parser, rules)
         })
     }
 

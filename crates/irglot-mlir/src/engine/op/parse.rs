@@ -18,7 +18,7 @@ impl<'c> OpBuilder<'c> {
                 Action::Token(token) => token.expect(parser)?,
                 Action::Operands(part, arity) => self.parse_operands(parser, *part, *arity)?,
                 Action::Types { part, arity: Arity::One, stripped: None } => {
-                    self.given.add_types(*part, parser.ty()?.id(), 1)
+                    self.given.add_types(*part, parser.passing_types_on(Parser::ty)?.id(), 1)
                 }
                 Action::AttrDict { with_keyword: false } if parser.peek() != b'{' => {}
                 action => self.parse_action(parser, action)?,
@@ -130,24 +130,26 @@ impl<'c> OpBuilder<'c> {
     }
 
     pub(super) fn parse_group_types(&mut self, parser: &mut Parser<'c>, part: Part, arity: Arity) -> Result {
-        let key = Key::of(part);
-        match arity {
-            Arity::One => self.add_type(key, parser.ty()?),
-            Arity::Optional => self.add_types(key, parser.optional_type()?),
-            Arity::Variadic => _ = parser.comma_separated(|parser| parser.ty().map(|ty| self.add_type(key, ty)))?,
-            Arity::Nested(_) => repeat(parser, arity, b'(', |parser| {
-                self.add_types(key, parser.list("(", ")", Parser::ty)?);
-                Ok(())
-            })?,
-        }
-        Ok(())
+        let given = &mut self.given;
+        parser.passing_types_on(|parser| {
+            match arity {
+                Arity::One => given.add_each_type(part, [parser.ty()?]),
+                Arity::Optional => given.add_each_type(part, parser.optional_type()?),
+                Arity::Variadic => _ = parser.comma_separated(|parser| parser.ty().map(|ty| given.add_each_type(part, [ty])))?,
+                Arity::Nested(_) => repeat(parser, arity, b'(', |parser| {
+                    given.add_each_type(part, parser.list("(", ")", Parser::ty)?);
+                    Ok(())
+                })?,
+            }
+            Ok(())
+        })
     }
 
     #[inline(never)]
     fn parse_functional_type(&mut self, parser: &mut Parser<'c>, inputs: Part, results: Part) -> Result {
-        let types = parser.signature()?;
-        self.add_types(Key::of(inputs), types.0);
-        self.add_types(Key::of(results), types.1);
+        let types = parser.passing_types_on(Parser::signature)?;
+        self.given.add_each_type(inputs, types.0);
+        self.given.add_each_type(results, types.1);
         Ok(())
     }
 

@@ -54,6 +54,10 @@ impl PlainType {
         matches!(signature.arity(part), Arity::One | Arity::Optional).then_some(Self { part, takes_element })
     }
 
+    pub fn is_of_group(self) -> bool {
+        !matches!(self.part, Part::Attribute(_))
+    }
+
     /// With `None`, only [`TypeExpr::evaluate`] can tell.
     #[inline]
     pub fn evaluate<'c>(self, source: &impl TypeSource<'c>) -> Option<Type<'c>> {

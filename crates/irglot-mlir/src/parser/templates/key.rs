@@ -15,6 +15,8 @@ type Buffer = [u8; LONGEST + 64];
 pub(super) struct LineKey {
     buffer: Box<Buffer>,
     len: usize,
+    /// How much of the key is from the line itself.
+    text_len: usize,
     /// The values and the blocks that the line names.
     pub values: Vec<Operand>,
     pub labels: Vec<Span>,
@@ -22,7 +24,7 @@ pub(super) struct LineKey {
 
 impl Default for LineKey {
     fn default() -> Self {
-        Self { buffer: Box::new([0; _]), len: 0, values: Vec::new(), labels: Vec::new() }
+        Self { buffer: Box::new([0; _]), len: 0, text_len: 0, values: Vec::new(), labels: Vec::new() }
     }
 }
 
@@ -38,8 +40,14 @@ impl LineKey {
     }
 
     #[inline]
-    pub fn ends_with_brace(&self) -> bool {
-        self.buffer.get(self.len.wrapping_sub(1)) == Some(&b'{')
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.len]
+    }
+
+    /// The line without its names.
+    #[inline]
+    pub fn text(&self) -> &[u8] {
+        &self.buffer[..self.text_len]
     }
 
     /// Starts anew with the line from `start` on, and gives where that ends, before any trailing
@@ -77,8 +85,8 @@ impl LineKey {
             }
         }
         let spelling = buffer.get(..len).filter(|_| len < LONGEST)?;
-        self.len = if matches!(spelling.last(), Some(b')' | ..=b' ')) { without_location(spelling).len() } else { len };
-        Some(start + at - (len - self.len))
+        self.text_len = if matches!(spelling.last(), Some(b')' | ..=b' ')) { without_location(spelling).len() } else { len };
+        Some(start + at - (len - self.text_len))
     }
 
     /// Appends `more` that the outcome of parsing depends on, and then the token that `text` starts with,
@@ -91,11 +99,11 @@ impl LineKey {
             first if starts_bare_id(first) => Some(word_len(text)).filter(|&len| len < token.len())?,
             _ => return None,
         };
-        let end = &mut self.buffer[self.len % LONGEST..];
+        let end = &mut self.buffer[self.text_len % LONGEST..];
         end[0] = b'\n';
         end[1..][..more.len()].copy_from_slice(&more);
         end[1 + more.len()..][..token.len()].copy_from_slice(token);
-        self.len += 1 + more.len() + token_len;
+        self.len = self.text_len + 1 + more.len() + token_len;
         Some(())
     }
 }

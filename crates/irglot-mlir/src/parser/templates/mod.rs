@@ -7,6 +7,7 @@
 //! template. Whatever does not fit at once, be it an error or a forward use, is left to the full parser.
 
 mod key;
+mod patterns;
 mod remember;
 
 use irglot_ir::{Attr, AttrId, BlockId, NameId, NewOp, OpId, RegionId, TypeId, ValueId};
@@ -14,6 +15,7 @@ use irglot_syntax::Span;
 use smallvec::SmallVec;
 
 use self::key::LineKey;
+use self::patterns::Patterns;
 pub(super) use self::remember::Trace;
 use super::cache::{Cache, Vacancy};
 use super::regions::{Ending, ReadAhead, Sight};
@@ -32,6 +34,7 @@ pub(super) struct Templates<'c> {
     openings: Cache<Opening<'c>, Mention>,
     /// Each with its operands, and then its results.
     ops: Cache<Template, Mention>,
+    pub patterns: Patterns,
     /// The values in the opening lines of the regions that are being read.
     outer_values: Vec<Operand>,
     /// The parts of the op, or of the template, that is being made.
@@ -93,8 +96,9 @@ impl<'c> Parser<'c> {
     #[inline(never)]
     fn read_line(&mut self, start: usize, more: [u8; 12]) -> Option<Line> {
         self.templates.vacancy = None;
+        self.templates.patterns.abandon();
         let end = self.templates.line.read(self.cursor.text().as_bytes(), start)?;
-        let opens_region = self.templates.line.ends_with_brace();
+        let opens_region = self.templates.line.text().last() == Some(&b'{');
         self.resume_at(end);
         self.templates.line.finish(more, self.cursor.rest())?;
         Some(Line { end, opens_region })
@@ -124,7 +128,11 @@ impl<'c> Parser<'c> {
         let line = self.read_first_line(start);
         let added = match line {
             Some(line) if line.opens_region => self.op_with_region(block, start, line),
-            Some(_) => self.instantiate(block, start, None),
+            Some(line) => self.instantiate(block, start, None).or_else(|| {
+                self.templates.vacancy?;
+                self.specialize(line)?;
+                self.instantiate(block, start, None)
+            }),
             None => None,
         };
         added.ok_or_else(|| {

@@ -173,7 +173,7 @@ impl<'c> Parser<'c> {
         if labels.len() != state.successors.len() || !labels.iter().zip(&state.successors).all(is_successor) {
             return None;
         }
-        let Templates { line, vacancy, ops, mentions, .. } = &mut self.templates;
+        let Templates { line, vacancy, ops, patterns, mentions, .. } = &mut self.templates;
         let mut matching = Matching::new(&line.values, head)?;
         if let Some(region) = &trace.region {
             region.arguments.iter().try_for_each(|&(name, _)| matching.position(name).map(drop))?;
@@ -209,6 +209,7 @@ impl<'c> Parser<'c> {
             attributes: added.attributes_attr().map(Attr::id),
         };
         ops.insert(vacancy, key, template, mentions);
+        patterns.remember(template, mentions);
         self.set_spelling(op, template.spelling, state.regions.first().copied());
         Some(())
     }

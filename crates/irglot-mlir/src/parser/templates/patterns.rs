@@ -1,0 +1,184 @@
+//! Makes a line's template from that of a line which differs only in the sizes of its types.
+//!
+//! Kernels use the same few ops on ever new tensors and memrefs. The shaped types at the end of a line are
+//! its holes. If an op's parser has only passed them on to its operands and results, the op is a pattern
+//! for every line whose holes have the same kinds, ranks and elements, and are equal in the same places.
+
+use irglot_ir::{Type, TypeId, TypeKind};
+
+use super::{Line, Mention, Template, Templates};
+use crate::parser::cache::{Cache, Key, Vacancy};
+use crate::{Era, Parser};
+
+const MOST_HOLES: usize = 16;
+
+/// The length of `tensor`, `memref` and `vector`.
+const KEYWORD_LEN: usize = 6;
+
+/// No text has this byte, so it marks a hole in a key.
+const MARK: u8 = 0xFF;
+
+#[derive(Default)]
+pub(in crate::parser) struct Patterns {
+    cache: Cache<Template, Slot>,
+    /// The current line's key, with a description in place of each hole.
+    key: Vec<u8>,
+    holes: Vec<Hole>,
+    /// Present while the op that is being read may become a pattern.
+    vacancy: Option<Vacancy>,
+    /// A bit for each hole that the op's parser has yet to pass on.
+    unread: u32,
+    /// The depth of nesting at which types are only passed on.
+    passing_depth: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Hole {
+    start: usize,
+    ty: TypeId,
+}
+
+/// A value of a pattern. With a hole, it has that one's type.
+#[derive(Clone, Copy)]
+struct Slot {
+    mention: Mention,
+    hole: Option<u8>,
+}
+
+/// All that the parsing of a pattern may depend on, if the type can be a hole.
+fn description(ty: Type<'_>, first_equal: usize) -> Option<[u8; 8]> {
+    let (kind, shape, element) = match ty.kind() {
+        TypeKind::Tensor { shape: Some(shape), element, .. } => (b't', shape, *element),
+        TypeKind::MemRef { shape: Some(shape), element, .. } => (b'm', shape, *element),
+        TypeKind::Vector { shape, element, .. } => (b'v', shape, *element),
+        _ => return None,
+    };
+    let [a, b, c, d] = (element.index() as u32).to_le_bytes();
+    // A shaped element could be taken for another hole.
+    let is_plain = !ty.context().ty(element).is_shaped() && !ty.has_unknown_part();
+    is_plain.then_some([MARK, kind, shape.len().try_into().ok()?, first_equal as u8, a, b, c, d])
+}
+
+impl Patterns {
+    /// Says that the op that is being read is no pattern.
+    #[inline]
+    pub fn abandon(&mut self) {
+        self.vacancy = None;
+    }
+
+    /// Notes that the op's parser has read `ty` from `start` on, at this depth of nesting.
+    #[inline]
+    pub fn note_type(&mut self, ty: Type<'_>, start: usize, depth: usize) {
+        if self.vacancy.is_some() {
+            self.match_hole(ty, start, depth);
+        }
+    }
+
+    #[inline(never)]
+    fn match_hole(&mut self, ty: Type<'_>, start: usize, depth: usize) {
+        match self.holes.iter().position(|hole| hole.start == start) {
+            Some(hole) if self.passing_depth == Some(depth) => self.unread &= !(1 << hole),
+            None if !ty.is_shaped() => {}
+            _ => self.abandon(),
+        }
+    }
+
+    /// Keeps the template of the current line as a pattern, if it is one.
+    #[inline]
+    pub(super) fn remember(&mut self, template: Template, mentions: &[Mention]) {
+        if let Some(vacancy) = self.vacancy.take().filter(|_| self.unread == 0) {
+            self.insert(vacancy, template, mentions);
+        }
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, vacancy: Vacancy, template: Template, mentions: &[Mention]) {
+        let hole_of = |ty| self.holes.iter().position(|hole| hole.ty == ty).map(|hole| hole as u8);
+        let slots: Vec<_> = mentions.iter().map(|&mention| Slot { mention, hole: hole_of(mention.ty) }).collect();
+        if let Some(key) = Key::of_padded(&self.key) {
+            self.cache.insert(vacancy, key, template, &slots);
+        }
+    }
+}
+
+impl<'c> Parser<'c> {
+    /// Runs `read`, which only hands the types that it reads on to operands and results.
+    #[inline]
+    pub(crate) fn passing_types_on<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.templates.patterns.passing_depth.replace(self.depth);
+        let result = read(self);
+        self.templates.patterns.passing_depth = outer;
+        result
+    }
+
+    /// Says that this op depends on the sizes of its types after all; see
+    /// [`OpHooks::ignores_sizes`](crate::engine::OpHooks::ignores_sizes).
+    #[inline]
+    pub fn depends_on_sizes(&mut self) {
+        self.templates.patterns.abandon();
+    }
+
+    /// Gives the current line, which has no template, one from a pattern. The cursor stays.
+    #[inline(never)]
+    pub(super) fn specialize(&mut self, line: Line) -> Option<()> {
+        let after = self.checkpoint();
+        let has_holes = self.find_holes(line);
+        self.rewind(after);
+        has_holes?;
+
+        let Templates { line, vacancy, ops, patterns, mentions, .. } = &mut self.templates;
+        let Patterns { cache, key, holes, .. } = patterns;
+        let found = cache.find(Key::of_padded(key)?).inspect_err(|&missed| {
+            (patterns.vacancy, patterns.unread) = (Some(missed), (1 << holes.len()) - 1);
+        });
+        let (&pattern, slots) = found.ok()?;
+        mentions.clear();
+        for &Slot { mention, hole } in slots {
+            mentions.push(Mention { ty: hole.map_or(mention.ty, |hole| holes[usize::from(hole)].ty), ..mention });
+        }
+        ops.insert(vacancy.take()?, line.key()?, Template { spelling: self.spellings.next()?, ..pattern }, mentions);
+        Some(())
+    }
+
+    /// Reads the holes of the current line, and builds the key of its pattern.
+    fn find_holes(&mut self, line: Line) -> Option<()> {
+        let Templates { line: written, patterns, .. } = &mut self.templates;
+        if self.config.era != Era::Current || !written.labels.is_empty() {
+            return None;
+        }
+        // After its last name, a line's key is its text. What stands in braces or quotes is no hole.
+        let text = written.text();
+        let tail_len = text.len() - memchr::memrchr3(b'%', b'}', b'"', text).unwrap_or(0);
+        let (source, context_uses) = (&self.cursor.text().as_bytes()[..line.end], self.context_uses.get());
+        // Where the text at an offset is in the key.
+        let text_len = text.len();
+        let in_key = |offset: usize| text_len - (line.end - offset);
+        patterns.key.clear();
+        patterns.holes.clear();
+
+        let (mut at, mut copied) = (line.end - tail_len + 1, 0);
+        while let Some(bracket) = memchr::memchr(b'<', source.get(at..)?).map(|distance| at + distance) {
+            let start = bracket.saturating_sub(KEYWORD_LEN);
+            if start < at || !matches!(&source[start..bracket], b"tensor" | b"memref" | b"vector") {
+                at = bracket + 1;
+                continue;
+            }
+            self.cursor.seek(start);
+            let ty = self.ty().ok()?;
+            at = Some(self.previous_end).filter(|&end| end <= line.end)?;
+            let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.templates;
+            let first_equal = holes.iter().take_while(|hole| hole.ty != ty.id()).count();
+            key.extend_from_slice(written.text().get(copied..in_key(start))?);
+            key.extend_from_slice(&description(ty, first_equal)?);
+            holes.push(Hole { start, ty: ty.id() });
+            copied = in_key(at);
+        }
+        let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.templates;
+        if !(1..=MOST_HOLES).contains(&holes.len()) || context_uses != self.context_uses.get() {
+            return None;
+        }
+        key.extend_from_slice(&written.bytes()[copied..]);
+        key.extend_from_slice(&[0; Key::PADDING]);
+        Some(())
+    }
+}
