@@ -225,6 +225,8 @@ impl OpTraits {
     pub const OPAQUE_SYNTAX: Self = Self(1 << 9);
     /// It has no rules in `verify` and `verify_regions`, so those need not be called.
     pub const SIGNATURE_RULES_ONLY: Self = Self(1 << 10);
+    /// Its rules in `verify` and `verify_regions` look only at its own signature and at its parent's.
+    pub const PARENT_RULES_ONLY: Self = Self(1 << 11);
 
     /// Whether it has any of `traits`.
     #[inline]

@@ -31,7 +31,7 @@ impl Registry {
 
     /// The dialect that a full name such as `arith.addi` has as its prefix.
     pub fn dialect_of(&self, full_name: &str) -> Option<&dyn Dialect> {
-        self.dialect(full_name.split_once('.')?.0)
+        self.dialect(split_dialect(full_name)?.0)
     }
 
     /// The op with this full name.
@@ -45,6 +45,13 @@ impl Registry {
         names.sort_unstable();
         names
     }
+}
+
+/// What stands before and after the first dot. Prefixes are short, so a plain scan beats `split_once`.
+#[inline]
+pub(crate) fn split_dialect(full_name: &str) -> Option<(&str, &str)> {
+    let (dialect, rest) = full_name.split_at_checked(full_name.bytes().position(|byte| byte == b'.')?)?;
+    Some((dialect, rest.get(1..)?))
 }
 
 impl fmt::Debug for Registry {
@@ -64,7 +71,14 @@ pub(crate) struct Known<'r> {
 pub(crate) struct Definitions<'r> {
     registry: &'r Registry,
     context: &'r Context,
-    by_name: RefCell<Vec<Option<Option<Known<'r>>>>>,
+    by_name: RefCell<Vec<Answer<'r>>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Answer<'r> {
+    definition: Option<&'r dyn OpDefinition>,
+    traits: OpTraits,
+    is_given: bool,
 }
 
 impl<'r> Definitions<'r> {
@@ -76,21 +90,25 @@ impl<'r> Definitions<'r> {
         self.registry
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, name: NameId) -> Option<Known<'r>> {
-        let cached = self.by_name.borrow().get(name.index()).copied().flatten();
-        cached.unwrap_or_else(|| self.look_up(name))
+        loop {
+            if let Some(&Answer { definition, traits, is_given: true }) = self.by_name.borrow().get(name.index()) {
+                return Some(Known { definition: definition?, traits });
+            }
+            self.ask(name);
+        }
     }
 
     #[cold]
-    fn look_up(&self, name: NameId) -> Option<Known<'r>> {
+    #[inline(never)]
+    fn ask(&self, name: NameId) {
         let definition = self.registry.op(self.context.name(name));
-        let known = definition.map(|definition| Known { definition, traits: definition.traits() });
+        let traits = definition.map_or(OpTraits::NONE, OpDefinition::traits);
         let mut by_name = self.by_name.borrow_mut();
         if by_name.len() <= name.index() {
-            by_name.resize(name.index() + 1, None);
+            by_name.resize(name.index() + 1, Answer::default());
         }
-        by_name[name.index()] = Some(known);
-        known
+        by_name[name.index()] = Answer { definition, traits, is_given: true };
     }
 }

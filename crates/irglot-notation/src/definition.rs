@@ -131,17 +131,10 @@ impl Definition {
         items.filter(move |entry| entry.kind == kind).map(|entry| &*entry.name)
     }
 
-    /// A number below [`Definition::index_bound`] that is this item's alone, for side tables.
+    /// A number that is this item's alone, if there is such an item.
     pub fn index(&self, kind: ItemKind, name: &str) -> Option<usize> {
-        // Comparing bytes in place is quicker for short names than the call that compares strings.
-        let is_before = |entry: &Entry| entry.kind.cmp(&kind).then_with(|| entry.name.bytes().cmp(name.bytes())).is_lt();
-        let index = self.entries.partition_point(is_before);
+        let index = self.entries.partition_point(|entry| entry.key() < (kind, name));
         self.entries.get(index).filter(|entry| entry.key() == (kind, name)).map(|_| index)
-    }
-
-    /// The length of a side table with room for every item.
-    pub fn index_bound(&self) -> usize {
-        self.entries.len()
     }
 
     /// Reads an op, with its amendments applied.

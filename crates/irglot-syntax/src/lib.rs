@@ -29,6 +29,7 @@ pub fn with_stack<R>(recurse: impl FnOnce() -> R) -> R {
 }
 
 /// A count with its noun, for messages: `1 operand`, `2 operands`.
+#[cold]
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };
     format!("{count} {noun}{ending}")

@@ -22,7 +22,7 @@ const UPPER: Bound = Bound { map: Key::named("upperBoundMap"), operands: Key::na
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("for").syntax(parse_for, print_for).verify(verify_for).verify_in_context(verify_bounds);
     hooks.op("if").syntax(parse_if, print_if).verify_in_context(verify_if);
-    hooks.op("yield").verify_in_context(|op, _| match op.parent().filter(|parent| !parent.is_opaque()) {
+    hooks.op("yield").verify_in_parent(|op, _| match op.parent().filter(|parent| !parent.is_opaque()) {
         Some(parent) => {
             verify_types(op, "operand", op.operands().types(), "its parent gives", parent.results().types())
         }

@@ -34,7 +34,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("contract").verify(verify_contract);
 
     hooks.ops_with("LinalgOp").verify(verify_destinations).verify(verify_maps).verify_regions(verify_body);
-    hooks.op("yield").verify_in_context(|op, _| {
+    hooks.op("yield").verify_in_parent(|op, _| {
         let Some(parent) = structured_parent(op)? else { return Ok(()) };
         let elements = split_operands(parent).1.types().map(scalar_of);
         verify_types(op, "operand", op.operands().types(), "its parent's outputs take", elements)

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use irglot_notation::{Definition, Error, Expr, ItemKind};
 use irglot_syntax::limits;
 
@@ -37,17 +38,20 @@ impl From<Error> for Fault {
     }
 }
 
-/// One cell for each item of a definition, filled on first use.
-pub(super) struct Cells<T>(OnceLock<Box<[OnceLock<T>]>>);
+/// One cell for each item of one kind in a definition, filled on first use.
+pub(super) struct Cells<T> {
+    kind: ItemKind,
+    by_name: OnceLock<HashMap<Box<str>, OnceLock<T>>>,
+}
 
 impl<T> Cells<T> {
-    pub fn new() -> Self {
-        Self(OnceLock::new())
+    pub fn new(kind: ItemKind) -> Self {
+        Self { kind, by_name: OnceLock::new() }
     }
 
-    pub fn cell(&self, definition: &Definition, kind: ItemKind, name: &str) -> Option<&OnceLock<T>> {
-        let index = definition.index(kind, name)?;
-        self.0.get_or_init(|| (0..definition.index_bound()).map(|_| OnceLock::new()).collect()).get(index)
+    pub fn cell(&self, definition: &Definition, name: &str) -> Option<&OnceLock<T>> {
+        let empty = || definition.names(self.kind).map(|name| (name.into(), OnceLock::new())).collect();
+        self.by_name.get_or_init(empty).get(name)
     }
 }
 
@@ -61,7 +65,7 @@ pub(super) struct Library {
 
 impl Library {
     pub fn new(definition: Definition, hooks: Hooks) -> Self {
-        Self { definition, hooks, enums: Cells::new(), constraints: Cells::new() }
+        Self { definition, hooks, enums: Cells::new(ItemKind::Enum), constraints: Cells::new(ItemKind::Constraint) }
     }
 
     pub fn compiler(&self) -> Compiler<'_> {
@@ -70,7 +74,7 @@ impl Library {
 
     pub fn enumeration(&self, name: &str) -> Outcome<&Arc<Enum>> {
         let unknown = || invalid(format!("there is no enum `{name}`"));
-        let cell = self.enums.cell(&self.definition, ItemKind::Enum, name).ok_or_else(unknown)?;
+        let cell = self.enums.cell(&self.definition, name).ok_or_else(unknown)?;
         if let Some(known) = cell.get() {
             return Ok(known);
         }
@@ -103,7 +107,7 @@ impl<'a> Compiler<'a> {
 
     pub fn named_constraint(&self, name: &str) -> Outcome<Option<Arc<Constraint>>> {
         let Library { definition, constraints, .. } = self.library;
-        let Some(cell) = constraints.cell(definition, ItemKind::Constraint, name) else { return Ok(None) };
+        let Some(cell) = constraints.cell(definition, name) else { return Ok(None) };
         let (constraint, size) = match (cell.get(), self.depth < limits::DEFINITION_NESTING) {
             (Some(known), _) => known,
             (None, false) => {

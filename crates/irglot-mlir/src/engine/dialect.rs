@@ -23,7 +23,8 @@ pub struct DefinedDialect {
     load: Option<fn() -> (Definition, Hooks)>,
     library: OnceLock<Arc<Library>>,
     ops: Cells<Outcome<Box<DefinedOp>>>,
-    parametrics: Cells<Outcome<Box<Parametric>>>,
+    types: Cells<Outcome<Box<Parametric>>>,
+    attributes: Cells<Outcome<Box<Parametric>>>,
 }
 
 /// An item whose custom syntax is opaque, for want of a hook.
@@ -51,19 +52,23 @@ fn kind_of(is_type: bool) -> ItemKind {
 impl DefinedDialect {
     /// The dialect of a definition.
     pub fn new(definition: Definition, hooks: Hooks) -> Self {
-        let name = definition.name().into();
-        let library = OnceLock::from(Arc::new(Library::new(definition, hooks)));
-        Self { name, load: None, library, ops: Cells::new(), parametrics: Cells::new() }
+        let empty = Self::empty(definition.name());
+        Self { library: OnceLock::from(Arc::new(Library::new(definition, hooks))), ..empty }
     }
 
     /// The dialect `name`, whose definition is not even opened until it is needed.
     pub fn lazy(name: &str, load: fn() -> (Definition, Hooks)) -> Self {
+        Self { load: Some(load), ..Self::empty(name) }
+    }
+
+    fn empty(name: &str) -> Self {
         Self {
             name: name.into(),
-            load: Some(load),
+            load: None,
             library: OnceLock::new(),
-            ops: Cells::new(),
-            parametrics: Cells::new(),
+            ops: Cells::new(ItemKind::Op),
+            types: Cells::new(ItemKind::Type),
+            attributes: Cells::new(ItemKind::Attribute),
         }
     }
 
@@ -145,14 +150,15 @@ impl DefinedDialect {
 
     fn compiled_op(&self, name: &str) -> Option<&Outcome<Box<DefinedOp>>> {
         let library = self.library();
-        Some(self.ops.cell(&library.definition, ItemKind::Op, name)?.get_or_init(|| {
+        Some(self.ops.cell(&library.definition, name)?.get_or_init(|| {
             DefinedOp::compile(library, library.definition.op(name)?.unwrap_or_default()).map(Box::new)
         }))
     }
 
     fn compiled_parametric(&self, is_type: bool, name: &str) -> Option<&Outcome<Box<Parametric>>> {
         let (library, kind) = (self.library(), kind_of(is_type));
-        Some(self.parametrics.cell(&library.definition, kind, name)?.get_or_init(|| {
+        let cells = if is_type { &self.types } else { &self.attributes };
+        Some(cells.cell(&library.definition, name)?.get_or_init(|| {
             let item = library.definition.parametric(kind, name)?.unwrap_or_default();
             Parametric::compile(library, is_type, &item).map(Box::new)
         }))

@@ -9,6 +9,7 @@ use super::enums::Enum;
 use super::hooks::SignatureAnnotation;
 use super::op::OpView;
 use super::parametric::{Parameters, Parametric};
+use crate::registry::split_dialect;
 use crate::{Config, Parser, Printer, Registry, Result, Verifier};
 
 /// Reaches the definitions of all dialects from inside a hook.
@@ -47,7 +48,7 @@ impl<'c> Env<'c> {
 
     /// The dialect of a full name, and the rest of the name.
     fn split(self, name: &str) -> Option<(&'c DefinedDialect, &str)> {
-        let (dialect, rest) = name.split_once('.')?;
+        let (dialect, rest) = split_dialect(name)?;
         Some(((self.registry.dialect(dialect)? as &dyn Any).downcast_ref()?, rest))
     }
 

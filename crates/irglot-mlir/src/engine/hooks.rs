@@ -122,6 +122,7 @@ pub struct OpHooks {
     pub(super) syntax: Option<(ParseOp, PrintOp)>,
     pub(super) ignores_sizes: bool,
     pub(super) verify: Vec<VerifyOp>,
+    pub(super) verify_in_parent: Vec<VerifyOpInContext>,
     pub(super) verify_in_context: Vec<VerifyOpInContext>,
     pub(super) verify_regions: Vec<VerifyOpInContext>,
     pub(super) verify_symbols: Vec<VerifyOpInContext>,
@@ -262,6 +263,7 @@ impl Hooks {
                 all.syntax = hooks.syntax.or(all.syntax);
                 all.ignores_sizes |= hooks.ignores_sizes;
                 all.verify.extend(&hooks.verify);
+                all.verify_in_parent.extend(&hooks.verify_in_parent);
                 all.verify_in_context.extend(&hooks.verify_in_context);
                 all.verify_regions.extend(&hooks.verify_regions);
                 all.verify_symbols.extend(&hooks.verify_symbols);
@@ -352,6 +354,13 @@ impl OpHooks {
     /// Adds a rule that looks further: at the op's place, its blocks or the ops that define its operands.
     pub fn verify_in_context(&mut self, verify: VerifyOpInContext) -> &mut Self {
         self.verify_in_context.push(verify);
+        self
+    }
+
+    /// Adds a rule that looks only at the signatures of the op and of its parent, as a terminator's often
+    /// does. It need not run again for the same two.
+    pub fn verify_in_parent(&mut self, verify: VerifyOpInContext) -> &mut Self {
+        self.verify_in_parent.push(verify);
         self
     }
 

@@ -8,8 +8,7 @@ use irglot_syntax::marks;
 /// A full cache starts anew. Text without repeats then costs little memory, and what is in use stays
 /// in the processor's own cache.
 const MOST_ENTRIES: usize = 4 << 10;
-const MOST_CHUNKS: usize = 128 << 10;
-
+const MOST_CHUNKS: usize = 64 << 10;
 const FIRST_SLOTS: usize = 32;
 
 /// A name, a type or a dictionary with a longer spelling is parsed each time.
@@ -36,20 +35,11 @@ pub(super) struct Key<'a> {
 }
 
 impl<'a> Key<'a> {
-    /// A key that is this far from the end of its text is not too near.
-    pub const PADDING: usize = size_of::<Chunk>();
-
     /// The first `len` bytes of `text`, unless they are too near its end.
     #[inline(always)]
     pub fn of(text: &'a [u8], len: usize) -> Option<Self> {
         let (last, whole) = text.as_chunks().0.get(..=len / 16)?.split_last()?;
         Some(Self { whole, last: u128::from_le_bytes(*last) & MASKS[len % 16] })
-    }
-
-    /// All of `text` but its last [`PADDING`](Self::PADDING) bytes.
-    #[inline(always)]
-    pub fn of_padded(text: &'a [u8]) -> Option<Self> {
-        Self::of(text, text.len().checked_sub(Self::PADDING)?)
     }
 
     /// The chunks are mixed apart from each other, as a lookup waits for the whole chain of steps.
@@ -68,13 +58,34 @@ impl<'a> Key<'a> {
 
 /// Numbers keys in the order they are added. All caches share its code.
 struct Keys {
-    /// An open-addressed table that is at most half full. A slot is 0, or has 16 bits of a key's hash
-    /// above its number plus one.
+    /// An open-addressed table that is at most half full. A slot is 0, or has the top of a key's hash
+    /// above the index of its first chunk.
     slots: Vec<u32>,
-    /// Where the chunks of each key start, and at the end where the last key's end.
-    starts: Vec<u32>,
+    /// For each key a [`Header`], and then its own chunks.
     chunks: Vec<Chunk>,
+    count: usize,
     seeds: [u64; 2],
+}
+
+/// The bits of a slot that are an index.
+const INDEX: u32 = 2 * MOST_CHUNKS as u32 - 1;
+
+/// What stands before a key.
+struct Header {
+    whole_chunks: usize,
+    number: usize,
+}
+
+impl Header {
+    #[inline(always)]
+    fn of(chunk: &Chunk) -> Self {
+        let words = u128::from_le_bytes(*chunk);
+        Self { whole_chunks: words as u32 as usize, number: (words >> 64) as usize }
+    }
+
+    fn to_chunk(&self) -> Chunk {
+        (self.whole_chunks as u128 | (self.number as u128) << 64).to_le_bytes()
+    }
 }
 
 /// The hash of a key that a cache lacks.
@@ -84,29 +95,33 @@ pub(super) struct Vacancy(u32);
 impl Keys {
     fn new() -> Self {
         let seeds = [0, 1].map(|index| RandomState::default().hash_one(index));
-        Self { slots: vec![0; FIRST_SLOTS], starts: vec![0], chunks: Vec::new(), seeds }
+        Self { slots: vec![0; FIRST_SLOTS], chunks: Vec::new(), count: 0, seeds }
     }
 
+    /// The key whose first chunk is at `index`, and its number.
     #[inline(always)]
-    fn get(&self, number: usize) -> Option<Key<'_>> {
-        let &[start, end] = self.starts.get(number..)?.first_chunk()?;
-        let (last, whole) = self.chunks.get(start as usize..end as usize)?.split_last()?;
-        Some(Key { whole, last: u128::from_le_bytes(*last) })
+    fn get(&self, index: usize) -> Option<(Key<'_>, usize)> {
+        let (header, rest) = self.chunks.get(index - 1..)?.split_first()?;
+        let Header { whole_chunks, number } = Header::of(header);
+        let (last, whole) = rest.get(..=whole_chunks)?.split_last()?;
+        Some((Key { whole, last: u128::from_le_bytes(*last) }, number))
     }
 
     #[inline(never)]
     fn find(&self, key: Key<'_>) -> Result<usize, Vacancy> {
-        let is_wanted = |own: Key<'_>| {
-            own.last == key.last
-                && own.whole.len() == key.whole.len()
-                && own.whole.iter().zip(key.whole).all(|(own, other)| own == other)
-        };
         let hash = key.hash(self.seeds);
         let mut position = hash as usize;
         loop {
             let slot = self.slots[position & (self.slots.len() - 1)];
-            let number = usize::from(slot as u16).checked_sub(1).ok_or(Vacancy(hash))?;
-            if slot >> 16 == hash >> 16 && self.get(number).is_some_and(is_wanted) {
+            if slot == 0 {
+                return Err(Vacancy(hash));
+            }
+            if slot ^ hash <= INDEX
+                && let Some((own, number)) = self.get((slot & INDEX) as usize)
+                && own.last == key.last
+                && own.whole.len() == key.whole.len()
+                && own.whole.iter().zip(key.whole).all(|(own, other)| own == other)
+            {
                 return Ok(number);
             }
             position += 1;
@@ -115,39 +130,40 @@ impl Keys {
 
     #[inline(never)]
     fn add(&mut self, Vacancy(hash): Vacancy, key: Key<'_>) {
-        let number = self.starts.len() - 1;
-        if 2 * number >= self.slots.len() {
+        if 2 * self.count >= self.slots.len() {
             self.grow();
         }
-        self.place(number, hash);
+        self.chunks.push(Header { whole_chunks: key.whole.len(), number: self.count }.to_chunk());
+        self.place(self.chunks.len(), hash);
         self.chunks.extend_from_slice(key.whole);
         self.chunks.push(key.last.to_le_bytes());
-        self.starts.push(self.chunks.len() as u32);
+        self.count += 1;
     }
 
     #[inline]
-    fn place(&mut self, number: usize, hash: u32) {
+    fn place(&mut self, index: usize, hash: u32) {
         let (mut position, mask) = (hash as usize, self.slots.len() - 1);
         while self.slots[position & mask] != 0 {
             position += 1;
         }
-        self.slots[position & mask] = hash >> 16 << 16 | (number as u32 + 1);
+        self.slots[position & mask] = hash & !INDEX | index as u32;
     }
 
     #[cold]
     fn grow(&mut self) {
-        self.slots = vec![0; 4 * self.slots.len()];
-        let mut number = 0;
-        while let Some(key) = self.get(number) {
-            self.place(number, key.hash(self.seeds));
-            number += 1;
+        self.slots = vec![0; 2 * self.slots.len()];
+        let mut index = 1;
+        while let Some((key, _)) = self.get(index) {
+            let (hash, next) = (key.hash(self.seeds), index + key.whole.len() + 2);
+            self.place(index, hash);
+            index = next;
         }
     }
 
     fn clear(&mut self) {
         self.slots.fill(0);
-        self.starts.truncate(1);
         self.chunks.clear();
+        self.count = 0;
     }
 }
 

@@ -245,6 +245,7 @@ impl<'c> Parser<'c> {
     }
 
     /// A type as messages show it.
+    #[cold]
     pub fn show_type(&self, ty: Type<'_>) -> String {
         crate::printer::short_type_text(ty, self.registry())
     }

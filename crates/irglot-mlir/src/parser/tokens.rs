@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use irglot_syntax::{Diagnostic, Span, run_length};
+use irglot_syntax::{Diagnostic, Span, marks, run_length};
 
 use super::Parser;
 use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len, word_len};
@@ -44,20 +44,25 @@ impl<'c> Parser<'c> {
 
     #[inline(never)]
     fn skip_trivia_from(&mut self, offset: usize) {
-        self.cursor.seek(offset);
-        self.previous_end = self.offset();
-        // Mostly a line ends here, and the next has spaces and then a token.
-        if let [b'\n', line @ ..] = self.cursor.rest() {
-            let indent = run_length(line, |byte| byte == b' ');
-            if line.get(indent).is_some_and(|&byte| starts_token(byte)) {
-                return self.cursor.advance(1 + indent);
+        // Mostly a line ends here, and the next has some spaces and then a token.
+        let ahead = self.cursor.text().as_bytes().get(offset..).and_then(<[u8]>::first_chunk::<34>);
+        if let Some([b'\n', line @ ..]) = ahead
+            && let [low, high] = line.as_chunks().0
+        {
+            let spaces = |chunk| u32::from(marks(chunk, |byte| byte == b' '));
+            let indent = (spaces(low) | spaces(high) << 16).trailing_ones() as usize;
+            if starts_token(line[indent]) {
+                self.previous_end = offset;
+                return self.cursor.seek(offset + 1 + indent);
             }
         }
-        self.skip_any_trivia();
+        self.skip_any_trivia(offset);
     }
 
     #[inline(never)]
-    fn skip_any_trivia(&mut self) {
+    fn skip_any_trivia(&mut self, offset: usize) {
+        self.cursor.seek(offset);
+        self.previous_end = self.offset();
         loop {
             let is_space =
                 |byte: u8| (byte == b' ') | (byte == b'\n') | (byte == b'\t') | (byte == b'\r') | (byte == 0);
@@ -311,11 +316,13 @@ impl<'c> Parser<'c> {
     }
 
     /// A syntax error about `span`.
+    #[cold]
     pub fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::syntax(codes::SYNTAX, span, message)
     }
 
     /// A syntax error about what was read since `start`.
+    #[cold]
     pub fn error_from(&self, start: usize, message: impl Into<String>) -> Diagnostic {
         self.error(self.span_from(start), message)
     }

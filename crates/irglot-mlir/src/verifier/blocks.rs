@@ -23,10 +23,11 @@ impl<'m> Verifier<'m> {
 
     #[inline]
     pub(super) fn check_blocks(&self, owner: Op<'m>, region: Region<'m>) -> Result {
-        let has_branch = || region.entry().and_then(Block::last_op).is_some_and(|last| !last.is_plain());
+        let has_branch = || region.entry().and_then(Block::last_op).is_some_and(|last| !last.is_plain() && last.successors().len() > 0);
         if region.block_count() > 1 || has_branch() { self.check_branches(owner, region) } else { Ok(()) }
     }
 
+    #[inline(never)]
     fn check_branches(&self, owner: Op<'m>, region: Region<'m>) -> Result {
         if region.block_count() > 1 && self.has_trait(owner, OpTraits::GRAPH_REGIONS) {
             return Err(self.error(owner, "has a graph region, which is at most one block"));
@@ -61,6 +62,7 @@ impl<'m> Verifier<'m> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn check_successor_arguments(&self, op: Op<'m>, definition: &'m dyn OpDefinition) -> Result {
         // A block that was never defined has been reported by the parser.
         for (index, target) in op.successors().enumerate().filter(|(_, target)| target.region().is_some()) {

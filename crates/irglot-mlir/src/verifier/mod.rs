@@ -107,6 +107,8 @@ impl<'m> Verifier<'m> {
     }
 }
 
+#[cold]
+#[inline(never)]
 fn op_error(code: Code, op: Op<'_>, message: impl Display) -> Diagnostic {
     Diagnostic::verify(code, op.name_span(), format!("`{}` {message}", op.name()))
 }

@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 
-const SLOTS: usize = 1 << 11;
+const SLOTS: usize = 1 << 10;
+const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// Keeps the latest pair for each slot: the constraint's address, and the index of what met it.
-pub(crate) struct Passed(Box<[Cell<(usize, usize)>]>);
+/// Keeps the latest pair for each slot: the constraint's address, and a number that stands for what met it.
+pub(crate) struct Passed(Box<[Cell<(usize, u64)>]>);
 
 impl Default for Passed {
     fn default() -> Self {
@@ -16,9 +17,9 @@ impl Default for Passed {
 impl Passed {
     /// What `check` says of `constraint` and `subject`. The constraint must outlive this.
     #[inline]
-    pub fn remember<T>(&self, constraint: &T, subject: usize, check: impl FnOnce() -> bool) -> bool {
+    pub fn remember<T>(&self, constraint: &T, subject: u64, check: impl FnOnce() -> bool) -> bool {
         let pair = (std::ptr::from_ref(constraint).addr(), subject);
-        let slot = &self.0[((pair.0 >> 3) + subject.wrapping_mul(97)) % SLOTS];
+        let slot = &self.0[((pair.0 as u64 ^ subject.rotate_left(20)).wrapping_mul(ODD) >> (64 - SLOTS.ilog2())) as usize];
         slot.get() == pair || {
             let has_passed = check();
             if has_passed {

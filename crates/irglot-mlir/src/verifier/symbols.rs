@@ -99,6 +99,7 @@ impl<'m> Verifier<'m> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn check_symbol_traits(&self, op: Op<'m>, traits: OpTraits) -> Result {
         let error = |message| Err(op_error(codes::SYMBOL, op, message));
         let has_one_block = op.regions().len() == 1 && op.regions().all(|region| region.block_count() == 1);
@@ -121,6 +122,7 @@ impl<'m> Verifier<'m> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn redefined_symbols(&self, table: Op<'m>) -> Vec<Diagnostic> {
         let error = |&(first, op): &(Op<'m>, Op<'m>)| {
             let message = format!("`@{}` is defined twice", op.symbol_name().unwrap_or_default());

@@ -96,6 +96,7 @@ impl<'m> Scopes<'m> {
         if self.are_defined_above(op) { Ok(()) } else { self.check_each_operand(op) }
     }
 
+    #[inline(never)]
     fn check_each_operand(&self, op: Op<'m>) -> Result {
         // What an opaque op uses is a guess.
         let Some(innermost) = self.open.last().filter(|_| !op.is_opaque()) else { return Ok(()) };

@@ -7,10 +7,12 @@ use irglot_syntax::{Diagnostic, Diagnostics, with_stack};
 
 use super::Verifier;
 use super::uses::Scopes;
-use crate::program::Extras;
+use crate::program::{Extras, Spelling};
 use crate::registry::Known;
 use crate::signature::Signatures;
 use crate::{OpTraits, Program, Result};
+
+const NESTINGS: usize = 1 << 10;
 
 struct Walk<'a, 'm> {
     verifier: &'a Verifier<'m>,
@@ -22,6 +24,8 @@ struct Walk<'a, 'm> {
     share: Range<usize>,
     scopes: Scopes<'m>,
     symbol_users: Vec<Op<'m>>,
+    /// The spellings of some recent ops and their parents.
+    nestings: [Option<(Spelling, Spelling)>; NESTINGS],
 }
 
 pub(super) fn verify_all(program: &Program, diagnostics: &mut Diagnostics) {
@@ -44,7 +48,7 @@ fn run<'m>(
     let verifier = Verifier::new(program);
     let scopes = Scopes::new(&program.module);
     let mut walk =
-        Walk { verifier: &verifier, extras: &program.extras, diagnostics, signatures, share, scopes, symbol_users: Vec::new() };
+        Walk { verifier: &verifier, extras: &program.extras, diagnostics, signatures, share, scopes, symbol_users: Vec::new(), nestings: [None; _] };
     for op in program.module.body().ops() {
         walk.op(op);
     }
@@ -54,6 +58,16 @@ fn run<'m>(
             walk.passes(op, definition.verify_symbol_uses(&verifier, op));
         }
     }
+}
+
+#[inline(never)]
+fn verify_annotations<'m>(verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+    for (name, value) in op.attributes() {
+        if let Some(dialect) = verifier.registry().dialect_of(name) {
+            dialect.verify_annotation(verifier, op, name, value)?;
+        }
+    }
+    Ok(())
 }
 
 impl<'m> Walk<'_, 'm> {
@@ -71,19 +85,28 @@ impl<'m> Walk<'_, 'm> {
     /// Verifies an op with all in it, and says whether it is valid.
     #[inline(always)]
     fn op(&mut self, op: Op<'m>) -> bool {
-        let other_rules =
-            OpTraits::TERMINATOR | OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE | OpTraits::USES_SYMBOLS;
         let known = self.verifier.definitions.get(op.name_id());
         let traits = known.map_or(OpTraits::NONE, |known| known.traits);
-        let has_only_uses_left = self.signatures.is_none()
-            && traits.has(OpTraits::SIGNATURE_RULES_ONLY)
-            && !traits.has(other_rules)
-            && op.is_plain()
-            && op.attributes_attr().is_none();
-        if has_only_uses_left {
+        let has_other_rules = self.signatures.is_some()
+            || traits.has(OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE | OpTraits::USES_SYMBOLS)
+            || (traits.has(OpTraits::TERMINATOR) && op.next().is_some())
+            || !op.is_plain()
+            || op.attributes_attr().is_some();
+        if !has_other_rules
+            && (traits.has(OpTraits::SIGNATURE_RULES_ONLY) || (traits.has(OpTraits::PARENT_RULES_ONLY) && self.is_like_earlier(op)))
+        {
             return self.passes(op, self.scopes.check_operands(op));
         }
         self.op_in_full(op, known.filter(|_| !op.is_opaque()))
+    }
+
+    /// Whether an op with this spelling has stood in a parent with that spelling before. Only a walk that
+    /// looks for any error asks, so it does not matter whether that op has passed.
+    #[inline(never)]
+    fn is_like_earlier(&mut self, op: Op<'m>) -> bool {
+        let parent = op.parent().and_then(|parent| self.extras.spelling(parent.id()));
+        let Some(pair) = self.extras.spelling(op.id()).zip(parent) else { return false };
+        self.nestings[(pair.0.index() + pair.1.index()) % NESTINGS].replace(pair) == Some(pair)
     }
 
     #[inline(never)]
@@ -120,7 +143,12 @@ impl<'m> Walk<'_, 'm> {
     /// Asking for the stack's size costs more than a shallow module's whole nesting.
     #[inline]
     fn nested(&mut self, walk: impl FnOnce(&mut Self) -> bool) -> bool {
-        if self.scopes.depth() < 16 { walk(self) } else { with_stack(|| walk(self)) }
+        if self.scopes.depth() < 16 { walk(self) } else { self.with_more_stack(walk) }
+    }
+
+    #[inline(never)]
+    fn with_more_stack(&mut self, walk: impl FnOnce(&mut Self) -> bool) -> bool {
+        with_stack(|| walk(self))
     }
 
     #[inline]
@@ -128,11 +156,7 @@ impl<'m> Walk<'_, 'm> {
         let verifier = self.verifier;
         verifier.check_place_in_block(op, known)?;
         if op.attributes_attr().is_some() && !op.is_opaque() {
-            for (name, value) in op.attributes() {
-                if let Some(dialect) = verifier.registry().dialect_of(name) {
-                    dialect.verify_annotation(verifier, op, name, value)?;
-                }
-            }
+            verify_annotations(verifier, op)?;
         }
         let Some(Known { definition, traits, .. }) = known else { return Ok(()) };
         if let Some(signatures) = &mut self.signatures {

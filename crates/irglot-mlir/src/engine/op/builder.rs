@@ -270,6 +270,7 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// A syntax error, which reads "`dialect.op` " and then `predicate`.
+    #[cold]
     pub fn error(&self, predicate: impl Display) -> Diagnostic {
         Diagnostic::syntax(
             crate::codes::INVALID_OP,
@@ -279,6 +280,7 @@ impl<'c> OpBuilder<'c> {
     }
 
     /// A type in backticks, for a message.
+    #[cold]
     pub fn show(&self, ty: Type<'_>) -> String {
         self.env.show(ty)
     }

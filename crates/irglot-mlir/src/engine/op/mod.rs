@@ -134,8 +134,8 @@ impl DefinedOp {
     }
 
     pub fn has_verifier_hook(&self) -> bool {
-        let OpHooks { verify, verify_in_context, verify_regions, verify_symbols, .. } = &self.hooks;
-        verify.len() + verify_in_context.len() + verify_regions.len() + verify_symbols.len() > 0
+        let OpHooks { verify, verify_in_parent, verify_in_context, verify_regions, verify_symbols, .. } = &self.hooks;
+        verify.len() + verify_in_parent.len() + verify_in_context.len() + verify_regions.len() + verify_symbols.len() > 0
     }
 
     pub fn view<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Option<OpView<'m>> {
@@ -156,11 +156,12 @@ impl OpDefinition for DefinedOp {
         };
         let symbols =
             if self.hooks.verify_symbols.is_empty() { OpTraits::NONE } else { OpTraits::USES_SYMBOLS };
-        let has_other_rules = !(self.traits.parents.is_empty()
-            && self.signature.regions.is_empty()
-            && self.hooks.verify_in_context.is_empty()
-            && self.hooks.verify_regions.is_empty());
-        let rules = if has_other_rules { OpTraits::NONE } else { OpTraits::SIGNATURE_RULES_ONLY };
+        let OpHooks { verify_in_parent, verify_in_context, verify_regions, .. } = &self.hooks;
+        let rules = match (self.traits.parents.len() + verify_in_parent.len(), self.signature.regions.len() + verify_in_context.len() + verify_regions.len()) {
+            (0, 0) => OpTraits::SIGNATURE_RULES_ONLY,
+            (_, 0) => OpTraits::PARENT_RULES_ONLY,
+            _ => OpTraits::NONE,
+        };
         self.traits.core | syntax | symbols | rules
     }
 

@@ -4,28 +4,35 @@
 //! [`DefinedOp::verify_surroundings`] looks at regions, parents and whatever hooks like.
 
 use irglot_ir::{Op, Type};
+use irglot_notation::Expr;
 use irglot_syntax::{Code, Diagnostic, counted};
 
 use super::DefinedOp;
 use super::relation::{Relation, Term, Terms};
 use super::signature::{Nest, Values};
 use super::view::{Mismatch, OpView};
+use crate::engine::constant::Name;
 use crate::engine::constraint::Subject;
 use crate::engine::hooks::VerifyOpInContext;
 use crate::engine::key::Part;
 use crate::engine::{Env, codes};
 use crate::{Result, Verifier};
 
+#[cold]
 fn error(code: Code, op: Op<'_>, predicate: String) -> Diagnostic {
     Diagnostic::verify(code, op.name_span(), format!("`{}` {predicate}", op.name()))
 }
 
-impl DefinedOp {
-    fn checked_view<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Result<OpView<'m>, Diagnostic> {
-        OpView::new(op, self, env)
-            .map_err(|mismatch| error(codes::SIGNATURE, op, self.describe(op, mismatch)))
-    }
+/// An op's properties and the numbers of its parts in one word, if they are few.
+#[inline]
+fn outline_of(op: Op<'_>) -> Option<u64> {
+    let properties = op.properties_attr().map_or(0, |it| it.id().index() as u64 + 1);
+    let counts = [op.operands().len(), op.results().len(), op.regions().len(), op.successors().len()];
+    counts.into_iter().try_fold(properties, |word, count| Some(word << 8 | u64::from(u8::try_from(count).ok()?)))
+}
 
+impl DefinedOp {
+    #[cold]
     fn describe(&self, op: Op<'_>, mismatch: Mismatch) -> String {
         let signature = &self.signature;
         let name = |index: u8| &signature.attribute(index).name.text;
@@ -55,13 +62,15 @@ impl DefinedOp {
 
     pub(super) fn verify_shape<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         let env = Env::of_verifier(verifier);
-        let view = self.checked_view(op, env)?;
-        self.verify_attributes(verifier, &view)?;
+        let view = OpView::of_verified(op, self, env);
+        // Ops that differ only in their types are alike in this.
+        if !outline_of(op).is_some_and(|it| verifier.passed.remember(self, it, || self.verify_outline(verifier, &view).is_ok())) {
+            self.verify_outline(verifier, &view)?;
+        }
         self.verify_types(verifier, &view)?;
         for (relation, source) in self.relations.iter().zip(&self.relation_sources) {
             if relation.check(&view, env) == Some(false) {
-                let message = format!("needs `{source}`{}", compared(relation, &view));
-                return Err(error(codes::TYPE_RELATION, op, message));
+                return Err(broken_relation(relation, source, &view));
             }
         }
         if let Some(need) = self.traits.type_rules.iter().find_map(|rule| rule.unmet_need(op))
@@ -75,10 +84,13 @@ impl DefinedOp {
         self.hooks.verify.iter().try_for_each(|verify| verify(&view))
     }
 
-    fn verify_attributes(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
+    /// Checks the numbers of the op's parts, and its properties.
+    #[inline(never)]
+    fn verify_outline(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
+        view.check().map_err(|mismatch| error(codes::SIGNATURE, view.op(), self.describe(view.op(), mismatch)))?;
         for (index, field) in self.signature.attributes.iter().enumerate() {
             if let Some(value) = view.attribute_at(index as u8)
-                && !verifier.passed.remember(field, value.id().index(), || field.allows(value, view.env))
+                && !verifier.passed.remember(field, value.id().index() as u64, || field.allows(value, view.env))
             {
                 return Err(error(codes::CONSTRAINT, view.op(), self.attribute_complaint(index as u8)));
             }
@@ -94,7 +106,7 @@ impl DefinedOp {
     fn verify_types(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
         view.try_each_value(|part, group, ty| {
             let allows = || group.constraint.allows(Subject::Type(ty), view.env);
-            match verifier.passed.remember(group, ty.id().index(), allows) {
+            match verifier.passed.remember(group, ty.id().index() as u64, allows) {
                 true => Ok(()),
                 false => Err(error(codes::CONSTRAINT, view.op(), self.type_complaint(part, ty, view.env))),
             }
@@ -127,23 +139,23 @@ impl DefinedOp {
 
     #[inline]
     pub(super) fn verify_surroundings<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
-        self.verify_parent(op)?;
+        if !self.traits.parents.is_empty() {
+            self.verify_parent(op)?;
+        }
         if !self.signature.regions.is_empty() {
             self.verify_blocks(op)?;
         }
+        self.run(&self.hooks.verify_in_parent, verifier, op)?;
         self.run(&self.hooks.verify_in_context, verifier, op)
     }
 
-    #[inline]
-    pub(super) fn run<'m>(
-        &'m self,
-        hooks: &[VerifyOpInContext],
-        verifier: &Verifier<'m>,
-        op: Op<'m>,
-    ) -> Result {
-        if hooks.is_empty() {
-            return Ok(());
-        }
+    #[inline(always)]
+    pub(super) fn run<'m>(&'m self, hooks: &[VerifyOpInContext], verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+        if hooks.is_empty() { Ok(()) } else { self.run_hooks(hooks, verifier, op) }
+    }
+
+    #[inline(never)]
+    fn run_hooks<'m>(&'m self, hooks: &[VerifyOpInContext], verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         let view = OpView::of_verified(op, self, Env::of_verifier(verifier));
         if self.is_doubtful(verifier, &view) {
             return Ok(());
@@ -151,18 +163,17 @@ impl DefinedOp {
         hooks.iter().try_for_each(|verify| verify(&view, verifier))
     }
 
+    #[inline(never)]
     fn verify_parent(&self, op: Op<'_>) -> Result {
         let parents = &self.traits.parents;
         let is_allowed = |parent: Op<'_>| {
-            parent.is_opaque() || parents.iter().any(|name| name.id(op.context()) == parent.name_id())
+            let name = parent.name_id();
+            parents.iter().any(|allowed| allowed.id(op.context()) == name) || parent.is_opaque()
         };
-        if parents.is_empty() || op.parent().is_some_and(is_allowed) {
-            return Ok(());
-        }
-        let names: Vec<&str> = parents.iter().map(|name| &*name.text).collect();
-        Err(error(codes::STRUCTURE, op, format!("must stand directly in `{}`", names.join("` or `"))))
+        if op.parent().is_some_and(is_allowed) { Ok(()) } else { Err(misplaced(op, parents)) }
     }
 
+    #[inline(never)]
     fn verify_blocks(&self, op: Op<'_>) -> Result {
         let fail = |predicate: String| Err(error(codes::STRUCTURE, op, predicate));
         let declared = &self.signature.regions;
@@ -199,6 +210,17 @@ impl DefinedOp {
         }
         Ok(())
     }
+}
+
+#[cold]
+fn misplaced(op: Op<'_>, parents: &[Name]) -> Diagnostic {
+    let names: Vec<&str> = parents.iter().map(|name| &*name.text).collect();
+    error(codes::STRUCTURE, op, format!("must stand directly in `{}`", names.join("` or `")))
+}
+
+#[cold]
+fn broken_relation(relation: &Relation, source: &Expr, view: &OpView<'_>) -> Diagnostic {
+    error(codes::TYPE_RELATION, view.op(), format!("needs `{source}`{}", compared(relation, view)))
 }
 
 /// The values of the sides of an equation that fails.

@@ -60,13 +60,14 @@ impl<'m> Deref for OpView<'m> {
 }
 
 impl<'m> OpView<'m> {
+    #[inline(always)]
     pub(super) fn new(op: Op<'m>, definition: &'m DefinedOp, env: Env<'m>) -> Result<Self, Mismatch> {
         let view = Self::of_verified(op, definition, env);
         view.check().map(|()| view)
     }
 
     /// The view of an op that is known to have the parts that its definition declares.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of_verified(op: Op<'m>, definition: &'m DefinedOp, env: Env<'m>) -> Self {
         let properties = op.properties().ids();
         let mut view = Self { op, definition, env, properties, operand_sizes: &[], result_sizes: &[] };
@@ -79,7 +80,8 @@ impl<'m> OpView<'m> {
         view
     }
 
-    fn check(&self) -> Result<(), Mismatch> {
+    #[inline(never)]
+    pub(super) fn check(&self) -> Result<(), Mismatch> {
         let (op, signature) = (self.op, &self.definition.signature);
         for (index, field) in (0..).zip(&signature.attributes) {
             if !field.is_optional && self.attribute_at(index).is_none() {
@@ -401,6 +403,7 @@ impl<'m> OpView<'m> {
     }
 
     /// A verifier's error, which reads "`dialect.op` " and then `predicate`, as in "needs a ranked operand".
+    #[cold]
     pub fn error(&self, predicate: impl Display) -> Diagnostic {
         Diagnostic::verify(
             crate::codes::INVALID_OP,
@@ -410,6 +413,7 @@ impl<'m> OpView<'m> {
     }
 
     /// A type in backticks, for a message.
+    #[cold]
     pub fn show(&self, ty: Type<'_>) -> String {
         self.env.show(ty)
     }

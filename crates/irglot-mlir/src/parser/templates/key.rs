@@ -1,5 +1,7 @@
 //! The spelling of a line without its names of values and blocks.
 
+use std::ops::Range;
+
 use irglot_syntax::{Span, marks};
 
 use crate::Operand;
@@ -40,14 +42,20 @@ impl LineKey {
     }
 
     #[inline]
-    pub fn bytes(&self) -> &[u8] {
-        &self.buffer[..self.len]
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     /// The line without its names.
     #[inline]
     pub fn text(&self) -> &[u8] {
         &self.buffer[..self.text_len]
+    }
+
+    /// 1 if the line ends like a type with parameters, and else 0.
+    #[inline]
+    pub fn class(&self) -> usize {
+        usize::from(matches!(self.text().last(), Some(b'>' | b')')))
     }
 
     /// Starts anew with the line from `start` on, and gives where that ends, before any trailing
@@ -104,6 +112,47 @@ impl LineKey {
         end[1..][..more.len()].copy_from_slice(&more);
         end[1 + more.len()..][..token.len()].copy_from_slice(token);
         self.len = self.text_len + 1 + more.len() + token_len;
+        Some(())
+    }
+}
+
+/// Makes a key of parts of a line's, with shorter parts in between.
+pub(super) struct KeyBuilder {
+    buffer: Box<Buffer>,
+    len: usize,
+}
+
+impl Default for KeyBuilder {
+    fn default() -> Self {
+        Self { buffer: Box::new([0; _]), len: 0 }
+    }
+}
+
+impl KeyBuilder {
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> Option<Key<'_>> {
+        Key::of(&self.buffer[..], self.len)
+    }
+
+    #[inline]
+    pub fn push<const N: usize>(&mut self, bytes: [u8; N]) -> Option<()> {
+        *self.buffer.get_mut(self.len..)?.first_chunk_mut()? = bytes;
+        self.len += N;
+        Some(())
+    }
+
+    #[inline]
+    pub fn copy(&mut self, line: &LineKey, part: Range<usize>) -> Option<()> {
+        let (end, mut at) = (self.len + part.len(), part.start);
+        while self.len < end {
+            self.push::<32>(*line.buffer.get(at..)?.first_chunk()?)?;
+            at += 32;
+        }
+        self.len = end;
         Some(())
     }
 }

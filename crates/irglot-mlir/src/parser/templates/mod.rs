@@ -32,9 +32,12 @@ pub(super) struct Templates<'c> {
     vacancy: Option<Vacancy>,
     /// Each with the arguments of its region.
     openings: Cache<Opening<'c>, Mention>,
-    /// Each with its operands, and then its results.
-    ops: Cache<Template, Mention>,
+    /// Each with its operands, and then its results. Lines that end in a type with parameters have a cache
+    /// of their own, as they may be so many that they would crowd out all others.
+    ops: [Cache<Template, Mention>; 2],
     pub patterns: Patterns,
+    /// Properties with a greater id have not been met.
+    newest_properties: Option<AttrId>,
     /// The values in the opening lines of the regions that are being read.
     outer_values: Vec<Operand>,
     /// The parts of the op, or of the template, that is being made.
@@ -151,7 +154,7 @@ impl<'c> Parser<'c> {
             written.push(Argument::new(key.values[position as usize].name, self.context.ty(ty)));
         }
         let first_value = outer_values.len();
-        outer_values.extend_from_slice(&key.values);
+        key.values.iter().for_each(|&value| outer_values.push(value));
 
         let (brace, outer_dialect) =
             (line.end - 1, std::mem::replace(&mut self.default_dialect, default_dialect));
@@ -159,7 +162,7 @@ impl<'c> Parser<'c> {
         self.default_dialect = outer_dialect;
         let Templates { line: key, outer_values, .. } = &mut self.templates;
         key.values.clear();
-        key.values.extend_from_slice(&outer_values[first_value..]);
+        outer_values[first_value..].iter().for_each(|&value| key.values.push(value));
         outer_values.truncate(first_value);
 
         let after = self.checkpoint();
@@ -210,7 +213,7 @@ impl<'c> Parser<'c> {
     #[inline(always)]
     fn fill_in_template(&mut self) -> Option<Template> {
         let Templates { line, vacancy, ops, operands, results, .. } = &mut self.templates;
-        let (template, mentions) = ops.find(line.key()?).inspect_err(|&missed| *vacancy = Some(missed)).ok()?;
+        let (template, mentions) = ops[line.class()].find(line.key()?).inspect_err(|&missed| *vacancy = Some(missed)).ok()?;
         if template.needs_distinct_names && !are_distinct(&line.values[template.result_names.into()..], self.cursor.text()) {
             return None;
         }

@@ -5,9 +5,11 @@
 //! for every line whose holes have the same kinds, ranks and elements, and are equal in the same places.
 
 use irglot_ir::{Type, TypeId, TypeKind};
+use irglot_syntax::run_length;
 
+use super::key::KeyBuilder;
 use super::{Line, Mention, Template, Templates};
-use crate::parser::cache::{Cache, Key, Vacancy};
+use crate::parser::cache::{Cache, Vacancy};
 use crate::{Era, Parser};
 
 const MOST_HOLES: usize = 16;
@@ -22,7 +24,7 @@ const MARK: u8 = 0xFF;
 pub(in crate::parser) struct Patterns {
     cache: Cache<Template, Slot>,
     /// The current line's key, with a description in place of each hole.
-    key: Vec<u8>,
+    key: KeyBuilder,
     holes: Vec<Hole>,
     /// Present while the op that is being read may become a pattern.
     vacancy: Option<Vacancy>,
@@ -95,7 +97,7 @@ impl Patterns {
     fn insert(&mut self, vacancy: Vacancy, template: Template, mentions: &[Mention]) {
         let hole_of = |ty| self.holes.iter().position(|hole| hole.ty == ty).map(|hole| hole as u8);
         let slots: Vec<_> = mentions.iter().map(|&mention| Slot { mention, hole: hole_of(mention.ty) }).collect();
-        if let Some(key) = Key::of_padded(&self.key) {
+        if let Some(key) = self.key.key() {
             self.cache.insert(vacancy, key, template, &slots);
         }
     }
@@ -128,7 +130,7 @@ impl<'c> Parser<'c> {
 
         let Templates { line, vacancy, ops, patterns, mentions, .. } = &mut self.templates;
         let Patterns { cache, key, holes, .. } = patterns;
-        let found = cache.find(Key::of_padded(key)?).inspect_err(|&missed| {
+        let found = cache.find(key.key()?).inspect_err(|&missed| {
             (patterns.vacancy, patterns.unread) = (Some(missed), (1 << holes.len()) - 1);
         });
         let (&pattern, slots) = found.ok()?;
@@ -136,7 +138,7 @@ impl<'c> Parser<'c> {
         for &Slot { mention, hole } in slots {
             mentions.push(Mention { ty: hole.map_or(mention.ty, |hole| holes[usize::from(hole)].ty), ..mention });
         }
-        ops.insert(vacancy.take()?, line.key()?, Template { spelling: self.spellings.next()?, ..pattern }, mentions);
+        ops[line.class()].insert(vacancy.take()?, line.key()?, Template { spelling: self.spellings.next()?, ..pattern }, mentions);
         Some(())
     }
 
@@ -149,7 +151,7 @@ impl<'c> Parser<'c> {
         // After its last name, a line's key is its text. What stands in braces or quotes is no hole.
         let text = written.text();
         let tail_len = text.len() - memchr::memrchr3(b'%', b'}', b'"', text).unwrap_or(0);
-        let (source, context_uses) = (&self.cursor.text().as_bytes()[..line.end], self.context_uses.get());
+        let (source, context_uses) = (self.cursor.text().as_bytes(), self.context_uses.get());
         // Where the text at an offset is in the key.
         let text_len = text.len();
         let in_key = |offset: usize| text_len - (line.end - offset);
@@ -157,7 +159,11 @@ impl<'c> Parser<'c> {
         patterns.holes.clear();
 
         let (mut at, mut copied) = (line.end - tail_len + 1, 0);
-        while let Some(bracket) = memchr::memchr(b'<', source.get(at..)?).map(|distance| at + distance) {
+        while at < line.end {
+            let bracket = at + run_length(&source[at..], |byte| (byte != b'<') & (byte != b'\n'));
+            if bracket >= line.end {
+                break;
+            }
             let start = bracket.saturating_sub(KEYWORD_LEN);
             if start < at || !matches!(&source[start..bracket], b"tensor" | b"memref" | b"vector") {
                 at = bracket + 1;
@@ -168,8 +174,8 @@ impl<'c> Parser<'c> {
             at = Some(self.previous_end).filter(|&end| end <= line.end)?;
             let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.templates;
             let first_equal = holes.iter().take_while(|hole| hole.ty != ty.id()).count();
-            key.extend_from_slice(written.text().get(copied..in_key(start))?);
-            key.extend_from_slice(&description(ty, first_equal)?);
+            key.copy(written, copied..in_key(start))?;
+            key.push(description(ty, first_equal)?)?;
             holes.push(Hole { start, ty: ty.id() });
             copied = in_key(at);
         }
@@ -177,8 +183,6 @@ impl<'c> Parser<'c> {
         if !(1..=MOST_HOLES).contains(&holes.len()) || context_uses != self.context_uses.get() {
             return None;
         }
-        key.extend_from_slice(&written.bytes()[copied..]);
-        key.extend_from_slice(&[0; Key::PADDING]);
-        Some(())
+        key.copy(written, copied..written.len())
     }
 }

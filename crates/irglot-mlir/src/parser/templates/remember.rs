@@ -115,6 +115,12 @@ impl<'c> Parser<'c> {
     ) {
         let trace = std::mem::take(&mut self.trace);
         let Some(first_line) = trace.first_line.filter(|_| !state.is_opaque) else { return };
+        // Most constants come only once, so a line must come again before it gets a template.
+        let properties = self.module.op(op).properties_attr().map(Attr::id);
+        if properties > self.templates.newest_properties && trace.region.is_none() {
+            self.templates.newest_properties = properties;
+            return self.spellings.next().into_iter().for_each(|spelling| self.extras.set_spelling(op, spelling));
+        }
         let last_line = match trace.region.as_deref() {
             Some(region) => {
                 let after = self.checkpoint();
@@ -191,6 +197,7 @@ impl<'c> Parser<'c> {
             mentions.push(Mention { position: name.map_or(u32::MAX, |_| position), ty: known(ty)? });
         }
         let key = line.key().filter(|_| matching.is_complete())?;
+        let ops = &mut ops[line.class()];
         let vacancy = vacancy.take().or_else(|| ops.find(key).err())?;
 
         let (added, names_end) = (self.module.op(op), head.names.last().map_or(head.start, |it| it.span.end()));
