@@ -147,6 +147,8 @@ pub struct Program {
     pub(crate) config: Config,
     pub(crate) extras: Extras,
     has_unknown_value: OnceLock<bool>,
+    /// Set once the verifier has found no error.
+    validity: OnceLock<()>,
 }
 
 impl Program {
@@ -154,13 +156,23 @@ impl Program {
     pub fn parse(source: &Arc<Source>, config: &Config, diagnostics: &mut Diagnostics) -> Self {
         let context = Arc::new(Context::new());
         let (module, extras) = parser::parse_file(source, &context, config, diagnostics);
-        Self { module, config: config.clone(), extras, has_unknown_value: OnceLock::new() }
+        Self::new(module, config, extras)
+    }
+
+    fn new(module: Module, config: &Config, extras: Extras) -> Self {
+        Self {
+            module,
+            config: config.clone(),
+            extras,
+            has_unknown_value: OnceLock::new(),
+            validity: OnceLock::new(),
+        }
     }
 
     /// A program of IR that was built in code. Its body is put into a `builtin.module` unless it is one.
     pub fn from_module(mut module: Module, config: &Config) -> Self {
         parser::wrap_in_module(&mut module);
-        Self { module, config: config.clone(), extras: Extras::default(), has_unknown_value: OnceLock::new() }
+        Self::new(module, config, Extras::default())
     }
 
     /// The IR.
@@ -188,7 +200,14 @@ impl Program {
         diagnostics.extend(self.extras.deferred.iter().cloned());
         if !self.extras.is_damaged {
             verifier::verify(self, diagnostics);
+            if !diagnostics.has_errors() {
+                self.validity.get_or_init(|| ());
+            }
         }
+    }
+
+    pub(crate) fn is_verified(&self) -> bool {
+        self.validity.get().is_some()
     }
 
     /// Writes the text that `mlir-opt` would. Custom forms rely on the verifier, so print a program

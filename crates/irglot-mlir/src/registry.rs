@@ -93,7 +93,9 @@ impl<'r> Definitions<'r> {
     #[inline(always)]
     pub fn get(&self, name: NameId) -> Option<Known<'r>> {
         loop {
-            if let Some(&Answer { definition, traits, is_given: true }) = self.by_name.borrow().get(name.index()) {
+            if let Some(&Answer { definition, traits, is_given: true }) =
+                self.by_name.borrow().get(name.index())
+            {
                 return Some(Known { definition: definition?, traits });
             }
             self.ask(name);

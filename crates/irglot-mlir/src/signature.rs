@@ -22,7 +22,8 @@ fn head_of(op: Op<'_>) -> impl Hash + Eq {
 }
 
 fn have_one_signature(one: Op<'_>, other: Op<'_>) -> bool {
-    let agree = |one: Values<'_>, other: Values<'_>| one.map(|it| it.type_id()).eq(other.map(|it| it.type_id()));
+    let agree =
+        |one: Values<'_>, other: Values<'_>| one.map(|it| it.type_id()).eq(other.map(|it| it.type_id()));
     head_of(one) == head_of(other)
         && agree(one.operands(), other.operands())
         && agree(one.results(), other.results())
@@ -33,7 +34,12 @@ fn have_one_signature(one: Op<'_>, other: Op<'_>) -> bool {
 impl Signatures {
     /// Runs `check` unless it has passed for an op with the same signature.
     #[inline]
-    pub fn once<E>(&mut self, extras: &Extras, op: Op<'_>, check: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
+    pub fn once<E>(
+        &mut self,
+        extras: &Extras,
+        op: Op<'_>,
+        check: impl FnOnce() -> Result<(), E>,
+    ) -> Result<(), E> {
         let Some(spelling) = extras.spelling(op.id()) else { return self.once_by_parts(op, check) };
         if self.has_spelling.len() <= spelling.index() {
             self.has_spelling.resize(2 * spelling.index(), false);
@@ -55,7 +61,8 @@ impl Signatures {
             region.arguments().for_each(|argument| argument.type_id().hash(&mut hasher));
         }
         let hash = hasher.finish();
-        let is_same = |&(own_hash, own): &(u64, OpId)| own_hash == hash && have_one_signature(op.module().op(own), op);
+        let is_same =
+            |&(own_hash, own): &(u64, OpId)| own_hash == hash && have_one_signature(op.module().op(own), op);
         if self.unspelled.find(hash, is_same).is_none() {
             check()?;
             self.unspelled.insert_unique(hash, (hash, op.id()), |&(hash, _)| hash);

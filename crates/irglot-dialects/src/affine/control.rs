@@ -16,8 +16,10 @@ struct Bound {
     choice: &'static str,
 }
 
-const LOWER: Bound = Bound { map: Key::named("lowerBoundMap"), operands: Key::named("lowerBoundOperands"), choice: "max" };
-const UPPER: Bound = Bound { map: Key::named("upperBoundMap"), operands: Key::named("upperBoundOperands"), choice: "min" };
+const LOWER: Bound =
+    Bound { map: Key::named("lowerBoundMap"), operands: Key::named("lowerBoundOperands"), choice: "max" };
+const UPPER: Bound =
+    Bound { map: Key::named("upperBoundMap"), operands: Key::named("upperBoundOperands"), choice: "min" };
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("for").syntax(parse_for, print_for).verify(verify_for).verify_in_context(verify_bounds);

@@ -75,8 +75,10 @@ fn parse_input_lists<'c>(
     op: &mut OpBuilder<'c>,
     group: Key<'_>,
 ) -> Result<(usize, usize)> {
-    let mut operand = |parser: &mut Parser<'c>| parser.operand().map(|operand| op.add_operand(group, operand));
-    let counts = (parser.list("(", ")", &mut operand)?.len(), parser.optional_list("[", "]", &mut operand)?.len());
+    let mut operand =
+        |parser: &mut Parser<'c>| parser.operand().map(|operand| op.add_operand(group, operand));
+    let counts =
+        (parser.list("(", ")", &mut operand)?.len(), parser.optional_list("[", "]", &mut operand)?.len());
     op.add_type_for_each(group, op.context().index_type());
     Ok(counts)
 }

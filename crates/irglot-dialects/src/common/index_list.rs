@@ -103,7 +103,13 @@ pub fn verify(op: &OpView<'_>, operands: &str, constants: &str, length: Option<u
     verify_entries(op, constants, op.i64s(constants), op.values(operands).len(), length)
 }
 
-fn verify_entries(op: &OpView<'_>, constants: &str, entries: &[i64], values: usize, length: Option<usize>) -> Result {
+fn verify_entries(
+    op: &OpView<'_>,
+    constants: &str,
+    entries: &[i64],
+    values: usize,
+    length: Option<usize>,
+) -> Result {
     let wanted = length.unwrap_or(entries.len());
     ensure!(
         op,

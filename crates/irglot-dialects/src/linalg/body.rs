@@ -54,7 +54,8 @@ impl<'p, 'c> Body<'p, 'c> {
 
     /// Ends the region by yielding `value`.
     pub fn finish(self, value: Scalar<'c>) -> Result<RegionId> {
-        self.parser.build_with(self.block, "linalg.yield", self.span, |end| end.add_operand(value.id, value.ty))?;
+        self.parser
+            .build_with(self.block, "linalg.yield", self.span, |end| end.add_operand(value.id, value.ty))?;
         Ok(self.region)
     }
 

@@ -32,12 +32,19 @@ type Types<'c> = SmallVec<[Type<'c>; 4]>;
 /// group ::= (keyword `(` operands `:` types `)`)?
 ///
 /// Reads it into `group`, and adds its types to `types` too.
-fn parse_group<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, keyword: &str, group: Key<'_>, types: &mut Types<'c>) -> Result {
+fn parse_group<'c>(
+    parser: &mut Parser<'c>,
+    op: &mut OpBuilder<'c>,
+    keyword: &str,
+    group: Key<'_>,
+    types: &mut Types<'c>,
+) -> Result {
     let (start, first) = (parser.offset(), types.len());
     if parser.eat_keyword(keyword) {
         parser.expect("(")?;
         if parser.at_operand() {
-            parser.comma_separated(|parser| parser.operand().map(|operand| op.add_operand(group, operand)))?;
+            parser
+                .comma_separated(|parser| parser.operand().map(|operand| op.add_operand(group, operand)))?;
         }
         parser.expect(":")?;
         parser.comma_separated(|parser| parser.ty().map(|ty| types.push(ty)))?;

@@ -125,7 +125,9 @@ fn verify_subview(op: &OpView<'_>) -> Result {
     let (from, to) = (op.ty("source"), op.ty("result"));
     slice::verify(op, from, to)?;
     verify_same_space(op, from, to)?;
-    let Some(((base, base_offset), (claimed, claimed_offset))) = strides_of(op, from)?.zip(strides_of(op, to)?) else {
+    let Some(((base, base_offset), (claimed, claimed_offset))) =
+        strides_of(op, from)?.zip(strides_of(op, to)?)
+    else {
         return Ok(());
     };
     let scaled = |(&entry, &stride)| multiply_sizes(entry, stride);
@@ -134,7 +136,11 @@ fn verify_subview(op: &OpView<'_>) -> Result {
     if strides.len() > claimed.len() {
         strides = without_dropped(&strides, op.i64s("static_sizes"), &claimed);
     }
-    if (&claimed, claimed_offset) == (&strides, offset) { Ok(()) } else { Err(layout_error(op, &strides, offset)) }
+    if (&claimed, claimed_offset) == (&strides, offset) {
+        Ok(())
+    } else {
+        Err(layout_error(op, &strides, offset))
+    }
 }
 
 /// The strides of the dimensions that a subview keeps. Which of size 1 it drops shows only in those it `claims`.

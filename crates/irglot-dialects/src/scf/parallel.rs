@@ -121,10 +121,11 @@ fn verify_reduce<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 ///            (`shared_outs` carried `->` types)? region dictionary?
 fn parse_forall<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     let mut arguments = loops::parse_induction_variables(parser)?;
-    let parse_list =
-        |parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, (operands, constants): (&str, &str)| {
-            index_list::parse(parser, op, operands.into(), constants.into(), Style::ROUND).map(|list| list.len)
-        };
+    let parse_list = |parser: &mut Parser<'c>,
+                      op: &mut OpBuilder<'c>,
+                      (operands, constants): (&str, &str)| {
+        index_list::parse(parser, op, operands.into(), constants.into(), Style::ROUND).map(|list| list.len)
+    };
     if parser.eat_keyword("in") {
         let rank = parse_list(parser, op, UPPER)?;
         op.set(LOWER.1, op.context().dense_array_attr(64, &vec![0; rank]));

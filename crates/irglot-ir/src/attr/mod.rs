@@ -234,7 +234,8 @@ impl<'c> Attr<'c> {
         match self.kind() {
             AttrKind::DenseArray { element, words } => {
                 let is_usual = *element == Common::I32.id() || *element == Common::I64.id();
-                let fits = is_usual || self.context.ty(*element).as_integer().is_some_and(|(width, _)| width <= 64);
+                let fits =
+                    is_usual || self.context.ty(*element).as_integer().is_some_and(|(width, _)| width <= 64);
                 fits.then_some(words)
             }
             _ => None,

@@ -65,7 +65,12 @@ pub(super) struct Library {
 
 impl Library {
     pub fn new(definition: Definition, hooks: Hooks) -> Self {
-        Self { definition, hooks, enums: Cells::new(ItemKind::Enum), constraints: Cells::new(ItemKind::Constraint) }
+        Self {
+            definition,
+            hooks,
+            enums: Cells::new(ItemKind::Enum),
+            constraints: Cells::new(ItemKind::Constraint),
+        }
     }
 
     pub fn compiler(&self) -> Compiler<'_> {

@@ -27,7 +27,8 @@ impl Token {
         if !is_keyword && !PUNCTUATION.contains(&text) && text != "/" {
             return Err(invalid(format!("`{text}` is neither a keyword nor punctuation")));
         }
-        let single = text.bytes().next().filter(|byte| text.len() == 1 && !is_keyword && !b"-{".contains(byte));
+        let single =
+            text.bytes().next().filter(|byte| text.len() == 1 && !is_keyword && !b"-{".contains(byte));
         Ok(Self { text: text.into(), is_keyword, single })
     }
 

@@ -44,11 +44,17 @@ impl<'c> Inputs<'c> {
     }
 
     fn insert(&mut self, name: Name<'c>, expr: AffineExpr) {
-        if self.first.len() < SEARCHED { self.first.push((name, expr)) } else { _ = self.later.insert(name, expr) }
+        if self.first.len() < SEARCHED {
+            self.first.push((name, expr))
+        } else {
+            _ = self.later.insert(name, expr)
+        }
     }
 
     fn get(&self, name: Name<'c>) -> Option<&AffineExpr> {
-        self.later.get(&name).or_else(|| self.first.iter().rfind(|(own, _)| *own == name).map(|(_, expr)| expr))
+        self.later
+            .get(&name)
+            .or_else(|| self.first.iter().rfind(|(own, _)| *own == name).map(|(_, expr)| expr))
     }
 
     fn names(&self) -> impl Iterator<Item = &'c str> {

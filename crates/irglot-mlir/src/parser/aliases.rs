@@ -37,7 +37,8 @@ const MOST_NUMBERED: usize = 1 << 20;
 #[inline]
 fn number_of(name: &str) -> Option<usize> {
     // `#loc012` is another name than `#loc12`.
-    let digits = name.as_bytes().strip_prefix(b"#loc").filter(|it| matches!(it, [b'0'] | [b'1'..=b'9', ..]))?;
+    let digits =
+        name.as_bytes().strip_prefix(b"#loc").filter(|it| matches!(it, [b'0'] | [b'1'..=b'9', ..]))?;
     digits.iter().try_fold(0, |number, digit| {
         let number = number * 10 + usize::from(digit.wrapping_sub(b'0'));
         (digit.is_ascii_digit() && number < MOST_NUMBERED).then_some(number)

@@ -179,14 +179,14 @@ impl<'c> Parser<'c> {
             return self.new_attr_dict(attrs);
         };
         match self.dictionaries_by_spelling.find(key) {
-            Ok(((), entries)) => {
+            Some(((), entries)) => {
                 attrs.entries.extend_from_slice(entries);
                 self.take(len);
             }
-            Err(vacancy) => {
+            None => {
                 let first = attrs.entries.len();
                 if let ((), true) = self.reusably(len, |parser| parser.new_attr_dict(attrs))? {
-                    self.dictionaries_by_spelling.insert(vacancy, key, (), &attrs.entries[first..]);
+                    self.dictionaries_by_spelling.insert(key, (), &attrs.entries[first..]);
                 }
             }
         }

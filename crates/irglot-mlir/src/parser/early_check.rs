@@ -27,7 +27,9 @@ impl Parser<'_> {
         let is_sure = !self.diagnostics.has_errors()
             && !module.has_value_of(self.context.unknown_type().id(), self.extras.typed_values);
         let ops = self.extras.checked_ops..module.op_count();
-        if is_sure && check.as_mut().is_some_and(|it| it.passes(module, &self.extras, self.config, ops, false)) {
+        if is_sure
+            && check.as_mut().is_some_and(|it| it.passes(module, &self.extras, self.config, ops, false))
+        {
             self.note_all_checked();
         } else {
             *check = None;

@@ -4,7 +4,7 @@ use irglot_ir::{Attr, BlockId, NameId, NewOp, OpId, ValueId};
 use irglot_syntax::{Diagnostic, Span, Stage, counted};
 use smallvec::SmallVec;
 
-use super::cache::{Key, LONGEST_SPELLING};
+use super::cache::Key;
 use super::opaque::UNKNOWN_DIALECT;
 use super::templates::{Line, Trace};
 use super::{OpState, Parser};
@@ -104,7 +104,11 @@ impl<'c> Parser<'c> {
     #[inline(never)]
     fn result_count(&mut self, name: Span) -> Result<u32> {
         match self.integer_as()? {
-            0 => Err(Diagnostic::syntax(codes::RESULT_COUNT, self.span_from(name.start()), "a name needs a result")),
+            0 => Err(Diagnostic::syntax(
+                codes::RESULT_COUNT,
+                self.span_from(name.start()),
+                "a name needs a result",
+            )),
             count => Ok(count),
         }
     }
@@ -141,7 +145,11 @@ impl<'c> Parser<'c> {
     /// Reads any location after an op. An alias is given as it is written, and looked up at the end.
     #[inline]
     pub(super) fn op_location(&mut self) -> Result<(Option<Span>, Option<Attr<'c>>)> {
-        if self.cursor.at("l") && self.cursor.at("loc") { self.written_op_location() } else { Ok((None, None)) }
+        if self.cursor.at("l") && self.cursor.at("loc") {
+            self.written_op_location()
+        } else {
+            Ok((None, None))
+        }
     }
 
     #[inline(never)]
@@ -182,18 +190,17 @@ impl<'c> Parser<'c> {
     /// The name with the default dialect's prefix, if it has none.
     fn full_name(&mut self, span: Span) -> NameId {
         let rest = &self.cursor.text().as_bytes()[span.start()..];
-        let key = Key::of(rest, span.len()).filter(|_| span.len() < LONGEST_SPELLING);
-        let vacancy = match key.map(|key| self.names_by_spelling.find(key)) {
-            Some(Ok((&name, _))) => return name,
-            missed => missed.and_then(|found| found.err()),
-        };
+        let key = Key::of(rest, span.len());
+        if let Some((&name, _)) = key.and_then(|key| self.names_by_spelling.find(key)) {
+            return name;
+        }
         let written = self.text(span);
         if !written.contains('.') {
             return self.prefixed_name(written);
         }
         let name = self.context.name_id(written);
-        if let Some((vacancy, key)) = vacancy.zip(key) {
-            self.names_by_spelling.insert(vacancy, key, name, &[]);
+        if let Some(key) = key {
+            self.names_by_spelling.insert(key, name, &[]);
         }
         name
     }

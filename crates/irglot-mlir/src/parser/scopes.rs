@@ -103,7 +103,8 @@ impl<'c> Scopes<'c> {
         self.outer.push(self.current);
         let region = self.isolations.len() as u32;
         let isolation = if is_isolated { region } else { self.current.isolation };
-        self.current = Scope { region, isolation, shadowed_outside: self.shadowed.len() as u32, ..self.current };
+        self.current =
+            Scope { region, isolation, shadowed_outside: self.shadowed.len() as u32, ..self.current };
         self.isolations.push(isolation);
     }
 

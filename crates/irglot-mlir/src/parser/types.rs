@@ -4,7 +4,7 @@ use irglot_ir::{Signedness, Type};
 use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
 use super::Parser;
-use super::cache::{Key, LONGEST_SPELLING, likely_bracketed_len};
+use super::cache::{Key, likely_bracketed_len};
 use crate::lexical::{suffix_id_len, word_len};
 use crate::{Result, codes};
 
@@ -58,14 +58,14 @@ impl<'c> Parser<'c> {
             return self.new_type();
         };
         match self.types_by_spelling.find(key) {
-            Ok((&id, _)) => {
+            Some((&id, _)) => {
                 self.take(len);
                 Ok(self.context.ty(id))
             }
-            Err(vacancy) => {
+            None => {
                 let (ty, is_reusable) = self.reusably(len, Self::new_type)?;
                 if is_reusable {
-                    self.types_by_spelling.insert(vacancy, key, ty.id(), &[]);
+                    self.types_by_spelling.insert(key, ty.id(), &[]);
                 }
                 Ok(ty)
             }
@@ -87,7 +87,7 @@ impl<'c> Parser<'c> {
         };
         match rest.get(name_len) {
             Some(b'<') => likely_bracketed_len(rest, b'<', b'>'),
-            _ => Some(name_len).filter(|len| (1..LONGEST_SPELLING).contains(len)),
+            _ => Some(name_len).filter(|&len| len > 0),
         }
     }
 
@@ -96,7 +96,10 @@ impl<'c> Parser<'c> {
             return self.dialect_type();
         }
         let start = self.offset();
-        let word = self.peek_keyword().filter(|word| starts_builtin_type(word)).ok_or_else(|| self.expected_type())?;
+        let word = self
+            .peek_keyword()
+            .filter(|word| starts_builtin_type(word))
+            .ok_or_else(|| self.expected_type())?;
         let span = self.take(word.len());
         let context = self.context;
         match word {

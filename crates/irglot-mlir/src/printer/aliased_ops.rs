@@ -1,6 +1,6 @@
 //! Finds the ops that can bring an alias about, so that the first pass can skip all others.
 
-use irglot_ir::{Context, Module, Op, OpId, Region, TypeOrAttr};
+use irglot_ir::{Context, Module, Op, OpId, Region, TypeOrAttr, Value};
 use irglot_syntax::with_stack;
 
 use super::aliases::alias_stem;
@@ -30,8 +30,10 @@ pub(super) fn aliased_ops(module: &Module, registry: &Registry) -> Vec<bool> {
 impl Finder<'_> {
     fn op_has_alias(&mut self, op: Op<'_>) -> bool {
         let attrs = [op.properties_attr(), op.attributes_attr()];
-        let mut type_has_alias =
-            |value: irglot_ir::Value<'_>| self.has_alias(TypeOrAttr::Type(value.type_id()));
+        if attrs.into_iter().flatten().any(|attr| self.has_alias(TypeOrAttr::Attr(attr.id()))) {
+            return true;
+        }
+        let mut type_has_alias = |value: Value<'_>| self.has_alias(TypeOrAttr::Type(value.type_id()));
         op.operands().any(&mut type_has_alias)
             || op.results().any(&mut type_has_alias)
             || (!op.is_plain()
@@ -39,18 +41,19 @@ impl Finder<'_> {
                     .regions()
                     .flat_map(Region::blocks)
                     .any(|block| block.arguments().any(&mut type_has_alias)))
-            || attrs.into_iter().flatten().any(|attr| self.has_alias(TypeOrAttr::Attr(attr.id())))
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_alias(&mut self, item: TypeOrAttr) -> bool {
         let (table, index) = match item {
             TypeOrAttr::Type(id) => (0, id.index()),
             TypeOrAttr::Attr(id) => (1, id.index()),
         };
-        if let Some(&Some(known)) = self.known[table].get(index) {
-            return known;
-        }
+        self.known[table].get(index).copied().flatten().unwrap_or_else(|| self.learn(item, table, index))
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, item: TypeOrAttr, table: usize, index: usize) -> bool {
         let found = self.look_into(item);
         if self.known[table].len() <= index {
             self.known[table].resize(2 * index + 1, None);

@@ -158,7 +158,8 @@ impl<'m> Printer<'m> {
         let (new_index, is_deferrable) = (collection.met.len(), collection.is_deferrable);
         let index = *collection.indexes.entry(item).or_insert(new_index);
         if index == new_index {
-            let stem = alias_stem(item, self.context, self.registry).map(|stem| sanitized(&stem, "$_-"));
+            let stem = alias_stem(item, self.context, self.registry)
+                .map(|stem| sanitized(&stem, "$_-").into_owned());
             let collection = self.aliases.collection.get_or_insert_default();
             collection.met.push(Met {
                 item,

@@ -34,7 +34,7 @@ pub(crate) fn print(
     let budget = limits::PRINTED_LINE + 4 * module.source().text().len();
     let mut printer = Printer::new(module.context(), &program.config.registry, options.clone(), budget);
     printer.sink = Some(out);
-    printer.extras = Some(extras);
+    (printer.extras, printer.is_verified) = (Some(extras), program.is_verified());
     let mut names = Names::default();
     let mut choose_names = || names = names_of(program, options);
     if module.op_count() < FEWEST_OPS_FOR_THREADS {

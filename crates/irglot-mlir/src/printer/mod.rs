@@ -97,6 +97,8 @@ pub struct Printer<'m> {
 
     /// Absent outside a file.
     extras: Option<&'m Extras>,
+    /// Whether every op is known to have the parts that its definition declares.
+    pub(crate) is_verified: bool,
     /// Whether other threads may print some of the ops.
     may_share: bool,
     names: Arc<names::Names>,
@@ -130,6 +132,7 @@ impl<'m> Printer<'m> {
             indent: 0,
             default_dialect: "builtin",
             extras: None,
+            is_verified: false,
             may_share: false,
             names: Arc::default(),
             shadows: foldhash::HashMap::default(),

@@ -3,8 +3,10 @@
 //! Numbers and names are unique only among what a region can see, so sibling regions reuse them.
 //! The generic form instead numbers the whole module, visiting the last region first.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
@@ -12,6 +14,7 @@ use hashbrown::HashTable;
 use irglot_ir::{Block, BlockId, Module, Op, Region, Value, Values};
 
 use super::Printer;
+use super::text::append_part;
 use crate::registry::Definitions;
 use crate::{OpDefinition, Registry};
 
@@ -38,8 +41,39 @@ pub(super) struct Name {
 #[derive(Default)]
 pub(super) struct Names {
     values: Vec<Name>,
-    texts: Vec<String>,
+    texts: Texts,
     blocks: HashMap<BlockId, String>,
+}
+
+/// Names with their sigil, one after the other. The next function mostly has the same, so each is here once.
+struct Texts {
+    bytes: Vec<u8>,
+    /// Where each starts, and at the end where the last one ends.
+    starts: Vec<u32>,
+}
+
+impl Default for Texts {
+    fn default() -> Self {
+        Self { bytes: Vec::new(), starts: vec![0] }
+    }
+}
+
+impl Texts {
+    #[inline]
+    fn range(&self, index: u32) -> Range<usize> {
+        self.starts[index as usize] as usize..self.starts[index as usize + 1] as usize
+    }
+
+    fn name(&self, index: u32) -> &[u8] {
+        &self.bytes[self.range(index)][1..]
+    }
+
+    fn push(&mut self, name: &[u8]) -> u32 {
+        self.bytes.push(b'%');
+        self.bytes.extend_from_slice(name);
+        self.starts.push(self.bytes.len() as u32);
+        self.starts.len() as u32 - 2
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -54,19 +88,23 @@ struct Namer<'a, 'm> {
     /// Absent for the generic form, where ops have no say.
     definitions: Option<&'a Definitions<'m>>,
     next: Counters,
-    /// The texts that are visible, as a set and in the order they were taken.
-    taken: HashTable<u32>,
+    /// The indexes of all texts.
+    indexes: HashTable<u32>,
+    /// The texts that are visible, by index and in the order they were taken.
+    is_taken: Vec<bool>,
     taken_order: Vec<u32>,
+    /// The text that is being tried.
+    candidate: String,
     hasher: RandomState,
     /// Whether an op chose a name like `arg0`, so that arguments can clash with it.
     has_argument_lookalike: bool,
 }
 
 /// `name` with only letters, digits and `punctuation`, and no digit first.
-pub(super) fn sanitized(name: &str, punctuation: &str) -> String {
+pub(super) fn sanitized<'n>(name: &'n str, punctuation: &str) -> Cow<'n, str> {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
     if !name.starts_with(|first: char| first.is_ascii_digit()) && name.bytes().all(is_plain) {
-        return name.to_owned();
+        return name.into();
     }
     let mut text =
         String::from(if name.starts_with(|first: char| first.is_ascii_digit()) { "_" } else { "" });
@@ -77,7 +115,7 @@ pub(super) fn sanitized(name: &str, punctuation: &str) -> String {
             _ => _ = write!(text, "{byte:X}"),
         }
     }
-    text
+    text.into()
 }
 
 impl Names {
@@ -87,7 +125,9 @@ impl Names {
             names: Self { values: vec![Name::default(); module.value_count()], ..Self::default() },
             definitions,
             next: Counters::default(),
-            taken: HashTable::new(),
+            indexes: HashTable::new(),
+            is_taken: Vec::new(),
+            candidate: String::new(),
             taken_order: Vec::new(),
             hasher: RandomState::default(),
             has_argument_lookalike: false,
@@ -168,7 +208,7 @@ impl<'m> Namer<'_, 'm> {
         }
         let number = self.next.argument;
         self.next.argument += 1;
-        if self.has_argument_lookalike && self.is_taken(&format!("arg{number}")) {
+        if self.has_argument_lookalike && self.free_text(&format!("arg{number}")).is_none() {
             return self.name(argument, &format!("arg{number}"));
         }
         self.names.values[argument.id().index()].stem = Stem::Argument(number);
@@ -180,7 +220,7 @@ impl<'m> Namer<'_, 'm> {
             if op.regions().len() > 0 {
                 let blocks = &mut self.names.blocks;
                 definition.name_blocks(registry, op, &mut |block, name| {
-                    _ = blocks.insert(block.id(), sanitized(name, "$._-"))
+                    _ = blocks.insert(block.id(), sanitized(name, "$._-").into_owned())
                 });
             }
         }
@@ -214,46 +254,51 @@ impl<'m> Namer<'_, 'm> {
     }
 
     fn unique_text(&mut self, wanted: &str) -> Stem {
-        let mut text = sanitized(wanted, "$._-");
+        let mut text = std::mem::take(&mut self.candidate);
+        text.replace_range(.., &sanitized(wanted, "$._-"));
         let stem_len = text.len();
         self.has_argument_lookalike |= text.starts_with("arg");
-        while self.is_taken(&text) {
+        let index = loop {
+            if let Some(index) = self.free_text(&text) {
+                break index;
+            }
             text.truncate(stem_len);
             text.push('_');
             text.push_str(itoa::Buffer::new().format(self.next.conflict));
             self.next.conflict += 1;
-        }
-        let (texts, hasher) = (&mut self.names.texts, &self.hasher);
-        let (index, hash) = (texts.len() as u32, hasher.hash_one(text.as_str()));
-        texts.push(text);
-        self.taken.insert_unique(hash, index, |&index| hasher.hash_one(texts[index as usize].as_str()));
+        };
+        self.is_taken[index as usize] = true;
         self.taken_order.push(index);
+        self.candidate = text;
         Stem::Text(index)
     }
 
-    fn is_taken(&self, text: &str) -> bool {
+    /// The index of `text`, unless a visible value has it as its name.
+    fn free_text(&mut self, text: &str) -> Option<u32> {
         let argument = text.strip_prefix("arg").and_then(|number| number.parse::<u32>().ok());
-        argument.is_some_and(|number| number < self.next.argument)
-            || self
-                .taken
-                .find(self.hasher.hash_one(text), |&index| self.names.texts[index as usize] == text)
-                .is_some()
+        if argument.is_some_and(|number| number < self.next.argument) {
+            return None;
+        }
+        let (texts, hasher, text) = (&mut self.names.texts, &self.hasher, text.as_bytes());
+        let hash = hasher.hash_one(text);
+        let index =
+            self.indexes.find(hash, |&index| texts.name(index) == text).copied().unwrap_or_else(|| {
+                let index = texts.push(text);
+                self.indexes.insert_unique(hash, index, |&index| hasher.hash_one(texts.name(index)));
+                self.is_taken.push(false);
+                index
+            });
+        Some(index).filter(|&index| !self.is_taken[index as usize])
     }
 
     /// Frees all names but the first `visible`.
     fn release_names(&mut self, visible: usize) {
-        for index in self.taken_order.drain(visible..) {
-            let hash = self.hasher.hash_one(self.names.texts[index as usize].as_str());
-            if let Ok(entry) = self.taken.find_entry(hash, |&other| other == index) {
-                entry.remove();
-            }
-        }
+        self.taken_order.drain(visible..).for_each(|index| self.is_taken[index as usize] = false);
     }
 }
 
 impl<'m> Printer<'m> {
     /// Prints a value's name, such as `%0` or `%x#1`.
-    #[inline]
     pub fn value(&mut self, value: Value<'m>) -> &mut Self {
         let (name, start) = (self.name_of(value), self.out.len());
         self.stem(value, name.stem);
@@ -306,8 +351,7 @@ impl<'m> Printer<'m> {
             Stem::Number(number) => _ = self.write("%").integer(number.into()),
             Stem::Argument(number) => _ = self.write("%arg").integer(number.into()),
             Stem::Text(index) => {
-                self.out.push(b'%');
-                self.out.extend_from_slice(self.names.texts[index as usize].as_bytes());
+                append_part(&mut self.out, &self.names.texts.bytes, self.names.texts.range(index))
             }
             Stem::Written | Stem::None => match value.name() {
                 "" => _ = self.write("%_unnamed").display(value.id().index()),

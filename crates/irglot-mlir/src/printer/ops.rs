@@ -2,6 +2,7 @@
 
 use irglot_ir::{Attr, Block, Location, Op, Region, Value};
 use irglot_syntax::{Span, limits, with_stack};
+use smallvec::SmallVec;
 
 use super::{PrintError, Printer, parallel};
 use crate::OpTraits;
@@ -37,7 +38,10 @@ impl RegionStyle {
 impl<'m> Printer<'m> {
     /// Prints a space and the op's properties and attributes, but for those in `elided`, if any are left.
     pub fn attr_dict(&mut self, op: Op<'m>, elided: &[&str]) -> &mut Self {
-        let mut attrs: Vec<_> =
+        if op.properties_attr().or(op.attributes_attr()).is_none() {
+            return self;
+        }
+        let mut attrs: SmallVec<[_; 4]> =
             op.properties().chain(op.attributes()).filter(|(name, _)| !elided.contains(name)).collect();
         attrs.sort_by_key(|&(name, _)| name);
         self.optional_dictionary(attrs)
@@ -182,8 +186,20 @@ impl<'m> Printer<'m> {
             self.attr(self.location_of(op));
             self.aliases.set_deferrable(false);
         }
-        if op.regions().len() > 0 || self.extras.is_none_or(|extras| self.signatures.insert(extras, op)) {
-            self.custom_or_generic(op, known);
+        let Some(extras) = self.extras else { return self.custom_or_generic(op, known) };
+        if op.regions().len() == 0 {
+            if self.signatures.insert(extras, op) {
+                self.custom_or_generic(op, known);
+            }
+            return;
+        }
+        // Of an op with the spelling of an earlier one, only the body is new. Its form may hide the terminator.
+        let is_repeat = extras.spelling(op.id()).is_some() && !self.signatures.insert(extras, op);
+        let only_block = op.body().filter(|_| op.regions().map(Region::block_count).sum::<usize>() == 1);
+        let has_plain_end = |body: &Block<'m>| body.last_op().is_some_and(|last| self.aliases.can_skip(last));
+        match only_block.filter(|body| is_repeat && has_plain_end(body)) {
+            Some(body) => with_stack(|| self.ops(body, false)),
+            None => self.custom_or_generic(op, known),
         }
     }
 

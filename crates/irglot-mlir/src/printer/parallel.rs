@@ -94,12 +94,13 @@ impl<'m> Printer<'m> {
         'm: 'scope,
     {
         let (sender, receiver) = sync_channel(4);
-        let Self { context, registry, budget, extras, indent, default_dialect, .. } = *self;
+        let Self { context, registry, budget, extras, is_verified, indent, default_dialect, .. } = *self;
         let (options, aliases) = (self.options.clone(), self.aliases.names());
         let (names, shadows) = (Arc::clone(&self.names), self.shadows.clone());
         let print = move || {
             let plain = Printer::new(context, registry, options, budget);
-            let mut printer = Printer { extras, indent, default_dialect, aliases, names, shadows, ..plain };
+            let mut printer =
+                Printer { extras, is_verified, indent, default_dialect, aliases, names, shadows, ..plain };
             for run in runs {
                 printer.out.reserve(2 * RUN_BYTES);
                 printer.run_of_ops(run.ops(), hides_terminator);

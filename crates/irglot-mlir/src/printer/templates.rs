@@ -5,6 +5,7 @@ use std::ops::Range;
 use irglot_ir::{Block, Op, Value};
 
 use super::Printer;
+use super::text::append_part;
 use crate::program::Spelling;
 use crate::registry::Known;
 
@@ -71,7 +72,7 @@ impl<'m> Templates<'m> {
     fn insert(&mut self, spelling: Spelling, default_dialect: &'m str, out: &[u8], mut start: usize) {
         let (first_byte, first_hole) = (self.text.len() as u32, self.holes.len() as u32);
         for (place, hole) in &self.names {
-            self.text.extend_from_slice(&out[start..place.start]);
+            append_part(&mut self.text, out, start..place.start);
             self.holes.push((self.text.len() as u32, *hole));
             start = place.end;
         }
@@ -114,7 +115,7 @@ impl<'m> Printer<'m> {
         let (mut at, end) = (text.start as usize, text.end as usize);
         for hole in holes.clone() {
             let (offset, hole) = self.templates.holes[hole as usize];
-            self.out.extend_from_slice(&self.templates.text[at..offset as usize]);
+            append_part(&mut self.out, &self.templates.text, at..offset as usize);
             at = offset as usize;
             match hole {
                 Hole::Operand(position) => _ = self.value(op.operand(position.into())),
@@ -123,7 +124,7 @@ impl<'m> Printer<'m> {
                 }
             }
         }
-        self.out.extend_from_slice(&self.templates.text[at..end]);
+        append_part(&mut self.out, &self.templates.text, at..end);
     }
 
     fn record(&mut self, op: Op<'m>, known: Option<Known<'m>>, spelling: Spelling) {

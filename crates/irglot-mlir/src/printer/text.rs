@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::ops::Range;
 
 use irglot_ir::DYNAMIC;
 
@@ -10,6 +11,26 @@ use crate::lexical::is_bare_id;
 
 /// The text is handed on in pieces of about this size.
 const PIECE: usize = 128 << 10;
+
+/// A smaller number has at most eight digits.
+const SMALL: u32 = 100_000_000;
+
+/// Appends the first `len` bytes of `chunk`. To copy a fixed number takes no call and no branch.
+#[inline(always)]
+fn append<const N: usize>(out: &mut Vec<u8>, chunk: &[u8; N], len: usize) {
+    let end = out.len() + len;
+    out.extend_from_slice(chunk);
+    out.truncate(end);
+}
+
+/// Appends a part of `text`, which is usually short.
+#[inline(always)]
+pub(super) fn append_part(out: &mut Vec<u8>, text: &[u8], part: Range<usize>) {
+    match text.get(part.start..).and_then(<[u8]>::first_chunk::<32>) {
+        Some(chunk) if part.len() <= chunk.len() => append(out, chunk, part.len()),
+        _ => out.extend_from_slice(&text[part]),
+    }
+}
 
 fn write_quoted(bytes: &[u8], out: &mut Vec<u8>) {
     out.push(b'"');
@@ -34,7 +55,10 @@ impl Printer<'_> {
     /// Writes text as it is.
     #[inline]
     pub fn write(&mut self, text: &str) -> &mut Self {
-        self.out.extend_from_slice(text.as_bytes());
+        match text.as_bytes() {
+            &[only] => self.out.push(only),
+            bytes => self.out.extend_from_slice(bytes),
+        }
         self
     }
 
@@ -48,7 +72,20 @@ impl Printer<'_> {
     /// Writes an integer in decimal.
     #[inline]
     pub fn integer(&mut self, value: i64) -> &mut Self {
-        self.write(itoa::Buffer::new().format(value))
+        match u32::try_from(value) {
+            Ok(small @ ..SMALL) => self.small_integer(small),
+            _ => self.write(itoa::Buffer::new().format(value)),
+        }
+    }
+
+    #[inline(never)]
+    fn small_integer(&mut self, mut value: u32) -> &mut Self {
+        let (mut digits, mut len) = (0, 0);
+        while len == 0 || value > 0 {
+            (digits, len, value) = (digits << 8 | u64::from(b'0' + (value % 10) as u8), len + 1, value / 10);
+        }
+        append(&mut self.out, &digits.to_le_bytes(), len);
+        self
     }
 
     /// Writes an integer, or `?` for [`DYNAMIC`].
@@ -129,7 +166,10 @@ impl Printer<'_> {
 
     #[inline]
     pub(super) fn indentation(&mut self) -> &mut Self {
-        self.out.resize(self.out.len() + self.indent, b' ');
+        match self.indent {
+            short @ ..=32 => append(&mut self.out, &[b' '; 32], short),
+            long => self.out.resize(self.out.len() + long, b' '),
+        }
         self
     }
 

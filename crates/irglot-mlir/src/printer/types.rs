@@ -6,6 +6,7 @@ use irglot_ir::{Signedness, Type, TypeKind, TypeOrAttr};
 use irglot_syntax::with_stack;
 
 use super::Printer;
+use super::text::append_part;
 
 /// Longer texts are not kept.
 const LONGEST_KEPT: usize = 1024;
@@ -19,9 +20,9 @@ pub(super) struct TypeTexts {
 
 impl TypeTexts {
     #[inline]
-    fn get(&self, ty: Type<'_>) -> Option<&[u8]> {
+    fn get(&self, ty: Type<'_>) -> Option<Range<usize>> {
         let range = self.by_type.get(ty.id().index()).filter(|range| !range.is_empty())?;
-        Some(&self.bytes[range.start as usize..range.end as usize])
+        Some(range.start as usize..range.end as usize)
     }
 
     fn insert(&mut self, ty: Type<'_>, text: &[u8]) {
@@ -39,15 +40,15 @@ impl TypeTexts {
 
 impl<'m> Printer<'m> {
     /// Prints a type, or its alias.
-    #[inline]
     pub fn ty(&mut self, ty: Type<'m>) -> &mut Self {
         match self.type_texts.get(ty).filter(|_| self.open_recursions.is_empty()) {
-            Some(text) => self.out.extend_from_slice(text),
+            Some(text) => append_part(&mut self.out, &self.type_texts.bytes, text),
             None => self.new_type(ty),
         }
         self
     }
 
+    #[inline(never)]
     fn new_type(&mut self, ty: Type<'m>) {
         let (start, indent) = (self.out.len(), self.indent);
         if !self.type_alias(ty) {
@@ -147,8 +148,9 @@ impl<'m> Printer<'m> {
 
     fn shape_and_element(&mut self, ty: Type<'m>) -> &mut Self {
         let Some(shape) = ty.shape() else { return self.write("*x").ty(ty.element_or_self()) };
+        let scalable = ty.scalable_dimensions();
         for (index, &size) in shape.iter().enumerate() {
-            match ty.scalable_dimensions().get(index) {
+            match scalable.get(index) {
                 Some(true) => self.write("[").size(size).write("]x"),
                 _ => self.size(size).write("x"),
             };

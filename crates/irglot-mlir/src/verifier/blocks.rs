@@ -23,7 +23,12 @@ impl<'m> Verifier<'m> {
 
     #[inline]
     pub(super) fn check_blocks(&self, owner: Op<'m>, region: Region<'m>) -> Result {
-        let has_branch = || region.entry().and_then(Block::last_op).is_some_and(|last| !last.is_plain() && last.successors().len() > 0);
+        let has_branch = || {
+            region
+                .entry()
+                .and_then(Block::last_op)
+                .is_some_and(|last| !last.is_plain() && last.successors().len() > 0)
+        };
         if region.block_count() > 1 || has_branch() { self.check_branches(owner, region) } else { Ok(()) }
     }
 

@@ -19,7 +19,8 @@ impl Passed {
     #[inline]
     pub fn remember<T>(&self, constraint: &T, subject: u64, check: impl FnOnce() -> bool) -> bool {
         let pair = (std::ptr::from_ref(constraint).addr(), subject);
-        let slot = &self.0[((pair.0 as u64 ^ subject.rotate_left(20)).wrapping_mul(ODD) >> (64 - SLOTS.ilog2())) as usize];
+        let slot = &self.0
+            [((pair.0 as u64 ^ subject.rotate_left(20)).wrapping_mul(ODD) >> (64 - SLOTS.ilog2())) as usize];
         slot.get() == pair || {
             let has_passed = check();
             if has_passed {

@@ -21,12 +21,20 @@ pub(crate) struct SignatureCheck {
 
 impl SignatureCheck {
     /// Whether the signatures of these ops hold. With `has_unknown_value`, some value may have the unknown type.
-    pub fn passes(&mut self, module: &Module, extras: &Extras, config: &Config, ops: Range<usize>, has_unknown_value: bool) -> bool {
+    pub fn passes(
+        &mut self,
+        module: &Module,
+        extras: &Extras,
+        config: &Config,
+        ops: Range<usize>,
+        has_unknown_value: bool,
+    ) -> bool {
         let verifier = Verifier::of(module.context(), config, has_unknown_value);
         ops.clone().step_by(2 * BATCH).all(|start| {
             self.batch.clear();
             self.seen.forget_ops();
-            for op in (start..ops.end.min(start + 2 * BATCH)).map(|index| module.op(OpId::from_index(index))) {
+            for op in (start..ops.end.min(start + 2 * BATCH)).map(|index| module.op(OpId::from_index(index)))
+            {
                 if self.seen.insert(extras, op) {
                     self.batch.push((op.name_id(), op.id()));
                 }
@@ -34,7 +42,9 @@ impl SignatureCheck {
             // A processor runs the same rules again much faster than others.
             self.batch.sort_unstable_by_key(|&(name, _)| name);
             self.batch.iter().map(|&(_, op)| module.op(op)).all(|op| {
-                verifier.definition(op).is_none_or(|definition| definition.verify_signature(&verifier, op).is_ok())
+                verifier
+                    .definition(op)
+                    .is_none_or(|definition| definition.verify_signature(&verifier, op).is_ok())
             })
         })
     }

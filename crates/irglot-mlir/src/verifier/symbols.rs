@@ -36,7 +36,8 @@ impl<'m> Verifier<'m> {
     fn with_table<T>(&self, owner: Op<'m>, read: impl FnOnce(&Table<'m>) -> T) -> T {
         let mut tables = self.symbol_tables.borrow_mut();
         read(tables.entry(owner.id()).or_insert_with(|| {
-            let mut table = Table { symbols: HashMap::default(), redefinitions: Vec::new(), has_opaque_op: false };
+            let mut table =
+                Table { symbols: HashMap::default(), redefinitions: Vec::new(), has_opaque_op: false };
             for op in members(owner) {
                 table.has_opaque_op |= op.is_opaque();
                 if let Some(name) = op.symbol_name().filter(|_| !op.is_opaque()) {
@@ -126,7 +127,8 @@ impl<'m> Verifier<'m> {
     pub(super) fn redefined_symbols(&self, table: Op<'m>) -> Vec<Diagnostic> {
         let error = |&(first, op): &(Op<'m>, Op<'m>)| {
             let message = format!("`@{}` is defined twice", op.symbol_name().unwrap_or_default());
-            Diagnostic::verify(codes::REDEFINED, op.name_span(), message).with_note(first.name_span(), "first defined here")
+            Diagnostic::verify(codes::REDEFINED, op.name_span(), message)
+                .with_note(first.name_span(), "first defined here")
         };
         self.with_table(table, |table| table.redefinitions.iter().map(error).collect())
     }

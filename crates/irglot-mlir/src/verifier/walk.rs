@@ -47,8 +47,16 @@ fn run<'m>(
 ) {
     let verifier = Verifier::new(program);
     let scopes = Scopes::new(&program.module);
-    let mut walk =
-        Walk { verifier: &verifier, extras: &program.extras, diagnostics, signatures, share, scopes, symbol_users: Vec::new(), nestings: [None; _] };
+    let mut walk = Walk {
+        verifier: &verifier,
+        extras: &program.extras,
+        diagnostics,
+        signatures,
+        share,
+        scopes,
+        symbol_users: Vec::new(),
+        nestings: [None; _],
+    };
     for op in program.module.body().ops() {
         walk.op(op);
     }
@@ -93,7 +101,8 @@ impl<'m> Walk<'_, 'm> {
             || !op.is_plain()
             || op.attributes_attr().is_some();
         if !has_other_rules
-            && (traits.has(OpTraits::SIGNATURE_RULES_ONLY) || (traits.has(OpTraits::PARENT_RULES_ONLY) && self.is_like_earlier(op)))
+            && (traits.has(OpTraits::SIGNATURE_RULES_ONLY)
+                || (traits.has(OpTraits::PARENT_RULES_ONLY) && self.is_like_earlier(op)))
         {
             return self.passes(op, self.scopes.check_operands(op));
         }

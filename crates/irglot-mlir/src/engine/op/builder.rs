@@ -53,7 +53,13 @@ impl<'c> OpBuilder<'c> {
     #[cold]
     fn spare(definition: &'c DefinedOp, parser: &Parser<'c>) -> Box<Self> {
         let state = OpState::spare(parser.context());
-        Box::new(Self { definition, env: Env::of_parser(parser), state, given: Given::default(), has_shared_types: Cell::new(false) })
+        Box::new(Self {
+            definition,
+            env: Env::of_parser(parser),
+            state,
+            given: Given::default(),
+            has_shared_types: Cell::new(false),
+        })
     }
 
     // The methods that take a key are inlined as far as this, so that the hash of a name is a constant.

@@ -25,7 +25,8 @@ impl<'c> OpBuilder<'c> {
     pub(super) fn finish(&mut self, parser: &mut Parser<'c>, rules: &[Rule]) -> Result {
         let (definition, signature) = (self.definition, &self.definition.signature);
         let all_operands = self.given.group(Part::Operands);
-        let (lists_operands, lists_results) = (!all_operands.operands.is_empty(), self.given.group(Part::Results).is_typed);
+        let (lists_operands, lists_results) =
+            (!all_operands.operands.is_empty(), self.given.group(Part::Results).is_typed);
         if lists_operands || all_operands.is_typed {
             self.distribute_operands()?;
         }
@@ -79,7 +80,10 @@ impl<'c> OpBuilder<'c> {
     fn distribute_operands(&mut self) -> Result {
         let (all, groups) = self.given.listed_operands();
         let shares = self.definition.signature.operands.assign(all.operands.len());
-        all.operands.drain(..).zip(shares).for_each(|(operand, group)| groups[usize::from(group)].operands.push(operand));
+        all.operands
+            .drain(..)
+            .zip(shares)
+            .for_each(|(operand, group)| groups[usize::from(group)].operands.push(operand));
         if !all.is_typed {
             return Ok(());
         }
@@ -212,7 +216,9 @@ impl<'c> OpBuilder<'c> {
 
     #[inline]
     fn resolve_operands(&mut self, parser: &mut Parser<'c>) -> Result {
-        for (index, GivenGroup { operands, types, is_typed }) in self.given.operand_groups().iter().enumerate() {
+        for (index, GivenGroup { operands, types, is_typed }) in
+            self.given.operand_groups().iter().enumerate()
+        {
             if operands.len() != types.len() {
                 return Err(match is_typed {
                     true => self.count_error(operands.len(), types.len()),

@@ -57,7 +57,9 @@ pub(super) fn plan(
         !is_known(rule.target)
             && match rule.source {
                 Source::SameAs(part) => is_known(part),
-                Source::Side(relation, side, _) => side_of(relations, relation, side).is_computable(&is_known),
+                Source::Side(relation, side, _) => {
+                    side_of(relations, relation, side).is_computable(&is_known)
+                }
                 Source::Built => true,
             }
     }) {

@@ -119,7 +119,9 @@ impl DefinedOp {
     #[inline]
     fn parse_form<'c>(&self, parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<&[Rule]> {
         match (&self.form, self.hooks.syntax) {
-            (Ok(Form::Format(program, rules)), _) => op.parse_steps(parser, &program.steps).map(|()| &**rules),
+            (Ok(Form::Format(program, rules)), _) => {
+                op.parse_steps(parser, &program.steps).map(|()| &**rules)
+            }
             (Ok(Form::Hook(rules)), Some((parse, _))) => parse(parser, op).map(|()| &**rules),
             _ => Err(op.error("has no custom form")),
         }
@@ -134,8 +136,14 @@ impl DefinedOp {
     }
 
     pub fn has_verifier_hook(&self) -> bool {
-        let OpHooks { verify, verify_in_parent, verify_in_context, verify_regions, verify_symbols, .. } = &self.hooks;
-        verify.len() + verify_in_parent.len() + verify_in_context.len() + verify_regions.len() + verify_symbols.len() > 0
+        let OpHooks { verify, verify_in_parent, verify_in_context, verify_regions, verify_symbols, .. } =
+            &self.hooks;
+        verify.len()
+            + verify_in_parent.len()
+            + verify_in_context.len()
+            + verify_regions.len()
+            + verify_symbols.len()
+            > 0
     }
 
     pub fn view<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Option<OpView<'m>> {
@@ -157,7 +165,10 @@ impl OpDefinition for DefinedOp {
         let symbols =
             if self.hooks.verify_symbols.is_empty() { OpTraits::NONE } else { OpTraits::USES_SYMBOLS };
         let OpHooks { verify_in_parent, verify_in_context, verify_regions, .. } = &self.hooks;
-        let rules = match (self.traits.parents.len() + verify_in_parent.len(), self.signature.regions.len() + verify_in_context.len() + verify_regions.len()) {
+        let rules = match (
+            self.traits.parents.len() + verify_in_parent.len(),
+            self.signature.regions.len() + verify_in_context.len() + verify_regions.len(),
+        ) {
             (0, 0) => OpTraits::SIGNATURE_RULES_ONLY,
             (_, 0) => OpTraits::PARENT_RULES_ONLY,
             _ => OpTraits::NONE,
@@ -203,7 +214,10 @@ impl OpDefinition for DefinedOp {
     }
 
     fn print<'m>(&'m self, printer: &mut Printer<'m>, op: Op<'m>) -> Option<()> {
-        let view = self.view(op, Env::of_printer(printer))?;
+        let view = OpView::of_verified(op, self, Env::of_printer(printer));
+        if !printer.is_verified {
+            view.check().ok()?;
+        }
         if self.hooks.generic_if.is_some_and(|test| test(&view)) {
             return None;
         }

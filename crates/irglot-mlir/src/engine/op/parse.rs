@@ -37,7 +37,9 @@ impl<'c> OpBuilder<'c> {
                 self.add_type(Key::of(*part), stripped::parse_type(parser, name)?);
             }
             Action::Types { part, arity, .. } => self.parse_group_types(parser, *part, *arity)?,
-            Action::FunctionalType(inputs, results) => self.parse_functional_type(parser, *inputs, *results)?,
+            Action::FunctionalType(inputs, results) => {
+                self.parse_functional_type(parser, *inputs, *results)?
+            }
             Action::Attribute { index, is_optional, .. } => {
                 if !is_optional || self.definition.signature.attribute(*index).is_next(parser) {
                     self.parse_part(parser, Part::Attribute(*index))?;
@@ -135,7 +137,10 @@ impl<'c> OpBuilder<'c> {
             match arity {
                 Arity::One => given.add_each_type(part, [parser.ty()?]),
                 Arity::Optional => given.add_each_type(part, parser.optional_type()?),
-                Arity::Variadic => _ = parser.comma_separated(|parser| parser.ty().map(|ty| given.add_each_type(part, [ty])))?,
+                Arity::Variadic => {
+                    _ = parser
+                        .comma_separated(|parser| parser.ty().map(|ty| given.add_each_type(part, [ty])))?
+                }
                 Arity::Nested(_) => repeat(parser, arity, b'(', |parser| {
                     given.add_each_type(part, parser.list("(", ")", Parser::ty)?);
                     Ok(())

@@ -148,7 +148,11 @@ impl<'m> OpView<'m> {
         elided: &[&str],
     ) {
         let mut entries = self.written_properties(is_elided, elided, false);
-        self.attributes().filter(|(name, _)| !elided.contains(name)).for_each(|entry| entries.push(entry));
+        if self.attributes_attr().is_some() {
+            self.attributes()
+                .filter(|(name, _)| !elided.contains(name))
+                .for_each(|entry| entries.push(entry));
+        }
         if entries.is_empty() {
             return;
         }
@@ -167,13 +171,16 @@ impl<'m> OpView<'m> {
         let mut entries = Entries::new();
         for &(name, value) in self.properties().ids() {
             let (text, value) = (context.name(name), context.attr(value));
+            if elided.contains(&text) {
+                continue;
+            }
             let field = (0..).zip(&signature.attributes).find(|(_, field)| field.name.id(context) == name);
             let is_written = field.is_none_or(|(index, field)| {
                 !is_elided(index)
                     && (with_native || !field.is_native())
                     && field.is_set(Some(value), self.env)
             });
-            if is_written && !elided.contains(&text) {
+            if is_written {
                 entries.push((text, value));
             }
         }

@@ -124,6 +124,9 @@ impl Values {
             let start = sizes[..group].iter().sum::<i64>() as usize;
             return start..start + size as usize;
         }
+        if self.is_at_its_index(group as u8) {
+            return group..group + 1;
+        }
         let start_of = |group: usize| match usize::from(self.fixed_before[group]) {
             fixed if fixed == group => fixed,
             fixed => fixed + (group - fixed) * self.share(count),
@@ -197,7 +200,11 @@ impl Signature {
         let mut signature = Self {
             operands: values(&op.operands, "operand_segments", OPERAND_SEGMENTS)?,
             results: values(&op.results, "result_segments", RESULT_SEGMENTS)?,
-            completed: (0..).zip(&attributes).filter(|(_, it)| it.has_default() || it.is_native()).map(|it| it.0).collect(),
+            completed: (0..)
+                .zip(&attributes)
+                .filter(|(_, it)| it.has_default() || it.is_native())
+                .map(|it| it.0)
+                .collect(),
             attributes: attributes.into(),
             regions: nests(&op.regions)?,
             successors: nests(&op.successors)?,

@@ -28,7 +28,9 @@ fn error(code: Code, op: Op<'_>, predicate: String) -> Diagnostic {
 fn outline_of(op: Op<'_>) -> Option<u64> {
     let properties = op.properties_attr().map_or(0, |it| it.id().index() as u64 + 1);
     let counts = [op.operands().len(), op.results().len(), op.regions().len(), op.successors().len()];
-    counts.into_iter().try_fold(properties, |word, count| Some(word << 8 | u64::from(u8::try_from(count).ok()?)))
+    counts
+        .into_iter()
+        .try_fold(properties, |word, count| Some(word << 8 | u64::from(u8::try_from(count).ok()?)))
 }
 
 impl DefinedOp {
@@ -64,7 +66,9 @@ impl DefinedOp {
         let env = Env::of_verifier(verifier);
         let view = OpView::of_verified(op, self, env);
         // Ops that differ only in their types are alike in this.
-        if !outline_of(op).is_some_and(|it| verifier.passed.remember(self, it, || self.verify_outline(verifier, &view).is_ok())) {
+        if !outline_of(op).is_some_and(|it| {
+            verifier.passed.remember(self, it, || self.verify_outline(verifier, &view).is_ok())
+        }) {
             self.verify_outline(verifier, &view)?;
         }
         self.verify_types(verifier, &view)?;
@@ -87,10 +91,13 @@ impl DefinedOp {
     /// Checks the numbers of the op's parts, and its properties.
     #[inline(never)]
     fn verify_outline(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
-        view.check().map_err(|mismatch| error(codes::SIGNATURE, view.op(), self.describe(view.op(), mismatch)))?;
+        view.check()
+            .map_err(|mismatch| error(codes::SIGNATURE, view.op(), self.describe(view.op(), mismatch)))?;
         for (index, field) in self.signature.attributes.iter().enumerate() {
             if let Some(value) = view.attribute_at(index as u8)
-                && !verifier.passed.remember(field, value.id().index() as u64, || field.allows(value, view.env))
+                && !verifier
+                    .passed
+                    .remember(field, value.id().index() as u64, || field.allows(value, view.env))
             {
                 return Err(error(codes::CONSTRAINT, view.op(), self.attribute_complaint(index as u8)));
             }
@@ -150,7 +157,12 @@ impl DefinedOp {
     }
 
     #[inline(always)]
-    pub(super) fn run<'m>(&'m self, hooks: &[VerifyOpInContext], verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+    pub(super) fn run<'m>(
+        &'m self,
+        hooks: &[VerifyOpInContext],
+        verifier: &Verifier<'m>,
+        op: Op<'m>,
+    ) -> Result {
         if hooks.is_empty() { Ok(()) } else { self.run_hooks(hooks, verifier, op) }
     }
 

@@ -224,8 +224,12 @@ impl<'m> OpView<'m> {
     fn first_of(&self, part: Part) -> Option<Value<'m>> {
         let signature = &self.definition.signature;
         match part {
-            Part::Operand(group) if signature.operands.is_at_its_index(group) => self.op.operands().get(group.into()),
-            Part::Result(group) if signature.results.is_at_its_index(group) => self.op.results().get(group.into()),
+            Part::Operand(group) if signature.operands.is_at_its_index(group) => {
+                self.op.operands().get(group.into())
+            }
+            Part::Result(group) if signature.results.is_at_its_index(group) => {
+                self.op.results().get(group.into())
+            }
             _ => self.values_of(part).next(),
         }
     }

@@ -16,6 +16,7 @@ type Buffer = [u8; LONGEST + 64];
 
 pub(super) struct LineKey {
     buffer: Box<Buffer>,
+    pub key: Key,
     len: usize,
     /// How much of the key is from the line itself.
     text_len: usize,
@@ -26,7 +27,14 @@ pub(super) struct LineKey {
 
 impl Default for LineKey {
     fn default() -> Self {
-        Self { buffer: Box::new([0; _]), len: 0, text_len: 0, values: Vec::new(), labels: Vec::new() }
+        Self {
+            buffer: Box::new([0; _]),
+            key: Key::default(),
+            len: 0,
+            text_len: 0,
+            values: Vec::new(),
+            labels: Vec::new(),
+        }
     }
 }
 
@@ -36,11 +44,6 @@ fn chunk_at(buffer: &Buffer, at: usize) -> Option<&[u8; 16]> {
 }
 
 impl LineKey {
-    #[inline(always)]
-    pub fn key(&self) -> Option<Key<'_>> {
-        Key::of(&self.buffer[..], self.len)
-    }
-
     #[inline]
     pub fn len(&self) -> usize {
         self.len
@@ -93,7 +96,11 @@ impl LineKey {
             }
         }
         let spelling = buffer.get(..len).filter(|_| len < LONGEST)?;
-        self.text_len = if matches!(spelling.last(), Some(b')' | ..=b' ')) { without_location(spelling).len() } else { len };
+        self.text_len = if matches!(spelling.last(), Some(b')' | ..=b' ')) {
+            without_location(spelling).len()
+        } else {
+            len
+        };
         Some(start + at - (len - self.text_len))
     }
 
@@ -112,6 +119,7 @@ impl LineKey {
         end[1..][..more.len()].copy_from_slice(&more);
         end[1 + more.len()..][..token.len()].copy_from_slice(token);
         self.len = self.text_len + 1 + more.len() + token_len;
+        self.key = Key::of(&self.buffer[..], self.len)?;
         Some(())
     }
 }
@@ -134,7 +142,7 @@ impl KeyBuilder {
     }
 
     #[inline(always)]
-    pub fn key(&self) -> Option<Key<'_>> {
+    pub fn key(&self) -> Option<Key> {
         Key::of(&self.buffer[..], self.len)
     }
 

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use self::key::LineKey;
 use self::patterns::Patterns;
 pub(super) use self::remember::Trace;
-use super::cache::{Cache, Vacancy};
+use super::cache::Cache;
 use super::regions::{Ending, ReadAhead, Sight};
 use super::{Argument, Operand, Parser};
 use crate::program::Spelling;
@@ -28,8 +28,6 @@ const MOST_COMPARED_NAMES: usize = 16;
 #[derive(Default)]
 pub(super) struct Templates<'c> {
     line: LineKey,
-    /// Known once `ops` has missed the current key.
-    vacancy: Option<Vacancy>,
     /// Each with the arguments of its region.
     openings: Cache<Opening<'c>, Mention>,
     /// Each with its operands, and then its results. Lines that end in a type with parameters have a cache
@@ -98,7 +96,6 @@ impl<'c> Parser<'c> {
     /// An op's parser may look at the token after the line, so that token is part of the key.
     #[inline(never)]
     fn read_line(&mut self, start: usize, more: [u8; 12]) -> Option<Line> {
-        self.templates.vacancy = None;
         self.templates.patterns.abandon();
         let end = self.templates.line.read(self.cursor.text().as_bytes(), start)?;
         let opens_region = self.templates.line.text().last() == Some(&b'{');
@@ -131,11 +128,7 @@ impl<'c> Parser<'c> {
         let line = self.read_first_line(start);
         let added = match line {
             Some(line) if line.opens_region => self.op_with_region(block, start, line),
-            Some(line) => self.instantiate(block, start, None).or_else(|| {
-                self.templates.vacancy?;
-                self.specialize(line)?;
-                self.instantiate(block, start, None)
-            }),
+            Some(line) => self.instantiate(block, start, line, None),
             None => None,
         };
         added.ok_or_else(|| {
@@ -148,7 +141,7 @@ impl<'c> Parser<'c> {
     #[inline(never)]
     fn op_with_region(&mut self, block: BlockId, start: usize, line: Line) -> Option<()> {
         let Templates { line: key, openings, outer_values, .. } = &mut self.templates;
-        let (&Opening { spelling, sight, default_dialect }, arguments) = openings.find(key.key()?).ok()?;
+        let (&Opening { spelling, sight, default_dialect }, arguments) = openings.find(key.key)?;
         let mut written: SmallVec<[Argument<'c>; 2]> = SmallVec::new();
         for &Mention { position, ty } in arguments {
             written.push(Argument::new(key.values[position as usize].name, self.context.ty(ty)));
@@ -167,8 +160,8 @@ impl<'c> Parser<'c> {
 
         let after = self.checkpoint();
         if let Ok(&region) = region.as_ref()
-            && self.read_closing_line(self.previous_end - 1, spelling).is_some()
-            && self.instantiate(block, start, Some(region)).is_some()
+            && let Some(closing) = self.read_closing_line(self.previous_end - 1, spelling)
+            && self.instantiate(block, start, closing, Some(region)).is_some()
         {
             return Some(());
         }
@@ -178,8 +171,14 @@ impl<'c> Parser<'c> {
 
     /// Adds the op from `start` on, if the key of its last line has a template.
     #[inline(never)]
-    fn instantiate(&mut self, block: BlockId, start: usize, region: Option<RegionId>) -> Option<()> {
-        let template = self.fill_in_template()?;
+    fn instantiate(
+        &mut self,
+        block: BlockId,
+        start: usize,
+        line: Line,
+        region: Option<RegionId>,
+    ) -> Option<()> {
+        let template = self.fill_in_template(line, region.is_some())?;
         let (alias, location) = self.op_location().ok()?;
         let names = self.templates.line.values.get(..template.result_names.into())?;
         let name_start = names.last().map_or(start, |last| last.name.end()) + usize::from(template.name_gap);
@@ -211,10 +210,19 @@ impl<'c> Parser<'c> {
 
     /// Finds the template of the current key, and the operands and results that its names make of it.
     #[inline(always)]
-    fn fill_in_template(&mut self) -> Option<Template> {
-        let Templates { line, vacancy, ops, operands, results, .. } = &mut self.templates;
-        let (template, mentions) = ops[line.class()].find(line.key()?).inspect_err(|&missed| *vacancy = Some(missed)).ok()?;
-        if template.needs_distinct_names && !are_distinct(&line.values[template.result_names.into()..], self.cursor.text()) {
+    fn fill_in_template(&mut self, line: Line, has_region: bool) -> Option<Template> {
+        let (template, mentions) = loop {
+            match self.templates.ops[self.templates.line.class()].find(self.templates.line.key) {
+                Some(found) => break found,
+                None if has_region => return None,
+                None => self.specialize(line)?,
+            }
+        };
+        let (line, operands, results) =
+            (&self.templates.line, &mut self.templates.operands, &mut self.templates.results);
+        if template.needs_distinct_names
+            && !are_distinct(&line.values[template.result_names.into()..], self.cursor.text())
+        {
             return None;
         }
         let (uses, definitions) = mentions.split_at_checked(template.operand_count.into())?;
@@ -265,9 +273,13 @@ fn are_distinct(values: &[Operand], text: &str) -> bool {
     // The last bytes tell most names apart.
     let last_byte = |value: &Operand| text.as_bytes().get(value.name.end() - 1);
     let name = |value: &Operand| (text.as_bytes().get(value.name.range()), value.result);
-    let differ = |one: &Operand, other: &Operand| last_byte(one) != last_byte(other) || name(one) != name(other);
+    let differ =
+        |one: &Operand, other: &Operand| last_byte(one) != last_byte(other) || name(one) != name(other);
     values.len() <= MOST_COMPARED_NAMES
-        && values.iter().enumerate().all(|(position, value)| values[..position].iter().all(|it| differ(it, value)))
+        && values
+            .iter()
+            .enumerate()
+            .all(|(position, value)| values[..position].iter().all(|it| differ(it, value)))
 }
 
 #[inline]

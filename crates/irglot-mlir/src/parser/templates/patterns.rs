@@ -9,7 +9,7 @@ use irglot_syntax::run_length;
 
 use super::key::KeyBuilder;
 use super::{Line, Mention, Template, Templates};
-use crate::parser::cache::{Cache, Vacancy};
+use crate::parser::cache::{Cache, Key};
 use crate::{Era, Parser};
 
 const MOST_HOLES: usize = 16;
@@ -26,8 +26,8 @@ pub(in crate::parser) struct Patterns {
     /// The current line's key, with a description in place of each hole.
     key: KeyBuilder,
     holes: Vec<Hole>,
-    /// Present while the op that is being read may become a pattern.
-    vacancy: Option<Vacancy>,
+    /// The key of the op that is being read, while that may become a pattern.
+    candidate: Option<Key>,
     /// A bit for each hole that the op's parser has yet to pass on.
     unread: u32,
     /// The depth of nesting at which types are only passed on.
@@ -65,13 +65,13 @@ impl Patterns {
     /// Says that the op that is being read is no pattern.
     #[inline]
     pub fn abandon(&mut self) {
-        self.vacancy = None;
+        self.candidate = None;
     }
 
     /// Notes that the op's parser has read `ty` from `start` on, at this depth of nesting.
     #[inline]
     pub fn note_type(&mut self, ty: Type<'_>, start: usize, depth: usize) {
-        if self.vacancy.is_some() {
+        if self.candidate.is_some() {
             self.match_hole(ty, start, depth);
         }
     }
@@ -88,18 +88,17 @@ impl Patterns {
     /// Keeps the template of the current line as a pattern, if it is one.
     #[inline]
     pub(super) fn remember(&mut self, template: Template, mentions: &[Mention]) {
-        if let Some(vacancy) = self.vacancy.take().filter(|_| self.unread == 0) {
-            self.insert(vacancy, template, mentions);
+        if let Some(key) = self.candidate.take().filter(|_| self.unread == 0) {
+            self.insert(key, template, mentions);
         }
     }
 
     #[inline(never)]
-    fn insert(&mut self, vacancy: Vacancy, template: Template, mentions: &[Mention]) {
+    fn insert(&mut self, key: Key, template: Template, mentions: &[Mention]) {
         let hole_of = |ty| self.holes.iter().position(|hole| hole.ty == ty).map(|hole| hole as u8);
-        let slots: Vec<_> = mentions.iter().map(|&mention| Slot { mention, hole: hole_of(mention.ty) }).collect();
-        if let Some(key) = self.key.key() {
-            self.cache.insert(vacancy, key, template, &slots);
-        }
+        let slots: Vec<_> =
+            mentions.iter().map(|&mention| Slot { mention, hole: hole_of(mention.ty) }).collect();
+        self.cache.insert(key, template, &slots);
     }
 }
 
@@ -128,17 +127,22 @@ impl<'c> Parser<'c> {
         self.rewind(after);
         has_holes?;
 
-        let Templates { line, vacancy, ops, patterns, mentions, .. } = &mut self.templates;
-        let Patterns { cache, key, holes, .. } = patterns;
-        let found = cache.find(key.key()?).inspect_err(|&missed| {
-            (patterns.vacancy, patterns.unread) = (Some(missed), (1 << holes.len()) - 1);
-        });
-        let (&pattern, slots) = found.ok()?;
+        let Templates { line, ops, patterns, mentions, .. } = &mut self.templates;
+        let (key, holes) = (patterns.key.key()?, &patterns.holes);
+        let Some((&pattern, slots)) = patterns.cache.find(key) else {
+            (patterns.candidate, patterns.unread) = (Some(key), (1 << holes.len()) - 1);
+            return None;
+        };
         mentions.clear();
         for &Slot { mention, hole } in slots {
-            mentions.push(Mention { ty: hole.map_or(mention.ty, |hole| holes[usize::from(hole)].ty), ..mention });
+            mentions
+                .push(Mention { ty: hole.map_or(mention.ty, |hole| holes[usize::from(hole)].ty), ..mention });
         }
-        ops[line.class()].insert(vacancy.take()?, line.key()?, Template { spelling: self.spellings.next()?, ..pattern }, mentions);
+        ops[line.class()].insert(
+            line.key,
+            Template { spelling: self.spellings.next()?, ..pattern },
+            mentions,
+        );
         Some(())
     }
 

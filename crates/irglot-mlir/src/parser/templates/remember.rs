@@ -119,7 +119,11 @@ impl<'c> Parser<'c> {
         let properties = self.module.op(op).properties_attr().map(Attr::id);
         if properties > self.templates.newest_properties && trace.region.is_none() {
             self.templates.newest_properties = properties;
-            return self.spellings.next().into_iter().for_each(|spelling| self.extras.set_spelling(op, spelling));
+            return self
+                .spellings
+                .next()
+                .into_iter()
+                .for_each(|spelling| self.extras.set_spelling(op, spelling));
         }
         let last_line = match trace.region.as_deref() {
             Some(region) => {
@@ -151,10 +155,10 @@ impl<'c> Parser<'c> {
             return None;
         }
         let line = self.read_first_line(head.start).filter(|_| self.templates.line.labels.is_empty())?;
-        let key = self.templates.line.key()?;
+        let key = self.templates.line.key;
         let spelling = match self.templates.openings.find(key) {
-            Ok((opening, _)) => opening.spelling,
-            Err(vacancy) => {
+            Some((opening, _)) => opening.spelling,
+            None => {
                 let mut matching = Matching::new(&self.templates.line.values, head)?;
                 let mention = |&(name, ty)| Some(Mention { position: matching.position(name)?, ty });
                 let arguments: Vec<_> = region.arguments.iter().map(mention).collect::<Option<_>>()?;
@@ -165,21 +169,27 @@ impl<'c> Parser<'c> {
                 let (spelling, &TracedRegion { sight, default_dialect, .. }) =
                     (self.spellings.next()?, region);
                 let opening = Opening { spelling, sight, default_dialect };
-                self.templates.openings.insert(vacancy, key, opening, &arguments);
+                self.templates.openings.insert(key, opening, &arguments);
                 spelling
             }
         };
         self.read_closing_line(self.module.region(first).span().end() - 1, spelling)
     }
 
-    fn remember_op(&mut self, head: Head<'_>, op: OpId, state: &OpState<'c>, trace: &Trace<'c>) -> Option<()> {
+    fn remember_op(
+        &mut self,
+        head: Head<'_>,
+        op: OpId,
+        state: &OpState<'c>,
+        trace: &Trace<'c>,
+    ) -> Option<()> {
         // Each `^` of the text must be a successor, in order.
         let labels = &self.templates.line.labels;
         let is_successor = |(&label, &block)| self.mentioned_block(label) == Some(block);
         if labels.len() != state.successors.len() || !labels.iter().zip(&state.successors).all(is_successor) {
             return None;
         }
-        let Templates { line, vacancy, ops, patterns, mentions, .. } = &mut self.templates;
+        let Templates { line, ops, patterns, mentions, .. } = &mut self.templates;
         let mut matching = Matching::new(&line.values, head)?;
         if let Some(region) = &trace.region {
             region.arguments.iter().try_for_each(|&(name, _)| matching.position(name).map(drop))?;
@@ -196,11 +206,13 @@ impl<'c> Parser<'c> {
             position += u32::from(name.is_some_and(|name| name != head.names[position as usize].span));
             mentions.push(Mention { position: name.map_or(u32::MAX, |_| position), ty: known(ty)? });
         }
-        let key = line.key().filter(|_| matching.is_complete())?;
-        let ops = &mut ops[line.class()];
-        let vacancy = vacancy.take().or_else(|| ops.find(key).err())?;
+        let (ops, key) = (&mut ops[line.class()], line.key);
+        if !matching.is_complete() || ops.find(key).is_some() {
+            return None;
+        }
 
-        let (added, names_end) = (self.module.op(op), head.names.last().map_or(head.start, |it| it.span.end()));
+        let (added, names_end) =
+            (self.module.op(op), head.names.last().map_or(head.start, |it| it.span.end()));
         let template = Template {
             spelling: self.spellings.next()?,
             name: state.name,
@@ -215,7 +227,7 @@ impl<'c> Parser<'c> {
             properties: added.properties_attr().map(Attr::id),
             attributes: added.attributes_attr().map(Attr::id),
         };
-        ops.insert(vacancy, key, template, mentions);
+        ops.insert(key, template, mentions);
         patterns.remember(template, mentions);
         self.set_spelling(op, template.spelling, state.regions.first().copied());
         Some(())
