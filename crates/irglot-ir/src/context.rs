@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use foldhash::quality::RandomState;
 use irglot_syntax::FloatFormat;
+use smallvec::SmallVec;
 
 use crate::interner::Interner;
 use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Signedness, Type, TypeId, TypeKind, Types};
@@ -208,14 +209,14 @@ impl Context {
 
     #[inline(never)]
     fn new_dictionary(&self, hash: u64, entries: &[(NameId, AttrId)]) -> Attr<'_> {
-        let mut sorted = entries.to_vec();
+        let mut sorted = SmallVec::<[_; 8]>::from_slice(entries);
         if sorted.len() > 1 {
             sorted.reverse();
             sorted.sort_by_key(|&(name, _)| self.name(name));
             sorted.dedup_by_key(|&mut (name, _)| name);
         }
         let hash = if sorted.len() == entries.len() { hash } else { self.hash_in_any_order(&sorted) };
-        self.add_attr(hash, AttrKind::Dictionary(sorted.into()))
+        self.add_attr(hash, AttrKind::Dictionary(sorted[..].into()))
     }
 
     /// A dense array of `element`, with `words` as [`AttrKind::DenseArray`] has them.

@@ -1,6 +1,6 @@
 //! A set that numbers its members, and never moves or drops them.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::members::Members;
@@ -12,48 +12,55 @@ pub(crate) struct Interner<T> {
     /// Each is twice the size of the one before. An outgrown one stays, as a thread may be reading it.
     tables: [OnceLock<Table>; GENERATIONS],
     newest: AtomicUsize,
-    /// The number of members. It is held while one is added.
-    adding: OwnCacheLine<Mutex<usize>>,
+    /// The hash of each member. It is locked while one is added.
+    hashes: OwnCacheLine<Mutex<Vec<u32>>>,
 }
 
 const FIRST_SIZE: usize = 1 << 8;
-const GENERATIONS: usize = 26;
+const GENERATIONS: usize = 25;
 const SPINS: usize = 256;
 
 #[repr(align(128))]
 struct OwnCacheLine<T>(T);
 
-/// An open-addressed table. A slot is 0, or has a member's hash above its index plus one.
-struct Table(Box<[AtomicU64]>);
+/// An open-addressed table. A slot is 0, or has a member's index plus one in as many bits as a position
+/// has, and the rest of its hash above them. Lookups mostly wait for memory, so slots are narrow.
+struct Table(Box<[AtomicU32]>);
 
 impl Table {
-    fn new(size: usize) -> Self {
-        Self((0..size).map(|_| AtomicU64::new(0)).collect())
+    fn of(size: usize, hashes: &[u32]) -> Self {
+        let table = Self((0..size).map(|_| AtomicU32::new(0)).collect());
+        for (index, &hash) in hashes.iter().enumerate() {
+            if let Err(free) = table.find(hash, |_| false) {
+                free.store(table.entry(hash, index), Ordering::Relaxed);
+            }
+        }
+        table
+    }
+
+    #[inline]
+    fn mask(&self) -> u32 {
+        (self.0.len() - 1) as u32
+    }
+
+    #[inline]
+    fn entry(&self, hash: u32, index: usize) -> u32 {
+        hash & !self.mask() | (index as u32 + 1)
     }
 
     /// The index of the member that `is_wanted` accepts, or else the free slot where it belongs.
     #[inline]
-    fn find(&self, hash: u32, is_wanted: impl Fn(usize) -> bool) -> Result<usize, &AtomicU64> {
-        let mut position = hash as usize;
+    fn find(&self, hash: u32, is_wanted: impl Fn(usize) -> bool) -> Result<usize, &AtomicU32> {
+        let (mut position, mask) = (hash, self.mask());
         loop {
-            let slot = &self.0[position & (self.0.len() - 1)];
+            let slot = &self.0[(position & mask) as usize];
             let entry = slot.load(Ordering::Acquire);
-            let Some(index) = (entry as u32 as usize).checked_sub(1) else { return Err(slot) };
-            if (entry >> 32) as u32 == hash && is_wanted(index) {
+            let Some(index) = ((entry & mask) as usize).checked_sub(1) else { return Err(slot) };
+            if entry ^ hash <= mask && is_wanted(index) {
                 return Ok(index);
             }
-            position += 1;
+            position = position.wrapping_add(1);
         }
-    }
-
-    fn doubled(&self) -> Self {
-        let larger = Self::new(2 * self.0.len());
-        for entry in self.0.iter().map(|slot| slot.load(Ordering::Relaxed)).filter(|&entry| entry != 0) {
-            if let Err(free) = larger.find((entry >> 32) as u32, |_| false) {
-                free.store(entry, Ordering::Relaxed);
-            }
-        }
-        larger
     }
 }
 
@@ -63,7 +70,7 @@ impl<T> Default for Interner<T> {
             members: Members::default(),
             tables: [const { OnceLock::new() }; GENERATIONS],
             newest: AtomicUsize::new(0),
-            adding: OwnCacheLine(Mutex::new(0)),
+            hashes: OwnCacheLine(Mutex::default()),
         }
     }
 }
@@ -71,7 +78,7 @@ impl<T> Default for Interner<T> {
 impl<T> Interner<T> {
     #[inline]
     fn table(&self) -> &Table {
-        self.tables[self.newest.load(Ordering::Acquire)].get_or_init(|| Table::new(FIRST_SIZE))
+        self.tables[self.newest.load(Ordering::Acquire)].get_or_init(|| Table::of(FIRST_SIZE, &[]))
     }
 
     /// The index of the member with this hash that `is_wanted` accepts.
@@ -85,33 +92,33 @@ impl<T> Interner<T> {
     where
         T: PartialEq,
     {
-        let mut count = self.lock();
+        let mut hashes = self.lock();
         let (table, hash) = (self.table(), hash as u32);
         let free = match table.find(hash, |index| *self.get(index) == member) {
             Ok(index) => return index,
             Err(free) => free,
         };
-        let index = *count;
+        let index = hashes.len();
         self.members.push(index, member);
-        *count += 1;
-        free.store(u64::from(hash) << 32 | (index as u64 + 1), Ordering::Release);
+        hashes.push(hash);
+        free.store(table.entry(hash, index), Ordering::Release);
         if index >= table.0.len() / 4 * 3 {
             let next = self.newest.load(Ordering::Relaxed) + 1;
-            self.tables[next].get_or_init(|| table.doubled());
+            self.tables[next].get_or_init(|| Table::of(2 * table.0.len(), &hashes));
             self.newest.store(next, Ordering::Release);
         }
         index
     }
 
     /// Adding takes much less time than being put to sleep and woken, even when it faults a page in.
-    fn lock(&self) -> MutexGuard<'_, usize> {
+    fn lock(&self) -> MutexGuard<'_, Vec<u32>> {
         for _ in 0..SPINS {
-            match self.adding.0.try_lock() {
+            match self.hashes.0.try_lock() {
                 Ok(guard) => return guard,
                 Err(_) => (0..4).for_each(|_| std::hint::spin_loop()),
             }
         }
-        self.adding.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.hashes.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[inline]

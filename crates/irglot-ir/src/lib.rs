@@ -36,7 +36,7 @@ pub mod semantics;
 mod types;
 
 pub use affine::{AffineExpr, AffineMap, AffineOp, Constraint, IntegerSet};
-pub use attr::{Attr, AttrKind, Attrs, Dense, Dictionary, Elements, Location};
+pub use attr::{Attr, AttrKind, Attrs, Dense, Dictionary, Elements, Location, ShortList};
 pub use context::{Context, TypeOrAttr};
 pub use dominance::Dominance;
 pub use id::{AttrId, BlockId, NameId, OpId, RegionId, TypeId, ValueId};

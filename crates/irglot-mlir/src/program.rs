@@ -116,6 +116,8 @@ pub(crate) struct Extras {
     pub spellings: Vec<Option<Spelling>>,
     /// Whether each op's id is above those of all ops in it, as the parser numbers them.
     pub is_in_post_order: bool,
+    /// Whether every name of a value is used only after its definition.
+    pub has_only_backward_uses: bool,
     /// How many of the first ops are known to have valid signatures.
     pub checked_ops: usize,
     /// How many of the first values are known not to have the unknown type.

@@ -154,6 +154,10 @@ fn verify_destinations(op: &OpView<'_>) -> Result {
 }
 
 fn verify_maps(op: &OpView<'_>) -> Result {
+    // Its own rule leaves only a scalar and one output, and its maps are made to fit those.
+    if op.name() == "linalg.fill" && maps::written(op).is_none() {
+        return Ok(());
+    }
     let (maps, operands) = (maps::of(op), op.operands().len());
     let loops = maps::loop_count(op, &maps);
     ensure!(

@@ -159,12 +159,9 @@ fn verify(op: &OpView<'_>) -> Result {
     ensure!(op, fits, "needs {} and no symbols in its `permutation_map`", counted(inputs, "dimension"));
 
     let is_broadcast = |result: &AffineExpr| op.declares("padding") && result.as_constant() == Some(0);
-    let picked = AffineMap::new(inputs, 0, map.results().iter().filter(|it| !is_broadcast(it)).cloned());
-    ensure!(
-        op,
-        picked.is_projected_permutation(),
-        "needs a `permutation_map` that picks distinct dimensions"
-    );
+    let picked = || AffineMap::new(inputs, 0, map.results().iter().filter(|it| !is_broadcast(it)).cloned());
+    let is_valid = map.is_projected_permutation() || picked().is_projected_permutation();
+    ensure!(op, is_valid, "needs a `permutation_map` that picks distinct dimensions");
     let flags = op.get("in_bounds").and_then(Attr::as_array).map_or(0, |it| it.len());
     ensure!(op, flags == rank, "needs {} in `in_bounds`, but has {flags}", counted(rank, "flag"));
     let Some(mask) = op.optional_value("mask") else { return Ok(()) };

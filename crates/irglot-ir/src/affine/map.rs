@@ -1,5 +1,7 @@
 //! Affine maps and integer sets.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::AffineExpr;
 
 /// A function from dimensions and symbols to a list of affine expressions.
@@ -57,7 +59,7 @@ impl AffineMap {
 
     /// Whether it has no symbols, and its results are different dimensions.
     pub fn is_projected_permutation(&self) -> bool {
-        let mut seen = vec![false; self.dimension_count()];
+        let mut seen: SmallVec<[bool; 16]> = smallvec![false; self.dimension_count()];
         let mut is_new =
             |position: usize| seen.get_mut(position).is_some_and(|seen| !std::mem::replace(seen, true));
         self.symbols == 0 && self.results.iter().all(|result| result.as_dimension().is_some_and(&mut is_new))

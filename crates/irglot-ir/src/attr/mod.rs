@@ -3,10 +3,12 @@
 mod constructors;
 mod dense;
 mod dictionary;
+mod short_list;
 
 pub use dense::{Dense, Elements};
 pub use dictionary::Dictionary;
 use irglot_syntax::{Excerpt, Float, Integer};
+pub use short_list::ShortList;
 
 use crate::context::{Common, TypeOrAttr};
 use crate::id::{handle, handle_list};
@@ -31,12 +33,12 @@ pub enum AttrKind {
     /// A list of attributes.
     Array(Box<[AttrId]>),
     /// Named attributes, sorted by name, with no name twice.
-    Dictionary(Box<[(NameId, AttrId)]>),
+    Dictionary(ShortList<(NameId, AttrId)>),
     /// A symbol, then the symbols nested in it: `@a::@b`.
     SymbolRef(Box<[NameId]>),
     /// A list of numbers: integers by value and floats by bits. An element wider than 64 bits
     /// takes several words, low word first.
-    DenseArray { element: TypeId, words: Box<[i64]> },
+    DenseArray { element: TypeId, words: ShortList<i64> },
     /// The elements of a statically shaped type.
     Dense { ty: TypeId, elements: Elements },
     /// The elements that are not zero, as two dense attributes.
@@ -236,7 +238,7 @@ impl<'c> Attr<'c> {
                 let is_usual = *element == Common::I32.id() || *element == Common::I64.id();
                 let fits =
                     is_usual || self.context.ty(*element).as_integer().is_some_and(|(width, _)| width <= 64);
-                fits.then_some(words)
+                fits.then_some(&**words)
             }
             _ => None,
         }

@@ -284,7 +284,6 @@ impl Module {
             name: new.name,
             properties: new.properties,
             attributes: new.attributes,
-            location: new.location,
             operands,
             results,
             structure,
@@ -294,6 +293,9 @@ impl Module {
             name_offset: new.name_span.start().saturating_sub(new.span.start()).try_into().unwrap_or(0),
             name_len: new.name_span.len().try_into().unwrap_or(0),
         });
+        if let Some(location) = new.location {
+            self.set_location(id, Some(location));
+        }
         id
     }
 
@@ -344,12 +346,15 @@ impl Module {
 
     /// Changes the place in the program that an op came from.
     pub fn set_location(&mut self, op: OpId, location: Option<AttrId>) {
-        self.ops[op.index()].location = location;
+        if self.op_locations.len() <= op.index() {
+            self.op_locations.resize(self.ops.len(), None);
+        }
+        self.op_locations[op.index()] = location;
     }
 
     /// Passes every location of an op or argument through `replace`, as when aliases are resolved.
     pub fn replace_locations(&mut self, mut replace: impl FnMut(AttrId) -> AttrId) {
-        let of_ops = self.ops.iter_mut().filter_map(|op| op.location.as_mut());
+        let of_ops = self.op_locations.iter_mut().flatten();
         let of_arguments = self.argument_locations.iter_mut().map(|(_, location)| location);
         for location in of_ops.chain(of_arguments) {
             *location = replace(*location);

@@ -41,10 +41,15 @@ pub struct Module {
     successors: Vec<BlockId>,
     /// For the regions that have several blocks, those after the entry. The first list stays empty.
     later_blocks: Vec<Vec<BlockId>>,
+    /// By op, as far as the last that has one.
+    op_locations: Vec<Option<AttrId>>,
     /// Sorted by value.
     argument_locations: Vec<(ValueId, AttrId)>,
     uses: OnceLock<uses::UseLists>,
 }
+
+/// The structures that every module starts with.
+const SHARED_STRUCTURES: usize = 2;
 
 /// Consecutive items of one of the module's arrays.
 #[derive(Clone, Copy, Default)]
@@ -75,7 +80,6 @@ struct OpData {
     name: NameId,
     properties: Option<AttrId>,
     attributes: Option<AttrId>,
-    location: Option<AttrId>,
     operands: Run,
     results: Run,
     /// An index into `structures`; most ops have the empty one at 0.
@@ -159,12 +163,35 @@ impl Module {
             owned_regions: Vec::new(),
             successors: Vec::new(),
             later_blocks: vec![Vec::new()],
+            op_locations: Vec::new(),
             argument_locations: Vec::new(),
             uses: OnceLock::new(),
         };
-        let top = module.add_region();
-        module.add_block(top);
+        module.add_body();
         module
+    }
+
+    fn add_body(&mut self) {
+        let top = self.add_region();
+        self.add_block(top);
+    }
+
+    /// Makes it empty again, but keeps its memory.
+    pub fn clear(&mut self) {
+        self.forget_uses();
+        self.ops.clear();
+        self.blocks.clear();
+        self.regions.clear();
+        self.values.clear();
+        self.operands.clear();
+        self.operand_spans.clear();
+        self.structures.truncate(SHARED_STRUCTURES);
+        self.owned_regions.clear();
+        self.successors.clear();
+        self.later_blocks.truncate(1);
+        self.op_locations.clear();
+        self.argument_locations.clear();
+        self.add_body();
     }
 
     /// The context of its types, attributes and names.

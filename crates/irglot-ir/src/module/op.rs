@@ -166,7 +166,7 @@ impl<'m> Op<'m> {
     /// The place in the program that the op came from, if the text gives one.
     #[inline]
     pub fn location(self) -> Option<Attr<'m>> {
-        self.data().location.map(|id| self.context().attr(id))
+        self.module.op_locations.get(self.id.index())?.map(|id| self.context().attr(id))
     }
 
     /// Where the whole op is written, from its results to its last token.

@@ -1,6 +1,6 @@
 //! Joins modules that were read side by side.
 
-use super::{BlockData, Module, OpData, Owner, RegionData, Run, Structure, ValueData};
+use super::{BlockData, Module, OpData, Owner, RegionData, Run, SHARED_STRUCTURES, Structure, ValueData};
 use crate::{BlockId, OpId, RegionId, ValueId};
 
 /// Where the parts of a spliced module went.
@@ -24,8 +24,7 @@ impl Spliced {
     }
 }
 
-/// The structures, and the one block and region, that every module starts with.
-const SHARED_STRUCTURES: usize = 2;
+/// The one block and region that every module starts with.
 const BODY: usize = 1;
 
 impl Module {
@@ -61,6 +60,10 @@ impl Module {
         self.operand_spans.extend_from_slice(&part.operand_spans);
         self.argument_locations
             .extend(part.argument_locations.iter().map(|&(old, location)| (values[old.index()], location)));
+        if !part.op_locations.is_empty() {
+            self.op_locations.resize(first_op, None);
+            self.op_locations.extend_from_slice(&part.op_locations);
+        }
         self.ops.extend(part.ops.iter().map(|data| {
             OpData {
                 operands: data.operands.after(first_operand),

@@ -5,6 +5,7 @@
 //! are drawn anew in each process, so whatever two texts are, they share one with a chance of at most 2^-64.
 
 use std::hash::{BuildHasher, RandomState};
+use std::ops::Add;
 use std::sync::LazyLock;
 
 use irglot_syntax::marks;
@@ -20,10 +21,13 @@ const FIRST_SLOTS: usize = 32;
 const LONGEST_BRACKETED: usize = 512;
 
 /// The longest text that has a fingerprint, in chunks of sixteen bytes.
-const MOST_CHUNKS: usize = 132;
+const MOST_CHUNKS: usize = 128;
+
+/// How many chunks can be [added](Key::beside) to a text.
+const ADDED_CHUNKS: usize = 3;
 
 /// Two words for each chunk.
-static KEYS: LazyLock<[[u64; 2]; MOST_CHUNKS]> = LazyLock::new(|| {
+static KEYS: LazyLock<[[u64; 2]; MOST_CHUNKS + ADDED_CHUNKS]> = LazyLock::new(|| {
     let random = RandomState::new();
     std::array::from_fn(|chunk| [0, 1].map(|half| random.hash_one(2 * chunk + half)))
 });
@@ -53,16 +57,18 @@ impl Key {
 
     #[inline(never)]
     fn of_chunks(chunks: &[[u8; 16]], len: usize) -> Self {
-        let product = |chunk: u128, [low, high]: [u64; 2]| {
-            u128::from((chunk as u64).wrapping_add(low))
-                * u128::from(((chunk >> 64) as u64).wrapping_add(high))
-        };
-        let (keys, mut sum, mut left) = (&*KEYS, len as u128, len);
-        for (chunk, &key) in chunks.iter().zip(keys) {
-            sum = sum.wrapping_add(product(u128::from_le_bytes(*chunk) & MASKS[left.min(16)], key));
+        let (mut key, mut left) = (Self(len as u64, 0), len);
+        for (chunk, &words) in chunks.iter().zip(&*KEYS) {
+            key = key + product(u128::from_le_bytes(*chunk) & MASKS[left.min(16)], words);
             left = left.wrapping_sub(16);
         }
-        Self(sum as u64, (sum >> 64) as u64)
+        key
+    }
+
+    /// What to add to a text's key to have it stand for `chunk` too. Each `PLACE` is for one purpose.
+    #[inline(always)]
+    pub fn beside<const PLACE: usize>(chunk: u128) -> Self {
+        product(chunk, KEYS[MOST_CHUNKS + PLACE])
     }
 
     #[inline(always)]
@@ -70,6 +76,23 @@ impl Key {
         let word = self.0 ^ self.1;
         (word >> 32) as u32 ^ word as u32
     }
+}
+
+impl Add for Key {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let (low, carry) = self.0.overflowing_add(other.0);
+        Self(low, self.1.wrapping_add(other.1).wrapping_add(carry.into()))
+    }
+}
+
+#[inline(always)]
+fn product(chunk: u128, [low, high]: [u64; 2]) -> Key {
+    let product =
+        u128::from((chunk as u64).wrapping_add(low)) * u128::from(((chunk >> 64) as u64).wrapping_add(high));
+    Key(product as u64, (product >> 64) as u64)
 }
 
 /// For each key a value and a list of items.
@@ -84,6 +107,8 @@ pub(super) struct Cache<T, I = ()> {
 /// The bits of a slot that are an index.
 const INDEX: u32 = 2 * MOST_ENTRIES as u32 - 1;
 
+/// Aligned, so that one seldom lies in two cache lines.
+#[repr(align(32))]
 struct Entry<T> {
     key: Key,
     value: T,

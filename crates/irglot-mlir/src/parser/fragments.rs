@@ -5,7 +5,7 @@
 //! text instead. So the result never depends on the number of threads.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use irglot_ir::{AttrId, BlockId, Module, OpId, TypeId, Value, ValueId};
 use irglot_syntax::{Span, limits};
@@ -43,6 +43,23 @@ pub(super) struct Fragment {
     has_hidden_alias_use: bool,
     /// Whether the signatures of all its ops hold.
     is_checked: bool,
+}
+
+/// The modules of fragments that were spliced in, whose memory serves again.
+#[derive(Clone, Default)]
+pub(super) struct SpentModules(Arc<Mutex<Vec<Module>>>);
+
+impl SpentModules {
+    fn take(&self) -> Option<Module> {
+        self.0.lock().ok()?.pop()
+    }
+
+    fn give_back(&self, mut module: Module) {
+        module.clear();
+        if let Ok(mut modules) = self.0.lock() {
+            modules.push(module);
+        }
+    }
 }
 
 impl Reading {
@@ -89,7 +106,9 @@ impl<'c> Parser<'c> {
         self.leave_region();
         let is_checked = !self.recovery.has_given_up && self.check_early();
 
-        let fresh = Module::new(Arc::clone(self.module.context()), Arc::clone(self.source));
+        let fresh = self.spent_modules.take();
+        let fresh =
+            fresh.unwrap_or_else(|| Module::new(Arc::clone(self.module.context()), Arc::clone(self.source)));
         let extras = std::mem::take(&mut self.extras);
         let has_errors = std::mem::take(&mut self.diagnostics).has_errors() || self.recovery.has_given_up;
         let is_doubtful =
@@ -155,6 +174,7 @@ impl<'c> Parser<'c> {
             }
         }
         self.resume_at(fragment.end);
+        self.spent_modules.give_back(fragment.module);
         Some(())
     }
 }

@@ -274,7 +274,7 @@ impl<'c> Parser<'c> {
         if first == b'"' {
             return self.string();
         }
-        let name = self.cursor.take_while(continues_bare_id);
+        let name = self.cursor.take_word(continues_bare_id);
         self.end_token();
         Ok(name.into())
     }

@@ -94,6 +94,7 @@ pub struct Parser<'c> {
     pending: stretches::Pending,
     trailer: Option<Receiver<trailer::Trailer<'c>>>,
     reading: fragments::Reading,
+    spent_modules: fragments::SpentModules,
     /// Absent while signatures are left to the verifier.
     early_check: Option<SignatureCheck>,
     /// States to reuse, so that an op needs no allocation.
@@ -150,6 +151,7 @@ impl<'c> Parser<'c> {
             pending: stretches::Pending::default(),
             trailer: None,
             reading: fragments::Reading::default(),
+            spent_modules: fragments::SpentModules::default(),
             early_check: None,
             spare_states: Vec::new(),
             spare_builders: Vec::new(),

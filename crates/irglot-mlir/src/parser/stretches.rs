@@ -20,7 +20,7 @@ use crate::Era;
 use crate::program::Spelling;
 
 /// Long enough to be worth a hand-over, and short enough for its IR to stay in a cache.
-const STRETCH: usize = 128 << 10;
+const STRETCH: usize = 192 << 10;
 
 /// How far a cut may move to find a line that is indented least.
 const WINDOW: usize = 32 << 10;
@@ -148,6 +148,7 @@ impl<'c> Parser<'c> {
         let plan = Some((receiver, Arc::clone(&left_to_main)));
         self.pending = Pending { next_stop: 0, plan, ..Pending::default() };
         self.spellings = Spelling::share(0, threads);
+        self.extras.spellings.reserve(text.len() / 64);
         self.start_early_check();
         let planner =
             Planner { text, next: self.offset(), least_indent: None, left_to_main, stretches: sender };
@@ -158,9 +159,11 @@ impl<'c> Parser<'c> {
             let planner = Arc::new(Mutex::new(planner));
             for thread in 1..threads {
                 let (context, aliases, planner) = (&context, self.aliases.clone(), Arc::clone(&planner));
+                let spent_modules = self.spent_modules.clone();
                 let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
                     let mut parser = Parser::new(source, context, config);
                     (parser.aliases, parser.spellings) = (aliases, Spelling::share(thread, threads));
+                    parser.spent_modules = spent_modules;
                     let claim = || planner.lock().ok()?.claim();
                     while let Some((stretch, sender)) = claim() {
                         let _ = sender.send(parser.fragments_in(stretch));
@@ -173,7 +176,7 @@ impl<'c> Parser<'c> {
             }
             read(self);
             self.check_early();
-            self.pending = Pending::default();
+            (self.pending, self.spent_modules) = Default::default();
         });
     }
 

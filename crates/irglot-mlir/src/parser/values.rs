@@ -4,7 +4,7 @@ use irglot_ir::{Attr, Module, Type, TypeKind, ValueId};
 use irglot_syntax::{Diagnostic, Span, closest, counted};
 
 use super::{NamedAttrs, OpState, Parser};
-use crate::{Result, codes};
+use crate::{Era, Result, codes};
 
 /// A use of a value whose type is not yet known, such as `%x` or `%x#1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -303,6 +303,7 @@ impl<'c> Parser<'c> {
 
     pub(super) fn resolve_forward_uses(&mut self) {
         let settled = &self.recovery.settled;
+        self.extras.has_only_backward_uses = settled.is_empty() && self.config.era == Era::Current;
         if !settled.is_empty() {
             self.module.replace_operands(|value| settled.get(&value).copied().unwrap_or(value));
         }

@@ -10,7 +10,7 @@ use crate::program::Extras;
 use crate::signature::Signatures;
 
 /// Few enough ops for them and their types to stay in a cache.
-pub(crate) const BATCH: usize = 2048;
+pub(crate) const BATCH: usize = 4096;
 
 /// Remembers the spellings that have passed, so it is of no use after one has failed.
 #[derive(Default)]

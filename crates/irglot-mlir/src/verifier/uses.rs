@@ -1,8 +1,9 @@
 //! Checks that each operand's definition reaches its use.
 
-use irglot_ir::{Block, Dominance, Module, Op, OpId, Region};
+use irglot_ir::{Block, Dominance, Module, Op, OpId, Region, Value, ValueId};
 use irglot_syntax::Diagnostic;
 
+use crate::program::Extras;
 use crate::{Result, codes};
 
 /// The regions around the op being verified.
@@ -12,6 +13,7 @@ pub(super) struct Scopes<'m> {
     levels: Vec<u32>,
     /// Likewise for the current block of each open region, counted from 1.
     block_levels: Vec<u16>,
+    extras: &'m Extras,
 }
 
 struct Scope<'m> {
@@ -24,11 +26,15 @@ struct Scope<'m> {
     dominance: Option<Box<Dominance>>,
     /// The outermost level whose values are visible.
     floor: usize,
+    /// Present if all regions from the floor on have one block, and names were only used below their
+    /// definitions. A name that the parser found then reaches its use, unless its value is before this one.
+    first_visible: Option<ValueId>,
 }
 
 impl<'m> Scopes<'m> {
-    pub fn new(module: &Module) -> Self {
+    pub fn new(module: &Module, extras: &'m Extras) -> Self {
         Self {
+            extras,
             open: Vec::new(),
             levels: vec![u32::MAX; module.region_count()],
             block_levels: vec![0; module.block_count()],
@@ -45,8 +51,22 @@ impl<'m> Scopes<'m> {
         let level = self.open.len();
         let floor = self.open.last().filter(|_| !is_isolated).map_or(level, |outer| outer.floor);
         let dominance = (region.block_count() > 1).then(|| Box::new(Dominance::of(region)));
+        let first_visible = match self.open.last() {
+            _ if dominance.is_some() || !self.extras.has_only_backward_uses => None,
+            Some(outer) if !is_isolated => outer.first_visible,
+            // Values are numbered in the order of the text.
+            _ => region.arguments().next().map(Value::id),
+        };
         self.levels[region.id().index()] = level as u32;
-        self.open.push(Scope { region, current: None, block: None, is_graph, dominance, floor });
+        self.open.push(Scope {
+            region,
+            current: None,
+            block: None,
+            is_graph,
+            dominance,
+            floor,
+            first_visible,
+        });
     }
 
     #[inline]
@@ -76,7 +96,7 @@ impl<'m> Scopes<'m> {
     }
 
     /// Whether each operand is defined earlier in a block that is, or holds, the op's. Most are.
-    #[inline(always)]
+    #[inline(never)]
     fn are_defined_above(&self, op: Op<'m>) -> bool {
         let floor = self.open.last().map_or(0, |innermost| innermost.floor);
         for value in op.operand_ids().iter().map(|&id| op.module().value(id)) {
@@ -91,9 +111,21 @@ impl<'m> Scopes<'m> {
         true
     }
 
+    /// Whether the parser has as good as checked the operands. Those of an op with a spelling are all names.
+    #[inline(always)]
+    fn are_found_by_name(&self, op: Op<'m>) -> bool {
+        let first = self.open.last().and_then(|innermost| innermost.first_visible);
+        first.is_some_and(|first| op.operand_ids().iter().all(|&id| id >= first))
+            && self.extras.spelling(op.id()).is_some()
+    }
+
     #[inline(always)]
     pub fn check_operands(&self, op: Op<'m>) -> Result {
-        if self.are_defined_above(op) { Ok(()) } else { self.check_each_operand(op) }
+        if op.operands().is_empty() || self.are_found_by_name(op) || self.are_defined_above(op) {
+            Ok(())
+        } else {
+            self.check_each_operand(op)
+        }
     }
 
     #[inline(never)]

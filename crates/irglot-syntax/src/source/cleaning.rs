@@ -7,6 +7,11 @@ use super::encoding::RAW_NO_BREAK_SPACE;
 use super::fences;
 use super::prefixes::log_prefix_len;
 
+use rayon::prelude::*;
+
+/// This many bytes are worth handing to another thread.
+const SHARE: usize = 2 << 20;
+
 const BELL: u8 = 0x07;
 const ESCAPE: u8 = 0x1B;
 
@@ -28,8 +33,14 @@ pub(super) struct Cleaned {
 pub(super) fn is_plain(bytes: &[u8]) -> bool {
     let is_plain_piece =
         |piece: &[u8]| piece.is_ascii() && memchr::memchr3(b'\r', ESCAPE, b'`', piece).is_none();
+    let is_plain_share = |share: &[u8]| share.chunks(16 << 10).all(is_plain_piece);
     let head = str::from_utf8(&bytes[..bytes.len().min(HEAD)]);
-    head.is_ok_and(|head| !has_wrapping(head)) && bytes.chunks(16 << 10).all(is_plain_piece)
+    head.is_ok_and(|head| !has_wrapping(head))
+        && if bytes.len() > 2 * SHARE {
+            bytes.par_chunks(SHARE).all(is_plain_share)
+        } else {
+            is_plain_share(bytes)
+        }
 }
 
 fn has_wrapping(head: &str) -> bool {

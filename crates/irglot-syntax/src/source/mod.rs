@@ -142,7 +142,7 @@ impl Source {
         }
         #[allow(unsafe_code)]
         // SAFETY: the mapping is read-only, and this function's contract rules out writers.
-        let mapped = unsafe { MmapOptions::new().populate().map(&file) };
+        let mapped = unsafe { MmapOptions::new().map(&file) };
         let is_clean = |bytes: &[u8]| {
             let is_clean_utf8 = || simdutf8::basic::from_utf8(bytes).is_ok_and(cleaning::is_clean);
             encoding::utf16_order(bytes).is_none() && (cleaning::is_plain(bytes) || is_clean_utf8())

@@ -150,6 +150,15 @@ impl Constraint {
         }
     }
 
+    /// With `false`, it may still.
+    pub fn takes_index(&self) -> bool {
+        match self {
+            Self::Named(inner) => inner.takes_index(),
+            Self::OneOf(parts) => parts.iter().any(Self::takes_index),
+            _ => matches!(self, Self::Any | Self::Scalar(Scalar::Index)),
+        }
+    }
+
     pub fn leads_with(&self, class: Class) -> bool {
         matches!(self.leader(), Self::Class(leader) if *leader == class)
     }

@@ -33,6 +33,8 @@ pub(super) struct Group {
     /// The constraint as messages show it.
     pub source: Expr,
     pub built: Memo,
+    /// Whether `index` satisfies the constraint, as it does for most operands of kernels.
+    pub takes_index: bool,
 }
 
 /// A named group of regions or successors.
@@ -284,6 +286,7 @@ fn group(compiler: &Compiler<'_>, field: &Field, op: &OpDefinition) -> Outcome<G
     Ok(Group {
         name: field.name.as_str().into(),
         arity,
+        takes_index: constraint.takes_index(),
         constraint,
         source: field.constraint.clone(),
         built: Memo::default(),

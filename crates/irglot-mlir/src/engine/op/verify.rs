@@ -12,7 +12,7 @@ use super::relation::{Relation, Term, Terms};
 use super::signature::{Nest, Values};
 use super::view::{Mismatch, OpView};
 use crate::engine::constant::Name;
-use crate::engine::constraint::Subject;
+use crate::engine::constraint::{Constraint, Subject};
 use crate::engine::hooks::VerifyOpInContext;
 use crate::engine::key::Part;
 use crate::engine::{Env, codes};
@@ -112,6 +112,9 @@ impl DefinedOp {
 
     fn verify_types(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
         view.try_each_value(|part, group, ty| {
+            if matches!(group.constraint, Constraint::Any) || (group.takes_index & ty.is_index()) {
+                return Ok(());
+            }
             let allows = || group.constraint.allows(Subject::Type(ty), view.env);
             match verifier.passed.remember(group, ty.id().index() as u64, allows) {
                 true => Ok(()),

@@ -6,7 +6,7 @@ use irglot_syntax::{Span, marks};
 
 use crate::Operand;
 use crate::lexical::{starts_bare_id, suffix_id_len, word_len};
-use crate::parser::cache::Key;
+use crate::parser::cache::{Key, MASKS};
 
 /// A longer line holds a large constant or a long list, and is unlikely to come again.
 const LONGEST: usize = 2048;
@@ -16,10 +16,10 @@ type Buffer = [u8; LONGEST + 64];
 
 pub(super) struct LineKey {
     buffer: Box<Buffer>,
-    pub key: Key,
     len: usize,
-    /// How much of the key is from the line itself.
-    text_len: usize,
+    /// Stands for the text and its surroundings.
+    pub key: Key,
+    pub surroundings: Key,
     /// The values and the blocks that the line names.
     pub values: Vec<Operand>,
     pub labels: Vec<Span>,
@@ -29,9 +29,9 @@ impl Default for LineKey {
     fn default() -> Self {
         Self {
             buffer: Box::new([0; _]),
-            key: Key::default(),
             len: 0,
-            text_len: 0,
+            key: Key::default(),
+            surroundings: Key::default(),
             values: Vec::new(),
             labels: Vec::new(),
         }
@@ -44,15 +44,10 @@ fn chunk_at(buffer: &Buffer, at: usize) -> Option<&[u8; 16]> {
 }
 
 impl LineKey {
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
     /// The line without its names.
     #[inline]
     pub fn text(&self) -> &[u8] {
-        &self.buffer[..self.text_len]
+        &self.buffer[..self.len]
     }
 
     /// 1 if the line ends like a type with parameters, and else 0.
@@ -96,30 +91,29 @@ impl LineKey {
             }
         }
         let spelling = buffer.get(..len).filter(|_| len < LONGEST)?;
-        self.text_len = if matches!(spelling.last(), Some(b')' | ..=b' ')) {
+        self.len = if matches!(spelling.last(), Some(b')' | ..=b' ')) {
             without_location(spelling).len()
         } else {
             len
         };
-        Some(start + at - (len - self.text_len))
+        Some(start + at - (len - self.len))
     }
 
-    /// Appends `more` that the outcome of parsing depends on, and then the token that `text` starts with,
-    /// as far as a parser can tell it from others without reading on.
+    /// Makes the key. The outcome of parsing also depends on the two words of `setting`, and on the token
+    /// that `after` starts with, as far as a parser can tell it from others without reading on.
     #[inline]
-    pub fn finish(&mut self, more: [u8; 12], text: &[u8]) -> Option<()> {
-        let token: &[u8; 32] = text.first_chunk()?;
-        let token_len = match token[0] {
-            b'%' | b'}' | b'"' | b'^' => 1,
-            first if starts_bare_id(first) => Some(word_len(text)).filter(|&len| len < token.len())?,
-            _ => return None,
-        };
-        let end = &mut self.buffer[self.text_len % LONGEST..];
-        end[0] = b'\n';
-        end[1..][..more.len()].copy_from_slice(&more);
-        end[1 + more.len()..][..token.len()].copy_from_slice(token);
-        self.len = self.text_len + 1 + more.len() + token_len;
-        self.key = Key::of(&self.buffer[..], self.len)?;
+    pub fn finish(&mut self, setting: (usize, u32), after: &[u8]) -> Option<()> {
+        let [low, high] = after.first_chunk::<32>()?.as_chunks().0 else { return None };
+        let first = u128::from(low[0]);
+        self.surroundings = Key::beside::<0>(setting.0 as u128 | u128::from(setting.1) << 64 | first << 96);
+        if !matches!(low[0], b'%' | b'}' | b'"' | b'^') {
+            let len = Some(word_len(after)).filter(|&len| starts_bare_id(low[0]) && len <= 32)?;
+            let part = |chunk: &[u8; 16], len: usize| u128::from_le_bytes(*chunk) & MASKS[len.min(16)];
+            let word =
+                Key::beside::<1>(part(low, len)) + Key::beside::<2>(part(high, len.saturating_sub(16)));
+            self.surroundings = self.surroundings + word;
+        }
+        self.key = Key::of(&self.buffer[..], self.len)? + self.surroundings;
         Some(())
     }
 }

@@ -95,12 +95,12 @@ impl<'c> Parser<'c> {
     ///
     /// An op's parser may look at the token after the line, so that token is part of the key.
     #[inline(never)]
-    fn read_line(&mut self, start: usize, more: [u8; 12]) -> Option<Line> {
+    fn read_line(&mut self, start: usize, setting: (usize, u32)) -> Option<Line> {
         self.templates.patterns.abandon();
         let end = self.templates.line.read(self.cursor.text().as_bytes(), start)?;
         let opens_region = self.templates.line.text().last() == Some(&b'{');
         self.resume_at(end);
-        self.templates.line.finish(more, self.cursor.rest())?;
+        self.templates.line.finish(setting, self.cursor.rest())?;
         Some(Line { end, opens_region })
     }
 
@@ -110,14 +110,14 @@ impl<'c> Parser<'c> {
         self.templates.line.values.clear();
         self.templates.line.labels.clear();
         // The default dialect's text outlives the parser, so its place stands for it.
-        self.read_line(start, packed(self.default_dialect.as_ptr().addr(), self.default_dialect.len()))
+        self.read_line(start, (self.default_dialect.as_ptr().addr(), self.default_dialect.len() as u32))
     }
 
     /// Builds the key of the line from the `}` at `brace` on. The key has the opening line's values.
     #[inline]
     fn read_closing_line(&mut self, brace: usize, opening: Spelling) -> Option<Line> {
         self.templates.line.labels.clear();
-        self.read_line(brace, packed(0, opening.index())).filter(|line| !line.opens_region)
+        self.read_line(brace, (0, opening.index() as u32)).filter(|line| !line.opens_region)
     }
 
     /// Adds the op at the cursor if its spelling is known. Otherwise the cursor stays, and the error
@@ -280,12 +280,4 @@ fn are_distinct(values: &[Operand], text: &str) -> bool {
             .iter()
             .enumerate()
             .all(|(position, value)| values[..position].iter().all(|it| differ(it, value)))
-}
-
-#[inline]
-fn packed(large: usize, small: usize) -> [u8; 12] {
-    let mut bytes = [0; 12];
-    bytes[..8].copy_from_slice(&(large as u64).to_le_bytes());
-    bytes[8..].copy_from_slice(&(small as u32).to_le_bytes());
-    bytes
 }

@@ -128,7 +128,7 @@ impl<'c> Parser<'c> {
         has_holes?;
 
         let Templates { line, ops, patterns, mentions, .. } = &mut self.templates;
-        let (key, holes) = (patterns.key.key()?, &patterns.holes);
+        let (key, holes) = (patterns.key.key()? + line.surroundings, &patterns.holes);
         let Some((&pattern, slots)) = patterns.cache.find(key) else {
             (patterns.candidate, patterns.unread) = (Some(key), (1 << holes.len()) - 1);
             return None;
@@ -187,6 +187,6 @@ impl<'c> Parser<'c> {
         if !(1..=MOST_HOLES).contains(&holes.len()) || context_uses != self.context_uses.get() {
             return None;
         }
-        key.copy(written, copied..written.len())
+        key.copy(written, copied..text_len)
     }
 }

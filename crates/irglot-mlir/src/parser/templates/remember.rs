@@ -2,6 +2,7 @@
 
 use irglot_ir::{Attr, OpId, RegionId, Type, TypeId};
 use irglot_syntax::Span;
+use smallvec::SmallVec;
 
 use super::{Line, Mention, Opening, Template, Templates};
 use crate::parser::ops::Head;
@@ -23,7 +24,7 @@ pub(in crate::parser) struct Trace<'c> {
 }
 
 struct TracedRegion<'c> {
-    arguments: Vec<(Span, TypeId)>,
+    arguments: SmallVec<[(Span, TypeId); 8]>,
     sight: Sight,
     default_dialect: &'c str,
     /// Known once the region is read.
