@@ -6,8 +6,9 @@ use fastrand::Rng;
 use irglot_mlir::{Config, PrintOptions, Program};
 use irglot_syntax::{Diagnostics, Source};
 
-/// Ops of one line. `%N` is a new name, `%I` an index, and `%F` a float.
-const LINES: [&str; 12] = [
+/// Ops of one line. `%N` is a new name, `%I` an index, and `%F` a float. `@S` is a size, the
+/// same all through the lines, and `@T` another.
+const LINES: [&str; 19] = [
     "%N = arith.addi %I, %I : index",
     "%N = arith.constant 4 : index",
     "%N = affine.load %m[%i, %i] : memref<8x8xf32>",
@@ -20,6 +21,14 @@ const LINES: [&str; 12] = [
     "%N = affine.apply affine_map<(d0) -> (d0 * 2)>(%I)",
     "func.call @g(%F) : (f32) -> ()",
     "linalg.fill ins(%F : f32) outs(%m : memref<8x8xf32>)",
+    "%N = memref.alloc() : memref<@Sx@Txf32>\nmemref.store %F, %N[%I, %I] : memref<@Sx@Txf32>",
+    "%N = memref.alloc(%I) : memref<?x@Sxf32>\n%Ne = memref.load %N[%I, %I] : memref<?x@Sxf32> loc(#here)",
+    "%N = arith.constant dense<1.0> : vector<@Sxf32>\n%Nb = arith.cmpf olt, %N, %N : vector<@Sxf32>",
+    "%N:2 = \"test.pair\"() {of = \"tensor<@Sxi1>\"} : () -> (tensor<@Sxi1>, tensor<@Txi1>)",
+    "%N = \"test.held\"() : () -> tuple<vector<@Sxi1>, vector<@Txi1>>",
+    "%N = vector.transfer_read %m[%I, %I], %F : memref<8x8xf32>, vector<@Sx@Txf32>",
+    "%N = vector.constant_mask [1] : vector<@Sxi1>\n\
+     %Nv = vector.transfer_read %m[%I, %I], %F, %N : memref<8x8xf32>, vector<@Sxf32>",
 ];
 
 /// The lines that open and close ops with regions.
@@ -33,7 +42,9 @@ const NESTS: [(&str, &str); 7] = [
     ("\"test.region\"(%I) ({\n^bb0(%N: index):", "}) : (index) -> ()"),
 ];
 
-const FAULTS: [&str; 6] = [
+const FAULTS: [&str; 8] = [
+    "%N = memref.alloc() : memref<?x@Sxf32>",
+    "%N = memref.load %m[%I, %I] : memref<@Sx9xf32>",
     "%N = arith.addi %F, %I : index",
     "%N = arith.addi %missing, %I : index",
     "%i = arith.constant 4 : index",
@@ -53,7 +64,12 @@ struct Generator {
 impl Generator {
     fn add(&mut self, pattern: &str, depth: usize) {
         self.names += 1;
-        let mut lines = pattern.replace("%N", &format!("%{}", self.names));
+        let name =
+            if pattern.contains("@S") { format!("%v{}", self.names) } else { format!("%{}", self.names) };
+        let mut lines = pattern.replace("%N", &name);
+        for size in ["@S", "@T"] {
+            lines = lines.replace(size, &self.random.u8(1..6).to_string());
+        }
         for (kind, names) in [("%I", ["%i", "%j"]), ("%F", ["%x", "%a_name_of_over_sixteen_bytes"])] {
             while lines.contains(kind) {
                 lines = lines.replacen(kind, names[self.random.usize(..2)], 1);
@@ -128,6 +144,33 @@ fn templates_change_nothing() {
         let expected = outcome(&text.replace('\n', " //\n"), 1);
         assert_eq!(expected.is_err(), has_faults, "{expected:?}");
         assert_eq!(outcome(&text, 1), expected, "seed {seed}");
+    }
+}
+
+/// A large file's signatures are checked while it is read, and its names are trusted to reach their uses.
+#[test]
+fn a_large_file_hides_no_fault() {
+    let valid = program(2, 600 << 10, 4 << 10, u32::MAX);
+    let middle = valid.len() / 2 + valid[valid.len() / 2..].find("  return\n").unwrap();
+    let faults = [
+        ("%bad = memref.alloc() : memref<?x3xf32>", "dynamic"),
+        ("%bad = arith.addf %i, %j : index", "needs its operand `lhs`"),
+        (
+            "%bad = arith.addi %late, %i : index\n%late = arith.constant 4 : index",
+            "not defined on every path",
+        ),
+        (
+            "builtin.module {\nfunc.func @h(%p: i1) {\n%bad = arith.addi %i, %j : index\nreturn\n}\n}",
+            "isolated",
+        ),
+        ("%bad = affine.for %k = 0 to 8 iter_args(%a = %x) -> f32 {\naffine.yield\n}", "its parent gives"),
+    ];
+    for (fault, message) in faults {
+        let text = format!("{}{fault}\n{}", &valid[..middle], &valid[middle..]);
+        for threads in [1, 2] {
+            let errors = outcome(&text, threads).map(drop).unwrap_err();
+            assert!(errors.len() == 1 && errors[0].contains(message), "{errors:?}");
+        }
     }
 }
 

@@ -3,6 +3,9 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
+/// Every id has this bit, which lets an absent one take no more room. A source has far fewer of anything.
+const PRESENT: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
+
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
@@ -13,13 +16,13 @@ macro_rules! ids {
             /// The id with this index. Its owner panics on an id that it did not hand out.
             #[inline]
             pub fn from_index(index: usize) -> Self {
-                Self(NonZeroU32::MIN.saturating_add(index as u32))
+                Self(PRESENT | index as u32)
             }
 
             /// A dense index from 0, for side tables.
             #[inline]
             pub fn index(self) -> usize {
-                self.0.get() as usize - 1
+                (self.0.get() ^ PRESENT.get()) as usize
             }
         }
 

@@ -200,7 +200,8 @@ pub fn terminator<'m>(op: &OpView<'m>, region: Region<'m>, name: &str) -> Result
 /// Checks that every terminator called `name` in the op's regions passes the types of its results.
 pub fn verify_yields(op: &OpView<'_>, name: &str) -> Result {
     let ends = op.regions().flat_map(Region::blocks).filter_map(Block::last_op);
-    ends.filter(|end| end.name() == name).try_for_each(|end| {
+    let has_values = |end: &Op<'_>| end.operands().len() + op.results().len() > 0;
+    ends.filter(|end| has_values(end) && end.name() == name).try_for_each(|end| {
         verify_types(op, "result", op.results().types(), "its region yields", end.operands().types())
             .map_err(|error| error.with_note(end.name_span(), "it yields here"))
     })

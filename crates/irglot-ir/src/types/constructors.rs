@@ -34,6 +34,7 @@ impl Context {
     }
 
     /// The float of this format.
+    #[inline]
     pub fn float_type(&self, format: FloatFormat) -> Type<'_> {
         match format {
             FloatFormat::F16 => self.ty(Common::F16.id()),

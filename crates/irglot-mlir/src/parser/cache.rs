@@ -51,18 +51,14 @@ impl Key {
     /// The first `len` bytes of `text`, unless they are too many or too near its end.
     #[inline(always)]
     pub fn of(text: &[u8], len: usize) -> Option<Self> {
-        let chunks = text.as_chunks().0.get(..=len / 16).filter(|chunks| chunks.len() <= MOST_CHUNKS)?;
-        Some(Self::of_chunks(chunks, len))
-    }
-
-    #[inline(never)]
-    fn of_chunks(chunks: &[[u8; 16]], len: usize) -> Self {
-        let (mut key, mut left) = (Self(len as u64, 0), len);
-        for (chunk, &words) in chunks.iter().zip(&*KEYS) {
-            key = key + product(u128::from_le_bytes(*chunk) & MASKS[left.min(16)], words);
-            left = left.wrapping_sub(16);
+        let (last, whole) = text.as_chunks().0.get(..=len / 16)?.split_last()?;
+        let keys = KEYS[..MOST_CHUNKS].get(..=whole.len())?;
+        let mut key =
+            Self(len as u64, 0) + product(u128::from_le_bytes(*last) & MASKS[len % 16], keys[whole.len()]);
+        for (chunk, &words) in whole.iter().zip(keys) {
+            key = key + product(u128::from_le_bytes(*chunk), words);
         }
-        key
+        Some(key)
     }
 
     /// What to add to a text's key to have it stand for `chunk` too. Each `PLACE` is for one purpose.

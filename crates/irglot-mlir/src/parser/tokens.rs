@@ -39,12 +39,12 @@ impl<'c> Parser<'c> {
                 return self.cursor.seek(offset + usize::from(has_space));
             }
         }
-        self.skip_trivia_from(offset);
+        self.resume_at_line_end(offset);
     }
 
+    /// [`resume_at`](Self::resume_at), for where a line is likely to end.
     #[inline(never)]
-    fn skip_trivia_from(&mut self, offset: usize) {
-        // Mostly a line ends here, and the next has some spaces and then a token.
+    pub(super) fn resume_at_line_end(&mut self, offset: usize) {
         let ahead = self.cursor.text().as_bytes().get(offset..).and_then(<[u8]>::first_chunk::<34>);
         if let Some([b'\n', line @ ..]) = ahead
             && let [low, high] = line.as_chunks().0

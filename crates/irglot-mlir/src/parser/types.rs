@@ -5,7 +5,7 @@ use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
 use super::Parser;
 use super::cache::{Key, likely_bracketed_len};
-use crate::lexical::{suffix_id_len, word_len};
+use crate::lexical::{continues_bare_id, suffix_id_len, word_len};
 use crate::{Result, codes};
 
 const WIDEST_INTEGER: u32 = (1 << 24) - 1;
@@ -27,6 +27,11 @@ fn split_integer_type(word: &str) -> Option<(Signedness, &str)> {
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some((signedness, digits))
 }
 
+#[inline]
+pub(super) fn is_shaped_keyword(word: &[u8; 6]) -> bool {
+    (word == b"tensor") | (word == b"memref") | (word == b"vector")
+}
+
 pub(super) fn starts_builtin_type(word: &str) -> bool {
     let is_keyword = matches!(word, "tensor" | "memref" | "vector" | "complex" | "tuple" | "index" | "none");
     is_keyword || split_integer_type(word).is_some() || FloatFormat::from_name(word).is_some()
@@ -45,10 +50,30 @@ impl<'c> Parser<'c> {
 
     /// type ::= function-type | builtin-type | dialect-type | `!` alias
     pub fn ty(&mut self) -> Result<Type<'c>> {
+        if let Some(ty) = self.usual_scalar_type() {
+            return Ok(ty);
+        }
         let start = self.offset();
         let ty = self.type_by_spelling()?;
         self.templates.patterns.note_type(ty, start, self.depth);
         Ok(ty)
+    }
+
+    /// Reads one of the types that a third of all are, which is quicker than to look it up.
+    #[inline]
+    fn usual_scalar_type(&mut self) -> Option<Type<'c>> {
+        let (context, text) = (self.context, self.cursor.rest().first_chunk::<6>()?);
+        let (len, ty) = match text {
+            [b'f', b'3', b'2', ..] => (3, context.float_type(FloatFormat::F32)),
+            [b'f', b'1', b'6', ..] => (3, context.float_type(FloatFormat::F16)),
+            [b'f', b'6', b'4', ..] => (3, context.float_type(FloatFormat::F64)),
+            [b'b', b'f', b'1', b'6', ..] => (4, context.float_type(FloatFormat::BF16)),
+            [b'i', b'3', b'2', ..] => (3, context.integer_type(32)),
+            [b'i', b'6', b'4', ..] => (3, context.integer_type(64)),
+            [b'i', b'n', b'd', b'e', b'x', _] => (5, context.index_type()),
+            _ => return None,
+        };
+        (!continues_bare_id(text[len])).then(|| self.take(len)).map(|_| ty)
     }
 
     #[inline]
@@ -82,6 +107,11 @@ impl<'c> Parser<'c> {
     fn likely_type_len(&self) -> Option<usize> {
         let rest = self.cursor.rest();
         let name_len = match rest {
+            _ if let Some((keyword, [b'<', ..])) = rest.split_first_chunk()
+                && is_shaped_keyword(keyword) =>
+            {
+                keyword.len()
+            }
             [b'!', name @ ..] => 1 + suffix_id_len(name),
             _ => word_len(rest),
         };

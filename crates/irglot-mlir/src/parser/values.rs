@@ -240,6 +240,13 @@ impl<'c> Parser<'c> {
     /// Defines the names that the `count` results of an op from `first` on are written with.
     #[inline]
     pub(super) fn define_results(&mut self, first: usize, count: usize) {
+        if count > 0 {
+            self.define_some_results(first, count);
+        }
+    }
+
+    #[inline(never)]
+    fn define_some_results(&mut self, first: usize, count: usize) {
         let span_of = |module: &Module, index| module.value(ValueId::from_index(index)).span();
         let (mut start, end) = (first, first + count);
         while start < end {

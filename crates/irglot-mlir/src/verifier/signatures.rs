@@ -7,6 +7,7 @@ use irglot_ir::{Module, NameId, OpId};
 use super::Verifier;
 use crate::Config;
 use crate::program::Extras;
+use crate::registry::Known;
 use crate::signature::Signatures;
 
 /// Few enough ops for them and their types to stay in a cache.
@@ -16,7 +17,9 @@ pub(crate) const BATCH: usize = 4096;
 #[derive(Default)]
 pub(crate) struct SignatureCheck {
     seen: Signatures,
-    batch: Vec<(NameId, OpId)>,
+    /// The ops of a batch that are to be checked, by the index of their name, and the names that have any.
+    by_name: Vec<Vec<OpId>>,
+    names: Vec<NameId>,
 }
 
 impl SignatureCheck {
@@ -31,21 +34,30 @@ impl SignatureCheck {
     ) -> bool {
         let verifier = Verifier::of(module.context(), config, has_unknown_value);
         ops.clone().step_by(2 * BATCH).all(|start| {
-            self.batch.clear();
-            self.seen.forget_ops();
-            for op in (start..ops.end.min(start + 2 * BATCH)).map(|index| module.op(OpId::from_index(index)))
-            {
-                if self.seen.insert(extras, op) {
-                    self.batch.push((op.name_id(), op.id()));
-                }
-            }
+            self.collect(module, extras, start..ops.end.min(start + 2 * BATCH));
             // A processor runs the same rules again much faster than others.
-            self.batch.sort_unstable_by_key(|&(name, _)| name);
-            self.batch.iter().map(|&(_, op)| module.op(op)).all(|op| {
-                verifier
-                    .definition(op)
-                    .is_none_or(|definition| definition.verify_signature(&verifier, op).is_ok())
+            self.names.drain(..).all(|name| {
+                let mut ops = self.by_name[name.index()].drain(..).map(|op| module.op(op));
+                verifier.definitions.get(name).is_none_or(|Known { definition, .. }| {
+                    ops.all(|op| op.is_opaque() || definition.verify_signature(&verifier, op).is_ok())
+                })
             })
         })
+    }
+
+    /// Finds the ops with a new signature.
+    fn collect(&mut self, module: &Module, extras: &Extras, ops: Range<usize>) {
+        self.seen.forget_ops();
+        for op in ops.map(|index| module.op(OpId::from_index(index))) {
+            if self.seen.insert(extras, op) {
+                let name = op.name_id();
+                if self.by_name.len() <= name.index() {
+                    self.by_name.resize_with(name.index() + 1, Vec::new);
+                }
+                let namesakes = &mut self.by_name[name.index()];
+                self.names.extend(namesakes.is_empty().then_some(name));
+                namesakes.push(op.id());
+            }
+        }
     }
 }

@@ -46,11 +46,11 @@ impl<'m> Scopes<'m> {
         self.open.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, region: Region<'m>, is_graph: bool, is_isolated: bool) {
         let level = self.open.len();
         let floor = self.open.last().filter(|_| !is_isolated).map_or(level, |outer| outer.floor);
-        let dominance = (region.block_count() > 1).then(|| Box::new(Dominance::of(region)));
+        let dominance = (region.block_count() > 1).then(|| dominance_of(region));
         let first_visible = match self.open.last() {
             _ if dominance.is_some() || !self.extras.has_only_backward_uses => None,
             Some(outer) if !is_isolated => outer.first_visible,
@@ -164,6 +164,11 @@ impl<'m> Scope<'m> {
         }
         self.dominance.as_ref().is_some_and(|dominance| dominance.dominates(block, user))
     }
+}
+
+#[inline(never)]
+fn dominance_of(region: Region<'_>) -> Box<Dominance> {
+    Box::new(Dominance::of(region))
 }
 
 #[cold]

@@ -41,8 +41,8 @@ pub(super) fn share_is_valid(program: &Program, share: Range<usize>) -> bool {
     !diagnostics.has_errors()
 }
 
-fn run<'m>(
-    program: &'m Program,
+fn run(
+    program: &Program,
     diagnostics: &mut Diagnostics,
     signatures: Option<Signatures>,
     share: Range<usize>,

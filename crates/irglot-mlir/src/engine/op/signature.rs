@@ -178,8 +178,22 @@ pub(super) struct Signature {
     pub completed: Box<[u8]>,
     pub regions: Box<[Nest]>,
     pub successors: Box<[Nest]>,
-    /// Each part under the [`hash_of`] its name. Of parts with one name, the first has it.
-    parts: Box<[(u64, Part)]>,
+    /// An open-addressed table of the parts by the [`hash_of`] their names, at most a quarter full. Of
+    /// parts with one name, the first has it.
+    parts: Box<[(u64, Option<Part>)]>,
+}
+
+/// Where the part with this hash is in a table, or where it would go.
+#[inline(always)]
+fn position_of(hash: u64, table: &[(u64, Option<Part>)]) -> usize {
+    let mut position = (hash >> 48) as usize;
+    loop {
+        position &= table.len() - 1;
+        match table[position] {
+            (own, Some(_)) if own != hash => position += 1,
+            _ => return position,
+        }
+    }
 }
 
 impl Signature {
@@ -216,13 +230,18 @@ impl Signature {
         Ok(signature)
     }
 
-    fn parts_by_name(&self) -> Box<[(u64, Part)]> {
+    fn parts_by_name(&self) -> Box<[(u64, Option<Part>)]> {
         let names = (self.operands.groups.iter().map(|it| &it.name).zip((0..).map(Part::Operand)))
             .chain(self.attributes.iter().map(|it| &it.name.text).zip((0..).map(Part::Attribute)))
             .chain(self.results.groups.iter().map(|it| &it.name).zip((0..).map(Part::Result)))
             .chain(self.regions.iter().map(|it| &it.name).zip((0..).map(Part::Region)))
             .chain(self.successors.iter().map(|it| &it.name).zip((0..).map(Part::Successor)));
-        names.map(|(name, part)| (hash_of(name), part)).collect()
+        let mut table = vec![(0, None); (4 * names.clone().count()).next_power_of_two()];
+        for (hash, part) in names.map(|(name, part)| (hash_of(name), part)) {
+            let position = position_of(hash, &table);
+            table[position] = (hash, table[position].1.or(Some(part)));
+        }
+        table.into()
     }
 
     pub fn find(&self, name: &str) -> Option<Part> {
@@ -231,7 +250,7 @@ impl Signature {
 
     #[inline(never)]
     pub fn find_hashed(&self, hash: u64) -> Option<Part> {
-        self.parts.iter().find(|&&(own, _)| own == hash).map(|&(_, part)| part)
+        self.parts[position_of(hash, &self.parts)].1
     }
 
     pub fn attribute_index(&self, name: &str) -> Option<u8> {

@@ -17,6 +17,8 @@ type Buffer = [u8; LONGEST + 64];
 pub(super) struct LineKey {
     buffer: Box<Buffer>,
     len: usize,
+    /// The last byte of the text.
+    pub last: u8,
     /// Stands for the text and its surroundings.
     pub key: Key,
     pub surroundings: Key,
@@ -30,6 +32,7 @@ impl Default for LineKey {
         Self {
             buffer: Box::new([0; _]),
             len: 0,
+            last: 0,
             key: Key::default(),
             surroundings: Key::default(),
             values: Vec::new(),
@@ -53,7 +56,7 @@ impl LineKey {
     /// 1 if the line ends like a type with parameters, and else 0.
     #[inline]
     pub fn class(&self) -> usize {
-        usize::from(matches!(self.text().last(), Some(b'>' | b')')))
+        usize::from(matches!(self.last, b'>' | b')'))
     }
 
     /// Starts anew with the line from `start` on, and gives where that ends, before any trailing
@@ -90,12 +93,11 @@ impl LineKey {
                 self.values.push(Operand { name, result: 0 });
             }
         }
-        let spelling = buffer.get(..len).filter(|_| len < LONGEST)?;
-        self.len = if matches!(spelling.last(), Some(b')' | ..=b' ')) {
-            without_location(spelling).len()
-        } else {
-            len
-        };
+        let mut spelling = buffer.get(..len).filter(|_| len < LONGEST)?;
+        if matches!(spelling.last()?, b')' | ..=b' ') {
+            spelling = without_location(spelling);
+        }
+        (self.len, self.last) = (spelling.len(), *spelling.last()?);
         Some(start + at - (len - self.len))
     }
 

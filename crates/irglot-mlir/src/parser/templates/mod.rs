@@ -98,8 +98,8 @@ impl<'c> Parser<'c> {
     fn read_line(&mut self, start: usize, setting: (usize, u32)) -> Option<Line> {
         self.templates.patterns.abandon();
         let end = self.templates.line.read(self.cursor.text().as_bytes(), start)?;
-        let opens_region = self.templates.line.text().last() == Some(&b'{');
-        self.resume_at(end);
+        let opens_region = self.templates.line.last == b'{';
+        self.resume_at_line_end(end);
         self.templates.line.finish(setting, self.cursor.rest())?;
         Some(Line { end, opens_region })
     }
@@ -190,7 +190,7 @@ impl<'c> Parser<'c> {
             .spans(Span::new(start, self.previous_end), name_span);
         let has_structure = region.is_some() || !self.templates.line.labels.is_empty();
         if has_structure {
-            self.make_structure(&template, region, name_span)?;
+            self.make_structure(region, template.ending, template.empty_regions, name_span)?;
         }
 
         let (Templates { operands, results, regions, successors, .. }, first_result) =
@@ -204,7 +204,10 @@ impl<'c> Parser<'c> {
         if let Some(alias) = alias {
             self.aliases.of_ops.push((op, alias));
         }
-        self.define_results(first_result, self.templates.results.len());
+        match self.templates.results[..] {
+            [(_, name)] if !name.is_empty() => self.define(name, ValueId::from_index(first_result), 1),
+            ref results => self.define_results(first_result, results.len()),
+        }
         Some(())
     }
 
@@ -243,13 +246,19 @@ impl<'c> Parser<'c> {
     }
 
     #[inline(never)]
-    fn make_structure(&mut self, template: &Template, region: Option<RegionId>, name: Span) -> Option<()> {
+    fn make_structure(
+        &mut self,
+        region: Option<RegionId>,
+        ending: Ending,
+        empty_regions: u8,
+        name: Span,
+    ) -> Option<()> {
         self.templates.regions.clear();
         self.templates.successors.clear();
         if let Some(region) = region {
-            self.end_region(region, template.ending, name).ok()?;
+            self.end_region(region, ending, name).ok()?;
             self.templates.regions.push(region);
-            (0..template.empty_regions).for_each(|_| self.templates.regions.push(self.module.add_region()));
+            (0..empty_regions).for_each(|_| self.templates.regions.push(self.module.add_region()));
         }
         for position in 0..self.templates.line.labels.len() {
             let block = self.block_named(self.templates.line.labels[position]);

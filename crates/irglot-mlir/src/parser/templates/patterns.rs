@@ -10,6 +10,7 @@ use irglot_syntax::run_length;
 use super::key::KeyBuilder;
 use super::{Line, Mention, Template, Templates};
 use crate::parser::cache::{Cache, Key};
+use crate::parser::types::is_shaped_keyword;
 use crate::{Era, Parser};
 
 const MOST_HOLES: usize = 16;
@@ -169,7 +170,7 @@ impl<'c> Parser<'c> {
                 break;
             }
             let start = bracket.saturating_sub(KEYWORD_LEN);
-            if start < at || !matches!(&source[start..bracket], b"tensor" | b"memref" | b"vector") {
+            if start < at || !source[start..].first_chunk().is_some_and(is_shaped_keyword) {
                 at = bracket + 1;
                 continue;
             }
