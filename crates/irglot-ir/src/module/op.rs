@@ -1,10 +1,13 @@
 //! Questions about an op.
 
-use irglot_syntax::Span;
+use irglot_syntax::{Span, prefetch_ahead};
 
 use super::{OpData, Structure};
 use crate::id::handle;
 use crate::{Attr, Block, Context, Dictionary, Module, NameId, OpId, Region, Value, ValueId, Values};
+
+/// About as many ops as a small function has.
+const FUNCTION: usize = 128;
 
 handle! {
     /// An operation.
@@ -20,6 +23,23 @@ impl<'m> Op<'m> {
     #[inline]
     fn structure(self) -> &'m Structure {
         &self.module.structures[self.data().structure as usize]
+    }
+
+    /// Starts to fetch the ops that are written some way after this one, for a walk through a large module.
+    #[inline(always)]
+    pub fn prefetch_later_ops(self) {
+        let (module, data) = (self.module, self.data());
+        // An op stands after those in its regions, so a walk jumps ahead by a whole function.
+        prefetch_ahead(&module.ops, self.id.index() + FUNCTION);
+        prefetch_ahead(&module.operands, data.operands.start as usize);
+        prefetch_ahead(&module.values, data.results.start as usize);
+        if !self.is_plain() {
+            prefetch_ahead(&module.structures, data.structure as usize);
+            if let Some(region) = self.region(0) {
+                prefetch_ahead(&module.regions, region.id().index());
+                prefetch_ahead(&module.blocks, region.entry().map_or(0, |entry| entry.id().index()));
+            }
+        }
     }
 
     /// The context of its types and attributes.

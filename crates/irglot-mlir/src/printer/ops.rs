@@ -147,6 +147,7 @@ impl<'m> Printer<'m> {
 
     pub(super) fn run_of_ops(&mut self, ops: impl Iterator<Item = Op<'m>>, hides_terminator: bool) {
         for op in ops {
+            op.prefetch_later_ops();
             if self.aliases.can_skip(op) {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use irglot_ir::{Op, OpId, Region};
+use irglot_ir::{Op, Region};
 use irglot_syntax::{Diagnostic, Diagnostics, with_stack};
 
 use super::Verifier;
@@ -12,7 +12,6 @@ use crate::registry::Known;
 use crate::signature::Signatures;
 use crate::{OpTraits, Program, Result};
 
-const MOST_WARMED_OPS: usize = 4096;
 const NESTINGS: usize = 1 << 10;
 
 struct Walk<'a, 'm> {
@@ -25,7 +24,6 @@ struct Walk<'a, 'm> {
     share: Range<usize>,
     scopes: Scopes<'m>,
     symbol_users: Vec<Op<'m>>,
-    warmed_ops: usize,
     /// The spellings of some recent ops and their parents.
     nestings: [Option<(Spelling, Spelling)>; NESTINGS],
 }
@@ -57,7 +55,6 @@ fn run(
         share,
         scopes,
         symbol_users: Vec::new(),
-        warmed_ops: 0,
         nestings: [None; _],
     };
     for op in program.module.body().ops() {
@@ -96,6 +93,7 @@ impl<'m> Walk<'_, 'm> {
     /// Verifies an op with all in it, and says whether it is valid.
     #[inline(always)]
     fn op(&mut self, op: Op<'m>) -> bool {
+        op.prefetch_later_ops();
         let known = self.verifier.definitions.get(op.name_id());
         let traits = known.map_or(OpTraits::NONE, |known| known.traits);
         let has_other_rules = self.signatures.is_some()
@@ -131,9 +129,6 @@ impl<'m> Walk<'_, 'm> {
         }
 
         let traits = known.map_or(OpTraits::NONE, |known| known.traits);
-        if traits.has(OpTraits::ISOLATED) {
-            self.warm_up(op);
-        }
         let mut is_valid = true;
         for region in op.regions() {
             is_valid &= self.nested(|walk| walk.region(op, known.map(|known| known.traits), region));
@@ -153,16 +148,6 @@ impl<'m> Walk<'_, 'm> {
             self.symbol_users.push(op);
         }
         is_valid
-    }
-
-    /// The walk hops about among the ops in `op`, and would wait for each to be fetched from memory. They
-    /// stand before it, so reading them in order first lets the processor fetch many at once.
-    fn warm_up(&mut self, op: Op<'m>) {
-        let ids = self.warmed_ops.max(self.share.start)..op.id().index();
-        if ids.len() <= MOST_WARMED_OPS {
-            self.warmed_ops = ids.end.max(ids.start);
-            std::hint::black_box(ids.map(|index| op.module().op(OpId::from_index(index)).name_id()).max());
-        }
     }
 
     /// Asking for the stack's size costs more than a shallow module's whole nesting.

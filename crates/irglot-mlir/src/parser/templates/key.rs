@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use irglot_syntax::{Span, marks};
+use irglot_syntax::{Span, marks, prefetch_ahead};
 
 use crate::Operand;
 use crate::lexical::{starts_bare_id, suffix_id_len, word_len};
@@ -64,6 +64,7 @@ impl LineKey {
     #[inline]
     pub fn read(&mut self, text: &[u8], start: usize) -> Option<usize> {
         let (line, buffer): (&Buffer, &mut Buffer) = (text.get(start..)?.first_chunk()?, &mut self.buffer);
+        prefetch_ahead(text, start);
         let (mut at, mut len) = (0, 0);
         loop {
             let chunk = chunk_at(line, at)?;
