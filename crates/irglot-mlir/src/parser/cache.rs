@@ -146,12 +146,12 @@ impl<T, I: Copy> Cache<T, I> {
             item_count: items.len() as u32,
         });
         items.iter().for_each(|&item| self.items.push(item));
-        self.place(self.entries.len() - 1);
+        self.place(key, self.entries.len() - 1);
     }
 
     #[inline]
-    fn place(&mut self, index: usize) {
-        let (hash, mask) = (self.entries[index].key.hash(), self.slots.len() - 1);
+    fn place(&mut self, key: Key, index: usize) {
+        let (hash, mask) = (key.hash(), self.slots.len() - 1);
         let mut position = hash as usize;
         while self.slots[position & mask] != 0 {
             position += 1;
@@ -167,7 +167,7 @@ impl<T, I: Copy> Cache<T, I> {
             self.items.clear();
         } else {
             self.slots = vec![0; 2 * self.slots.len()];
-            (0..self.entries.len()).for_each(|index| self.place(index));
+            (0..self.entries.len()).for_each(|index| self.place(self.entries[index].key, index));
         }
     }
 }
