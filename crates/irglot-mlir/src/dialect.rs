@@ -143,7 +143,8 @@ pub trait OpDefinition: Send + Sync {
     /// Prints the custom form after the name. On `None` the generic form is printed instead.
     ///
     /// The printer reuses the text for every op without regions that has the same signature, and gives
-    /// aliases only to parts of the op's own types and attributes. See [`Printer::depends_on_context`].
+    /// aliases only to those parts of the op's own types and attributes that the first op with that signature
+    /// shows. See [`Printer::depends_on_context`].
     fn print<'m>(&'m self, printer: &mut Printer<'m>, op: Op<'m>) -> Option<()>;
 
     /// Names results. A result that gets a name starts a group; an empty name stands for a number.
@@ -175,7 +176,8 @@ pub trait OpDefinition: Send + Sync {
     }
 
     /// Checks what depends only on the name, the properties, the attributes, the types of operands,
-    /// results and regions' arguments, and the numbers of regions and successors. It runs once for all ops that share these.
+    /// results and regions' arguments, and the numbers of regions and successors. It runs once for all ops
+    /// that share these, and perhaps while the file is still being read.
     fn verify_signature<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         Ok(())
     }

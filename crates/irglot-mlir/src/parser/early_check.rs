@@ -14,7 +14,7 @@ impl Parser<'_> {
 
     #[inline]
     pub(super) fn check_early_if_due(&mut self) {
-        if self.module.op_count() - self.extras.checked_ops >= BATCH && self.early_check.is_some() {
+        if self.module.op_count() - self.extras.checked_ops >= BATCH {
             self.check_early();
         }
     }
@@ -22,19 +22,18 @@ impl Parser<'_> {
     /// Says whether all ops so far have passed.
     #[inline(never)]
     pub(super) fn check_early(&mut self) -> bool {
-        let (module, check) = (&self.module, &mut self.early_check);
+        let Some(check) = &mut self.early_check else { return false };
+        let (module, extras) = (&self.module, &self.extras);
         // An unknown type may be learnt later, and then the signatures of its users change.
-        let is_sure = !self.diagnostics.has_errors()
-            && !module.has_value_of(self.context.unknown_type().id(), self.extras.typed_values);
-        let ops = self.extras.checked_ops..module.op_count();
-        if is_sure
-            && check.as_mut().is_some_and(|it| it.passes(module, &self.extras, self.config, ops, false))
-        {
+        let has_passed = !self.diagnostics.has_errors()
+            && !module.has_value_of(self.context.unknown_type().id(), extras.typed_values)
+            && check.passes(module, extras, self.config, extras.checked_ops..module.op_count(), false);
+        if has_passed {
             self.note_all_checked();
         } else {
-            *check = None;
+            self.early_check = None;
         }
-        self.early_check.is_some()
+        has_passed
     }
 
     /// Notes that the signatures of all ops so far hold.

@@ -7,7 +7,6 @@ use irglot_ir::{Module, NameId, OpId};
 use super::Verifier;
 use crate::Config;
 use crate::program::Extras;
-use crate::registry::Known;
 use crate::signature::Signatures;
 
 /// Few enough ops for them and their types to stay in a cache.
@@ -38,7 +37,7 @@ impl SignatureCheck {
             // A processor runs the same rules again much faster than others.
             self.names.drain(..).all(|name| {
                 let mut ops = self.by_name[name.index()].drain(..).map(|op| module.op(op));
-                verifier.definitions.get(name).is_none_or(|Known { definition, .. }| {
+                config.registry.op(module.context().name(name)).is_none_or(|definition| {
                     ops.all(|op| op.is_opaque() || definition.verify_signature(&verifier, op).is_ok())
                 })
             })

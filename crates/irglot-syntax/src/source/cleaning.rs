@@ -3,11 +3,11 @@
 //!
 //! Every line stays a line, and nothing in a string changes.
 
+use rayon::prelude::*;
+
 use super::encoding::RAW_NO_BREAK_SPACE;
 use super::fences;
 use super::prefixes::log_prefix_len;
-
-use rayon::prelude::*;
 
 /// This many bytes are worth handing to another thread.
 const SHARE: usize = 2 << 20;

@@ -21,6 +21,7 @@ pub(super) struct LineKey {
     pub last: u8,
     /// Stands for the text and its surroundings.
     pub key: Key,
+    /// The part of the key that is not from the text.
     pub surroundings: Key,
     /// The values and the blocks that the line names.
     pub values: Vec<Operand>,
@@ -53,7 +54,7 @@ impl LineKey {
         &self.buffer[..self.len]
     }
 
-    /// 1 if the line ends like a type with parameters, and else 0.
+    /// Which cache the line belongs in: 1 if it ends like a type with parameters, and else 0.
     #[inline]
     pub fn class(&self) -> usize {
         usize::from(matches!(self.last, b'>' | b')'))
