@@ -83,7 +83,7 @@ impl fmt::Display for Key<'_> {
 }
 
 impl<'a> Key<'a> {
-    /// The key of the part with this name. A constant one is quicker to use than a name that is passed around.
+    /// The key of the part with this name. A constant key is quicker to use than a name.
     #[inline(always)]
     pub const fn named(name: &'a str) -> Self {
         Self(Way::Name(name, hash_of(name)))

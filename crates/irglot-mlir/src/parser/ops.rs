@@ -145,6 +145,7 @@ impl<'c> Parser<'c> {
     /// Reads any location after an op. An alias is given as it is written, and looked up at the end.
     #[inline]
     pub(super) fn op_location(&mut self) -> Result<(Option<Span>, Option<Attr<'c>>)> {
+        // Most ops have none, which one byte shows more cheaply.
         if self.cursor.at("l") && self.cursor.at("loc") {
             self.written_op_location()
         } else {

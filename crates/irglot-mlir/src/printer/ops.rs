@@ -194,7 +194,7 @@ impl<'m> Printer<'m> {
             }
             return;
         }
-        // Of an op with the spelling of an earlier one, only the body is new. Its form may hide the terminator.
+        // An op spelled like an earlier one has only a new body, whose terminator its form may hide.
         let is_repeat = extras.spelling(op.id()).is_some() && !self.signatures.insert(extras, op);
         let only_block = op.body().filter(|_| op.regions().map(Region::block_count).sum::<usize>() == 1);
         let has_plain_end = |body: &Block<'m>| body.last_op().is_some_and(|last| self.aliases.can_skip(last));

@@ -22,7 +22,7 @@ pub(crate) struct SignatureCheck {
 }
 
 impl SignatureCheck {
-    /// Whether the signatures of these ops hold. With `has_unknown_value`, some value may have the unknown type.
+    /// Whether the signatures of these ops hold. With `has_unknown_value`, a type may be unknown.
     pub fn passes(
         &mut self,
         module: &Module,

@@ -150,7 +150,7 @@ impl Constraint {
         }
     }
 
-    /// With `false`, it may still.
+    /// Whether `index` plainly meets the constraint. `false` does not say that it fails.
     pub fn takes_index(&self) -> bool {
         match self {
             Self::Named(inner) => inner.takes_index(),

@@ -138,12 +138,11 @@ impl DefinedOp {
     pub fn has_verifier_hook(&self) -> bool {
         let OpHooks { verify, verify_in_parent, verify_in_context, verify_regions, verify_symbols, .. } =
             &self.hooks;
-        verify.len()
-            + verify_in_parent.len()
-            + verify_in_context.len()
-            + verify_regions.len()
-            + verify_symbols.len()
-            > 0
+        !(verify.is_empty()
+            && verify_in_parent.is_empty()
+            && verify_in_context.is_empty()
+            && verify_regions.is_empty()
+            && verify_symbols.is_empty())
     }
 
     pub fn view<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Option<OpView<'m>> {
@@ -165,13 +164,13 @@ impl OpDefinition for DefinedOp {
         let symbols =
             if self.hooks.verify_symbols.is_empty() { OpTraits::NONE } else { OpTraits::USES_SYMBOLS };
         let OpHooks { verify_in_parent, verify_in_context, verify_regions, .. } = &self.hooks;
-        let rules = match (
-            self.traits.parents.len() + verify_in_parent.len(),
-            self.signature.regions.len() + verify_in_context.len() + verify_regions.len(),
-        ) {
-            (0, 0) => OpTraits::SIGNATURE_RULES_ONLY,
-            (_, 0) => OpTraits::PARENT_RULES_ONLY,
-            _ => OpTraits::NONE,
+        let looks_at_parent = !(self.traits.parents.is_empty() && verify_in_parent.is_empty());
+        let looks_further =
+            !(self.signature.regions.is_empty() && verify_in_context.is_empty() && verify_regions.is_empty());
+        let rules = match (looks_at_parent, looks_further) {
+            (_, true) => OpTraits::NONE,
+            (true, false) => OpTraits::PARENT_RULES_ONLY,
+            (false, false) => OpTraits::SIGNATURE_RULES_ONLY,
         };
         self.traits.core | syntax | symbols | rules
     }

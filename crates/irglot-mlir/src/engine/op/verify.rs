@@ -65,10 +65,10 @@ impl DefinedOp {
     pub(super) fn verify_shape<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         let env = Env::of_verifier(verifier);
         let view = OpView::of_verified(op, self, env);
-        // Ops that differ only in their types are alike in this.
-        if !outline_of(op).is_some_and(|it| {
-            verifier.passed.remember(self, it, || self.verify_outline(verifier, &view).is_ok())
-        }) {
+        // Ops that differ only in their types share an outline, so its verdict is kept.
+        let holds = || self.verify_outline(verifier, &view).is_ok();
+        let is_known_to_hold = outline_of(op).is_some_and(|key| verifier.passed.remember(self, key, holds));
+        if !is_known_to_hold {
             self.verify_outline(verifier, &view)?;
         }
         self.verify_types(verifier, &view)?;

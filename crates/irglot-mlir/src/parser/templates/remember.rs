@@ -1,5 +1,7 @@
 //! Makes a template of an op that the full parser has read.
 
+use std::iter::repeat_n;
+
 use irglot_ir::{Attr, OpId, RegionId, Type, TypeId};
 use irglot_syntax::Span;
 use smallvec::SmallVec;
@@ -120,11 +122,10 @@ impl<'c> Parser<'c> {
         let properties = self.module.op(op).properties_attr().map(Attr::id);
         if properties > self.templates.newest_properties && trace.region.is_none() {
             self.templates.newest_properties = properties;
-            return self
-                .spellings
-                .next()
-                .into_iter()
-                .for_each(|spelling| self.extras.set_spelling(op, spelling));
+            if let Some(spelling) = self.spellings.next() {
+                self.extras.set_spelling(op, spelling);
+            }
+            return;
         }
         let last_line = match trace.region.as_deref() {
             Some(region) => {
@@ -201,11 +202,10 @@ impl<'c> Parser<'c> {
         for (&name, ty) in state.operand_spans.iter().zip(&state.operand_types) {
             mentions.push(Mention { position: matching.position(name)?, ty: known(ty)? });
         }
-        let (mut names, mut position) = (head.result_names(), 0);
+        // The results' names come first in the text, and each may stand for several results.
+        let mut positions = (0..).zip(head.names).flat_map(|(at, name)| repeat_n(at, name.count as usize));
         for ty in &state.results {
-            let name = names.next();
-            position += u32::from(name.is_some_and(|name| name != head.names[position as usize].span));
-            mentions.push(Mention { position: name.map_or(u32::MAX, |_| position), ty: known(ty)? });
+            mentions.push(Mention { position: positions.next().unwrap_or(u32::MAX), ty: known(ty)? });
         }
         let (ops, key) = (&mut ops[line.class()], line.key);
         if !matching.is_complete() || ops.find(key).is_some() {
