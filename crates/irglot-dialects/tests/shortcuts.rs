@@ -184,3 +184,32 @@ fn threads_change_nothing() {
         assert!(outcome(&text, 3) == expected, "functions of {function_bytes} bytes");
     }
 }
+
+/// Two threads verify half of the ops each, and may part anywhere in a block.
+#[test]
+fn no_op_falls_between_shares() {
+    let misplaced = r#""affine.yield"() : () -> ()"#;
+    let line = |index| format!("%{index} = arith.constant 4 : index\n");
+    for (opening, closing) in [("", ""), ("cf.br ^next\n^next:\nscf.execute_region {\n", "scf.yield\n}\n")] {
+        for faulty in 4499..4505 {
+            let before: String = (0..faulty).map(line).collect();
+            let after: String = (faulty..9000).map(line).collect();
+            let text = format!("func.func @f() {{\n{opening}{before}{misplaced}\n{after}{closing}return\n}}");
+            let errors = outcome(&text, 2).map(drop).unwrap_err();
+            assert!(errors.len() == 1 && errors[0].contains("`affine.yield`"), "{errors:?}");
+        }
+    }
+}
+
+#[test]
+fn an_op_with_a_known_alias_still_brings_its_new_ones() {
+    let [one, two, three] = [1, 2, 3].map(|it| format!("affine_map<(d0) -> (d0 + {it})>"));
+    let text = format!(
+        r#""test.a"() {{x = {one}}} : () -> ()
+        "test.b"() {{x = {one}}} : () -> ()
+        "test.c"() ({{ "test.d"() {{x = [{one}, {three}]}} : () -> () }}) {{x = {one}}} : () -> ()
+        "test.e"() {{x = [{three}, {two}]}} : () -> ()"#
+    );
+    let print = outcome(&text, 1).unwrap();
+    assert!(print.starts_with(&format!("#map = {one}\n#map1 = {three}\n#map2 = {two}\nmodule")), "{print}");
+}

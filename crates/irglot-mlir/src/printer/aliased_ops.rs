@@ -1,30 +1,66 @@
 //! Finds the ops that can bring an alias about, so that the first pass can skip all others.
 
+use foldhash::HashMap;
 use irglot_ir::{Context, Module, Op, OpId, Region, TypeOrAttr, Value};
 use irglot_syntax::with_stack;
 
 use super::aliases::alias_stem;
 use crate::Registry;
 
-struct Finder<'m> {
-    context: &'m Context,
-    registry: &'m Registry,
-    /// The answers so far, by the indexes of types and of attributes.
-    known: [Vec<Option<bool>>; 2],
+/// Where an op has a type or attribute of which some part gets an alias.
+#[derive(Clone, Copy, PartialEq)]
+enum Aliased {
+    Nowhere,
+    OnlyItself,
+    InRegions,
 }
 
-/// For each op, whether it or an op in it has a type or attribute of which some part gets an alias.
-pub(super) fn aliased_ops(module: &Module, registry: &Registry) -> Vec<bool> {
-    let mut finder = Finder { context: module.context(), registry, known: Default::default() };
-    let mut is_aliased = vec![false; module.op_count()];
-    for op in (0..module.op_count()).map(|index| module.op(OpId::from_index(index))) {
-        let mut next = finder.op_has_alias(op).then_some(op);
-        while let Some(op) = next.filter(|op| !is_aliased[op.id().index()]) {
-            is_aliased[op.id().index()] = true;
-            next = op.parent();
+/// Whether a part gets an alias, by the indexes of types and of attributes.
+type Answers = [Vec<Option<bool>>; 2];
+
+pub(super) struct AliasedOps {
+    ops: Vec<Aliased>,
+    answers: Answers,
+}
+
+impl AliasedOps {
+    pub fn of(module: &Module, registry: &Registry) -> Self {
+        let (mut ops, mut answers) = (vec![Aliased::Nowhere; module.op_count()], Answers::default());
+        let mut finder = Finder { context: module.context(), registry, answers: &mut answers, met: None };
+        for op in (0..module.op_count()).map(|index| module.op(OpId::from_index(index))) {
+            if ops[op.id().index()] == Aliased::InRegions || !finder.op_has_alias(op) {
+                continue;
+            }
+            ops[op.id().index()] = Aliased::OnlyItself;
+            for outer in op.ancestors() {
+                if std::mem::replace(&mut ops[outer.id().index()], Aliased::InRegions) == Aliased::InRegions {
+                    break;
+                }
+            }
         }
+        Self { ops, answers }
     }
-    is_aliased
+
+    /// Whether `op` or an op in it has any part with an alias.
+    #[inline]
+    pub fn contains(&self, op: Op<'_>) -> bool {
+        self.ops[op.id().index()] != Aliased::Nowhere
+    }
+
+    /// Whether `op` or an op in it may have such a part that is not in `met`, which must only grow.
+    pub fn may_add_to(&mut self, met: &HashMap<TypeOrAttr, usize>, op: Op<'_>, registry: &Registry) -> bool {
+        let mut finder =
+            Finder { context: op.context(), registry, answers: &mut self.answers, met: Some(met) };
+        self.ops[op.id().index()] == Aliased::InRegions || finder.op_has_alias(op)
+    }
+}
+
+struct Finder<'a> {
+    context: &'a Context,
+    registry: &'a Registry,
+    answers: &'a mut Answers,
+    /// The items whose aliases do not count. With these, an earlier yes may be out of date.
+    met: Option<&'a HashMap<TypeOrAttr, usize>>,
 }
 
 impl Finder<'_> {
@@ -49,21 +85,26 @@ impl Finder<'_> {
             TypeOrAttr::Type(id) => (0, id.index()),
             TypeOrAttr::Attr(id) => (1, id.index()),
         };
-        self.known[table].get(index).copied().flatten().unwrap_or_else(|| self.learn(item, table, index))
+        match self.answers[table].get(index).copied().flatten() {
+            Some(false) => false,
+            Some(true) if self.met.is_none() => true,
+            _ => self.learn(item, table, index),
+        }
     }
 
     #[inline(never)]
     fn learn(&mut self, item: TypeOrAttr, table: usize, index: usize) -> bool {
         let found = self.look_into(item);
-        if self.known[table].len() <= index {
-            self.known[table].resize(2 * index + 1, None);
+        if self.answers[table].len() <= index {
+            self.answers[table].resize(2 * index + 1, None);
         }
-        self.known[table][index] = Some(found);
+        self.answers[table][index] = Some(found);
         found
     }
 
     fn look_into(&mut self, item: TypeOrAttr) -> bool {
-        let mut found = alias_stem(item, self.context, self.registry).is_some();
+        let is_met = self.met.is_some_and(|met| met.contains_key(&item));
+        let mut found = !is_met && alias_stem(item, self.context, self.registry).is_some();
         with_stack(|| self.context.for_each_part(item, |part| found = found || self.has_alias(part)));
         found
     }

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::{AttrKind, Context, Op, TypeKind, TypeOrAttr};
 
 use super::Printer;
+use super::aliased_ops::AliasedOps;
 use super::attributes::Typing;
 use super::names::sanitized;
 use crate::{Program, Registry};
@@ -24,7 +25,7 @@ pub(super) struct Aliases {
 /// What the first pass has met.
 #[derive(Default)]
 struct Collection {
-    aliased_ops: Option<Vec<bool>>,
+    aliased_ops: Option<AliasedOps>,
     indexes: HashMap<TypeOrAttr, usize>,
     met: Vec<Met>,
     /// The items being printed, innermost last.
@@ -54,7 +55,7 @@ impl Aliases {
     }
 
     /// Without `aliased_ops`, any op may bring an alias about.
-    pub fn start_collecting(&mut self, aliased_ops: Option<Vec<bool>>) {
+    pub fn start_collecting(&mut self, aliased_ops: Option<AliasedOps>) {
         self.collection = Some(Collection { aliased_ops, ..Collection::default() });
     }
 
@@ -62,7 +63,17 @@ impl Aliases {
     #[inline]
     pub fn can_skip(&self, op: Op<'_>) -> bool {
         let aliased_ops = self.collection.as_ref().and_then(|collection| collection.aliased_ops.as_ref());
-        aliased_ops.is_some_and(|is_aliased| !is_aliased[op.id().index()])
+        aliased_ops.is_some_and(|aliased_ops| !aliased_ops.contains(op))
+    }
+
+    /// Whether the first pass has met every alias that `op` can bring about.
+    pub fn has_met_all_of(&mut self, op: Op<'_>, registry: &Registry) -> bool {
+        match &mut self.collection {
+            Some(Collection { aliased_ops: Some(ops), indexes, .. }) => {
+                !ops.may_add_to(indexes, op, registry)
+            }
+            _ => false,
+        }
     }
 
     pub fn set_deferrable(&mut self, is_deferrable: bool) {

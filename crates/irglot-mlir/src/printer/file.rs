@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use irglot_syntax::{Diagnostic, limits};
 
-use super::aliased_ops::aliased_ops;
+use super::aliased_ops::AliasedOps;
 use super::names::Names;
 use super::{PrintError, PrintOptions, Printer};
 use crate::program::Resource;
@@ -87,8 +87,9 @@ impl<'m> Printer<'m> {
             return self.keep_source_aliases(program, self.options.debuginfo || has_hidden_location(program));
         }
         // Every op has a location, and every location an alias.
-        self.aliases
-            .start_collecting((!self.options.debuginfo).then(|| aliased_ops(&program.module, self.registry)));
+        self.aliases.start_collecting(
+            (!self.options.debuginfo).then(|| AliasedOps::of(&program.module, self.registry)),
+        );
         self.ops(program.module.body(), false);
         self.out.clear();
         self.distinct_numbers.clear();

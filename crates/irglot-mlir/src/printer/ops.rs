@@ -186,6 +186,8 @@ impl<'m> Printer<'m> {
             self.aliases.set_deferrable(true);
             self.attr(self.location_of(op));
             self.aliases.set_deferrable(false);
+        } else if self.aliases.has_met_all_of(op, self.registry) {
+            return;
         }
         let Some(extras) = self.extras else { return self.custom_or_generic(op, known) };
         if op.regions().len() == 0 {
