@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use irglot_ir::{AttrId, Context, Module, OpId};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
+use crate::parser::Keep;
 use crate::{Era, PrintError, PrintOptions, Registry, parser, printer, verifier};
 
 /// What a file is read with.
@@ -118,6 +119,8 @@ pub(crate) struct Extras {
     pub is_in_post_order: bool,
     /// Whether every name of a value is used only after its definition.
     pub has_only_backward_uses: bool,
+    /// Whether the regions of any op were dropped.
+    pub has_dropped_bodies: bool,
     /// How many of the first ops are known to have valid signatures.
     pub checked_ops: usize,
     /// How many of the first values are known not to have the unknown type.
@@ -156,8 +159,17 @@ pub struct Program {
 impl Program {
     /// Parses a source. An op with an error is reported and kept as an opaque op.
     pub fn parse(source: &Arc<Source>, config: &Config, diagnostics: &mut Diagnostics) -> Self {
+        Self::parse_keeping(Keep::All, source, config, diagnostics)
+    }
+
+    pub(crate) fn parse_keeping(
+        keep: Keep,
+        source: &Arc<Source>,
+        config: &Config,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let context = Arc::new(Context::new());
-        let (module, extras) = parser::parse_file(source, &context, config, diagnostics);
+        let (module, extras) = parser::parse_file(keep, source, &context, config, diagnostics);
         Self::new(module, config, extras)
     }
 

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use irglot_ir::{Attr, Module, Op, Type};
-use irglot_syntax::{Diagnostic, Diagnostics, Source, Stage};
+use irglot_syntax::{Diagnostic, Diagnostics, Source};
 
 use crate::allowance::print_within_limit;
+use crate::check::diagnose;
 use crate::languages::{self, Program};
-use crate::{Language, Options, PrintOptions, near_miss};
+use crate::{Language, Options, PrintOptions};
 
 /// A source with what was read from it and what is wrong with it.
 pub struct Document {
@@ -22,27 +23,12 @@ impl Document {
     /// Parses and verifies a source. With errors, the document holds what could be read.
     pub fn parse(source: impl Into<Arc<Source>>, options: &Options) -> Self {
         let source = source.into();
-        if let Some(cause) = near_miss::before_parsing(&source) {
-            return Self::unread(source, options, cause);
-        }
-        let mut diagnostics = Diagnostics::new();
-        let program = languages::parse(&source, options, &mut diagnostics);
-        let syntax_error =
-            diagnostics.iter().find(|found| found.is_error() && found.stage() == Stage::Syntax);
-        if let Some(cause) = syntax_error.and_then(|first| near_miss::after_errors(&source, first.span())) {
-            return Self::unread(source, options, cause);
-        }
-        diagnostics.extend(near_miss::warnings(&source));
-        let diagnostics =
-            diagnostics.into_sorted().into_iter().map(|found| near_miss::explain_cut(&source, found));
-        Self { diagnostics: diagnostics.collect(), source, program, options: options.clone() }
-    }
-
-    /// A document without a program, for a source that is not IR text.
-    fn unread(source: Arc<Source>, options: &Options, cause: Diagnostic) -> Self {
-        let nothing = Arc::new(Source::new(source.name(), ""));
-        let program = languages::parse(&nothing, options, &mut Diagnostics::new());
-        Self { source, program, diagnostics: vec![cause], options: options.clone() }
+        let (program, diagnostics) =
+            diagnose(&source, |diagnostics| languages::parse(&source, options, diagnostics));
+        let nothing = || Arc::new(Source::new(source.name(), ""));
+        let program =
+            program.unwrap_or_else(|| languages::parse(&nothing(), options, &mut Diagnostics::new()));
+        Self { source, program, diagnostics, options: options.clone() }
     }
 
     /// The source.

@@ -52,6 +52,7 @@
 //! them may change in any release.
 
 mod allowance;
+mod check;
 mod chunks;
 mod detect;
 mod dialects;
@@ -66,6 +67,7 @@ mod passes;
 mod styles;
 pub mod tools;
 
+pub use check::{Checked, check};
 pub use chunks::chunks;
 pub use dialects::{Dialects, LoadError};
 pub use document::{Document, PrintError};

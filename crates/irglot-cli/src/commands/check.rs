@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use irglot::{Document, Options, Source};
+use irglot::{Checked, Options, Source};
 use irglot_syntax::counted;
 use rayon::prelude::*;
 
@@ -96,10 +95,10 @@ fn check_input(
             check_source(source.part(chunk), &options, arguments, &mut findings);
         }
     } else {
-        let document = check_source(source, &options, arguments, &mut findings);
+        let checked = check_source(source, &options, arguments, &mut findings);
         if is_only_input {
             // The process is about to end, which frees a large module much faster.
-            std::mem::forget(document);
+            std::mem::forget(checked);
         }
     }
     Ok(Some(findings))
@@ -110,16 +109,16 @@ fn check_source(
     options: &Options,
     arguments: &Arguments,
     findings: &mut Findings,
-) -> Document {
-    let document = Document::parse(Arc::new(source), options);
+) -> Checked {
+    let checked = irglot::check(source, options);
     let diagnostics = if arguments.verify_diagnostics {
-        &expectations::unmet(document.source(), document.diagnostics())
+        &expectations::unmet(checked.source(), checked.diagnostics())
     } else {
-        document.diagnostics()
+        checked.diagnostics()
     };
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     findings.errors += errors;
     findings.warnings += diagnostics.len() - errors;
-    findings.text += &arguments.format.render(document.source(), diagnostics);
-    document
+    findings.text += &arguments.format.render(checked.source(), diagnostics);
+    checked
 }

@@ -275,11 +275,7 @@ impl Module {
             self.add_structure(id, new.regions, new.successors, new.is_opaque)
         };
 
-        let parent = &mut self.blocks[block.index()];
-        match parent.last.replace(id) {
-            Some(previous) => self.ops[previous.index()].next = Some(id),
-            None => parent.first = Some(id),
-        }
+        self.link_next_op(block);
         self.ops.push(OpData {
             name: new.name,
             properties: new.properties,
@@ -295,6 +291,17 @@ impl Module {
         });
         if let Some(location) = new.location {
             self.set_location(id, Some(location));
+        }
+        id
+    }
+
+    /// Makes the op that is added next the last of `block`.
+    #[inline(always)]
+    pub(super) fn link_next_op(&mut self, block: BlockId) -> OpId {
+        let (id, parent) = (OpId::from_index(self.ops.len()), &mut self.blocks[block.index()]);
+        match parent.last.replace(id) {
+            Some(previous) => self.ops[previous.index()].next = Some(id),
+            None => parent.first = Some(id),
         }
         id
     }

@@ -2,6 +2,7 @@
 
 mod block;
 mod build;
+mod dropping;
 mod op;
 mod splice;
 mod uses;
@@ -12,6 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use block::{Block, Region};
 pub use build::{NewArgument, NewOp};
+pub use dropping::Mark;
 use irglot_syntax::{Source, Span};
 pub use op::Op;
 pub use splice::Spliced;
@@ -46,10 +48,15 @@ pub struct Module {
     /// Sorted by value.
     argument_locations: Vec<(ValueId, AttrId)>,
     uses: OnceLock<uses::UseLists>,
+    /// For the owner of a region that has none, and for regions that were dropped.
+    asked_for_owner: dropping::Asked,
+    asked_for_dropped: dropping::Asked,
 }
 
-/// The structures that every module starts with.
-const SHARED_STRUCTURES: usize = 2;
+/// The structures that every module starts with: that of most ops, that of an opaque one, and that of one
+/// whose regions were dropped.
+const SHARED_STRUCTURES: usize = 3;
+const DROPPED_STRUCTURE: u32 = 2;
 
 /// Consecutive items of one of the module's arrays.
 #[derive(Clone, Copy, Default)]
@@ -159,13 +166,17 @@ impl Module {
             values: Vec::new(),
             operands: Vec::new(),
             operand_spans: Vec::new(),
-            structures: vec![Structure::default(), Structure { is_opaque: true, ..Structure::default() }],
+            structures: [false, true, false]
+                .map(|is_opaque| Structure { is_opaque, ..Structure::default() })
+                .into(),
             owned_regions: Vec::new(),
             successors: Vec::new(),
             later_blocks: vec![Vec::new()],
             op_locations: Vec::new(),
             argument_locations: Vec::new(),
             uses: OnceLock::new(),
+            asked_for_owner: dropping::Asked::default(),
+            asked_for_dropped: dropping::Asked::default(),
         };
         module.add_body();
         module
@@ -191,6 +202,7 @@ impl Module {
         self.later_blocks.truncate(1);
         self.op_locations.clear();
         self.argument_locations.clear();
+        self.asked_for_dropped = dropping::Asked::default();
         self.add_body();
     }
 

@@ -2,9 +2,11 @@
 
 use irglot_syntax::{Span, prefetch_ahead};
 
-use super::{OpData, Structure};
+use super::{OpData, SHARED_STRUCTURES, Structure};
 use crate::id::handle;
-use crate::{Attr, Block, Context, Dictionary, Module, NameId, OpId, Region, Value, ValueId, Values};
+use crate::{
+    Attr, Block, Context, Dictionary, Module, NameId, OpId, Region, RegionId, Value, ValueId, Values,
+};
 
 /// About as many ops as a small function has.
 const FUNCTION: usize = 128;
@@ -33,7 +35,7 @@ impl<'m> Op<'m> {
         prefetch_ahead(&module.ops, self.id.index() + FUNCTION);
         prefetch_ahead(&module.operands, data.operands.start as usize);
         prefetch_ahead(&module.values, data.results.start as usize);
-        if !self.is_plain() {
+        if data.structure as usize >= SHARED_STRUCTURES {
             prefetch_ahead(&module.structures, data.structure as usize);
             if let Some(region) = self.region(0) {
                 prefetch_ahead(&module.regions, region.id().index());
@@ -119,20 +121,24 @@ impl<'m> Op<'m> {
         self.results().get(index).expect("the op has a result at this index")
     }
 
+    #[inline(always)]
+    fn region_ids(self) -> &'m [RegionId] {
+        if self.has_dropped_regions() {
+            self.module.asked_for_dropped.note();
+        }
+        &self.module.owned_regions[self.structure().regions.range()]
+    }
+
     /// The regions.
     #[inline]
     pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'m>> + DoubleEndedIterator + Clone {
-        self.module.owned_regions[self.structure().regions.range()]
-            .iter()
-            .map(move |&id| self.module.region(id))
+        self.region_ids().iter().map(move |&id| self.module.region(id))
     }
 
     /// One region.
     #[inline]
     pub fn region(self, index: usize) -> Option<Region<'m>> {
-        self.module.owned_regions[self.structure().regions.range()]
-            .get(index)
-            .map(|&id| self.module.region(id))
+        self.region_ids().get(index).map(|&id| self.module.region(id))
     }
 
     /// The entry block of the first region.

@@ -1,10 +1,20 @@
-//! Checks the signatures of a large file's ops soon after they are read, while they and their types are
-//! still in the processor's cache.
+//! Checks a large file's ops soon after they are read, while they and their types are still in the processor's
+//! cache: the signatures of all, and for an [outline](crate::Outline) every rule of its functions.
 //!
 //! This only spares the verifier work. At the first doubt it stops, and leaves the rest to the verifier.
 
+use irglot_ir::BlockId;
+
 use super::Parser;
-use crate::verifier::BATCH;
+use crate::verifier::{self, BATCH};
+
+/// What a parser keeps of the IR.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keep {
+    All,
+    /// What the verifier has yet to look at.
+    Outline,
+}
 
 impl Parser<'_> {
     /// Starts to check the ops of a module that has none yet.
@@ -12,8 +22,12 @@ impl Parser<'_> {
         self.early_check.get_or_insert_default();
     }
 
+    /// Follows an op that the full parser has added to `block`, as it does each function.
     #[inline]
-    pub(super) fn check_early_if_due(&mut self) {
+    pub(super) fn check_early_if_due(&mut self, block: BlockId, has_regions: bool) {
+        if self.keep == Keep::Outline && has_regions {
+            self.drop_bodies_if_due(block);
+        }
         if self.module.op_count() - self.extras.checked_ops >= BATCH {
             self.check_early();
         }
@@ -34,6 +48,62 @@ impl Parser<'_> {
             self.early_check = None;
         }
         has_passed
+    }
+
+    #[inline(never)]
+    fn drop_bodies_if_due(&mut self, block: BlockId) {
+        let last = self.module.block(block).last_op();
+        if !last.is_some_and(|op| verifier::stands_alone(op, &self.definitions)) {
+            return;
+        }
+        match self.functions.filter(|mark| mark.block() == block) {
+            Some(mark) if self.module.op_count() - mark.first_op().index() < BATCH / 2 => return,
+            Some(_) => self.drop_bodies_in(block),
+            None => {}
+        }
+        self.start_run_of_functions(block);
+    }
+
+    pub(super) fn start_run_of_functions(&mut self, block: BlockId) {
+        self.functions = (self.keep == Keep::Outline).then(|| self.module.mark(block));
+    }
+
+    /// Ends the run of functions. If it is in `block`, which is being read, and all are valid, drops their bodies.
+    pub(super) fn drop_bodies_in(&mut self, block: BlockId) {
+        let Some(mark) = self.functions.take().filter(|mark| mark.block() == block) else { return };
+        let stand_alone =
+            self.module.ops_since(&mark).all(|op| verifier::stands_alone(op, &self.definitions));
+        if !stand_alone || self.module.op_count() == mark.first_op().index() || self.has_loose_ends() {
+            return;
+        }
+        if !self.check_early() {
+            return;
+        }
+        self.extras.has_only_backward_uses = true;
+        match self
+            .module
+            .look_early(|module| verifier::are_valid_alone(module, &self.extras, self.config, &mark))
+        {
+            Some(true) => {
+                self.module.drop_regions_since(&mark);
+                self.extras.spellings.truncate(mark.first_op().index());
+                self.extras.has_dropped_bodies = true;
+                self.note_all_checked();
+            }
+            Some(false) => {}
+            // Such a rule may take long, and would likely run again.
+            None => self.keep = Keep::All,
+        }
+    }
+
+    /// Whether anything that was read is settled only at the end of the file.
+    fn has_loose_ends(&self) -> bool {
+        !(self.recovery.forward_uses.is_empty()
+            && self.recovery.settled.is_empty()
+            && !self.reading.has_imports()
+            && self.aliases.of_ops.is_empty()
+            && self.aliases.stand_ins.is_empty()
+            && self.extras.first_opaque.is_none())
     }
 
     /// Notes that the signatures of all ops so far hold.

@@ -5,18 +5,20 @@ use std::sync::Arc;
 use irglot_ir::{Context, Location, Module, NewOp};
 use irglot_syntax::{Diagnostics, Source};
 
-use super::Parser;
 use super::attributes::attr_error;
+use super::{Keep, Parser};
 use crate::program::{Extras, Resource};
 use crate::{Config, Era, Result};
 
 pub(crate) fn parse_file(
+    keep: Keep,
     source: &Arc<Source>,
     context: &Arc<Context>,
     config: &Config,
     diagnostics: &mut Diagnostics,
 ) -> (Module, Extras) {
     let mut parser = Parser::new(source, context, config);
+    parser.keep = keep;
     parser.module.reserve_for_source();
     parser.extras.is_in_post_order = true;
     parser.enter_region(false);

@@ -43,6 +43,8 @@ pub(super) struct Fragment {
     has_hidden_alias_use: bool,
     /// Whether the signatures of all its ops hold.
     is_checked: bool,
+    /// Whether it has defined names in bodies that it has dropped.
+    has_dropped_names: bool,
 }
 
 /// The modules of fragments that were spliced in, whose memory serves again.
@@ -63,6 +65,10 @@ impl SpentModules {
 }
 
 impl Reading {
+    pub fn has_imports(&self) -> bool {
+        !self.imports.is_empty()
+    }
+
     /// In a fragment, a placeholder for a name that it has not defined.
     #[inline(never)]
     pub fn import(
@@ -96,12 +102,16 @@ impl<'c> Parser<'c> {
         self.start_early_check();
         self.resume_at(start);
         self.enter_region(false);
+        self.start_run_of_functions(body);
         while self.offset() < end
             && !matches!(self.peek(), b'}' | b'^' | b'#' | b'!' | b'{')
             && !self.diagnostics.has_errors()
             && !self.has_given_up()
         {
             self.op_or_recover(body);
+        }
+        if !self.recovery.has_given_up {
+            self.drop_bodies_in(body);
         }
         self.leave_region();
         let is_checked = !self.recovery.has_given_up && self.check_early();
@@ -127,6 +137,7 @@ impl<'c> Parser<'c> {
             stand_ins: std::mem::take(&mut self.aliases.stand_ins),
             has_hidden_alias_use: extras.has_hidden_alias_use,
             is_checked,
+            has_dropped_names: extras.has_dropped_bodies,
         };
         Some(fragment).filter(|fragment| is_sure && fragment.module.op_count() > 0)
     }
@@ -143,6 +154,7 @@ impl<'c> Parser<'c> {
         if has_other_dialect || self.depth >= DEPTH_OF_FRAGMENTS || !self.recovery.forward_uses.is_empty() {
             return None;
         }
+        self.drop_bodies_in(block);
         let import = |&(operand, placeholder): &(Operand, ValueId)| {
             self.scopes
                 .value_of(operand)
@@ -152,7 +164,9 @@ impl<'c> Parser<'c> {
         let is_named = |value: &Value<'_>| !value.span().is_empty() && value.block().is_some();
         let mut defined =
             (0..part.value_count()).map(|index| part.value(ValueId::from_index(index))).filter(is_named);
-        if !self.scopes.is_empty() && defined.any(|value| self.scopes.get(value.span()).is_some()) {
+        let mut may_clash =
+            || fragment.has_dropped_names || defined.any(|value| self.scopes.get(value.span()).is_some());
+        if !self.scopes.is_empty() && may_clash() {
             return None;
         }
 
@@ -173,6 +187,7 @@ impl<'c> Parser<'c> {
                 self.define_results(spliced.value(first.id()).index(), op.results().len());
             }
         }
+        self.start_run_of_functions(block);
         self.resume_at(fragment.end);
         self.spent_modules.give_back(fragment.module);
         Some(())

@@ -33,9 +33,10 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
+pub(crate) use early_check::Keep;
 pub(crate) use file::{parse_file, wrap_in_module};
 use foldhash::{HashMap, HashSet};
-use irglot_ir::{Attr, AttrId, Context, Module, NameId, Type, TypeId};
+use irglot_ir::{Attr, AttrId, Context, Mark, Module, NameId, Type, TypeId};
 use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
 pub use state::{NamedAttrs, OpState};
 pub(crate) use v2020::is_standard_op;
@@ -97,6 +98,9 @@ pub struct Parser<'c> {
     spent_modules: fragments::SpentModules,
     /// Absent while signatures are left to the verifier.
     early_check: Option<SignatureCheck>,
+    keep: Keep,
+    /// Where the run of functions starts whose bodies may be dropped next.
+    functions: Option<Mark>,
     /// States to reuse, so that an op needs no allocation.
     #[expect(clippy::vec_box, reason = "a state is large, and is moved for each op")]
     spare_states: Vec<Box<OpState<'c>>>,
@@ -153,6 +157,8 @@ impl<'c> Parser<'c> {
             reading: fragments::Reading::default(),
             spent_modules: fragments::SpentModules::default(),
             early_check: None,
+            keep: Keep::All,
+            functions: None,
             spare_states: Vec::new(),
             spare_builders: Vec::new(),
             excused_names: HashSet::default(),

@@ -74,9 +74,10 @@ impl<'c> Parser<'c> {
             self.recover(head.start, error);
             self.add_faulty_op(head.block, head.start, head.names, &mut state);
         }
+        let has_regions = !state.regions.is_empty();
         state.clear();
         self.spare_states.push(state);
-        self.check_early_if_due();
+        self.check_early_if_due(block, has_regions);
     }
 
     /// results ::= (result (`,` result)* `=`)?, where result ::= `%` suffix-id (`:` digit+)?

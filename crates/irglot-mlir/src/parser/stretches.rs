@@ -159,11 +159,11 @@ impl<'c> Parser<'c> {
             let planner = Arc::new(Mutex::new(planner));
             for thread in 1..threads {
                 let (context, aliases, planner) = (&context, self.aliases.clone(), Arc::clone(&planner));
-                let spent_modules = self.spent_modules.clone();
+                let (spent_modules, keep) = (self.spent_modules.clone(), self.keep);
                 let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
                     let mut parser = Parser::new(source, context, config);
                     (parser.aliases, parser.spellings) = (aliases, Spelling::share(thread, threads));
-                    parser.spent_modules = spent_modules;
+                    (parser.spent_modules, parser.keep) = (spent_modules, keep);
                     let claim = || planner.lock().ok()?.claim();
                     while let Some((stretch, sender)) = claim() {
                         let _ = sender.send(parser.fragments_in(stretch));

@@ -20,6 +20,7 @@ use irglot_syntax::{Code, Diagnostic};
 pub(crate) use parallel::verify;
 pub(crate) use signatures::{BATCH, SignatureCheck};
 pub use symbols::Lookup;
+pub(crate) use walk::{are_valid_alone, stands_alone};
 
 use crate::registry::{Definitions, Known};
 use crate::{Config, OpDefinition, OpTraits, Program, Registry, codes};

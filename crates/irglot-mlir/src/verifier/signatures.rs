@@ -48,7 +48,7 @@ impl SignatureCheck {
     fn collect(&mut self, module: &Module, extras: &Extras, ops: Range<usize>) {
         self.seen.forget_ops();
         for op in ops.map(|index| module.op(OpId::from_index(index))) {
-            if self.seen.insert(extras, op) {
+            if !op.has_dropped_regions() && self.seen.insert(extras, op) {
                 let name = op.name_id();
                 if self.by_name.len() <= name.index() {
                     self.by_name.resize_with(name.index() + 1, Vec::new);

@@ -103,8 +103,9 @@ impl<'m> Verifier<'m> {
     #[inline(never)]
     pub(super) fn check_symbol_traits(&self, op: Op<'m>, traits: OpTraits) -> Result {
         let error = |message| Err(op_error(codes::SYMBOL, op, message));
-        let has_one_block = op.regions().len() == 1 && op.regions().all(|region| region.block_count() == 1);
-        if traits.has(OpTraits::SYMBOL_TABLE) && !has_one_block {
+        let has_one_block =
+            || op.regions().len() == 1 && op.regions().all(|region| region.block_count() == 1);
+        if traits.has(OpTraits::SYMBOL_TABLE) && !has_one_block() {
             return error("is a symbol table, so it needs one region of one block");
         }
         let Some(name) = op.attr("sym_name").filter(|_| traits.has(OpTraits::SYMBOL)) else { return Ok(()) };
@@ -117,8 +118,17 @@ impl<'m> Verifier<'m> {
         {
             return error("needs \"public\", \"private\" or \"nested\" as its visibility");
         }
-        if op.parent().is_some_and(|parent| !self.may_have_trait(parent, OpTraits::SYMBOL_TABLE)) {
-            return error("defines a symbol, so its parent must be a symbol table");
+        Ok(())
+    }
+
+    pub(super) fn check_place_of_symbol(&self, op: Op<'m>) -> Result {
+        let is_outside_table = op.parent().is_some_and(|it| !self.may_have_trait(it, OpTraits::SYMBOL_TABLE));
+        if is_outside_table && op.attr("sym_name").is_some() {
+            return Err(op_error(
+                codes::SYMBOL,
+                op,
+                "defines a symbol, so its parent must be a symbol table",
+            ));
         }
         Ok(())
     }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use irglot_ir::{Op, Region};
+use irglot_ir::{Mark, Module, Op, Region};
 use irglot_syntax::{Diagnostic, Diagnostics, with_stack};
 
 use super::Verifier;
 use super::uses::Scopes;
 use crate::program::{Extras, Spelling};
-use crate::registry::Known;
+use crate::registry::{Definitions, Known};
 use crate::signature::Signatures;
-use crate::{OpTraits, Program, Result};
+use crate::{Config, OpTraits, Program, Result};
 
 const NESTINGS: usize = 1 << 10;
 
@@ -45,19 +45,10 @@ fn run(
     signatures: Option<Signatures>,
     share: Range<usize>,
 ) {
-    let verifier = Verifier::new(program);
-    let scopes = Scopes::new(&program.module, &program.extras);
-    let mut walk = Walk {
-        verifier: &verifier,
-        extras: &program.extras,
-        diagnostics,
-        signatures,
-        share,
-        scopes,
-        symbol_users: Vec::new(),
-        nestings: [None; _],
-    };
-    for op in program.module.body().ops() {
+    let (verifier, Program { module, extras, .. }) = (Verifier::new(program), program);
+    let scopes = Scopes::new(module, extras, None);
+    let mut walk = Walk { signatures, share, ..Walk::new(&verifier, extras, scopes, diagnostics) };
+    for op in module.body().ops() {
         walk.op(op);
     }
     // A symbol may be defined below its use, and must be valid before its users look at it.
@@ -66,6 +57,25 @@ fn run(
             walk.passes(op, definition.verify_symbol_uses(&verifier, op));
         }
     }
+}
+
+/// Whether an op is like a function: a symbol that no value enters or leaves.
+pub(crate) fn stands_alone(op: Op<'_>, definitions: &Definitions<'_>) -> bool {
+    let is_like_function = |Known { traits, .. }| {
+        traits.has(OpTraits::ISOLATED)
+            && traits.has(OpTraits::SYMBOL)
+            && !traits.has(OpTraits::SYMBOL_TABLE | OpTraits::TERMINATOR)
+    };
+    definitions.get(op.name_id()).is_some_and(is_like_function)
+        && op.operands().len() + op.results().len() + op.successors().len() == 0
+}
+
+/// Whether the ops since a mark use no symbol, and keep every rule but the one on where a symbol may stand. They
+/// must [stand alone](stands_alone), and all signatures must hold.
+pub(crate) fn are_valid_alone(module: &Module, extras: &Extras, config: &Config, mark: &Mark) -> bool {
+    let (verifier, mut diagnostics) = (Verifier::of(module.context(), config, false), Diagnostics::new());
+    let mut walk = Walk::new(&verifier, extras, Scopes::new(module, extras, Some(mark)), &mut diagnostics);
+    module.ops_since(mark).all(|op| walk.op(op) && walk.symbol_users.is_empty()) && !diagnostics.has_errors()
 }
 
 #[inline(never)]
@@ -78,7 +88,25 @@ fn verify_annotations<'m>(verifier: &Verifier<'m>, op: Op<'m>) -> Result {
     Ok(())
 }
 
-impl<'m> Walk<'_, 'm> {
+impl<'a, 'm> Walk<'a, 'm> {
+    fn new(
+        verifier: &'a Verifier<'m>,
+        extras: &'m Extras,
+        scopes: Scopes<'m>,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        Self {
+            verifier,
+            extras,
+            diagnostics,
+            signatures: None,
+            share: 0..usize::MAX,
+            scopes,
+            symbol_users: Vec::new(),
+            nestings: [None; _],
+        }
+    }
+
     #[inline]
     fn passes(&mut self, op: Op<'m>, check: Result) -> bool {
         check.map_err(|error| self.report(op, error)).is_ok()
@@ -122,6 +150,9 @@ impl<'m> Walk<'_, 'm> {
     #[inline(never)]
     fn op_in_full(&mut self, op: Op<'m>, known: Option<Known<'m>>) -> bool {
         let verifier = self.verifier;
+        if op.has_dropped_regions() {
+            return self.passes(op, verifier.check_place_of_symbol(op));
+        }
         let uses = self.scopes.check_operands(op);
         let before_regions = uses.and_then(|()| self.before_regions(op, known));
         if !self.passes(op, before_regions) {
@@ -174,6 +205,9 @@ impl<'m> Walk<'_, 'm> {
         }
         if traits.has(OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE) {
             verifier.check_symbol_traits(op, traits)?;
+        }
+        if traits.has(OpTraits::SYMBOL) && self.scopes.depth() > 0 {
+            verifier.check_place_of_symbol(op)?;
         }
         if op.successors().len() > 0 {
             verifier.check_successor_arguments(op, definition)?;
