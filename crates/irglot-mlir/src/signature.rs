@@ -7,7 +7,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use irglot_ir::{Op, OpId, Values};
 
-use crate::program::Extras;
+use crate::program::{Extras, Spelling};
 
 /// A set of signatures. The ops of one spelling are known to share theirs; any other op is compared.
 #[derive(Default)]
@@ -41,14 +41,24 @@ impl Signatures {
         check: impl FnOnce() -> Result<(), E>,
     ) -> Result<(), E> {
         let Some(spelling) = extras.spelling(op.id()) else { return self.once_by_parts(op, check) };
+        if !self.has(spelling) {
+            check()?;
+            self.add(spelling);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn has(&self, spelling: Spelling) -> bool {
+        self.has_spelling.get(spelling.index()).is_some_and(|&has| has)
+    }
+
+    #[inline]
+    pub fn add(&mut self, spelling: Spelling) {
         if self.has_spelling.len() <= spelling.index() {
             self.has_spelling.resize(2 * spelling.index(), false);
         }
-        if !self.has_spelling[spelling.index()] {
-            check()?;
-            self.has_spelling[spelling.index()] = true;
-        }
-        Ok(())
+        self.has_spelling[spelling.index()] = true;
     }
 
     #[inline(never)]

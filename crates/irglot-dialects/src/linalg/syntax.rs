@@ -13,7 +13,7 @@ use crate::common::iterators;
 const SEGMENTS: &str = "operandSegmentSizes";
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.ops_with("LinalgOp").syntax(parse_named, print_named);
+    hooks.ops_with("LinalgOp").syntax(parse_named, print_named).ignores_sizes();
     hooks.op("generic").syntax(parse_generic, print_generic);
     hooks.ops(&["map", "reduce"]).syntax(parse_with_payload, print_with_payload);
     hooks.ops(&["broadcast", "transpose"]).syntax(parse_copying, print_tail);

@@ -10,6 +10,7 @@ mod early_check;
 mod file;
 mod fragments;
 mod generic;
+mod likeness;
 mod literals;
 mod locations;
 mod opaque;
@@ -82,7 +83,7 @@ pub struct Parser<'c> {
 
     /// Counts readings that the text alone does not decide. Nothing is cached across one.
     context_uses: Cell<usize>,
-    types_by_spelling: Cache<TypeId>,
+    types_by_spelling: Cache<(TypeId, Option<likeness::Likeness>)>,
     dictionaries_by_spelling: Cache<(), (NameId, AttrId)>,
     names_by_spelling: Cache<NameId>,
     derived_attrs: HashMap<(&'c str, AttrId), Attr<'c>>,

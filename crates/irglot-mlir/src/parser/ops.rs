@@ -178,6 +178,10 @@ impl<'c> Parser<'c> {
                     .with_help("write it in the generic form, with its name in quotes"))
             }
             Some(Known { definition, traits, .. }) if !traits.has(OpTraits::OPAQUE_SYNTAX) => {
+                if traits.has(OpTraits::SYMBOL) {
+                    // Its line has a name that no other has.
+                    self.trace = Trace::of(None);
+                }
                 self.default_dialect = definition.default_dialect().unwrap_or_default();
                 definition.parse(self, state)
             }
@@ -309,7 +313,9 @@ impl<'c> Parser<'c> {
     }
 
     fn add_hidden(&mut self, block: BlockId, state: &mut OpState<'c>) -> Result<OpId> {
-        self.depends_on_context();
+        if self.trace.hidden_block != Some(block) {
+            self.depends_on_context();
+        }
         self.complete(state)?;
         Ok(self.add(Head { block, start: state.name_span.start(), names: &[] }, state, state.name_span, None))
     }

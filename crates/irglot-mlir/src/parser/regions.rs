@@ -280,9 +280,9 @@ impl<'c> Parser<'c> {
 
     /// Makes a region that the text does not show, with one block. Gives the block's arguments too.
     pub fn hidden_region(&mut self, argument_types: &[Type<'c>]) -> (RegionId, BlockId, Vec<ValueId>) {
-        self.depends_on_context();
         let region = self.module.add_region();
         let block = self.module.add_block(region);
+        self.trace.hidden_block = Some(block);
         let arguments = argument_types.iter().map(|ty| NewArgument::new(ty.id(), Span::default()));
         self.module.set_arguments(block, arguments);
         (region, block, self.module.block(block).arguments().map(|value| value.id()).collect())

@@ -1,15 +1,33 @@
 //! Tensor, memref and vector types.
 
 use irglot_ir::{Attr, AttrKind, DYNAMIC, Type, TypeKind};
-use irglot_syntax::{Span, counted};
+use irglot_syntax::{Span, counted, limits};
 use smallvec::SmallVec;
 
 use super::Parser;
 use super::literals::SMALL_DIGITS;
-use super::types::type_error;
+use super::types::{type_error, usual_scalar_type};
 use crate::{AttrRole, Result, TypeRole};
 
 type Shape = SmallVec<[i64; 8]>;
+
+/// Adds the leading dimensions of `text` that are written as tools write them: short, and without spaces. Gives
+/// their length.
+#[inline(always)]
+fn plain_dimensions(text: &[u8], shape: &mut Shape) -> usize {
+    let (mut end, mut size) = (0, 0);
+    for (at, &byte) in text.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' if at - end < SMALL_DIGITS => size = size * 10 + i64::from(byte - b'0'),
+            b'x' if at > end => {
+                shape.push(size);
+                (end, size) = (at + 1, 0);
+            }
+            _ => break,
+        }
+    }
+    end
+}
 
 impl<'c> Parser<'c> {
     /// dimension ::= digit+ | `?`
@@ -52,23 +70,34 @@ impl<'c> Parser<'c> {
         Ok(())
     }
 
-    /// Reads at once the leading dimensions that are written as tools write them: short, and without spaces.
     #[inline(never)]
     fn plain_dimensions_into(&mut self, shape: &mut Shape) {
-        let (mut end, mut size) = (0, 0);
-        for (at, &byte) in self.cursor.rest().iter().enumerate() {
-            match byte {
-                b'0'..=b'9' if at - end < SMALL_DIGITS => size = size * 10 + i64::from(byte - b'0'),
-                b'x' if at > end => {
-                    shape.push(size);
-                    (end, size) = (at + 1, 0);
-                }
-                _ => break,
-            }
+        let len = plain_dimensions(self.cursor.rest(), shape);
+        if len > 0 {
+            self.take(len);
         }
-        if end > 0 {
-            self.take(end);
+    }
+
+    /// simple-shaped-type ::= (`tensor` | `memref` | `vector`) `<` (digit+ `x`)* usual-scalar `>`
+    ///
+    /// Reads one at once if it is just the next `len` bytes. Most new types are such.
+    #[inline]
+    pub(super) fn simple_shaped_type(&mut self, len: usize) -> Option<Type<'c>> {
+        let (context, mut shape) = (self.context, Shape::new());
+        let (keyword, inside) = self.cursor.rest().split_first_chunk::<7>()?;
+        let shape_len = plain_dimensions(inside, &mut shape);
+        let (element_len, element) = usual_scalar_type(context, &inside[shape_len..])?;
+        if keyword.len() + shape_len + element_len + ">".len() != len || self.depth + 2 > limits::NESTING {
+            return None;
         }
+        let ty = match keyword {
+            b"tensor<" => context.tensor_type(&shape, element),
+            b"memref<" => context.memref_type(Some(&shape), element, None, None),
+            b"vector<" if !shape.contains(&0) => context.vector_type(&shape, &[], element),
+            _ => return None,
+        };
+        self.take(len);
+        Some(ty)
     }
 
     /// (dimension (`x` dimension)*)?, with no element type after it. `?` is [`DYNAMIC`].

@@ -1,10 +1,11 @@
 //! Builtin types other than the shaped ones, and lists of types.
 
-use irglot_ir::{Signedness, Type};
+use irglot_ir::{Context, Signedness, Type, TypeId};
 use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
 use super::Parser;
 use super::cache::{Key, likely_bracketed_len};
+use super::likeness::Likeness;
 use crate::lexical::{continues_bare_id, suffix_id_len, word_len};
 use crate::{Result, codes};
 
@@ -30,6 +31,23 @@ fn split_integer_type(word: &str) -> Option<(Signedness, &str)> {
 #[inline]
 pub(super) fn is_shaped_keyword(word: &[u8; 6]) -> bool {
     (word == b"tensor") | (word == b"memref") | (word == b"vector")
+}
+
+/// The length of one of the commonest scalar types, and the type, if `text` starts with one.
+#[inline(always)]
+pub(super) fn usual_scalar_type<'c>(context: &'c Context, text: &[u8]) -> Option<(usize, Type<'c>)> {
+    let text = text.first_chunk::<6>()?;
+    let (len, ty) = match text {
+        [b'f', b'3', b'2', ..] => (3, context.float_type(FloatFormat::F32)),
+        [b'f', b'1', b'6', ..] => (3, context.float_type(FloatFormat::F16)),
+        [b'f', b'6', b'4', ..] => (3, context.float_type(FloatFormat::F64)),
+        [b'b', b'f', b'1', b'6', ..] => (4, context.float_type(FloatFormat::BF16)),
+        [b'i', b'3', b'2', ..] => (3, context.integer_type(32)),
+        [b'i', b'6', b'4', ..] => (3, context.integer_type(64)),
+        [b'i', b'n', b'd', b'e', b'x', _] => (5, context.index_type()),
+        _ => return None,
+    };
+    (!continues_bare_id(text[len])).then_some((len, ty))
 }
 
 pub(super) fn starts_builtin_type(word: &str) -> bool {
@@ -62,18 +80,9 @@ impl<'c> Parser<'c> {
     /// Reads one of the types that a third of all are, which is quicker than to look it up.
     #[inline]
     fn usual_scalar_type(&mut self) -> Option<Type<'c>> {
-        let (context, text) = (self.context, self.cursor.rest().first_chunk::<6>()?);
-        let (len, ty) = match text {
-            [b'f', b'3', b'2', ..] => (3, context.float_type(FloatFormat::F32)),
-            [b'f', b'1', b'6', ..] => (3, context.float_type(FloatFormat::F16)),
-            [b'f', b'6', b'4', ..] => (3, context.float_type(FloatFormat::F64)),
-            [b'b', b'f', b'1', b'6', ..] => (4, context.float_type(FloatFormat::BF16)),
-            [b'i', b'3', b'2', ..] => (3, context.integer_type(32)),
-            [b'i', b'6', b'4', ..] => (3, context.integer_type(64)),
-            [b'i', b'n', b'd', b'e', b'x', _] => (5, context.index_type()),
-            _ => return None,
-        };
-        (!continues_bare_id(text[len])).then(|| self.take(len)).map(|_| ty)
+        let (len, ty) = usual_scalar_type(self.context, self.cursor.rest())?;
+        self.take(len);
+        Some(ty)
     }
 
     #[inline]
@@ -83,18 +92,44 @@ impl<'c> Parser<'c> {
             return self.new_type();
         };
         match self.types_by_spelling.find(key) {
-            Some((&id, _)) => {
+            Some((&(id, _), _)) => {
                 self.take(len);
                 Ok(self.context.ty(id))
             }
-            None => {
-                let (ty, is_reusable) = self.reusably(len, Self::new_type)?;
-                if is_reusable {
-                    self.types_by_spelling.insert(key, ty.id(), &[]);
-                }
-                Ok(ty)
-            }
+            None => self.type_with_new_spelling(len, key).map(|(ty, _)| ty),
         }
+    }
+
+    /// The shaped type that is written from `start` on, with its likeness and its end, if its text alone decides
+    /// it. The cursor may move.
+    #[inline(always)]
+    pub(super) fn shaped_type_at(&mut self, start: usize) -> Option<(TypeId, Likeness, usize)> {
+        let text = self.cursor.text().as_bytes().get(start..)?;
+        let len = likely_bracketed_len(text, b'<', b'>')?;
+        let key = Key::of(text, len)?;
+        let (id, likeness) = match self.types_by_spelling.find(key) {
+            Some((&known, _)) => known,
+            None => {
+                self.cursor.seek(start);
+                self.type_with_new_spelling(len, key).ok().map(|(ty, likeness)| (ty.id(), likeness))?
+            }
+        };
+        Some((id, likeness?, start + len))
+    }
+
+    /// Reads a type, and keeps it under `key` if it is just the next `len` bytes. Then it gives its likeness too.
+    #[inline(never)]
+    fn type_with_new_spelling(&mut self, len: usize, key: Key) -> Result<(Type<'c>, Option<Likeness>)> {
+        let (ty, is_reusable) = match self.simple_shaped_type(len) {
+            Some(ty) => (ty, true),
+            None => self.reusably(len, Self::new_type)?,
+        };
+        if !is_reusable {
+            return Ok((ty, None));
+        }
+        let likeness = Likeness::of(ty);
+        self.types_by_spelling.insert(key, (ty.id(), likeness), &[]);
+        Ok((ty, likeness))
     }
 
     #[inline(never)]

@@ -70,7 +70,7 @@ impl<'m> Verifier<'m> {
         self.config.doubts_unknown()
     }
 
-    #[inline]
+    #[inline(always)]
     fn known(&self, op: Op<'_>) -> Option<Known<'m>> {
         self.definitions.get(op.name_id()).filter(|_| !op.is_opaque())
     }

@@ -6,7 +6,7 @@ use irglot_ir::{Module, NameId, OpId};
 
 use super::Verifier;
 use crate::Config;
-use crate::program::Extras;
+use crate::program::{Extras, Spelling};
 use crate::signature::Signatures;
 
 /// Few enough ops for them and their types to stay in a cache.
@@ -44,11 +44,20 @@ impl SignatureCheck {
         })
     }
 
+    /// Lets a spelling pass if an `earlier` one has, whose rules say the same.
+    #[inline]
+    pub fn pass_like(&mut self, spelling: Spelling, earlier: Spelling) {
+        if self.seen.has(earlier) {
+            self.seen.add(spelling);
+        }
+    }
+
     /// Finds the ops with a new signature.
     fn collect(&mut self, module: &Module, extras: &Extras, ops: Range<usize>) {
         self.seen.forget_ops();
         for op in ops.map(|index| module.op(OpId::from_index(index))) {
-            if !op.has_dropped_regions() && self.seen.insert(extras, op) {
+            let is_seen = extras.spelling(op.id()).is_some_and(|spelling| self.seen.has(spelling));
+            if !is_seen && !op.has_dropped_regions() && self.seen.insert(extras, op) {
                 let name = op.name_id();
                 if self.by_name.len() <= name.index() {
                     self.by_name.resize_with(name.index() + 1, Vec::new);

@@ -22,6 +22,8 @@ struct Walk<'a, 'm> {
     signatures: Option<Signatures>,
     /// The ids of the ops to verify. Those around them are entered, and the others skipped.
     share: Range<usize>,
+    /// Whether the ops were read just now.
+    is_in_cache: bool,
     scopes: Scopes<'m>,
     symbol_users: Vec<Op<'m>>,
     /// The spellings of some recent ops and their parents.
@@ -75,6 +77,7 @@ pub(crate) fn stands_alone(op: Op<'_>, definitions: &Definitions<'_>) -> bool {
 pub(crate) fn are_valid_alone(module: &Module, extras: &Extras, config: &Config, mark: &Mark) -> bool {
     let (verifier, mut diagnostics) = (Verifier::of(module.context(), config, false), Diagnostics::new());
     let mut walk = Walk::new(&verifier, extras, Scopes::new(module, extras, Some(mark)), &mut diagnostics);
+    walk.is_in_cache = true;
     module.ops_since(mark).all(|op| walk.op(op) && walk.symbol_users.is_empty()) && !diagnostics.has_errors()
 }
 
@@ -101,6 +104,7 @@ impl<'a, 'm> Walk<'a, 'm> {
             diagnostics,
             signatures: None,
             share: 0..usize::MAX,
+            is_in_cache: false,
             scopes,
             symbol_users: Vec::new(),
             nestings: [None; _],
@@ -121,7 +125,9 @@ impl<'a, 'm> Walk<'a, 'm> {
     /// Verifies an op with all in it, and says whether it is valid.
     #[inline(always)]
     fn op(&mut self, op: Op<'m>) -> bool {
-        op.prefetch_later_ops();
+        if !self.is_in_cache {
+            op.prefetch_later_ops();
+        }
         let known = self.verifier.definitions.get(op.name_id());
         let traits = known.map_or(OpTraits::NONE, |known| known.traits);
         let has_other_rules = self.signatures.is_some()

@@ -17,6 +17,8 @@ type Buffer = [u8; LONGEST + 64];
 pub(super) struct LineKey {
     buffer: Box<Buffer>,
     len: usize,
+    /// Where the text starts.
+    pub start: usize,
     /// The last byte of the text.
     pub last: u8,
     /// Stands for the text and its surroundings.
@@ -33,6 +35,7 @@ impl Default for LineKey {
         Self {
             buffer: Box::new([0; _]),
             len: 0,
+            start: 0,
             last: 0,
             key: Key::default(),
             surroundings: Key::default(),
@@ -52,6 +55,19 @@ impl LineKey {
     #[inline]
     pub fn text(&self) -> &[u8] {
         &self.buffer[..self.len]
+    }
+
+    /// Where `part` of the line is in its [text](Self::text), unless it has a name. The line has no labels, and ends
+    /// at `end` of `source`.
+    #[inline(always)]
+    pub fn place_of(&self, part: Range<usize>, end: usize, source: &[u8]) -> Option<Range<usize>> {
+        let mut after = end - part.end;
+        for Operand { name, .. } in self.values.iter().rev().take_while(|it| it.name.end() > part.start) {
+            let number = source[name.end()..].strip_prefix(b"#").map_or(0, suffix_id_len);
+            after = after.checked_sub(name.len() - 1 + number).filter(|_| name.start() >= part.end)?;
+        }
+        let place_end = self.len.checked_sub(after)?;
+        Some(place_end.checked_sub(part.len())?..place_end)
     }
 
     /// Which cache the line belongs in: 1 if it ends like a type with parameters, and else 0.
@@ -99,7 +115,7 @@ impl LineKey {
         if matches!(spelling.last()?, b')' | ..=b' ') {
             spelling = without_location(spelling);
         }
-        (self.len, self.last) = (spelling.len(), *spelling.last()?);
+        (self.start, self.len, self.last) = (start, spelling.len(), *spelling.last()?);
         Some(start + at - (len - self.len))
     }
 

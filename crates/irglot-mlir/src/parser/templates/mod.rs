@@ -7,6 +7,7 @@
 //! template. A line that is new only in the sizes of its types gets its template from a [pattern](patterns).
 //! Whatever does not fit at once, be it an error or a forward use, is left to the full parser.
 
+mod hidden;
 mod key;
 mod patterns;
 mod remember;
@@ -15,6 +16,7 @@ use irglot_ir::{Attr, AttrId, BlockId, NameId, NewOp, OpId, RegionId, TypeId, Va
 use irglot_syntax::Span;
 use smallvec::SmallVec;
 
+use self::hidden::{Bodies, BodyId};
 use self::key::LineKey;
 use self::patterns::Patterns;
 pub(super) use self::remember::Trace;
@@ -35,6 +37,7 @@ pub(super) struct Templates<'c> {
     /// of their own, as they may be so many that they would crowd out all others.
     ops: [Cache<Template, Mention>; 2],
     pub patterns: Patterns,
+    bodies: Bodies,
     /// Properties with a greater id have not been met.
     newest_properties: Option<AttrId>,
     /// The values in the opening lines of the regions that are being read.
@@ -68,8 +71,8 @@ struct Template {
     spelling: Spelling,
     name: NameId,
     /// How far the op's name is from the last result's name, or from the op's start.
-    name_gap: u16,
-    name_len: u16,
+    name_gap: u8,
+    name_len: u8,
     /// How many of the text's values name results.
     result_names: u8,
     operand_count: u8,
@@ -79,6 +82,8 @@ struct Template {
     /// The regions after the written one, which the text leaves out.
     empty_regions: u8,
     ending: Ending,
+    /// The op's only region, if the text hides that.
+    body: Option<BodyId>,
     properties: Option<AttrId>,
     attributes: Option<AttrId>,
 }
@@ -189,9 +194,10 @@ impl<'c> Parser<'c> {
             .attributes(template.attributes)
             .location(location.map(Attr::id))
             .spans(Span::new(start, self.previous_end), name_span);
-        let has_structure = region.is_some() || !self.templates.line.labels.is_empty();
+        let has_structure =
+            region.is_some() || template.body.is_some() || !self.templates.line.labels.is_empty();
         if has_structure {
-            self.make_structure(region, template.ending, template.empty_regions, name_span)?;
+            self.make_structure(region, template.body, (template.ending, template.empty_regions), name_span)?;
         }
 
         let (Templates { operands, results, regions, successors, .. }, first_result) =
@@ -250,8 +256,8 @@ impl<'c> Parser<'c> {
     fn make_structure(
         &mut self,
         region: Option<RegionId>,
-        ending: Ending,
-        empty_regions: u8,
+        body: Option<BodyId>,
+        (ending, empty_regions): (Ending, u8),
         name: Span,
     ) -> Option<()> {
         self.templates.regions.clear();
@@ -260,6 +266,10 @@ impl<'c> Parser<'c> {
             self.end_region(region, ending, name).ok()?;
             self.templates.regions.push(region);
             (0..empty_regions).for_each(|_| self.templates.regions.push(self.module.add_region()));
+        }
+        if let Some(body) = body {
+            let region = self.templates.bodies.build(body, name, &mut self.module, &mut self.extras);
+            self.templates.regions.push(region);
         }
         for position in 0..self.templates.line.labels.len() {
             let block = self.block_named(self.templates.line.labels[position]);

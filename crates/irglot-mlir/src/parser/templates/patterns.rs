@@ -1,17 +1,17 @@
 //! Makes a line's template from that of a line which differs only in the sizes of its types.
 //!
-//! Kernels use the same few ops on ever new tensors and memrefs. The shaped types at the end of a line are
-//! its holes. If an op's parser has only passed them on to its operands and results, the op is a pattern
+//! Kernels use the same few ops on ever new tensors and memrefs. The shaped types after any braces and
+//! quotes are a line's holes. If an op's parser has only passed them on to its operands and results, the op is a pattern
 //! for every line whose holes have the same kinds, ranks and elements, and are equal in the same places.
 
-use irglot_ir::{Type, TypeId, TypeKind};
+use irglot_ir::{Type, TypeId};
 use irglot_syntax::run_length;
 
 use super::key::KeyBuilder;
 use super::{Line, Mention, Template, Templates};
 use crate::parser::cache::{Cache, Key};
 use crate::parser::types::is_shaped_keyword;
-use crate::{Era, Parser};
+use crate::{Era, OpTraits, Parser};
 
 const MOST_HOLES: usize = 16;
 
@@ -24,9 +24,11 @@ const MARK: u8 = 0xFF;
 #[derive(Default)]
 pub(in crate::parser) struct Patterns {
     cache: Cache<Template, Slot>,
-    /// The current line's key, with a description in place of each hole.
+    /// The current line's key, with a likeness in place of each hole.
     key: KeyBuilder,
     holes: Vec<Hole>,
+    /// Whether all holes have one type, and that is [ordinary](crate::parser::likeness::Likeness::is_ordinary).
+    has_one_ordinary_type: bool,
     /// The key of the op that is being read, while that may become a pattern.
     candidate: Option<Key>,
     /// A bit for each hole that the op's parser has yet to pass on.
@@ -46,20 +48,6 @@ struct Hole {
 struct Slot {
     mention: Mention,
     hole: Option<u8>,
-}
-
-/// All that the parsing of a pattern may depend on, if the type can be a hole.
-fn description(ty: Type<'_>, first_equal: usize) -> Option<[u8; 8]> {
-    let (kind, shape, element) = match ty.kind() {
-        TypeKind::Tensor { shape: Some(shape), element, .. } => (b't', shape, *element),
-        TypeKind::MemRef { shape: Some(shape), element, .. } => (b'm', shape, *element),
-        TypeKind::Vector { shape, element, .. } => (b'v', shape, *element),
-        _ => return None,
-    };
-    let [a, b, c, d] = (element.index() as u32).to_le_bytes();
-    // A shaped element could be taken for another hole.
-    let is_plain = !ty.context().ty(element).is_shaped() && !ty.has_unknown_part();
-    is_plain.then_some([MARK, kind, shape.len().try_into().ok()?, first_equal as u8, a, b, c, d])
 }
 
 impl Patterns {
@@ -139,11 +127,16 @@ impl<'c> Parser<'c> {
             mentions
                 .push(Mention { ty: hole.map_or(mention.ty, |hole| holes[usize::from(hole)].ty), ..mention });
         }
-        ops[line.class()].insert(
-            line.key,
-            Template { spelling: self.spellings.next()?, ..pattern },
-            mentions,
-        );
+        let spelling = self.spellings.next()?;
+        ops[line.class()].insert(line.key, Template { spelling, ..pattern }, mentions);
+        if let Some(check) = self.early_check.as_mut().filter(|_| patterns.has_one_ordinary_type)
+            && self
+                .definitions
+                .get(pattern.name)
+                .is_some_and(|it| it.traits.has(OpTraits::RULES_IGNORE_SIZES))
+        {
+            check.pass_like(spelling, pattern.spelling);
+        }
         Some(())
     }
 
@@ -153,41 +146,41 @@ impl<'c> Parser<'c> {
         if self.config.era != Era::Current || !written.labels.is_empty() {
             return None;
         }
-        // After its last name, a line's key is its text. What stands in braces or quotes is no hole.
-        let text = written.text();
-        let tail_len = text.len() - memchr::memrchr3(b'%', b'}', b'"', text).unwrap_or(0);
-        let (source, context_uses) = (self.cursor.text().as_bytes(), self.context_uses.get());
-        // Where the text at an offset is in the key.
-        let text_len = text.len();
-        let in_key = |offset: usize| text_len - (line.end - offset);
+        let source = self.cursor.text().as_bytes();
+        let mut at =
+            written.start + memchr::memrchr2(b'}', b'"', &source[written.start..line.end]).unwrap_or(0);
+        let mut copied = 0;
         patterns.key.clear();
         patterns.holes.clear();
+        patterns.has_one_ordinary_type = true;
 
-        let (mut at, mut copied) = (line.end - tail_len + 1, 0);
         while at < line.end {
             let bracket = at + run_length(&source[at..], |byte| (byte != b'<') & (byte != b'\n'));
             if bracket >= line.end {
                 break;
             }
             let start = bracket.saturating_sub(KEYWORD_LEN);
-            if start < at || !source[start..].first_chunk().is_some_and(is_shaped_keyword) {
+            // Anything else before the keyword could be a name that ends in it.
+            let starts_word = start > at && (source[start - 1] == b' ') | (source[start - 1] == b'(');
+            if !starts_word || !source[start..].first_chunk().is_some_and(is_shaped_keyword) {
                 at = bracket + 1;
                 continue;
             }
-            self.cursor.seek(start);
-            let ty = self.ty().ok()?;
-            at = Some(self.previous_end).filter(|&end| end <= line.end)?;
-            let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.templates;
-            let first_equal = holes.iter().take_while(|hole| hole.ty != ty.id()).count();
-            key.copy(written, copied..in_key(start))?;
-            key.push(description(ty, first_equal)?)?;
-            holes.push(Hole { start, ty: ty.id() });
-            copied = in_key(at);
+            let (ty, likeness, end) = self.shaped_type_at(start).filter(|&(.., end)| end <= line.end)?;
+            let Templates { line: written, patterns, .. } = &mut self.templates;
+            let in_key = written.place_of(start..end, line.end, source)?;
+            let first_equal = patterns.holes.iter().take_while(|hole| hole.ty != ty).count();
+            let [a, b, c, d] = likeness.to_bytes();
+            patterns.key.copy(written, copied..in_key.start)?;
+            patterns.key.push([MARK, first_equal as u8, a, b, c, d])?;
+            patterns.holes.push(Hole { start, ty });
+            patterns.has_one_ordinary_type &= first_equal == 0 && likeness.is_ordinary();
+            (at, copied) = (end, in_key.end);
         }
         let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.templates;
-        if !(1..=MOST_HOLES).contains(&holes.len()) || context_uses != self.context_uses.get() {
+        if !(1..=MOST_HOLES).contains(&holes.len()) {
             return None;
         }
-        key.copy(written, copied..text_len)
+        key.copy(written, copied..written.text().len())
     }
 }

@@ -2,10 +2,11 @@
 
 use std::iter::repeat_n;
 
-use irglot_ir::{Attr, OpId, RegionId, Type, TypeId};
+use irglot_ir::{Attr, BlockId, OpId, RegionId, Type, TypeId};
 use irglot_syntax::Span;
 use smallvec::SmallVec;
 
+use super::hidden::{Body, BodyId};
 use super::{Line, Mention, Opening, Template, Templates};
 use crate::parser::ops::Head;
 use crate::parser::regions::{Ending, Sight};
@@ -23,6 +24,8 @@ pub(in crate::parser) struct Trace<'c> {
     pub leans_on_dialect: bool,
     /// The region that the first line opens.
     region: Option<Box<TracedRegion<'c>>>,
+    /// The block of the latest region that it has made without any text.
+    pub hidden_block: Option<BlockId>,
 }
 
 struct TracedRegion<'c> {
@@ -135,7 +138,7 @@ impl<'c> Parser<'c> {
                 closing
             }
             // No other op was read since, so the key is still this line's.
-            None => Some(first_line).filter(|line| !line.opens_region && state.regions.is_empty()),
+            None => Some(first_line).filter(|line| !line.opens_region),
         };
         if last_line.is_some_and(|line| line.end == end) {
             self.remember_op(head, op, state, &trace);
@@ -178,6 +181,21 @@ impl<'c> Parser<'c> {
         self.read_closing_line(self.module.region(first).span().end() - 1, spelling)
     }
 
+    /// Keeps the hidden region that has `block`, if the op has no other.
+    #[inline(never)]
+    fn remember_body(&mut self, block: BlockId, state: &OpState<'c>) -> Option<BodyId> {
+        let block = self.module.block(block);
+        let body =
+            block.region().filter(|it| state.regions == [it.id()]).and(Body::of(block, state.name_span))?;
+        if body.types().any(|ty| self.context.ty(ty).has_unknown_part()) {
+            return None;
+        }
+        if body.types().any(|ty| self.context.ty(ty).is_shaped()) {
+            self.depends_on_sizes();
+        }
+        self.templates.bodies.id_of(body, &mut self.spellings)
+    }
+
     fn remember_op(
         &mut self,
         head: Head<'_>,
@@ -185,6 +203,11 @@ impl<'c> Parser<'c> {
         state: &OpState<'c>,
         trace: &Trace<'c>,
     ) -> Option<()> {
+        let body = match trace.hidden_block {
+            None if trace.region.is_some() || state.regions.is_empty() => None,
+            Some(block) if trace.region.is_none() => Some(self.remember_body(block, state)?),
+            _ => return None,
+        };
         // Each `^` of the text must be a successor, in order.
         let labels = &self.templates.line.labels;
         let is_successor = |(&label, &block)| self.mentioned_block(label) == Some(block);
@@ -225,6 +248,7 @@ impl<'c> Parser<'c> {
             needs_distinct_names: trace.has_compared_names,
             empty_regions: state.regions.len().saturating_sub(1).try_into().ok()?,
             ending: trace.region.as_ref().map_or(Ending::AsWritten, |region| region.ending),
+            body,
             properties: added.properties_attr().map(Attr::id),
             attributes: added.attributes_attr().map(Attr::id),
         };
