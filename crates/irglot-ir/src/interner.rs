@@ -9,7 +9,7 @@ use crate::members::Members;
 /// Finding a member takes no lock and writes nothing, so threads do not slow each other down.
 pub(crate) struct Interner<T> {
     members: Members<T>,
-    /// Each is twice the size of the one before. An outgrown one stays, as a thread may be reading it.
+    /// Each is four times the size of the one before. An outgrown one stays, as a thread may be reading it.
     tables: [OnceLock<Table>; GENERATIONS],
     newest: AtomicUsize,
     /// The hash of each member. It is locked while one is added.
@@ -17,7 +17,7 @@ pub(crate) struct Interner<T> {
 }
 
 const FIRST_SIZE: usize = 1 << 8;
-const GENERATIONS: usize = 25;
+const GENERATIONS: usize = 13;
 const SPINS: usize = 256;
 
 #[repr(align(128))]
@@ -104,7 +104,7 @@ impl<T> Interner<T> {
         free.store(table.entry(hash, index), Ordering::Release);
         if index >= table.0.len() / 4 * 3 {
             let next = self.newest.load(Ordering::Relaxed) + 1;
-            self.tables[next].get_or_init(|| Table::of(2 * table.0.len(), &hashes));
+            self.tables[next].get_or_init(|| Table::of(4 * table.0.len(), &hashes));
             self.newest.store(next, Ordering::Release);
         }
         index

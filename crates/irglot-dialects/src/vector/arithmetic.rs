@@ -10,7 +10,7 @@ use crate::common::iterators;
 use crate::common::shaped::{shape_of, show_sizes, verify_type};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.op("contract").syntax(parse_contract, print_contract).verify(verify_contract);
+    hooks.op("contract").syntax(parse_contract, print_contract).ignores_sizes().verify(verify_contract);
     hooks.op("outerproduct").syntax(parse_outer_product, print_outer_product).verify(verify_outer_product);
     hooks.op("reduction").verify(|op| {
         ensure!(op, shape_of(op.ty("vector")).len() <= 1, "reduces at most one dimension");

@@ -64,6 +64,7 @@ pub enum TypeKind {
 }
 
 impl TypeKind {
+    #[inline]
     pub(crate) fn for_each_part(&self, mut visit: impl FnMut(TypeOrAttr)) {
         let (types, more_types, attrs): (&[TypeId], &[TypeId], &[Option<AttrId>]) = match self {
             Self::Complex(element) | Self::Vector { element, .. } => (&[*element], &[], &[]),

@@ -16,7 +16,7 @@ pub(super) struct Aliases<'c> {
     numbered: Vec<Option<Entry>>,
     named: HashMap<&'c str, Entry>,
     /// The ops whose location is an alias, which is looked up once the whole file is read.
-    pub of_ops: Vec<(OpId, Span)>,
+    pub of_ops: Vec<(OpId, AliasUse)>,
     /// Every other use of a location before its definition, with the attribute that stands in for it.
     pub stand_ins: Vec<(AttrId, Span)>,
 }
@@ -26,6 +26,7 @@ enum Entry {
     Defined {
         value: AttrId,
         name: Span,
+        is_location: bool,
     },
     /// The definition has an error, which was reported.
     Faulty,
@@ -34,15 +35,31 @@ enum Entry {
 /// Greater numbers are hashed, so that `#loc4000000000` costs no memory.
 const MOST_NUMBERED: usize = 1 << 20;
 
+/// The name of an alias, read while its text is in the processor's cache.
+#[derive(Clone, Copy)]
+pub(super) struct AliasUse {
+    span: Span,
+    /// Its index among the numbered, or else [`MOST_NUMBERED`].
+    number: u32,
+}
+
+/// The number of an alias that `text` starts with, if it looks like a numbered one, and the length of that.
+#[inline]
+fn leading_number(text: &[u8]) -> Option<(usize, usize)> {
+    let (mut number, mut len) = (0, "#loc".len());
+    for digit in text.strip_prefix(b"#loc")?.iter().take_while(|byte| byte.is_ascii_digit()) {
+        (number, len) = (number * 10 + usize::from(digit - b'0'), len + 1);
+        // `#loc012` is another name than `#loc12`.
+        if !(1..MOST_NUMBERED).contains(&number) {
+            return None;
+        }
+    }
+    Some((number, len))
+}
+
 #[inline]
 fn number_of(name: &str) -> Option<usize> {
-    // `#loc012` is another name than `#loc12`.
-    let digits =
-        name.as_bytes().strip_prefix(b"#loc").filter(|it| matches!(it, [b'0'] | [b'1'..=b'9', ..]))?;
-    digits.iter().try_fold(0, |number, digit| {
-        let number = number * 10 + usize::from(digit.wrapping_sub(b'0'));
-        (digit.is_ascii_digit() && number < MOST_NUMBERED).then_some(number)
-    })
+    leading_number(name.as_bytes()).filter(|&(_, len)| len == name.len()).map(|(number, _)| number)
 }
 
 impl<'c> Aliases<'c> {
@@ -89,9 +106,11 @@ impl<'c> Parser<'c> {
             return Err(error.with_note(first, "first defined here"));
         }
         let value = self.alias_value(sigil, name_span);
-        let entry = value
-            .as_ref()
-            .map_or(Entry::Faulty, |value| Entry::Defined { value: value.id(), name: name_span });
+        let entry = value.as_ref().map_or(Entry::Faulty, |&value| Entry::Defined {
+            value: value.id(),
+            name: name_span,
+            is_location: self.is_location(value),
+        });
         self.aliases.insert(name, entry);
         let alias = Alias { name: name_span, span: self.span_from(name_span.start()), value: value?.id() };
         self.extras.aliases.push(alias);
@@ -140,14 +159,22 @@ impl<'c> Parser<'c> {
 
     /// Reads an op's `loc(#alias)` if just that is next, and gives the alias.
     #[inline]
-    pub(super) fn optional_op_location_alias(&mut self) -> Option<Span> {
-        let name = self.cursor.rest().strip_prefix(b"loc(#")?;
-        let len = suffix_id_len(name);
-        if len == 0 || name.get(len) != Some(&b')') || name[..len].contains(&b'.') {
+    pub(super) fn optional_op_location_alias(&mut self) -> Option<AliasUse> {
+        let name = self.cursor.rest().strip_prefix(b"loc(")?;
+        let (number, len) = match leading_number(name) {
+            Some((number, len)) if name.get(len) == Some(&b')') => (number, len),
+            _ => (MOST_NUMBERED, 1 + suffix_id_len(name.strip_prefix(b"#")?)),
+        };
+        if number == MOST_NUMBERED
+            && (len == 1 || name.get(len) != Some(&b')') || name[..len].contains(&b'.'))
+        {
             return None;
         }
-        let whole = self.take("loc(#)".len() + len);
-        Some(Span::new(whole.start() + "loc(".len(), whole.end() - 1))
+        let whole = self.take("loc()".len() + len);
+        Some(AliasUse {
+            span: Span::new(whole.start() + "loc(".len(), whole.end() - 1),
+            number: number as u32,
+        })
     }
 
     /// Reads an alias that is not defined yet, if one is next. Its text stands in for it until the end.
@@ -165,16 +192,17 @@ impl<'c> Parser<'c> {
 
     pub(super) fn resolve_location_aliases(&mut self) {
         let context = self.context;
-        let mut uses = std::mem::take(&mut self.aliases.of_ops);
-        uses.retain(|&(op, alias)| {
-            let location = self.aliased_location(alias);
-            self.module.set_location(op, location);
-            location.is_none()
-        });
-        let mut faults: Vec<Span> = uses.into_iter().map(|(_, alias)| alias).collect();
+        let mut faults = Vec::new();
+        for (op, AliasUse { span, number }) in std::mem::take(&mut self.aliases.of_ops) {
+            let entry = self.aliases.numbered.get(number as usize).copied();
+            match location_in(entry.unwrap_or_else(|| self.aliases.get(self.text(span)))) {
+                Some(location) => self.module.set_location(op, Some(location)),
+                None => faults.push(span),
+            }
+        }
         let mut meant = HashMap::default();
         for (stand_in, alias) in std::mem::take(&mut self.aliases.stand_ins) {
-            let location = self.aliased_location(alias);
+            let location = location_in(self.aliases.get(self.text(alias)));
             faults.extend(location.is_none().then_some(alias));
             meant.insert(stand_in, location.unwrap_or_else(|| context.location_attr(Location::Unknown).id()));
         }
@@ -194,12 +222,12 @@ impl<'c> Parser<'c> {
             }
         }
     }
+}
 
-    #[inline]
-    fn aliased_location(&self, alias: Span) -> Option<AttrId> {
-        match self.aliases.get(self.text(alias))? {
-            Entry::Defined { value, .. } if self.is_location(self.context.attr(value)) => Some(value),
-            _ => None,
-        }
+#[inline]
+fn location_in(entry: Option<Entry>) -> Option<AttrId> {
+    match entry? {
+        Entry::Defined { value, is_location: true, .. } => Some(value),
+        _ => None,
     }
 }

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use irglot_ir::{AttrId, BlockId, Module, OpId, TypeId, Value, ValueId};
 use irglot_syntax::{Span, limits};
 
+use super::aliases::AliasUse;
 use super::recovery::Recovery;
 use super::scopes::Scopes;
 use super::{Operand, Parser};
@@ -38,7 +39,7 @@ pub(super) struct Fragment {
     end: usize,
     reading: Reading,
     spellings: Vec<Option<Spelling>>,
-    aliased_locations: Vec<(OpId, Span)>,
+    aliased_locations: Vec<(OpId, AliasUse)>,
     stand_ins: Vec<(AttrId, Span)>,
     has_hidden_alias_use: bool,
     /// Whether the signatures of all its ops hold.

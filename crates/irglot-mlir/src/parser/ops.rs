@@ -4,6 +4,7 @@ use irglot_ir::{Attr, BlockId, NameId, NewOp, OpId, ValueId};
 use irglot_syntax::{Diagnostic, Span, Stage, counted};
 use smallvec::SmallVec;
 
+use super::aliases::AliasUse;
 use super::cache::Key;
 use super::opaque::UNKNOWN_DIALECT;
 use super::templates::{Line, Trace};
@@ -145,7 +146,7 @@ impl<'c> Parser<'c> {
 
     /// Reads any location after an op. An alias is given as it is written, and looked up at the end.
     #[inline]
-    pub(super) fn op_location(&mut self) -> Result<(Option<Span>, Option<Attr<'c>>)> {
+    pub(super) fn op_location(&mut self) -> Result<(Option<AliasUse>, Option<Attr<'c>>)> {
         // Most ops have none, which one byte shows more cheaply.
         if self.cursor.at("l") && self.cursor.at("loc") {
             self.written_op_location()
@@ -155,7 +156,7 @@ impl<'c> Parser<'c> {
     }
 
     #[inline(never)]
-    fn written_op_location(&mut self) -> Result<(Option<Span>, Option<Attr<'c>>)> {
+    fn written_op_location(&mut self) -> Result<(Option<AliasUse>, Option<Attr<'c>>)> {
         match self.optional_op_location_alias() {
             Some(alias) => Ok((Some(alias), None)),
             None => Ok((None, self.optional_location()?)),

@@ -42,9 +42,17 @@ impl<'c> Parser<'c> {
         self.resume_at_line_end(offset);
     }
 
-    /// [`resume_at`](Self::resume_at), for where a line is likely to end.
+    /// [`resume_at`](Self::resume_at), for where a line ends or has its location.
+    #[inline(always)]
+    pub(super) fn resume_after_line(&mut self, offset: usize) {
+        match self.cursor.text().as_bytes().get(offset) {
+            Some(b' ') => self.resume_at(offset),
+            _ => self.resume_at_line_end(offset),
+        }
+    }
+
     #[inline(never)]
-    pub(super) fn resume_at_line_end(&mut self, offset: usize) {
+    fn resume_at_line_end(&mut self, offset: usize) {
         let ahead = self.cursor.text().as_bytes().get(offset..).and_then(<[u8]>::first_chunk::<34>);
         if let Some([b'\n', line @ ..]) = ahead
             && let [low, high] = line.as_chunks().0

@@ -1,7 +1,7 @@
 //! Symbols and their tables.
 
-use foldhash::HashMap;
-use irglot_ir::{Attr, Op};
+use foldhash::{HashMap, HashMapExt};
+use irglot_ir::{Attr, Dictionary, Op};
 use irglot_syntax::Diagnostic;
 
 use super::{Verifier, op_error};
@@ -22,7 +22,7 @@ pub enum Lookup<'m> {
 
 pub(super) struct Table<'m> {
     /// The first op with each name.
-    symbols: HashMap<&'m str, Op<'m>>,
+    symbols: HashMap<&'m [u8], Op<'m>>,
     /// The later ones, each after the first with its name.
     redefinitions: Vec<(Op<'m>, Op<'m>)>,
     has_opaque_op: bool,
@@ -32,21 +32,33 @@ fn members(table: Op<'_>) -> impl Iterator<Item = Op<'_>> {
     table.body().into_iter().flat_map(|body| body.ops())
 }
 
+impl<'m> Table<'m> {
+    /// Each step is a short loop of its own, so that the processor waits for the memory of many ops at once.
+    fn of(owner: Op<'m>) -> Self {
+        let (context, mut has_opaque_op) = (owner.context(), false);
+        let key = context.name_id("sym_name");
+        let value_in = |entries: Dictionary<'m>| entries.ids().iter().find(|(name, _)| *name == key);
+        let mut attrs = Vec::new();
+        for op in members(owner) {
+            has_opaque_op |= op.is_opaque();
+            let entry = value_in(op.properties()).or_else(|| value_in(op.attributes()));
+            attrs.extend(entry.filter(|_| !op.is_opaque()).map(|&(_, value)| (context.attr(value), op)));
+        }
+        let names: Vec<_> = attrs.into_iter().filter_map(|(attr, op)| Some((attr.as_bytes()?, op))).collect();
+        let mut table =
+            Self { symbols: HashMap::with_capacity(names.len()), redefinitions: Vec::new(), has_opaque_op };
+        for (name, op) in names {
+            let first = *table.symbols.entry(name).or_insert(op);
+            table.redefinitions.extend((first != op).then_some((first, op)));
+        }
+        table
+    }
+}
+
 impl<'m> Verifier<'m> {
     fn with_table<T>(&self, owner: Op<'m>, read: impl FnOnce(&Table<'m>) -> T) -> T {
         let mut tables = self.symbol_tables.borrow_mut();
-        read(tables.entry(owner.id()).or_insert_with(|| {
-            let mut table =
-                Table { symbols: HashMap::default(), redefinitions: Vec::new(), has_opaque_op: false };
-            for op in members(owner) {
-                table.has_opaque_op |= op.is_opaque();
-                if let Some(name) = op.symbol_name().filter(|_| !op.is_opaque()) {
-                    let first = *table.symbols.entry(name).or_insert(op);
-                    table.redefinitions.extend((first != op).then_some((first, op)));
-                }
-            }
-            table
-        }))
+        read(tables.entry(owner.id()).or_insert_with(|| Table::of(owner)))
     }
 
     /// Looks up a symbol reference from the nearest symbol table that is, or holds, `from`.
@@ -71,7 +83,7 @@ impl<'m> Verifier<'m> {
                 return Lookup::Missing;
             }
             found = match self
-                .with_table(found, |table| (table.symbols.get(name).copied(), table.has_opaque_op))
+                .with_table(found, |table| (table.symbols.get(name.as_bytes()).copied(), table.has_opaque_op))
             {
                 (Some(op), _) if !self.faulty.borrow().contains(&op.id()) => op,
                 (None, false) => return Lookup::Missing,
@@ -136,7 +148,8 @@ impl<'m> Verifier<'m> {
     #[inline(never)]
     pub(super) fn redefined_symbols(&self, table: Op<'m>) -> Vec<Diagnostic> {
         let error = |&(first, op): &(Op<'m>, Op<'m>)| {
-            let message = format!("`@{}` is defined twice", op.symbol_name().unwrap_or_default());
+            let name = op.attr("sym_name").and_then(Attr::as_bytes).unwrap_or_default();
+            let message = format!("`@{}` is defined twice", String::from_utf8_lossy(name));
             Diagnostic::verify(codes::REDEFINED, op.name_span(), message)
                 .with_note(first.name_span(), "first defined here")
         };

@@ -190,11 +190,12 @@ fn result_number(text: &[u8]) -> Option<(u32, usize)> {
 #[inline(never)]
 fn without_location(line: &[u8]) -> &[u8] {
     let line = line.trim_ascii_end();
-    if line.last() != Some(&b')') {
-        return line;
-    }
-    let mut depth = 0;
-    let stop = line.iter().rposition(|&byte| {
+    let Some(inside) = line.strip_suffix(b")") else { return line };
+    // Most locations are a short alias.
+    let is_stop = |byte| (byte == b'(') | (byte == b')') | (byte == b'%') | (byte == b'^');
+    let plain = inside.last_chunk().map_or(0, |chunk| marks(chunk, is_stop).leading_zeros() as usize);
+    let mut depth = 1;
+    let stop = inside[..inside.len() - plain].iter().rposition(|&byte| {
         depth += i32::from(byte == b')') - i32::from(byte == b'(');
         depth == 0 || byte == b'%' || byte == b'^'
     });

@@ -105,7 +105,7 @@ impl<'c> Parser<'c> {
         self.templates.patterns.abandon();
         let end = self.templates.line.read(self.cursor.text().as_bytes(), start)?;
         let opens_region = self.templates.line.last == b'{';
-        self.resume_at_line_end(end);
+        self.resume_after_line(end);
         self.templates.line.finish(setting, self.cursor.rest())?;
         Some(Line { end, opens_region })
     }
