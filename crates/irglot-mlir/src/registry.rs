@@ -1,6 +1,6 @@
 //! The dialects that are known.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::sync::Arc;
 
@@ -71,19 +71,25 @@ pub(crate) struct Known<'r> {
 pub(crate) struct Definitions<'r> {
     registry: &'r Registry,
     context: &'r Context,
-    by_name: RefCell<Vec<Answer<'r>>>,
+    /// The latest answer for each remainder of a name's index. Most names are not those of ops, so a table of
+    /// them all would be large.
+    recent: Box<[Cell<Answer<'r>>; RECENT]>,
+    all: RefCell<HashMap<NameId, Answer<'r>>>,
 }
+
+const RECENT: usize = 512;
 
 #[derive(Clone, Copy, Default)]
 struct Answer<'r> {
+    name: Option<NameId>,
     definition: Option<&'r dyn OpDefinition>,
     traits: OpTraits,
-    is_given: bool,
 }
 
 impl<'r> Definitions<'r> {
     pub fn new(registry: &'r Registry, context: &'r Context) -> Self {
-        Self { registry, context, by_name: RefCell::default() }
+        let recent = Box::new(std::array::from_fn(|_| Cell::default()));
+        Self { registry, context, recent, all: RefCell::default() }
     }
 
     pub fn registry(&self) -> &'r Registry {
@@ -92,25 +98,23 @@ impl<'r> Definitions<'r> {
 
     #[inline(always)]
     pub fn get(&self, name: NameId) -> Option<Known<'r>> {
-        loop {
-            if let Some(&Answer { definition, traits, is_given: true }) =
-                self.by_name.borrow().get(name.index())
-            {
-                return Some(Known { definition: definition?, traits });
-            }
-            self.ask(name);
+        let slot = &self.recent[name.index() % RECENT];
+        if slot.get().name != Some(name) {
+            self.ask(name, slot);
         }
+        Some(Known { definition: slot.get().definition?, traits: slot.get().traits })
     }
 
     #[cold]
     #[inline(never)]
-    fn ask(&self, name: NameId) {
-        let definition = self.registry.op(self.context.name(name));
-        let traits = definition.map_or(OpTraits::NONE, OpDefinition::traits);
-        let mut by_name = self.by_name.borrow_mut();
-        if by_name.len() <= name.index() {
-            by_name.resize(name.index() + 1, Answer::default());
-        }
-        by_name[name.index()] = Answer { definition, traits, is_given: true };
+    fn ask(&self, name: NameId, slot: &Cell<Answer<'r>>) {
+        slot.set(*self.all.borrow_mut().entry(name).or_insert_with(|| {
+            let definition = self.registry.op(self.context.name(name));
+            Answer {
+                name: Some(name),
+                definition,
+                traits: definition.map_or(OpTraits::NONE, OpDefinition::traits),
+            }
+        }));
     }
 }

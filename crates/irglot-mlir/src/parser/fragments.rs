@@ -97,7 +97,7 @@ impl<'c> Parser<'c> {
     /// Reads the ops that start in `range`, unless their block ends before.
     pub(super) fn fragment(&mut self, Range { start, end }: Range<usize>) -> Option<Fragment> {
         self.reading = Reading { is_fragment: true, ..Reading::default() };
-        self.module.reserve_for_text(end - start);
+        self.scopes.forget_names();
         let body = self.module.body().id();
         (self.depth, self.default_dialect) = (DEPTH_OF_FRAGMENTS, ASSUMED_DIALECT);
         self.start_early_check();

@@ -98,7 +98,7 @@ pub struct Parser<'c> {
     reading: fragments::Reading,
     spent_modules: fragments::SpentModules,
     /// Absent while signatures are left to the verifier.
-    early_check: Option<SignatureCheck>,
+    early_check: Option<Box<SignatureCheck>>,
     keep: Keep,
     /// Where the run of functions starts whose bodies may be dropped next.
     functions: Option<Mark>,

@@ -126,6 +126,12 @@ impl<'c> Scopes<'c> {
         }
     }
 
+    /// While no region is open, keeps the tables of names from growing.
+    pub fn forget_names(&mut self) {
+        self.short.clear();
+        self.long.clear();
+    }
+
     /// Whether no name is bound.
     pub fn is_empty(&self) -> bool {
         !self.current.has_names

@@ -185,6 +185,8 @@ impl<'c> Parser<'c> {
         self.pending.next_stop = stretch.end + STRETCH;
         let (mut fragments, mut start) = (Vec::new(), stretch.start);
         for _ in 0..MOST_FRAGMENTS_IN_STRETCH {
+            // Always the same, or a module that serves again would be moved.
+            self.module.reserve_for_text(STRETCH);
             fragments.extend(self.fragment(start..stretch.end));
             match op_line(self.cursor.text(), self.offset()..stretch.end, 0) {
                 Some((_, next)) if next < stretch.end => start = next,

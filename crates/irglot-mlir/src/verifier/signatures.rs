@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use irglot_ir::{Module, NameId, OpId};
+use irglot_ir::{Module, OpId};
 
 use super::Verifier;
+use super::passed::Passed;
 use crate::Config;
 use crate::program::{Extras, Spelling};
 use crate::signature::Signatures;
@@ -13,12 +14,20 @@ use crate::signature::Signatures;
 pub(crate) const BATCH: usize = 4096;
 
 /// Remembers the spellings that have passed, so it is of no use after one has failed.
-#[derive(Default)]
 pub(crate) struct SignatureCheck {
     seen: Signatures,
-    /// The ops of a batch that are to be checked, by the index of their name, and the names that have any.
-    by_name: Vec<Vec<OpId>>,
-    names: Vec<NameId>,
+    passed: Passed,
+    /// The ops of a batch that are to be checked, by the remainder of their name's index. A processor runs the same
+    /// rules again much faster than others.
+    by_name: [Vec<OpId>; GROUPS],
+}
+
+const GROUPS: usize = 128;
+
+impl Default for SignatureCheck {
+    fn default() -> Self {
+        Self { seen: Signatures::default(), passed: Passed::default(), by_name: [const { Vec::new() }; _] }
+    }
 }
 
 impl SignatureCheck {
@@ -31,17 +40,15 @@ impl SignatureCheck {
         ops: Range<usize>,
         has_unknown_value: bool,
     ) -> bool {
-        let verifier = Verifier::of(module.context(), config, has_unknown_value);
-        ops.clone().step_by(2 * BATCH).all(|start| {
+        let mut verifier = Verifier::of(module.context(), config, has_unknown_value);
+        std::mem::swap(&mut verifier.passed, &mut self.passed);
+        let holds = |op| verifier.definition(op).is_none_or(|it| it.verify_signature(&verifier, op).is_ok());
+        let all_hold = ops.clone().step_by(2 * BATCH).all(|start| {
             self.collect(module, extras, start..ops.end.min(start + 2 * BATCH));
-            // A processor runs the same rules again much faster than others.
-            self.names.drain(..).all(|name| {
-                let mut ops = self.by_name[name.index()].drain(..).map(|op| module.op(op));
-                config.registry.op(module.context().name(name)).is_none_or(|definition| {
-                    ops.all(|op| op.is_opaque() || definition.verify_signature(&verifier, op).is_ok())
-                })
-            })
-        })
+            self.by_name.iter_mut().all(|group| group.drain(..).all(|op| holds(module.op(op))))
+        });
+        self.passed = verifier.passed;
+        all_hold
     }
 
     /// Lets a spelling pass if an `earlier` one has, whose rules say the same.
@@ -58,13 +65,7 @@ impl SignatureCheck {
         for op in ops.map(|index| module.op(OpId::from_index(index))) {
             let is_seen = extras.spelling(op.id()).is_some_and(|spelling| self.seen.has(spelling));
             if !is_seen && !op.has_dropped_regions() && self.seen.insert(extras, op) {
-                let name = op.name_id();
-                if self.by_name.len() <= name.index() {
-                    self.by_name.resize_with(name.index() + 1, Vec::new);
-                }
-                let namesakes = &mut self.by_name[name.index()];
-                self.names.extend(namesakes.is_empty().then_some(name));
-                namesakes.push(op.id());
+                self.by_name[op.name_id().index() % GROUPS].push(op.id());
             }
         }
     }
