@@ -210,7 +210,7 @@ impl Context {
     #[inline(never)]
     fn new_dictionary(&self, hash: u64, entries: &[(NameId, AttrId)]) -> Attr<'_> {
         let mut sorted = SmallVec::<[_; 8]>::from_slice(entries);
-        if sorted.len() > 1 {
+        if !sorted.is_sorted_by(|&(one, _), &(other, _)| self.name(one) < self.name(other)) {
             sorted.reverse();
             sorted.sort_by_key(|&(name, _)| self.name(name));
             sorted.dedup_by_key(|&mut (name, _)| name);

@@ -120,5 +120,5 @@ fn verify_basis(op: &OpView<'_>) -> Result {
     let (basis, indices) = (op.i64s("static_basis").len(), op.values("multi_index").len());
     let fits = indices == basis || indices == basis + 1;
     ensure!(op, fits, "has a basis of {basis}, so it needs {basis} or {} indices, not {indices}", basis + 1);
-    index_list::verify(op, "dynamic_basis", "static_basis", None)
+    index_list::verify(op, "dynamic_basis", "static_basis", None).map(drop)
 }

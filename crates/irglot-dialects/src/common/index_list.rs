@@ -49,6 +49,7 @@ pub fn parse<'c>(
     style: Style,
 ) -> Result<IndexList> {
     let (mut entries, mut scalable) = (SmallVec::<[i64; 8]>::new(), Vec::new());
+    let start = parser.offset();
     if style.has_types {
         op.add_types(operands, []);
     }
@@ -71,7 +72,7 @@ pub fn parse<'c>(
         }
         Ok(())
     })?;
-    op.set(constants, op.context().dense_array_attr(64, &entries));
+    op.set_list(parser, constants, start, &entries);
     Ok(IndexList { len: entries.len(), scalable })
 }
 
@@ -97,10 +98,16 @@ pub fn print<'p, 'm>(
     printer.write(style.brackets.1)
 }
 
-/// Checks that a list has `length` entries, if that is given, and a value for each dynamic one.
+/// Checks that a list has `length` entries, if that is given, and a value for each dynamic one. Gives the entries.
 #[inline(always)]
-pub fn verify(op: &OpView<'_>, operands: &str, constants: &str, length: Option<usize>) -> Result {
-    verify_entries(op, constants, op.i64s(constants), op.values(operands).len(), length)
+pub fn verify<'m>(
+    op: &OpView<'m>,
+    operands: &str,
+    constants: &str,
+    length: Option<usize>,
+) -> Result<&'m [i64]> {
+    let entries = op.i64s(constants);
+    verify_entries(op, constants, entries, op.values(operands).len(), length).map(|()| entries)
 }
 
 fn verify_entries(

@@ -7,23 +7,22 @@ use irglot_mlir::engine::{OpView, ensure};
 use super::index_list;
 use super::shaped::{shape_of, show_sizes, verify_same_element};
 
-/// Checks that there are this many offsets, and `rank` sizes and strides.
-pub fn verify_lists(op: &OpView<'_>, offset_count: usize, rank: usize) -> Result {
-    index_list::verify(op, "offsets", "static_offsets", Some(offset_count))?;
-    index_list::verify(op, "sizes", "static_sizes", Some(rank))?;
-    index_list::verify(op, "strides", "static_strides", Some(rank))?;
-    for (noun, list) in [("offsets", op.i64s("static_offsets")), ("sizes", op.i64s("static_sizes"))] {
+/// Checks that there are this many offsets, and `rank` sizes and strides. Gives the three lists.
+pub fn verify_lists<'m>(op: &OpView<'m>, offset_count: usize, rank: usize) -> Result<[&'m [i64]; 3]> {
+    let offsets = index_list::verify(op, "offsets", "static_offsets", Some(offset_count))?;
+    let sizes = index_list::verify(op, "sizes", "static_sizes", Some(rank))?;
+    let strides = index_list::verify(op, "strides", "static_strides", Some(rank))?;
+    for (noun, list) in [("offsets", offsets), ("sizes", sizes)] {
         let is_valid = list.iter().all(|&entry| entry >= 0 || entry == DYNAMIC);
         ensure!(op, is_valid, "cannot have negative {noun}");
     }
-    Ok(())
+    Ok([offsets, sizes, strides])
 }
 
 /// Checks that the op picks a `part` that lies within `whole`.
 pub fn verify(op: &OpView<'_>, whole: Type<'_>, part: Type<'_>) -> Result {
     let shape = shape_of(whole);
-    verify_lists(op, shape.len(), shape.len())?;
-    let sizes = op.i64s("static_sizes");
+    let [offsets, sizes, strides] = verify_lists(op, shape.len(), shape.len())?;
     ensure!(
         op,
         drops_only_ones(sizes, shape_of(part)),
@@ -32,7 +31,7 @@ pub fn verify(op: &OpView<'_>, whole: Type<'_>, part: Type<'_>) -> Result {
         op.show(part)
     );
     verify_same_element(op, whole, part)?;
-    let ranges = op.i64s("static_offsets").iter().zip(sizes).zip(op.i64s("static_strides"));
+    let ranges = offsets.iter().zip(sizes).zip(strides);
     for (axis, (&bound, ((&offset, &size), &stride))) in shape.iter().zip(ranges).enumerate() {
         if bound == DYNAMIC || offset == DYNAMIC {
             continue;

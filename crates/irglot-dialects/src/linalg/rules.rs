@@ -6,7 +6,7 @@ use irglot_mlir::{Result, Verifier};
 use irglot_syntax::counted;
 use smallvec::{SmallVec, smallvec};
 
-use super::{MEMOIZED_MAPS, indexed_shape, maps, scalar_of, split_operands};
+use super::{MEMOIZED_MAPS, indexed_shape, maps, mnemonic, named, scalar_of, split_operands};
 use crate::common::shaped::{is_permutation, shape_of, show_sizes, verify_type};
 use crate::common::verify_types;
 
@@ -92,17 +92,18 @@ fn verify_contraction(op: &OpView<'_>) -> Result {
 
 /// The maps of a matrix product may transpose or broadcast its inputs, and no more.
 fn verify_matmul(op: &OpView<'_>) -> Result {
-    let picked = |map: &AffineMap| map.results().iter().filter_map(AffineExpr::as_dimension).collect();
-    let is_batched = op.name() != "linalg.matmul";
-    for (index, (map, usual)) in maps::of(op).iter().zip(maps::implied(op)).enumerate() {
-        let loops = usual.dimension_count();
+    let Some((letters, usual)) = named::layout(mnemonic(op.name())) else { return Ok(()) };
+    let (loops, is_batched) = (letters.len(), op.name() != "linalg.matmul");
+    for (index, (map, usual)) in maps::of(op).iter().zip(usual).enumerate() {
         ensure!(op, map.dimension_count() == loops, "needs maps of {loops} dimensions");
-        let (axes, usual): (Vec<usize>, Vec<usize>) = (picked(map), picked(&usual));
+        let axes: PerLoop<usize> = map.results().iter().filter_map(AffineExpr::as_dimension).collect();
+        let usual: PerLoop<usize> =
+            usual.bytes().filter_map(|it| letters.bytes().position(|own| own == it)).collect();
         let is_allowed = match index {
             2 => !is_batched || axes == usual,
             _ if !axes.iter().all(|axis| usual.contains(axis)) => false,
             _ if axes.len() == usual.len() => !is_batched || axes[0] == 0,
-            _ => axes == [loops - 1] || is_batched && matches!(axes[..], [0 | 1, 3] | [3, 2]),
+            _ => axes[..] == [loops - 1] || is_batched && matches!(axes[..], [0 | 1, 3] | [3, 2]),
         };
         ensure!(op, is_allowed, "has a map for operand {index} that does not fit a matrix product");
     }

@@ -35,7 +35,7 @@ pub(super) fn literal_error(span: Span, message: impl Into<String>) -> Diagnosti
 
 /// The length and the value of the plain decimal integer that `text` starts with, if it is small.
 #[inline]
-fn small_integer(text: &[u8]) -> Option<(usize, i64)> {
+pub(super) fn small_integer(text: &[u8]) -> Option<(usize, i64)> {
     let mut value = 0;
     for (len, &byte) in text.iter().enumerate().take(SMALL_DIGITS) {
         match byte {

@@ -41,15 +41,22 @@ impl Constraint {
             Subject::Type(ty) => env.doubts(ty),
             Subject::Attr(attr) => attr.is_unknown() && !env.strict,
         };
+        match self {
+            Self::Any | Self::Builds(_) => Some(true),
+            _ if is_doubtful => None,
+            _ => self.check_known(subject, env),
+        }
+    }
+
+    fn check_known<'c>(&self, subject: Subject<'c>, env: Env<'c>) -> Option<bool> {
         match (self, subject) {
             (Self::Any | Self::Builds(_), _) => Some(true),
             (Self::Unchecked, _) => None,
-            _ if is_doubtful => None,
-            (Self::All(parts), _) => conjunction(parts.iter().map(|part| part.check(subject, env))),
-            (Self::OneOf(parts), _) => disjunction(parts.iter().map(|part| part.check(subject, env))),
-            (Self::Not(inner), _) => inner.check(subject, env).map(|holds| !holds),
-            (Self::Named(inner), _) => inner.check(subject, env),
-            (Self::Qualified(inner), _) => inner.check(subject, env),
+            (Self::All(parts), _) => conjunction(parts.iter().map(|part| part.check_known(subject, env))),
+            (Self::OneOf(parts), _) => disjunction(parts.iter().map(|part| part.check_known(subject, env))),
+            (Self::Not(inner), _) => inner.check_known(subject, env).map(|holds| !holds),
+            (Self::Named(inner), _) => inner.check_known(subject, env),
+            (Self::Qualified(inner), _) => inner.check_known(subject, env),
             (_, Subject::Type(ty)) => self.check_type(ty, env),
             (_, Subject::Attr(attr)) => self.check_attr(attr, env),
         }

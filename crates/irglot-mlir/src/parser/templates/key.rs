@@ -51,13 +51,19 @@ fn chunk_at(buffer: &Buffer, at: usize) -> Option<&[u8; 16]> {
 }
 
 impl LineKey {
-    /// The line without its names.
+    /// The length of the line without its names.
     #[inline]
-    pub fn text(&self) -> &[u8] {
-        &self.buffer[..self.len]
+    pub fn len(&self) -> usize {
+        self.len
     }
 
-    /// Where `part` of the line is in its [text](Self::text), unless it has a name. The line has no labels, and ends
+    /// That text, and whatever stands after it.
+    #[inline]
+    pub fn with_margin(&self) -> &[u8] {
+        &self.buffer[..]
+    }
+
+    /// Where `part` of the line is in that text, unless it has a name. The line has no labels, and ends
     /// at `end` of `source`.
     #[inline(always)]
     pub fn place_of(&self, part: Range<usize>, end: usize, source: &[u8]) -> Option<Range<usize>> {
@@ -155,6 +161,14 @@ impl KeyBuilder {
         self.len = 0;
     }
 
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn with_margin(&self) -> &[u8] {
+        &self.buffer[..]
+    }
+
     #[inline(always)]
     pub fn key(&self) -> Option<Key> {
         Key::of(&self.buffer[..], self.len)
@@ -167,11 +181,12 @@ impl KeyBuilder {
         Some(())
     }
 
+    /// Adds a part of a text that has a margin after it.
     #[inline]
-    pub fn copy(&mut self, line: &LineKey, part: Range<usize>) -> Option<()> {
+    pub fn copy(&mut self, text: &[u8], part: Range<usize>) -> Option<()> {
         let (end, mut at) = (self.len + part.len(), part.start);
         while self.len < end {
-            self.push::<32>(*line.buffer.get(at..)?.first_chunk()?)?;
+            self.push::<32>(*text.get(at..)?.first_chunk()?)?;
             at += 32;
         }
         self.len = end;

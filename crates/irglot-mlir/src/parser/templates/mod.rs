@@ -9,6 +9,7 @@
 
 mod hidden;
 mod key;
+mod lists;
 mod patterns;
 mod remember;
 

@@ -4,10 +4,11 @@
 //! quotes are a line's holes. If an op's parser has only passed them on to its operands and results, the op is a pattern
 //! for every line whose holes have the same kinds, ranks and elements, and are equal in the same places.
 
-use irglot_ir::{Type, TypeId};
+use irglot_ir::{NameId, Type, TypeId};
 use irglot_syntax::run_length;
 
 use super::key::KeyBuilder;
+use super::lists::Lists;
 use super::{Line, Mention, Template, Templates};
 use crate::parser::cache::{Cache, Key};
 use crate::parser::types::is_shaped_keyword;
@@ -24,6 +25,7 @@ const MARK: u8 = 0xFF;
 #[derive(Default)]
 pub(in crate::parser) struct Patterns {
     cache: Cache<Template, Slot>,
+    lists: Lists,
     /// The current line's key, with a likeness in place of each hole.
     key: KeyBuilder,
     holes: Vec<Hole>,
@@ -39,13 +41,15 @@ pub(in crate::parser) struct Patterns {
 
 #[derive(Clone, Copy)]
 struct Hole {
+    /// Where it starts in the source, and in the line's key.
     start: usize,
+    place: u32,
     ty: TypeId,
 }
 
 /// A value of a pattern. With a hole, it has that one's type.
 #[derive(Clone, Copy)]
-struct Slot {
+pub(super) struct Slot {
     mention: Mention,
     hole: Option<u8>,
 }
@@ -74,6 +78,20 @@ impl Patterns {
         }
     }
 
+    /// Notes that the op's parser has done no more with the list from `start` on than to store it in `property`.
+    #[inline]
+    pub fn note_list(&mut self, property: NameId, start: usize) {
+        if self.holes.first().is_some_and(|hole| start < hole.start) {
+            self.lists.note_stored(property);
+        }
+    }
+
+    /// Whether the op that was just read is a pattern for lines with other properties too.
+    #[inline]
+    pub(super) fn stands_for_other_lists(&self) -> bool {
+        self.candidate.is_some() && self.unread == 0 && self.lists.are_all_stored()
+    }
+
     /// Keeps the template of the current line as a pattern, if it is one.
     #[inline]
     pub(super) fn remember(&mut self, template: Template, mentions: &[Mention]) {
@@ -88,6 +106,7 @@ impl Patterns {
         let slots: Vec<_> =
             mentions.iter().map(|&mention| Slot { mention, hole: hole_of(mention.ty) }).collect();
         self.cache.insert(key, template, &slots);
+        self.lists.remember(template, &slots);
     }
 }
 
@@ -108,6 +127,20 @@ impl<'c> Parser<'c> {
         self.templates.patterns.abandon();
     }
 
+    /// Says that this op depends on the numbers in its lists.
+    #[inline]
+    pub(crate) fn depends_on_lists(&mut self) {
+        self.templates.patterns.lists.abandon();
+    }
+
+    /// Says that the list from `start` on was only stored, in `property`.
+    #[inline]
+    pub(crate) fn note_stored_list(&mut self, property: NameId, start: usize) {
+        if self.cursor.text().as_bytes().get(start) == Some(&b'[') {
+            self.templates.patterns.note_list(property, start);
+        }
+    }
+
     /// Gives the current line, which has no template, one from a pattern. The cursor stays.
     #[inline(never)]
     pub(super) fn specialize(&mut self, line: Line) -> Option<()> {
@@ -118,16 +151,27 @@ impl<'c> Parser<'c> {
 
         let Templates { line, ops, patterns, mentions, .. } = &mut self.templates;
         let (key, holes) = (patterns.key.key()? + line.surroundings, &patterns.holes);
-        let Some((&pattern, slots)) = patterns.cache.find(key) else {
-            (patterns.candidate, patterns.unread) = (Some(key), (1 << holes.len()) - 1);
-            return None;
+        let spelling = self.spellings.next()?;
+        let (pattern, slots) = match patterns.cache.find(key) {
+            Some((&pattern, slots)) => (pattern, slots),
+            None => {
+                let first_hole = holes[0].place as usize;
+                let found =
+                    patterns.lists.pattern(&patterns.key, first_hole, line.surroundings, self.context);
+                let Some((pattern, slots)) = found else {
+                    (patterns.candidate, patterns.unread) = (Some(key), (1 << holes.len()) - 1);
+                    return None;
+                };
+                let pattern = Template { spelling, ..pattern };
+                patterns.cache.insert(key, pattern, slots);
+                (pattern, slots)
+            }
         };
         mentions.clear();
         for &Slot { mention, hole } in slots {
             mentions
                 .push(Mention { ty: hole.map_or(mention.ty, |hole| holes[usize::from(hole)].ty), ..mention });
         }
-        let spelling = self.spellings.next()?;
         ops[line.class()].insert(line.key, Template { spelling, ..pattern }, mentions);
         if let Some(check) = self.early_check.as_mut().filter(|_| patterns.has_one_ordinary_type)
             && self
@@ -171,9 +215,9 @@ impl<'c> Parser<'c> {
             let in_key = written.place_of(start..end, line.end, source)?;
             let first_equal = patterns.holes.iter().take_while(|hole| hole.ty != ty).count();
             let [a, b, c, d] = likeness.to_bytes();
-            patterns.key.copy(written, copied..in_key.start)?;
+            patterns.key.copy(written.with_margin(), copied..in_key.start)?;
             patterns.key.push([MARK, first_equal as u8, a, b, c, d])?;
-            patterns.holes.push(Hole { start, ty });
+            patterns.holes.push(Hole { start, place: in_key.start as u32, ty });
             patterns.has_one_ordinary_type &= first_equal == 0 && likeness.is_ordinary();
             (at, copied) = (end, in_key.end);
         }
@@ -181,6 +225,6 @@ impl<'c> Parser<'c> {
         if !(1..=MOST_HOLES).contains(&holes.len()) {
             return None;
         }
-        key.copy(written, copied..written.text().len())
+        key.copy(written.with_margin(), copied..written.len())
     }
 }

@@ -123,7 +123,8 @@ impl<'c> Parser<'c> {
         let Some(first_line) = trace.first_line.filter(|_| !state.is_opaque) else { return };
         // Most constants come only once, so a line must come again before it gets a template.
         let properties = self.module.op(op).properties_attr().map(Attr::id);
-        if properties > self.templates.newest_properties && trace.region.is_none() {
+        let may_come_again = trace.region.is_some() || self.templates.patterns.stands_for_other_lists();
+        if properties > self.templates.newest_properties && !may_come_again {
             self.templates.newest_properties = properties;
             if let Some(spelling) = self.spellings.next() {
                 self.extras.set_spelling(op, spelling);
