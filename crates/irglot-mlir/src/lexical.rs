@@ -2,6 +2,13 @@
 
 use irglot_syntax::{is_name_byte, marks, run_length};
 
+/// [`marks`] for twice as many bytes, which spares a loop most of its unpredictable branches.
+#[inline(always)]
+pub fn wide_marks(chunk: &[u8; 32], test: impl Fn(u8) -> bool + Copy) -> u32 {
+    let (halves, _) = chunk.as_chunks();
+    u32::from(marks(&halves[0], test)) | u32::from(marks(&halves[1], test)) << 16
+}
+
 #[inline]
 pub fn starts_bare_id(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'

@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 
 use irglot_syntax::marks;
 
+use crate::lexical::wide_marks;
+
 /// A full cache starts anew. Text without repeats then costs little memory, and what is in use stays
 /// in the processor's own cache.
 const MOST_ENTRIES: usize = 4 << 10;
@@ -176,8 +178,20 @@ impl<T, I: Copy> Cache<T, I> {
 ///
 /// Strings and arrows can mislead it. That does no harm to a cache: the text is a whole type or
 /// dictionary if the same text was one before.
-#[inline]
+#[inline(always)]
 pub(super) fn likely_bracketed_len(text: &[u8], open: u8, close: u8) -> Option<usize> {
+    let chunk = text.first_chunk()?;
+    let (opens, closes) = (wide_marks(chunk, |byte| byte == open), wide_marks(chunk, |byte| byte == close));
+    let (first, second) = (opens.trailing_zeros(), (opens & opens.wrapping_sub(1)).trailing_zeros());
+    match closes.trailing_zeros() {
+        // Most are short, and have no brackets inside.
+        end if (first < end) & (end < second) => Some(end as usize + 1),
+        _ => nested_len(text, open, close),
+    }
+}
+
+#[inline(never)]
+fn nested_len(text: &[u8], open: u8, close: u8) -> Option<usize> {
     let mut depth = 0;
     for (index, chunk) in text[..text.len().min(LONGEST_BRACKETED)].as_chunks::<16>().0.iter().enumerate() {
         let mut brackets = marks(chunk, |byte| (byte == open) | (byte == close));

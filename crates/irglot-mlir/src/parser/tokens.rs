@@ -2,10 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use irglot_syntax::{Diagnostic, Span, marks, run_length};
+use irglot_syntax::{Diagnostic, Span, run_length};
 
 use super::Parser;
-use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len, word_len};
+use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len, wide_marks, word_len};
 use crate::{Era, Result, codes};
 
 /// A place to come back to with [`Parser::rewind`].
@@ -55,10 +55,9 @@ impl<'c> Parser<'c> {
     fn resume_at_line_end(&mut self, offset: usize) {
         let ahead = self.cursor.text().as_bytes().get(offset..).and_then(<[u8]>::first_chunk::<34>);
         if let Some([b'\n', line @ ..]) = ahead
-            && let [low, high] = line.as_chunks().0
+            && let Some(chunk) = line.first_chunk()
         {
-            let spaces = |chunk| u32::from(marks(chunk, |byte| byte == b' '));
-            let indent = (spaces(low) | spaces(high) << 16).trailing_ones() as usize;
+            let indent = wide_marks(chunk, |byte| byte == b' ').trailing_ones() as usize;
             if starts_token(line[indent]) {
                 self.previous_end = offset;
                 return self.cursor.seek(offset + 1 + indent);

@@ -30,7 +30,10 @@ fn split_integer_type(word: &str) -> Option<(Signedness, &str)> {
 
 #[inline]
 pub(super) fn is_shaped_keyword(word: &[u8; 6]) -> bool {
-    (word == b"tensor") | (word == b"memref") | (word == b"vector")
+    // A branch for each would be mispredicted.
+    let number = |word: &[u8; 6]| word.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte));
+    [b"tensor", b"memref", b"vector"].map(|keyword| number(word) ^ number(keyword)).into_iter().min()
+        == Some(0)
 }
 
 /// The length of one of the commonest scalar types, and the type, if `text` starts with one.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use irglot_syntax::{Span, marks, prefetch_ahead};
 
 use crate::Operand;
-use crate::lexical::{starts_bare_id, suffix_id_len, word_len};
+use crate::lexical::{starts_bare_id, suffix_id_len, wide_marks, word_len};
 use crate::parser::cache::{Key, MASKS};
 
 /// A longer line holds a large constant or a long list, and is unlikely to come again.
@@ -46,7 +46,7 @@ impl Default for LineKey {
 }
 
 #[inline(always)]
-fn chunk_at(buffer: &Buffer, at: usize) -> Option<&[u8; 16]> {
+fn chunk_at(buffer: &Buffer, at: usize) -> Option<&[u8; 32]> {
     if at < LONGEST { buffer[at..].first_chunk() } else { None }
 }
 
@@ -92,10 +92,10 @@ impl LineKey {
         loop {
             let chunk = chunk_at(line, at)?;
             // The key is never longer than the line.
-            buffer[len % LONGEST..][..16].copy_from_slice(chunk);
-            let stops = marks(chunk, |byte| (byte == b'%') | (byte == b'^') | (byte == b'\n'));
+            buffer[len % LONGEST..][..32].copy_from_slice(chunk);
+            let stops = wide_marks(chunk, |byte| (byte == b'%') | (byte == b'^') | (byte == b'\n'));
             if stops == 0 {
-                (at, len) = (at + 16, len + 16);
+                (at, len) = (at + 32, len + 32);
                 continue;
             }
             let plain = stops.trailing_zeros() as usize;

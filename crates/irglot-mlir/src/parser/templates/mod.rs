@@ -222,13 +222,12 @@ impl<'c> Parser<'c> {
     /// Finds the template of the current key, and the operands and results that its names make of it.
     #[inline(always)]
     fn fill_in_template(&mut self, line: Line, has_region: bool) -> Option<Template> {
-        let (template, mentions) = loop {
+        let (template, mentions) =
             match self.templates.ops[self.templates.line.class()].find(self.templates.line.key) {
-                Some(found) => break found,
+                Some((&template, mentions)) => (template, mentions),
                 None if has_region => return None,
-                None => self.specialize(line)?,
-            }
-        };
+                None => (self.specialize(line)?, &self.templates.mentions[..]),
+            };
         let (line, operands, results) =
             (&self.templates.line, &mut self.templates.operands, &mut self.templates.results);
         if template.needs_distinct_names
@@ -250,7 +249,7 @@ impl<'c> Parser<'c> {
         for &Mention { position, ty } in definitions {
             results.push((ty, line.values.get(position as usize).map(|it| it.name).unwrap_or_default()));
         }
-        Some(*template)
+        Some(template)
     }
 
     #[inline(never)]

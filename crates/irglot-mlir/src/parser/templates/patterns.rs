@@ -5,11 +5,11 @@
 //! for every line whose holes have the same kinds, ranks and elements, and are equal in the same places.
 
 use irglot_ir::{NameId, Type, TypeId};
-use irglot_syntax::run_length;
 
 use super::key::KeyBuilder;
 use super::lists::Lists;
 use super::{Line, Mention, Template, Templates};
+use crate::lexical::wide_marks;
 use crate::parser::cache::{Cache, Key};
 use crate::parser::types::is_shaped_keyword;
 use crate::{Era, OpTraits, Parser};
@@ -141,9 +141,10 @@ impl<'c> Parser<'c> {
         }
     }
 
-    /// Gives the current line, which has no template, one from a pattern. The cursor stays.
+    /// Gives the current line, which has no template, one from a pattern. Its mentions are left in
+    /// [`Templates::mentions`]. The cursor stays.
     #[inline(never)]
-    pub(super) fn specialize(&mut self, line: Line) -> Option<()> {
+    pub(super) fn specialize(&mut self, line: Line) -> Option<Template> {
         let after = self.checkpoint();
         let has_holes = self.find_holes(line);
         self.rewind(after);
@@ -172,7 +173,8 @@ impl<'c> Parser<'c> {
             mentions
                 .push(Mention { ty: hole.map_or(mention.ty, |hole| holes[usize::from(hole)].ty), ..mention });
         }
-        ops[line.class()].insert(line.key, Template { spelling, ..pattern }, mentions);
+        let template = Template { spelling, ..pattern };
+        ops[line.class()].insert(line.key, template, mentions);
         if let Some(check) = self.early_check.as_mut().filter(|_| patterns.has_one_ordinary_type)
             && self
                 .definitions
@@ -181,7 +183,7 @@ impl<'c> Parser<'c> {
         {
             check.pass_like(spelling, pattern.spelling);
         }
-        Some(())
+        Some(template)
     }
 
     /// Reads the holes of the current line, and builds the key of its pattern.
@@ -193,19 +195,21 @@ impl<'c> Parser<'c> {
         let source = self.cursor.text().as_bytes();
         let mut at =
             written.start + memchr::memrchr2(b'}', b'"', &source[written.start..line.end]).unwrap_or(0);
-        let mut copied = 0;
+        let (mut read, mut copied) = (at, 0);
         patterns.key.clear();
         patterns.holes.clear();
         patterns.has_one_ordinary_type = true;
 
         while at < line.end {
-            let bracket = at + run_length(&source[at..], |byte| (byte != b'<') & (byte != b'\n'));
-            if bracket >= line.end {
-                break;
+            let brackets = wide_marks(source[at..].first_chunk()?, |byte| byte == b'<');
+            let bracket = at + brackets.trailing_zeros() as usize;
+            if brackets == 0 || bracket >= line.end {
+                at = bracket;
+                continue;
             }
             let start = bracket.saturating_sub(KEYWORD_LEN);
             // Anything else before the keyword could be a name that ends in it.
-            let starts_word = start > at && (source[start - 1] == b' ') | (source[start - 1] == b'(');
+            let starts_word = start > read && (source[start - 1] == b' ') | (source[start - 1] == b'(');
             if !starts_word || !source[start..].first_chunk().is_some_and(is_shaped_keyword) {
                 at = bracket + 1;
                 continue;
@@ -219,7 +223,7 @@ impl<'c> Parser<'c> {
             patterns.key.push([MARK, first_equal as u8, a, b, c, d])?;
             patterns.holes.push(Hole { start, place: in_key.start as u32, ty });
             patterns.has_one_ordinary_type &= first_equal == 0 && likeness.is_ordinary();
-            (at, copied) = (end, in_key.end);
+            (at, read, copied) = (end, end, in_key.end);
         }
         let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.templates;
         if !(1..=MOST_HOLES).contains(&holes.len()) {
