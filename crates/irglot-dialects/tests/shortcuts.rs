@@ -7,8 +7,8 @@ use irglot_mlir::{Config, PrintOptions, Program};
 use irglot_syntax::{Diagnostics, Source};
 
 /// Ops of one line. `%N` is a new name, `%I` an index, and `%F` a float. `@S` is a size, the
-/// same all through the lines, and `@T` another.
-const LINES: [&str; 19] = [
+/// same all through the lines, `@T` another, and `@U` an offset.
+const LINES: [&str; 27] = [
     "%N = arith.addi %I, %I : index",
     "%N = arith.constant 4 : index",
     "%N = affine.load %m[%i, %i] : memref<8x8xf32>",
@@ -29,6 +29,21 @@ const LINES: [&str; 19] = [
     "%N = vector.transfer_read %m[%I, %I], %F : memref<8x8xf32>, vector<@Sx@Txf32>",
     "%N = vector.constant_mask [1] : vector<@Sxi1>\n\
      %Nv = vector.transfer_read %m[%I, %I], %F, %N : memref<8x8xf32>, vector<@Sxf32>",
+    "%N = memref.subview %m[%I, 1] [@S, @T] [1, 1] : memref<8x8xf32> to memref<@Sx@Txf32, strided<[8, 1], offset: ?>>",
+    "%N = tensor.empty() : tensor<8x8xf32>\n\
+     %Ns = tensor.extract_slice %N[@U, %I] [@S, @T] [1, 1] : tensor<8x8xf32> to tensor<@Sx@Txf32>",
+    "%N = tensor.empty() : tensor<8xf32>\n\
+     %Ns = tensor.extract_slice %N[@U] [@S] [1] {static_offsets = array<i64: 1>} : tensor<8xf32> to tensor<@Sxf32>",
+    "%N = tensor.empty() : tensor<@Sx@Txf32>\n\
+     %Nf = linalg.fill ins(%F : f32) outs(%N : tensor<@Sx@Txf32>) -> tensor<@Sx@Txf32>",
+    "%N = memref.alloc() : memref<@Sx@Txf16>\n%Nb = memref.alloc() : memref<@Tx@Sxf16>\n\
+     %Nc = memref.alloc() : memref<@Sx@Sxf32>\n\
+     linalg.matmul ins(%N, %Nb : memref<@Sx@Txf16>, memref<@Tx@Sxf16>) outs(%Nc : memref<@Sx@Sxf32>)",
+    "%N:2 = \"test.pair\"() : () -> (tensor<@Sx@Txi1>, tensor<@Tx@Sxi1>)\n\
+     %Nt = linalg.transpose ins(%N#0 : tensor<@Sx@Txi1>) outs(%N#1 : tensor<@Tx@Sxi1>) permutation = [1, 0]",
+    "%N = memref.alloc() : memref<@Sxvector<@Txf32>>\n%Nv = arith.constant dense<1.0> : vector<@Txf32>\n\
+     linalg.fill ins(%Nv : vector<@Txf32>) outs(%N : memref<@Sxvector<@Txf32>>)",
+    "%N = memref.alloc() : memref<@Sxf32>\nlinalg.map { math.absf } ins(%N : memref<@Sxf32>) outs(%N : memref<@Sxf32>)",
 ];
 
 /// The lines that open and close ops with regions.
@@ -42,9 +57,10 @@ const NESTS: [(&str, &str); 7] = [
     ("\"test.region\"(%I) ({\n^bb0(%N: index):", "}) : (index) -> ()"),
 ];
 
-const FAULTS: [&str; 8] = [
+const FAULTS: [&str; 9] = [
     "%N = memref.alloc() : memref<?x@Sxf32>",
     "%N = memref.load %m[%I, %I] : memref<@Sx9xf32>",
+    "%N = memref.subview %m[%I, 7] [@S, 2] [1, 1] : memref<8x8xf32> to memref<@Sx2xf32, strided<[8, 1], offset: ?>>",
     "%N = arith.addi %F, %I : index",
     "%N = arith.addi %missing, %I : index",
     "%i = arith.constant 4 : index",
@@ -70,6 +86,7 @@ impl Generator {
         for size in ["@S", "@T"] {
             lines = lines.replace(size, &self.random.u8(1..6).to_string());
         }
+        lines = lines.replace("@U", &self.random.u8(..3).to_string());
         for (kind, names) in [("%I", ["%i", "%j"]), ("%F", ["%x", "%a_name_of_over_sixteen_bytes"])] {
             while lines.contains(kind) {
                 lines = lines.replacen(kind, names[self.random.usize(..2)], 1);
@@ -128,8 +145,11 @@ fn outcome(text: &str, threads: usize) -> Result<String, Vec<String>> {
                 .map(|it| format!("{:?} {}", source.position(it.span().start()), it.message()))
                 .collect());
         }
+        // Only the generic form shows hidden regions.
         let mut out = Vec::new();
-        program.print(&PrintOptions::default(), &mut out).unwrap();
+        for is_generic in [false, true] {
+            program.print(&PrintOptions::default().generic(is_generic), &mut out).unwrap();
+        }
         Ok(String::from_utf8(out).unwrap())
     };
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(read)
@@ -139,7 +159,7 @@ fn outcome(text: &str, threads: usize) -> Result<String, Vec<String>> {
 fn templates_change_nothing() {
     for seed in 0..12 {
         let has_faults = seed % 2 == 1;
-        let text = program(seed, 30 << 10, 4 << 10, if has_faults { 30 } else { u32::MAX });
+        let text = program(seed, 60 << 10, 4 << 10, if has_faults { 40 } else { u32::MAX });
         // A line that ends in a comment never has a template.
         let expected = outcome(&text.replace('\n', " //\n"), 1);
         assert_eq!(expected.is_err(), has_faults, "{expected:?}");
@@ -171,6 +191,30 @@ fn a_large_file_hides_no_fault() {
             let errors = outcome(&text, threads).map(drop).unwrap_err();
             assert!(errors.len() == 1 && errors[0].contains(message), "{errors:?}");
         }
+    }
+}
+
+/// In a large file, an op that passes for one size passes for others unless a rule looks at sizes.
+#[test]
+fn a_rule_on_sizes_sees_each_size() {
+    let cases = [
+        ("memref.alloc() : memref<@Sxf32>", 2..99, "?", "dynamic size"),
+        ("vector.constant_mask [2] : vector<@Sxi1>", 2..99, "1", "mask"),
+        ("x86vector.avx.rsqrt %v : vector<@Sxf32>", 8..9, "4", "needs its operand"),
+    ];
+    for (op, valid_sizes, faulty_size, message) in cases {
+        let function = |number: usize, size: &str| {
+            let text = format!("func.func @f{number}(%v: vector<@Sxf32>) {{\n%0 = {op}\nreturn\n}}\n");
+            text.replacen("@S", &size.replace('?', "1"), 1).replace("@S", size)
+        };
+        let mut functions: Vec<_> = (0..10_000)
+            .zip(valid_sizes.cycle())
+            .map(|(number, size)| function(number, &size.to_string()))
+            .collect();
+        functions[9000] = function(9000, faulty_size);
+        let text = functions.concat();
+        let errors = outcome(&text, 1).map(drop).unwrap_err();
+        assert!(errors.len() == 1 && errors[0].contains(message), "{errors:?}");
     }
 }
 

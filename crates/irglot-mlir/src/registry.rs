@@ -79,16 +79,20 @@ pub(crate) struct Definitions<'r> {
 
 const RECENT: usize = 512;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Answer<'r> {
     name: Option<NameId>,
     definition: Option<&'r dyn OpDefinition>,
     traits: OpTraits,
 }
 
+impl Answer<'_> {
+    const NONE: Self = Self { name: None, definition: None, traits: OpTraits::NONE };
+}
+
 impl<'r> Definitions<'r> {
     pub fn new(registry: &'r Registry, context: &'r Context) -> Self {
-        let recent = Box::new(std::array::from_fn(|_| Cell::default()));
+        let recent = Box::new([const { Cell::new(Answer::NONE) }; _]);
         Self { registry, context, recent, all: RefCell::default() }
     }
 

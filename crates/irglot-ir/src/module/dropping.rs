@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{DROPPED_STRUCTURE, Module, OpData, Run};
-use crate::{AttrId, BlockId, Op, OpId, RegionId};
+use crate::{AttrId, BlockId, Op, OpId};
 
 /// How far a module had grown at some time, between two ops of a block.
 #[derive(Clone, Copy, Debug)]
@@ -30,16 +30,6 @@ impl Mark {
     /// The first op that was added since.
     pub fn first_op(&self) -> OpId {
         OpId::from_index(self.ops)
-    }
-
-    /// The first block that was added since.
-    pub fn first_block(&self) -> BlockId {
-        BlockId::from_index(self.blocks)
-    }
-
-    /// The first region that was added since.
-    pub fn first_region(&self) -> RegionId {
-        RegionId::from_index(self.regions)
     }
 }
 
@@ -89,6 +79,11 @@ impl Module {
     pub fn ops_since(&self, mark: &Mark) -> impl Iterator<Item = Op<'_>> + Clone {
         let first = mark.last_op.map_or(self.block(mark.block).first_op(), |last| self.op(last).next());
         std::iter::successors(first, |op| op.next())
+    }
+
+    /// Whether any op that was added since a mark uses a value from before it.
+    pub fn has_use_from_before(&self, mark: &Mark) -> bool {
+        self.operands[mark.operands..].iter().fold(false, |has, value| has | (value.index() < mark.values))
     }
 
     /// Gives what `look` finds in a module that is still being built, unless it may depend on what is yet to

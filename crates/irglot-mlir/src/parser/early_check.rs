@@ -53,7 +53,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn drop_bodies_if_due(&mut self, block: BlockId) {
         let last = self.module.block(block).last_op();
-        if !last.is_some_and(|op| verifier::stands_alone(op, &self.definitions)) {
+        if !last.is_some_and(|op| verifier::is_function(op, &self.definitions)) {
             return;
         }
         match self.functions.filter(|mark| mark.block() == block) {
@@ -71,18 +71,17 @@ impl Parser<'_> {
     /// Ends the run of functions. If it is in `block`, which is being read, and all are valid, drops their bodies.
     pub(super) fn drop_bodies_in(&mut self, block: BlockId) {
         let Some(mark) = self.functions.take().filter(|mark| mark.block() == block) else { return };
-        let stand_alone =
-            self.module.ops_since(&mark).all(|op| verifier::stands_alone(op, &self.definitions));
-        if !stand_alone || self.module.op_count() == mark.first_op().index() || self.has_loose_ends() {
+        let are_functions =
+            self.module.ops_since(&mark).all(|op| verifier::is_function(op, &self.definitions));
+        if !are_functions || self.module.op_count() == mark.first_op().index() || self.has_loose_ends() {
             return;
         }
         if !self.check_early() {
             return;
         }
-        self.extras.has_only_backward_uses = true;
         match self
             .module
-            .look_early(|module| verifier::are_valid_alone(module, &self.extras, self.config, &mark))
+            .look_early(|module| verifier::are_valid_functions(module, &self.extras, self.config, &mark))
         {
             Some(true) => {
                 self.module.drop_regions_since(&mark);

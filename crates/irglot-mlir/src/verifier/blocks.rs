@@ -54,7 +54,7 @@ impl<'m> Verifier<'m> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_block_end(&self, owner: Op<'m>, block: Block<'m>) -> Result {
         match block.last_op() {
             None => {

@@ -4,8 +4,10 @@
 //! define a symbol, or hold a graph region.
 
 mod blocks;
+mod functions;
 mod parallel;
 mod passed;
+mod place;
 mod signatures;
 mod symbols;
 mod uses;
@@ -15,12 +17,12 @@ use std::cell::RefCell;
 use std::fmt::Display;
 
 use foldhash::{HashMap, HashSet};
+pub(crate) use functions::{are_valid_functions, is_function};
 use irglot_ir::{Attr, Context, Op, OpId, Type};
 use irglot_syntax::{Code, Diagnostic};
 pub(crate) use parallel::verify;
 pub(crate) use signatures::{BATCH, SignatureCheck};
 pub use symbols::Lookup;
-pub(crate) use walk::{are_valid_alone, stands_alone};
 
 use crate::registry::{Definitions, Known};
 use crate::{Config, OpDefinition, OpTraits, Program, Registry, codes};

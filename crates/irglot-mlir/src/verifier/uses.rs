@@ -1,8 +1,6 @@
 //! Checks that each operand's definition reaches its use.
 
-use std::ops::Range;
-
-use irglot_ir::{Block, Dominance, Mark, Module, Op, OpId, Region, Value, ValueId};
+use irglot_ir::{Block, Dominance, Module, Op, OpId, Region, Value, ValueId};
 use irglot_syntax::Diagnostic;
 
 use crate::program::Extras;
@@ -11,34 +9,11 @@ use crate::{Result, codes};
 /// The regions around the op being verified.
 pub(super) struct Scopes<'m> {
     open: Vec<Scope<'m>>,
-    /// The level of each open region, so that an operand costs the same at any depth.
-    levels: Levels,
-    /// Likewise for the current block of each open region.
-    block_levels: Levels,
-    extras: &'m Extras,
-}
-
-/// For some ids, an index into [`Scopes::open`].
-struct Levels {
-    first: usize,
-    /// Counted from 1.
+    /// Each open region's index in `open`, so that an operand costs the same at any depth.
     levels: Vec<u32>,
-}
-
-impl Levels {
-    fn new(ids: Range<usize>) -> Self {
-        Self { first: ids.start, levels: vec![0; ids.len()] }
-    }
-
-    #[inline(always)]
-    fn get(&self, id: usize) -> Option<usize> {
-        (*self.levels.get(id.wrapping_sub(self.first))? as usize).checked_sub(1)
-    }
-
-    #[inline(always)]
-    fn set(&mut self, id: usize, level: Option<usize>) {
-        self.levels[id - self.first] = level.map_or(0, |level| level as u32 + 1);
-    }
+    /// Likewise for the current block of each open region, counted from 1.
+    block_levels: Vec<u16>,
+    extras: &'m Extras,
 }
 
 struct Scope<'m> {
@@ -57,15 +32,12 @@ struct Scope<'m> {
 }
 
 impl<'m> Scopes<'m> {
-    /// With a mark, only what was added since can be entered.
-    pub fn new(module: &Module, extras: &'m Extras, mark: Option<&Mark>) -> Self {
-        let (first_region, first_block) =
-            mark.map_or((0, 0), |mark| (mark.first_region().index(), mark.first_block().index()));
+    pub fn new(module: &Module, extras: &'m Extras) -> Self {
         Self {
             extras,
             open: Vec::new(),
-            levels: Levels::new(first_region..module.region_count()),
-            block_levels: Levels::new(first_block..module.block_count()),
+            levels: vec![u32::MAX; module.region_count()],
+            block_levels: vec![0; module.block_count()],
         }
     }
 
@@ -85,7 +57,7 @@ impl<'m> Scopes<'m> {
             // Values are numbered in the order of the text.
             _ => region.arguments().next().map(Value::id),
         };
-        self.levels.set(region.id().index(), Some(level));
+        self.levels[region.id().index()] = level as u32;
         self.open.push(Scope {
             region,
             current: None,
@@ -99,19 +71,20 @@ impl<'m> Scopes<'m> {
 
     #[inline]
     pub fn enter_block(&mut self, block: Block<'m>) {
+        let level = self.open.len().try_into().unwrap_or(0);
         if let Some(before) = self.open.last_mut().and_then(|scope| scope.block.replace(block)) {
-            self.block_levels.set(before.id().index(), None);
+            self.block_levels[before.id().index()] = 0;
         }
-        self.block_levels.set(block.id().index(), self.open.len().checked_sub(1));
+        self.block_levels[block.id().index()] = level;
     }
 
     #[inline]
     pub fn leave(&mut self) {
         if let Some(scope) = self.open.pop() {
             if let Some(block) = scope.block {
-                self.block_levels.set(block.id().index(), None);
+                self.block_levels[block.id().index()] = 0;
             }
-            self.levels.set(scope.region.id().index(), None);
+            self.levels[scope.region.id().index()] = u32::MAX;
         }
     }
 
@@ -130,8 +103,8 @@ impl<'m> Scopes<'m> {
             let (definer, Some(block)) = (value.defining_op().map(Op::id), value.block()) else {
                 return false;
             };
-            let level = self.block_levels.get(block.id().index()).filter(|&level| level >= floor);
-            if level.is_none_or(|level| definer >= self.open[level].current) {
+            let level = usize::from(self.block_levels[block.id().index()]);
+            if level <= floor || definer >= self.open[level - 1].current {
                 return false;
             }
         }
@@ -167,7 +140,7 @@ impl<'m> Scopes<'m> {
                 continue;
             }
             let Some(region) = block.region() else { continue };
-            let level = self.levels.get(region.id().index()).unwrap_or(usize::MAX);
+            let level = self.levels[region.id().index()] as usize;
             if level < innermost.floor {
                 let isolated = self.open[innermost.floor].region.parent_op().map_or("", Op::name);
                 return Err(use_error(op, index, &format!("is defined outside the isolated `{isolated}`")));

@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use irglot_ir::{Mark, Module, Op, Region};
+use irglot_ir::{Op, Region};
 use irglot_syntax::{Diagnostic, Diagnostics, with_stack};
 
 use super::Verifier;
+use super::place::{Nestings, is_ordinary};
 use super::uses::Scopes;
-use crate::program::{Extras, Spelling};
-use crate::registry::{Definitions, Known};
+use crate::program::Extras;
+use crate::registry::Known;
 use crate::signature::Signatures;
-use crate::{Config, OpTraits, Program, Result};
-
-const NESTINGS: usize = 1 << 10;
+use crate::{OpTraits, Program, Result};
 
 struct Walk<'a, 'm> {
     verifier: &'a Verifier<'m>,
@@ -22,12 +21,9 @@ struct Walk<'a, 'm> {
     signatures: Option<Signatures>,
     /// The ids of the ops to verify. Those around them are entered, and the others skipped.
     share: Range<usize>,
-    /// Whether the ops were read just now.
-    is_in_cache: bool,
     scopes: Scopes<'m>,
     symbol_users: Vec<Op<'m>>,
-    /// The spellings of some recent ops and their parents.
-    nestings: [Option<(Spelling, Spelling)>; NESTINGS],
+    nestings: Nestings,
 }
 
 pub(super) fn verify_all(program: &Program, diagnostics: &mut Diagnostics) {
@@ -47,10 +43,19 @@ fn run(
     signatures: Option<Signatures>,
     share: Range<usize>,
 ) {
-    let (verifier, Program { module, extras, .. }) = (Verifier::new(program), program);
-    let scopes = Scopes::new(module, extras, None);
-    let mut walk = Walk { signatures, share, ..Walk::new(&verifier, extras, scopes, diagnostics) };
-    for op in module.body().ops() {
+    let verifier = Verifier::new(program);
+    let scopes = Scopes::new(&program.module, &program.extras);
+    let mut walk = Walk {
+        verifier: &verifier,
+        extras: &program.extras,
+        diagnostics,
+        signatures,
+        share,
+        scopes,
+        symbol_users: Vec::new(),
+        nestings: Nestings::default(),
+    };
+    for op in program.module.body().ops() {
         walk.op(op);
     }
     // A symbol may be defined below its use, and must be valid before its users look at it.
@@ -61,56 +66,7 @@ fn run(
     }
 }
 
-/// Whether an op is like a function: a symbol that no value enters or leaves.
-pub(crate) fn stands_alone(op: Op<'_>, definitions: &Definitions<'_>) -> bool {
-    let is_like_function = |Known { traits, .. }| {
-        traits.has(OpTraits::ISOLATED)
-            && traits.has(OpTraits::SYMBOL)
-            && !traits.has(OpTraits::SYMBOL_TABLE | OpTraits::TERMINATOR)
-    };
-    definitions.get(op.name_id()).is_some_and(is_like_function)
-        && op.operands().len() + op.results().len() + op.successors().len() == 0
-}
-
-/// Whether the ops since a mark use no symbol, and keep every rule but the one on where a symbol may stand. They
-/// must [stand alone](stands_alone), and all signatures must hold.
-pub(crate) fn are_valid_alone(module: &Module, extras: &Extras, config: &Config, mark: &Mark) -> bool {
-    let (verifier, mut diagnostics) = (Verifier::of(module.context(), config, false), Diagnostics::new());
-    let mut walk = Walk::new(&verifier, extras, Scopes::new(module, extras, Some(mark)), &mut diagnostics);
-    walk.is_in_cache = true;
-    module.ops_since(mark).all(|op| walk.op(op) && walk.symbol_users.is_empty()) && !diagnostics.has_errors()
-}
-
-#[inline(never)]
-fn verify_annotations<'m>(verifier: &Verifier<'m>, op: Op<'m>) -> Result {
-    for (name, value) in op.attributes() {
-        if let Some(dialect) = verifier.registry().dialect_of(name) {
-            dialect.verify_annotation(verifier, op, name, value)?;
-        }
-    }
-    Ok(())
-}
-
-impl<'a, 'm> Walk<'a, 'm> {
-    fn new(
-        verifier: &'a Verifier<'m>,
-        extras: &'m Extras,
-        scopes: Scopes<'m>,
-        diagnostics: &'a mut Diagnostics,
-    ) -> Self {
-        Self {
-            verifier,
-            extras,
-            diagnostics,
-            signatures: None,
-            share: 0..usize::MAX,
-            is_in_cache: false,
-            scopes,
-            symbol_users: Vec::new(),
-            nestings: [None; _],
-        }
-    }
-
+impl<'m> Walk<'_, 'm> {
     #[inline]
     fn passes(&mut self, op: Op<'m>, check: Result) -> bool {
         check.map_err(|error| self.report(op, error)).is_ok()
@@ -125,32 +81,17 @@ impl<'a, 'm> Walk<'a, 'm> {
     /// Verifies an op with all in it, and says whether it is valid.
     #[inline(always)]
     fn op(&mut self, op: Op<'m>) -> bool {
-        if !self.is_in_cache {
-            op.prefetch_later_ops();
-        }
+        op.prefetch_later_ops();
         let known = self.verifier.definitions.get(op.name_id());
         let traits = known.map_or(OpTraits::NONE, |known| known.traits);
-        let has_other_rules = self.signatures.is_some()
-            || traits.has(OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE | OpTraits::USES_SYMBOLS)
-            || (traits.has(OpTraits::TERMINATOR) && op.next().is_some())
-            || !op.is_plain()
-            || op.attributes_attr().is_some();
-        if !has_other_rules
+        if self.signatures.is_none()
+            && is_ordinary(op, traits)
             && (traits.has(OpTraits::SIGNATURE_RULES_ONLY)
-                || (traits.has(OpTraits::PARENT_RULES_ONLY) && self.is_like_earlier(op)))
+                || (traits.has(OpTraits::PARENT_RULES_ONLY) && self.nestings.has_met(self.extras, op)))
         {
             return self.passes(op, self.scopes.check_operands(op));
         }
         self.op_in_full(op, known.filter(|_| !op.is_opaque()))
-    }
-
-    /// Whether an op with this spelling has stood in a parent with that spelling before. Only a walk that
-    /// looks for any error asks, so it does not matter whether that op has passed.
-    #[inline(never)]
-    fn is_like_earlier(&mut self, op: Op<'m>) -> bool {
-        let parent = op.parent().and_then(|parent| self.extras.spelling(parent.id()));
-        let Some(pair) = self.extras.spelling(op.id()).zip(parent) else { return false };
-        self.nestings[(pair.0.index() + pair.1.index()) % NESTINGS].replace(pair) == Some(pair)
     }
 
     #[inline(never)]
@@ -201,24 +142,12 @@ impl<'a, 'm> Walk<'a, 'm> {
     #[inline]
     fn before_regions(&mut self, op: Op<'m>, known: Option<Known<'m>>) -> Result {
         let verifier = self.verifier;
-        verifier.check_place_in_block(op, known)?;
-        if op.attributes_attr().is_some() && !op.is_opaque() {
-            verify_annotations(verifier, op)?;
-        }
-        let Some(Known { definition, traits, .. }) = known else { return Ok(()) };
+        verifier.check_before_signature(op, known)?;
+        let Some(known) = known else { return Ok(()) };
         if let Some(signatures) = &mut self.signatures {
-            signatures.once(self.extras, op, || definition.verify_signature(verifier, op))?;
+            signatures.once(self.extras, op, || known.definition.verify_signature(verifier, op))?;
         }
-        if traits.has(OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE) {
-            verifier.check_symbol_traits(op, traits)?;
-        }
-        if traits.has(OpTraits::SYMBOL) && self.scopes.depth() > 0 {
-            verifier.check_place_of_symbol(op)?;
-        }
-        if op.successors().len() > 0 {
-            verifier.check_successor_arguments(op, definition)?;
-        }
-        if traits.has(OpTraits::SIGNATURE_RULES_ONLY) { Ok(()) } else { definition.verify(verifier, op) }
+        verifier.check_after_signature(op, known, true)
     }
 
     /// `traits` are those of `owner`, if it is known.
