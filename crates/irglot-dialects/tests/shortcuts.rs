@@ -8,9 +8,12 @@ use irglot_syntax::{Diagnostics, Source};
 
 /// Ops of one line. `%N` is a new name, `%I` an index, and `%F` a float. `@S` is a size, the
 /// same all through the lines, `@T` another, and `@U` an offset.
-const LINES: [&str; 27] = [
+const LINES: [&str; 30] = [
     "%N = arith.addi %I, %I : index",
     "%N = arith.constant 4 : index",
+    "%N = arith.constant -@S.@T@U : f16 loc(#here)",
+    "%N = arith.constant @S@T@U",
+    "%N = arith.constant dense<[@S, @T]> : tensor<2xi1@U>",
     "%N = affine.load %m[%i, %i] : memref<8x8xf32>",
     "%N = affine.load %m[%i, %j] : memref<8x8xf32>",
     "affine.store %F, %m[%j, symbol(%j)] : memref<8x8xf32>",
@@ -57,13 +60,15 @@ const NESTS: [(&str, &str); 7] = [
     ("\"test.region\"(%I) ({\n^bb0(%N: index):", "}) : (index) -> ()"),
 ];
 
-const FAULTS: [&str; 9] = [
+const FAULTS: [&str; 11] = [
     "%N = memref.alloc() : memref<?x@Sxf32>",
     "%N = memref.load %m[%I, %I] : memref<@Sx9xf32>",
     "%N = memref.subview %m[%I, 7] [@S, 2] [1, 1] : memref<8x8xf32> to memref<@Sx2xf32, strided<[8, 1], offset: ?>>",
     "%N = arith.addi %F, %I : index",
     "%N = arith.addi %missing, %I : index",
     "%i = arith.constant 4 : index",
+    "%N = arith.constant @S@T@U : i4",
+    "%N = arith.constant @S : ui8",
     "affine.for %i = 0 to 8 {\n}",
     "scf.for %N = %F to %I step %I {\n}",
     "affine.for %N = 0 to 8 {\n} {unroll = }",

@@ -8,6 +8,9 @@ use irglot_ir::BlockId;
 use super::Parser;
 use crate::verifier::{self, BATCH};
 
+/// Until it has more ops, an outline gets no room for the whole file, which would cost a huge page for each array.
+const LARGE_OUTLINE: usize = 3 * BATCH;
+
 /// What a parser keeps of the IR.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keep {
@@ -36,6 +39,9 @@ impl Parser<'_> {
     /// Says whether all ops so far have passed.
     #[inline(never)]
     pub(super) fn check_early(&mut self) -> bool {
+        if self.module.op_count() > LARGE_OUTLINE && !self.reading.is_fragment {
+            self.make_room();
+        }
         let Some(check) = &mut self.early_check else { return false };
         let (module, extras) = (&self.module, &self.extras);
         // An unknown type may be learnt later, and then the signatures of its users change.
@@ -92,6 +98,12 @@ impl Parser<'_> {
             Some(false) => {}
             // Such a rule may take long, and would likely run again.
             None => self.keep = Keep::All,
+        }
+    }
+
+    pub(super) fn make_room(&mut self) {
+        if !std::mem::replace(&mut self.has_room, true) {
+            self.module.reserve_for_source();
         }
     }
 

@@ -19,7 +19,9 @@ pub(crate) fn parse_file(
 ) -> (Module, Extras) {
     let mut parser = Parser::new(source, context, config);
     parser.keep = keep;
-    parser.module.reserve_for_source();
+    if keep == Keep::All {
+        parser.make_room();
+    }
     parser.extras.is_in_post_order = true;
     parser.enter_region(false);
     if config.era == Era::V2018 {

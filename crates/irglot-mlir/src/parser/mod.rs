@@ -100,6 +100,8 @@ pub struct Parser<'c> {
     /// Absent while signatures are left to the verifier.
     early_check: Option<Box<SignatureCheck>>,
     keep: Keep,
+    /// Whether the module has room for the whole file.
+    has_room: bool,
     /// Where the run of functions starts whose bodies may be dropped next.
     functions: Option<Mark>,
     /// States to reuse, so that an op needs no allocation.
@@ -159,6 +161,7 @@ impl<'c> Parser<'c> {
             spent_modules: fragments::SpentModules::default(),
             early_check: None,
             keep: Keep::All,
+            has_room: false,
             functions: None,
             spare_states: Vec::new(),
             spare_builders: Vec::new(),

@@ -7,6 +7,7 @@
 //! template. A line that is new only in the sizes of its types gets its template from a [pattern](patterns).
 //! Whatever does not fit at once, be it an error or a forward use, is left to the full parser.
 
+mod constants;
 mod hidden;
 mod key;
 mod lists;
@@ -17,6 +18,7 @@ use irglot_ir::{Attr, AttrId, BlockId, NameId, NewOp, OpId, RegionId, TypeId, Va
 use irglot_syntax::Span;
 use smallvec::SmallVec;
 
+use self::constants::Constants;
 use self::hidden::{Bodies, BodyId};
 use self::key::LineKey;
 use self::patterns::Patterns;
@@ -38,6 +40,7 @@ pub(super) struct Templates<'c> {
     /// of their own, as they may be so many that they would crowd out all others.
     ops: [Cache<Template, Mention>; 2],
     pub patterns: Patterns,
+    constants: Constants,
     bodies: Bodies,
     /// Properties with a greater id have not been met.
     newest_properties: Option<AttrId>,
@@ -95,6 +98,17 @@ pub(super) struct Line {
     /// The end of its text, before any trailing location.
     end: usize,
     opens_region: bool,
+}
+
+impl Templates<'_> {
+    /// Whether an op has had these properties before. Most constants come only once, so a line must come again
+    /// before it gets a template.
+    #[inline]
+    fn has_met(&mut self, properties: Option<AttrId>) -> bool {
+        let has_met = properties <= self.newest_properties;
+        self.newest_properties = self.newest_properties.max(properties);
+        has_met
+    }
 }
 
 impl<'c> Parser<'c> {

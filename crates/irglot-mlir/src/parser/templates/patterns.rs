@@ -145,6 +145,9 @@ impl<'c> Parser<'c> {
     /// [`Templates::mentions`]. The cursor stays.
     #[inline(never)]
     pub(super) fn specialize(&mut self, line: Line) -> Option<Template> {
+        if let Some(template) = self.constant_template(line) {
+            return Some(template);
+        }
         let after = self.checkpoint();
         let has_holes = self.find_holes(line);
         self.rewind(after);

@@ -22,6 +22,8 @@ pub(in crate::parser) struct Trace<'c> {
     pub has_compared_names: bool,
     /// Whether the op's name takes its prefix from the default dialect.
     pub leans_on_dialect: bool,
+    /// Whether its form is just a [constant](super::constants).
+    pub is_constant: bool,
     /// The region that the first line opens.
     region: Option<Box<TracedRegion<'c>>>,
     /// The block of the latest region that it has made without any text.
@@ -121,11 +123,10 @@ impl<'c> Parser<'c> {
     ) {
         let trace = std::mem::take(&mut self.trace);
         let Some(first_line) = trace.first_line.filter(|_| !state.is_opaque) else { return };
-        // Most constants come only once, so a line must come again before it gets a template.
         let properties = self.module.op(op).properties_attr().map(Attr::id);
-        let may_come_again = trace.region.is_some() || self.templates.patterns.stands_for_other_lists();
-        if properties > self.templates.newest_properties && !may_come_again {
-            self.templates.newest_properties = properties;
+        let stands_for_others = self.templates.patterns.stands_for_other_lists()
+            || (trace.is_constant && self.is_new_kind_of_constant(first_line));
+        if trace.region.is_none() && !self.templates.has_met(properties) && !stands_for_others {
             if let Some(spelling) = self.spellings.next() {
                 self.extras.set_spelling(op, spelling);
             }
@@ -255,6 +256,9 @@ impl<'c> Parser<'c> {
         };
         ops.insert(key, template, mentions);
         patterns.remember(template, mentions);
+        if let Some(line) = trace.first_line.filter(|_| trace.is_constant) {
+            self.remember_constant(line, template);
+        }
         self.set_spelling(op, template.spelling, state.regions.first().copied());
         Some(())
     }
