@@ -41,6 +41,7 @@
 //! | to | see |
 //! |---|---|
 //! | read, check and print | [`Document`], [`Options`], [`PrintOptions`] |
+//! | only check, which can be quicker | [`check()`] |
 //! | walk ops, values, types and attributes | [`ir`] |
 //! | count, compare, search, slice and reduce | [`Document::stats`] and the methods after it; [`tools`] has their results |
 //! | format | [`Formatting`] |

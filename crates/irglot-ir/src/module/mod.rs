@@ -24,7 +24,8 @@ use crate::{AttrId, BlockId, Context, NameId, OpId, RegionId, TypeId, ValueId};
 
 /// The IR of one source: a [`body`](Self::body) of top-level ops, with all that nests in them.
 ///
-/// A module only grows. Tools that change a program edit its text and parse it again.
+/// A module only grows, unless a checker [drops](Self::drop_regions_since) what it is done with. Tools that
+/// change a program edit its text and parse it again.
 #[derive(Clone)]
 pub struct Module {
     context: Arc<Context>,

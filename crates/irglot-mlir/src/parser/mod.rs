@@ -9,6 +9,7 @@ mod dialect_symbols;
 mod early_check;
 mod file;
 mod fragments;
+mod functions;
 mod generic;
 mod likeness;
 mod literals;
@@ -34,9 +35,9 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
-pub(crate) use early_check::Keep;
 pub(crate) use file::{parse_file, wrap_in_module};
 use foldhash::{HashMap, HashSet};
+pub(crate) use functions::Keep;
 use irglot_ir::{Attr, AttrId, Context, Mark, Module, NameId, Type, TypeId};
 use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
 pub use state::{NamedAttrs, OpState};

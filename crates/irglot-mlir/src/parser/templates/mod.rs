@@ -4,8 +4,9 @@
 //! of parsing an op is kept under its text without those names, and a later op with the same text
 //! needs only its operands looked up and their types compared. An op with a region has two such
 //! lines: the one that opens the region says how to read it, and the one that closes it has the
-//! template. A line that is new only in the sizes of its types gets its template from a [pattern](patterns).
-//! Whatever does not fit at once, be it an error or a forward use, is left to the full parser.
+//! template. A line that is new only in the sizes of its types gets its template from a [pattern](patterns),
+//! and a new [constant](constants) from another. Whatever does not fit at once, be it an error
+//! or a forward use, is left to the full parser.
 
 mod constants;
 mod hidden;

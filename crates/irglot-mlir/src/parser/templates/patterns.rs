@@ -1,8 +1,9 @@
 //! Makes a line's template from that of a line which differs only in the sizes of its types.
 //!
-//! Kernels use the same few ops on ever new tensors and memrefs. The shaped types after any braces and
-//! quotes are a line's holes. If an op's parser has only passed them on to its operands and results, the op is a pattern
-//! for every line whose holes have the same kinds, ranks and elements, and are equal in the same places.
+//! Kernels use the same few ops on ever new tensors and memrefs. The shaped types of a line that stand after any
+//! braces and quotes are its holes. If an op's parser has only passed them on to its operands and results, the op
+//! is a pattern for every line whose holes have the same [likenesses](crate::parser::likeness), and are equal in
+//! the same places.
 
 use irglot_ir::{NameId, Type, TypeId};
 
