@@ -44,8 +44,8 @@ pub(super) struct Fragment {
     has_hidden_alias_use: bool,
     /// Whether the signatures of all its ops hold.
     is_checked: bool,
-    /// Whether it has defined names in bodies that it has dropped.
-    has_dropped_names: bool,
+    /// If so, it has defined more names than it shows.
+    has_dropped_bodies: bool,
 }
 
 /// The modules of fragments that were spliced in, whose memory serves again.
@@ -117,10 +117,9 @@ impl<'c> Parser<'c> {
         self.leave_region();
         let is_checked = !self.recovery.has_given_up && self.check_early();
 
-        let fresh = self.spent_modules.take();
-        let fresh =
-            fresh.unwrap_or_else(|| Module::new(Arc::clone(self.module.context()), Arc::clone(self.source)));
-        let extras = std::mem::take(&mut self.extras);
+        let (module, spellings) = self.take_module();
+        let mut extras = std::mem::take(&mut self.extras);
+        self.extras.spellings = std::mem::take(&mut extras.spellings);
         let has_errors = std::mem::take(&mut self.diagnostics).has_errors() || self.recovery.has_given_up;
         let is_doubtful =
             self.has_met_identities() || self.reading.is_doubtful || extras.first_opaque.is_some();
@@ -129,18 +128,32 @@ impl<'c> Parser<'c> {
         self.excused_names.clear();
         self.extras.has_hidden_alias_use = extras.has_hidden_alias_use;
         let fragment = Fragment {
-            module: std::mem::replace(&mut self.module, fresh),
+            module,
             start,
             end: self.previous_end,
             reading: std::mem::take(&mut self.reading),
-            spellings: extras.spellings,
+            spellings,
             aliased_locations: std::mem::take(&mut self.aliases.of_ops),
             stand_ins: std::mem::take(&mut self.aliases.stand_ins),
             has_hidden_alias_use: extras.has_hidden_alias_use,
             is_checked,
-            has_dropped_names: extras.has_dropped_bodies,
+            has_dropped_bodies: extras.has_dropped_bodies,
         };
         Some(fragment).filter(|fragment| is_sure && fragment.module.op_count() > 0)
+    }
+
+    /// Hands over the IR so far with the spellings of its ops, and starts anew.
+    fn take_module(&mut self) -> (Module, Vec<Option<Spelling>>) {
+        let spellings = self.extras.spellings.drain(..).collect();
+        // What is left of functions is quick to copy, and this module's memory is in the processor's cache.
+        if self.extras.has_dropped_bodies {
+            let copy = self.module.clone();
+            self.module.clear();
+            return (copy, spellings);
+        }
+        let new = || Module::new(Arc::clone(self.module.context()), Arc::clone(self.source));
+        let fresh = self.spent_modules.take().unwrap_or_else(new);
+        (std::mem::replace(&mut self.module, fresh), spellings)
     }
 
     /// Notes that an op took its prefix from the default dialect. A fragment then holds only under
@@ -166,7 +179,7 @@ impl<'c> Parser<'c> {
         let mut defined =
             (0..part.value_count()).map(|index| part.value(ValueId::from_index(index))).filter(is_named);
         let mut may_clash =
-            || fragment.has_dropped_names || defined.any(|value| self.scopes.get(value.span()).is_some());
+            || fragment.has_dropped_bodies || defined.any(|value| self.scopes.get(value.span()).is_some());
         if !self.scopes.is_empty() && may_clash() {
             return None;
         }
@@ -190,7 +203,9 @@ impl<'c> Parser<'c> {
         }
         self.start_run_of_functions(block);
         self.resume_at(fragment.end);
-        self.spent_modules.give_back(fragment.module);
+        if !fragment.has_dropped_bodies {
+            self.spent_modules.give_back(fragment.module);
+        }
         Some(())
     }
 }
