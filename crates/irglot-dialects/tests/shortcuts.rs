@@ -172,6 +172,29 @@ fn templates_change_nothing() {
     }
 }
 
+/// Only a line far from the end of a text can have a template, so tests on short texts never get there.
+#[test]
+fn a_damaged_line_is_read_as_without_templates() {
+    let valid = program(3, 20 << 10, 20 << 10, u32::MAX);
+    let config = Config::new(irglot_dialects::registry());
+    let line_ends: Vec<_> = valid.match_indices('\n').map(|(end, _)| end).collect();
+    let is_valid = |text: &str| {
+        let (source, mut diagnostics) = (Arc::new(Source::new("damaged.mlir", text)), Diagnostics::new());
+        Program::parse(&source, &config, &mut diagnostics).verify(&mut diagnostics);
+        !diagnostics.has_errors()
+    };
+    let mut random = Rng::with_seed(3);
+    for _ in 0..120 {
+        let line = random.usize(100..200);
+        let (start, end) = (line_ends[line - 1] + 1, line_ends[line]);
+        let after_equals = valid[start..end].find('=').map_or(end, |at| start + at + 1);
+        let cut = if random.u8(..4) == 0 { after_equals } else { random.usize(start..end) };
+        let rest = if random.bool() { end } else { end.min(cut + 1) };
+        let text = [&valid[..cut], &valid[rest..]].concat();
+        assert_eq!(is_valid(&text), is_valid(&text.replace('\n', " //\n")), "{}", &valid[start..cut]);
+    }
+}
+
 /// A large file's signatures are checked while it is read, and its names are trusted to reach their uses.
 #[test]
 fn a_large_file_hides_no_fault() {

@@ -29,14 +29,15 @@ impl<'c> Parser<'c> {
     #[inline]
     fn constant_key(&self, line: Line) -> Option<(Key, usize)> {
         let written = &self.templates.line;
-        let text = written.with_margin();
-        if written.values.len() != 1 || !text.starts_with(BEFORE_NAME) || self.config.era != Era::Current {
+        let text = &written.with_margin()[..written.len()];
+        if written.values.len() != 1 || !written.labels.is_empty() || self.config.era != Era::Current {
             return None;
         }
-        let len = BEFORE_NAME.len() + word_len(&text[BEFORE_NAME.len()..written.len()]) + " ".len();
-        let [b' ', b'0'..=b'9' | b'-' | b'd', ..] = text.get(len - 1..written.len())? else { return None };
-        let key = Key::of(text, len)? + written.surroundings;
-        written.labels.is_empty().then_some((key, line.end - (written.len() - len)))
+        let from_name = text.strip_prefix(BEFORE_NAME)?;
+        let literal = from_name[word_len(from_name)..].strip_prefix(b" ")?;
+        let [b'0'..=b'9' | b'-' | b'd', ..] = literal else { return None };
+        let key = Key::of(written.with_margin(), text.len() - literal.len())? + written.surroundings;
+        Some((key, line.end - literal.len()))
     }
 
     /// Whether the op that was just read from `line` is the first constant of its kind.
