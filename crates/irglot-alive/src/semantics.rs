@@ -1,12 +1,12 @@
 //! What the tools need to know of Alive.
 
 use irglot_ir::Module;
-use irglot_ir::semantics::{self, Extract, Role};
+use irglot_ir::semantics::{Cost, Extract, Rewrite, Role, Spelling, Structure};
 
 /// The IR view of a file, for the tools.
 pub struct Semantics(pub Module);
 
-impl semantics::Semantics for Semantics {
+impl Structure for Semantics {
     fn module(&self) -> &Module {
         &self.0
     }
@@ -14,11 +14,17 @@ impl semantics::Semantics for Semantics {
     fn role(&self, name: &str) -> Role {
         if name == "transformation" { Role::Definition } else { Role::Statement }
     }
+}
 
+impl Spelling for Semantics {
     fn comment_start(&self) -> &'static str {
         ";"
     }
+}
 
+impl Cost for Semantics {}
+
+impl Rewrite for Semantics {
     /// Only a whole transformation stands on its own.
     fn write(&self, extract: &Extract<'_>) -> Option<String> {
         extract.ops.is_empty().then(|| format!("{}\n", extract.origin.text()))

@@ -1,12 +1,22 @@
 //! The FLOPs, collectives and trip counts of instructions.
 
-use irglot_ir::Region;
-use irglot_ir::semantics::{Collective, Runs, Sweep, Work, product, total_bytes, trip_count};
+use irglot_ir::semantics::{Collective, Cost, Runs, Sweep, Work, product, total_bytes, trip_count};
+use irglot_ir::{Op, Region};
 
 use crate::dataflow::passes_its_operand_on;
 use crate::{Attribute, Instruction, Opcode};
 
-pub(super) fn work(instruction: Instruction<'_>) -> Option<Work> {
+impl Cost for crate::Module {
+    fn work(&self, op: Op<'_>) -> Option<Work> {
+        work(self.instruction_of(op)?)
+    }
+
+    fn runs(&self, op: Op<'_>, body: Region<'_>) -> Runs {
+        self.instruction_of(op).map_or(Runs::Times(1), |caller| runs(caller, body))
+    }
+}
+
+fn work(instruction: Instruction<'_>) -> Option<Work> {
     use Opcode::*;
     // A start with a wrapper is counted in that, and the updates and the end add nothing.
     let opcode = match instruction.opcode() {
@@ -104,7 +114,7 @@ fn collective(instruction: Instruction<'_>, opcode: Opcode) -> Work {
     })
 }
 
-pub(super) fn runs(caller: Instruction<'_>, body: Region<'_>) -> Runs {
+fn runs(caller: Instruction<'_>, body: Region<'_>) -> Runs {
     let opcode = if caller.wrapper().is_some() {
         Opcode::Call
     } else {

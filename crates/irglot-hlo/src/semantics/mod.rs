@@ -4,8 +4,8 @@ mod cost;
 
 use std::fmt::Write;
 
-use irglot_ir::semantics::{Extract, Role, Runs, Semantics, Work, plain_type_text};
-use irglot_ir::{Op, Region, Type, TypeKind, Value};
+use irglot_ir::semantics::{Extract, Rewrite, Role, Spelling, Structure, plain_type_text};
+use irglot_ir::{Op, Type, TypeKind, Value};
 use irglot_syntax::{Span, with_stack};
 
 use crate::{Instruction, Module, Opcode};
@@ -86,7 +86,7 @@ fn is_pending(name: &str) -> bool {
     name.ends_with("-start") || name.ends_with("-update") || matches!(name, "send" | "recv")
 }
 
-impl Semantics for Module {
+impl Structure for Module {
     fn module(&self) -> &irglot_ir::Module {
         self.ir()
     }
@@ -97,17 +97,6 @@ impl Semantics for Module {
             "parameter" => Role::Parameter,
             _ => Role::Expression,
         }
-    }
-
-    fn type_text(&self, ty: Type<'_>) -> String {
-        let mut text = String::new();
-        write_type(ty, &mut text);
-        text
-    }
-
-    fn location_text(&self, op: Op<'_>) -> Option<String> {
-        let metadata = Some(self.instruction_of(op)?.data().metadata).filter(|span| !span.is_empty())?;
-        Some(self.source().slice(metadata).to_owned())
     }
 
     fn has_arbitrary_symbols(&self) -> bool {
@@ -137,15 +126,22 @@ impl Semantics for Module {
     fn is_entry(&self, definition: Op<'_>) -> bool {
         self.entry().is_some_and(|entry| entry.op().id() == definition.id())
     }
+}
 
-    fn work(&self, op: Op<'_>) -> Option<Work> {
-        cost::work(self.instruction_of(op)?)
+impl Spelling for Module {
+    fn type_text(&self, ty: Type<'_>) -> String {
+        let mut text = String::new();
+        write_type(ty, &mut text);
+        text
     }
 
-    fn runs(&self, op: Op<'_>, body: Region<'_>) -> Runs {
-        self.instruction_of(op).map_or(Runs::Times(1), |caller| cost::runs(caller, body))
+    fn location_text(&self, op: Op<'_>) -> Option<String> {
+        let metadata = Some(self.instruction_of(op)?.data().metadata).filter(|span| !span.is_empty())?;
+        Some(self.source().slice(metadata).to_owned())
     }
+}
 
+impl Rewrite for Module {
     fn can_be_parameter(&self, value: Value<'_>) -> bool {
         !value.name().is_empty() && value.defining_op().is_none_or(|op| !is_pending(op.name()))
     }

@@ -1,6 +1,20 @@
 //! The terms in which a language says what its ops cost. Counts saturate.
 
-use crate::{Type, Value};
+use crate::{Op, Region, Type, Value};
+
+/// What the ops of a program cost.
+#[allow(unused_variables)]
+pub trait Cost {
+    /// What one run of an op costs, without its regions and callees.
+    fn work(&self, op: Op<'_>) -> Option<Work> {
+        None
+    }
+
+    /// How often one run of `op` runs `body`, which is a region of its own or of a callee.
+    fn runs(&self, op: Op<'_>, body: Region<'_>) -> Runs {
+        Runs::Times(1)
+    }
+}
 
 /// What one run of an op costs.
 #[derive(Clone, Debug)]

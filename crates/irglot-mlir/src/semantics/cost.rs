@@ -1,11 +1,25 @@
 //! The FLOPs, collectives and trip counts of the dialects that models are written in.
 
-use irglot_ir::semantics::{Collective, Runs, Sweep, Work, byte_size, product, total_bytes, trip_count};
+use irglot_ir::semantics::{
+    Collective, Cost, Runs, Sweep, Work, byte_size, product, total_bytes, trip_count,
+};
 use irglot_ir::{Attr, Op, Region, Value};
+
+use crate::Program;
+
+impl Cost for Program {
+    fn work(&self, op: Op<'_>) -> Option<Work> {
+        work(op)
+    }
+
+    fn runs(&self, op: Op<'_>, body: Region<'_>) -> Runs {
+        runs(op, body)
+    }
+}
 
 const NO_RULE: Work = Work::Unknown("there is no rule for its FLOPs");
 
-pub(super) fn work(op: Op<'_>) -> Option<Work> {
+fn work(op: Op<'_>) -> Option<Work> {
     let (dialect, name) = op.name().split_once('.')?;
     let counted = |count: fn(Op<'_>) -> Option<Work>| match op.is_opaque() {
         true => Work::Unknown("it was read without a definition"),
@@ -164,7 +178,7 @@ fn collective(op: Op<'_>) -> Option<Work> {
     Some(Work::Collective(Collective::new(kind, total_bytes(op.operands()), (count, size), groups)))
 }
 
-pub(super) fn runs(op: Op<'_>, body: Region<'_>) -> Runs {
+fn runs(op: Op<'_>, body: Region<'_>) -> Runs {
     let times = |count: Option<u128>| count.map_or(Runs::Unknown, Runs::Times);
     let name = op.name().split_once('.').map_or(op.name(), |(_, name)| name);
     match (op.dialect(), name) {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use foldhash::{HashMap, HashSet};
-use irglot_ir::semantics::{Extract, Role, Semantics};
+use irglot_ir::semantics::{Extract, Role, Spelling, Structure};
 use irglot_ir::{Op, Value};
 use irglot_syntax::{Span, with_stack};
 

@@ -3,13 +3,13 @@
 mod cost;
 mod extract;
 
-use irglot_ir::semantics::{Alias, Extract, Role, Runs, Semantics, Work};
-use irglot_ir::{Attr, Module, Op, Region, Type};
+use irglot_ir::semantics::{Alias, Extract, Rewrite, Role, Spelling, Structure};
+use irglot_ir::{Attr, Module, Op, Type};
 
 use crate::engine::Env;
 use crate::{OpTraits, Program, attr_text, type_text};
 
-impl Semantics for Program {
+impl Structure for Program {
     fn module(&self) -> &Module {
         &self.module
     }
@@ -27,6 +27,13 @@ impl Semantics for Program {
         }
     }
 
+    fn resource(&self, key: &str) -> Option<&str> {
+        let resource = self.extras.resources.iter().find(|resource| resource.key == key)?;
+        Some(self.module.source().slice(resource.value))
+    }
+}
+
+impl Spelling for Program {
     fn type_text(&self, ty: Type<'_>) -> String {
         type_text(ty, &self.config.registry)
     }
@@ -45,20 +52,9 @@ impl Semantics for Program {
             .map(|alias| Alias { name: self.module.source().slice(alias.name), span: alias.span })
             .collect()
     }
+}
 
-    fn resource(&self, key: &str) -> Option<&str> {
-        let resource = self.extras.resources.iter().find(|resource| resource.key == key)?;
-        Some(self.module.source().slice(resource.value))
-    }
-
-    fn work(&self, op: Op<'_>) -> Option<Work> {
-        cost::work(op)
-    }
-
-    fn runs(&self, op: Op<'_>, body: Region<'_>) -> Runs {
-        cost::runs(op, body)
-    }
-
+impl Rewrite for Program {
     fn write(&self, extract: &Extract<'_>) -> Option<String> {
         extract::write(self, extract)
     }
