@@ -1,7 +1,7 @@
 //! What the tools need to know of Alive.
 
 use irglot_ir::Module;
-use irglot_ir::semantics::{Cost, Extract, Rewrite, Role, Spelling, Structure};
+use irglot_ir::semantics::{Cost, Extract, Provenance, Rewrite, Role, Spelling, Structure};
 
 /// The IR view of a file, for the tools.
 pub struct Semantics(pub Module);
@@ -21,6 +21,8 @@ impl Spelling for Semantics {
         ";"
     }
 }
+
+impl Provenance for Semantics {}
 
 impl Cost for Semantics {}
 

@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
-use irglot::tools::{Diff, Excerpt};
+use irglot::tools::{Diff, Excerpt, NotCompared};
 use irglot::{Document, Source};
 use tempfile::NamedTempFile;
 
@@ -105,6 +105,12 @@ impl Rereadable {
     }
 }
 
+/// Writes one line of JSON.
+pub fn write_json(out: &mut impl Write, row: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, row)?;
+    writeln!(out)
+}
+
 /// Writes a diff to standard output, in colour on a terminal.
 pub fn show_diff(diff: &Diff, style: Style) -> Result<(), Failure> {
     let mut out = Output::create(None)?;
@@ -123,7 +129,13 @@ pub fn show_diff(diff: &Diff, style: Style) -> Result<(), Failure> {
                 paint(&if is_marked { format!("{colour};7") } else { colour.to_owned() }, text)
             })?;
         }
-        change.details.iter().try_for_each(|detail| writeln!(out, "{:9}{}", "", paint("2", detail)))?;
+        let source = change.source.as_ref().map(|source| format!("from {source}"));
+        for detail in change.details.iter().chain(&source) {
+            writeln!(out, "{:9}{}", "", paint("2", detail))?;
+        }
+    }
+    for NotCompared { file, op, reason, count, line, .. } in &diff.not_compared {
+        writeln!(out, "not compared: {count} {op} from {file}:{line}: {reason}")?;
     }
     writeln!(out, "added: {}, removed: {}, changed: {}", diff.added, diff.removed, diff.changed)?;
     out.finish()

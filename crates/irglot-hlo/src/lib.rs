@@ -24,6 +24,7 @@ mod attribute;
 pub mod codes;
 mod dataflow;
 mod element;
+mod folding;
 mod grammar;
 mod instruction;
 mod lower;

@@ -20,6 +20,10 @@ pub(crate) struct Lowered {
     pub ir: irglot_ir::Module,
     /// The op of each computation.
     pub computations: Vec<OpId>,
+    /// By computation.
+    pub has_schedule: Vec<bool>,
+    pub is_folded: Vec<bool>,
+    pub folded_properties: HashMap<OpId, AttrId>,
 }
 
 impl Lowered {
@@ -33,10 +37,17 @@ impl Lowered {
             types: HashMap::default(),
             op_names: HashMap::default(),
             properties: vec![None; module.lists.len()],
+            folded_properties: HashMap::default(),
         };
         lowering.ir.reserve_for_source();
         let computations = lowering.ops();
-        Self { ir: lowering.ir, computations }
+        Self {
+            computations,
+            has_schedule: module.scheduled_computations(),
+            is_folded: module.folded_computations(),
+            folded_properties: lowering.folded_properties,
+            ir: lowering.ir,
+        }
     }
 }
 
@@ -49,6 +60,7 @@ struct Lowering<'m> {
     op_names: HashMap<Operation, NameId>,
     /// By attribute list.
     properties: Vec<Option<AttrId>>,
+    folded_properties: HashMap<OpId, AttrId>,
 }
 
 impl<'m> Lowering<'m> {
@@ -100,7 +112,12 @@ impl<'m> Lowering<'m> {
             .result_spans(&result_spans)
             .properties(properties)
             .spans(data.span, data.opcode_span);
-        self.ir.add_op(body, new);
+        let op = self.ir.add_op(body, new);
+        if let Some(folded) = instruction.folded_attributes() {
+            let entries = folded.into_iter().map(|(name, value)| (name, self.attr(value)));
+            let properties = context.dictionary_attr(entries).id();
+            self.folded_properties.insert(op, properties);
+        }
     }
 
     fn computation(&mut self, computation: Computation<'m>, region: RegionId) -> OpId {

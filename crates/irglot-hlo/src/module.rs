@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use crate::lower::Lowered;
 use crate::opcode::Operation;
 use crate::users::Users;
-use crate::{Attributes, Instruction, Shape};
+use crate::{Attribute, Attributes, Instruction, Opcode, Shape};
 
 /// A parsed HLO module.
 pub struct Module {
@@ -23,6 +23,8 @@ pub struct Module {
     pub(crate) name: String,
     pub(crate) header: Attributes,
     pub(crate) header_span: Span,
+    /// Where the attributes after `header_span` end.
+    pub(crate) header_end: usize,
     pub(crate) frames: FrameTables,
     pub(crate) computations: Vec<ComputationData>,
     pub(crate) entry: Option<ComputationId>,
@@ -108,6 +110,7 @@ pub(crate) struct ComputationData {
 /// The tables that `stack_frame_id` leads into, each entry with its written number.
 #[derive(Default)]
 pub(crate) struct FrameTables {
+    pub span: Span,
     pub file_names: Vec<(i64, Vec<u8>)>,
     pub function_names: Vec<(i64, Vec<u8>)>,
     pub locations: Vec<(i64, Attributes)>,
@@ -139,6 +142,7 @@ impl Module {
             name: String::new(),
             header: Attributes::default(),
             header_span: Span::default(),
+            header_end: 0,
             frames: FrameTables::default(),
             computations: Vec::new(),
             entry: None,
@@ -196,6 +200,26 @@ impl Module {
     /// Whether the instructions run in the order of the text.
     pub fn is_scheduled(&self) -> bool {
         self.header.flag("is_scheduled")
+    }
+
+    /// By computation: whether its instructions do. A fusion has no schedule, even in a scheduled module.
+    pub(crate) fn scheduled_computations(&self) -> Vec<bool> {
+        let mut has_schedule = vec![self.is_scheduled(); self.computations.len()];
+        let is_fusion = |caller: &Instruction<'_>| {
+            caller.opcode() == Opcode::Fusion
+                || (caller.wrapped_opcode() == Some(Opcode::Fusion) && caller.wrapper().is_none())
+        };
+        for fused in self.instructions().filter(is_fusion).flat_map(Instruction::called_computations) {
+            has_schedule[fused.id().index()] = false;
+        }
+        has_schedule
+    }
+
+    /// The `entry_computation_layout` of a header without one.
+    pub(crate) fn implied_layout(&self) -> Option<Attribute> {
+        let entry = self.entry()?;
+        let parameters = Shape::tuple(entry.parameters().map(|parameter| parameter.shape().clone()));
+        Some(Attribute::Signature(parameters, entry.root()?.shape().clone()))
     }
 
     /// Whether the text has something that only the syntax of 2018 allows.

@@ -224,6 +224,13 @@ impl Opcode {
         ASYNC_SUFFIXES.iter().find(|(opcode, _)| *opcode == self).map(|(_, suffix)| *suffix)
     }
 
+    /// Whether its name with `-start` means an `async-start` of it. `copy-start` is an opcode of its own.
+    pub(crate) fn has_async_spelling(self) -> bool {
+        use Opcode::*;
+        !matches!(self, AllGather | AllReduce | CollectivePermute | Copy | Send | Recv | Constant)
+            && self.async_suffix().is_none()
+    }
+
     /// The opcode that ends this one, for those that are asynchronous by themselves.
     pub(crate) fn done(self) -> Option<Self> {
         match self {
@@ -245,16 +252,12 @@ pub(crate) struct Operation {
 
 impl Operation {
     pub fn from_name(name: &str) -> Option<Self> {
-        use Opcode::*;
         if let Some(opcode) = Opcode::from_name(name) {
             return Some(opcode.into());
         }
         ASYNC_SUFFIXES.iter().find_map(|&(opcode, suffix)| {
             let wrapped = Opcode::from_name(name.strip_suffix(suffix)?)?;
-            let has_own_form =
-                matches!(wrapped, AllGather | AllReduce | CollectivePermute | Copy | Send | Recv);
-            let is_plain = !has_own_form && wrapped.async_suffix().is_none() && wrapped != Constant;
-            is_plain.then_some(Self { opcode, wrapped: Some(wrapped) })
+            wrapped.has_async_spelling().then_some(Self { opcode, wrapped: Some(wrapped) })
         })
     }
 }

@@ -82,6 +82,9 @@ pub const SHOWN_DEVICES: usize = 256;
 /// The size of a convolution's kernel along one dimension, times the input's dilation, that `stats` counts.
 pub const COUNTED_KERNEL: usize = 1 << 16;
 
+/// The parts of one MLIR location that are searched for the frames of its stack.
+pub const LOCATION_PARTS: usize = 4096;
+
 /// The changes that a page of `view` shows for one pass.
 pub const SHOWN_CHANGES: usize = 500;
 

@@ -1,10 +1,13 @@
 //! Finds ops by name, type, attribute and operand.
 
 use foldhash::HashMap;
-use irglot_ir::semantics::Semantics;
+use irglot_ir::semantics::{Frame, Semantics};
 use irglot_ir::{Attr, Op, Value};
+use wildmatch::WildMatch;
 
+use crate::index::Index;
 use crate::scan::{own_spans, own_tokens};
+use crate::sources::Sources;
 
 /// Which ops to find. An op must meet every condition. In a pattern, `*` is any text and `?` any character.
 #[derive(Clone, Debug)]
@@ -14,12 +17,19 @@ pub struct Query {
     types: Vec<String>,
     attributes: Vec<(String, String)>,
     uses: Vec<String>,
+    places: Vec<String>,
 }
 
 impl Query {
     /// The ops whose name matches a pattern, with or without its dialect.
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), types: Vec::new(), attributes: Vec::new(), uses: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            types: Vec::new(),
+            attributes: Vec::new(),
+            uses: Vec::new(),
+            places: Vec::new(),
+        }
     }
 
     /// Requires an operand or a result whose type contains a match of this pattern.
@@ -42,101 +52,93 @@ impl Query {
         self.uses.push(pattern.to_owned());
         self
     }
-}
 
-/// Whether all of `text` matches, in time that is at most the product of the lengths.
-fn matches(pattern: &str, text: &str) -> bool {
-    let (mut wanted, mut rest) = (pattern.chars(), text.chars());
-    let mut retry = None;
-    loop {
-        let before = rest.clone();
-        match (wanted.next(), rest.next()) {
-            (Some('*'), _) if wanted.as_str().is_empty() => return true,
-            (Some('*'), _) => (rest, retry) = (before.clone(), Some((wanted.clone(), before))),
-            (None, None) => return true,
-            (Some(expected), Some(found)) if expected == found || expected == '?' => {}
-            _ => {
-                let Some((after_star, start)) = &mut retry else { return false };
-                if start.next().is_none() {
-                    return false;
-                }
-                (wanted, rest) = (after_star.clone(), start.clone());
-            }
-        }
+    /// Requires that a frame of the stack that made the op is at `FILE:LINE`, or in `FILE`. The file's folders may be
+    /// left out.
+    pub fn with_source(mut self, place: &str) -> Self {
+        self.places.push(place.to_owned());
+        self
     }
 }
 
-pub(crate) fn matches_name(pattern: &str, name: &str) -> bool {
-    matches(pattern, name) || name.split_once('.').is_some_and(|(_, short)| matches(pattern, short))
+pub(crate) fn matches_name(pattern: &WildMatch, name: &str) -> bool {
+    pattern.matches(name) || name.split_once('.').is_some_and(|(_, short)| pattern.matches(short))
+}
+
+/// Whether a frame is at `place`: the end of a path, with or without a line.
+fn is_at(frame: &Frame<'_>, place: &str) -> bool {
+    let is_file = |file: &str| {
+        frame.file.strip_suffix(file).is_some_and(|folder| folder.is_empty() || folder.ends_with(['/', '\\']))
+    };
+    is_file(place)
+        || place.rsplit_once(':').is_some_and(|(file, line)| line.parse() == Ok(frame.line) && is_file(file))
 }
 
 /// The ops that meet a query, in source order.
 pub fn find<'m>(program: &'m dyn Semantics, query: &Query) -> Vec<Op<'m>> {
-    let mut names = HashMap::default();
+    let (name, mut names) = (WildMatch::new(&query.name), HashMap::default());
     let mut found: Vec<Op<'m>> = program.module().walk().collect();
-    found.retain(|op| *names.entry(op.name_id()).or_insert_with(|| matches_name(&query.name, op.name())));
-    let has_in_text = |op: Op<'_>, pattern: &str| {
-        own_spans(op).iter().any(|&span| matches(pattern, op.module().source().slice(span)))
+    found.retain(|op| *names.entry(op.name_id()).or_insert_with(|| matches_name(&name, op.name())));
+    let has_in_text = |op: Op<'_>, pattern: &WildMatch| {
+        op.is_opaque() && own_spans(op).iter().any(|&span| pattern.matches(op.module().source().slice(span)))
     };
 
-    for pattern in &query.types {
+    for pattern in query.types.iter().map(|pattern| WildMatch::new(pattern)) {
         let mut known = HashMap::default();
         let mut fits = |value: Value<'m>| {
             let ty = value.ty();
-            *known.entry(ty).or_insert_with(|| matches(pattern, &program.type_text(ty)))
+            *known.entry(ty).or_insert_with(|| pattern.matches(&program.type_text(ty)))
         };
-        found.retain(|&op| {
-            op.operands().chain(op.results()).any(&mut fits) || (op.is_opaque() && has_in_text(op, pattern))
-        });
+        found.retain(|&op| op.operands().chain(op.results()).any(&mut fits) || has_in_text(op, &pattern));
     }
     for (name, value) in &query.attributes {
+        let (is_location, is_any_value) = (name == "loc" || name == "metadata", value == "**");
+        let [in_text, name, value] = [&format!("*{name}{value}"), name, value].map(|it| WildMatch::new(it));
         let mut known = HashMap::default();
         let mut fits = |attr: Attr<'m>| {
-            value == "**" || *known.entry(attr).or_insert_with(|| matches(value, &program.attr_text(attr)))
+            is_any_value || *known.entry(attr).or_insert_with(|| value.matches(&program.attr_text(attr)))
         };
-        let (is_location, in_text) = (name == "loc" || name == "metadata", format!("*{name}{value}"));
         found.retain(|&op| {
-            op.properties().chain(op.attributes()).any(|(own, attr)| matches(name, own) && fits(attr))
-                || (is_location && program.location_text(op).is_some_and(|text| matches(value, &text)))
-                || (op.is_opaque() && has_in_text(op, &in_text))
+            op.properties().chain(op.attributes()).any(|(own, attr)| name.matches(own) && fits(attr))
+                || (is_location && program.location_text(op).is_some_and(|text| value.matches(&text)))
+                || has_in_text(op, &in_text)
         });
     }
     for pattern in &query.uses {
-        found.retain(|&op| uses(program, op, pattern));
+        let name = WildMatch::new(pattern.trim_start_matches(['%', '@']));
+        match pattern.starts_with('@') {
+            true => found.retain(|&op| uses_symbol(program, op, &name)),
+            false => found.retain(|&op| uses_value(op, &name, !pattern.starts_with('%'))),
+        }
+    }
+    if !query.places.is_empty() {
+        let index = Index::new(program);
+        let (mut sources, mut known) = (Sources::new(&index), HashMap::default());
+        let passes =
+            |op| query.places.iter().all(|place| program.frames(op).any(|frame| is_at(&frame, place)));
+        let mut has_places = |op| match program.stack_id(op) {
+            Some(id) => *known.entry(id).or_insert_with(|| passes(op)),
+            None => passes(op),
+        };
+        found.retain(|&op| has_places(op) || sources.witness(op).is_some_and(&mut has_places));
     }
     found.sort_by_key(|op| op.span().start());
     found
 }
 
-fn uses(program: &dyn Semantics, op: Op<'_>, pattern: &str) -> bool {
-    if let Some(symbol) = pattern.strip_prefix('@') {
-        let names_it = |attr: Attr<'_>| {
-            attr.as_symbol_path().is_some_and(|mut path| path.any(|name| matches(symbol, name)))
-        };
-        let holds_it =
-            |attr: Attr<'_>| names_it(attr) || attr.as_array().is_some_and(|mut items| items.any(names_it));
-        return op.properties().chain(op.attributes()).any(|(_, attr)| holds_it(attr))
-            || (op.is_opaque()
-                && own_tokens(op, program.comment_start()).any(|token| matches(pattern, token.text)));
-    }
-    op.operands().any(|value| {
-        matches(pattern.trim_start_matches('%'), value.name().trim_start_matches('%'))
-            || value.defining_op().is_some_and(|maker| matches_name(pattern, maker.name()))
-    })
+fn uses_symbol(program: &dyn Semantics, op: Op<'_>, name: &WildMatch) -> bool {
+    let names_it =
+        |attr: Attr<'_>| attr.as_symbol_path().is_some_and(|mut path| path.any(|it| name.matches(it)));
+    let holds_it =
+        |attr: Attr<'_>| names_it(attr) || attr.as_array().is_some_and(|mut items| items.any(names_it));
+    let written = || own_tokens(op, program.comment_start()).filter_map(|token| token.text.strip_prefix('@'));
+    op.properties().chain(op.attributes()).any(|(_, attr)| holds_it(attr))
+        || (op.is_opaque() && written().any(|it| name.matches(it)))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::matches;
-
-    #[test]
-    fn stars_and_question_marks() {
-        assert!(
-            matches("all-*", "all-reduce")
-                && matches("*a*b", "xaab")
-                && matches("é?", "éè")
-                && matches("**", "")
-        );
-        assert!(!matches("all-*x", "all-reduce") && !matches("add", "addi") && !matches("?", ""));
-    }
+fn uses_value(op: Op<'_>, name: &WildMatch, may_name_op: bool) -> bool {
+    op.operands().any(|value| {
+        name.matches(value.name().trim_start_matches('%'))
+            || (may_name_op && value.defining_op().is_some_and(|maker| matches_name(name, maker.name())))
+    })
 }

@@ -7,12 +7,14 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::Role;
 use irglot_ir::{Op, OpId};
 use serde_json::json;
+use wildmatch::WildMatch;
 
 use crate::Subject;
-use crate::diff::{Diff, diff_parts};
+use crate::damage::Damage;
+use crate::diff::{Diff, Part, diff_parts};
 use crate::find::matches_name;
 use crate::fingerprint::{Fingerprints, hash, mix};
-use crate::index::Index;
+use crate::index::{Index, View};
 
 /// When a dump was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,7 +138,7 @@ fn units<'m>(index: &Index<'m>, scope: Option<&str>) -> Vec<Unit> {
         return vec![Unit {
             key: hash(scope),
             container: None,
-            ops: body.ops().map(Op::id).collect(),
+            ops: index.roots().into_iter().map(Op::id).collect(),
             shell: None,
         }];
     }
@@ -181,7 +183,7 @@ fn scope_of(index: &Index<'_>) -> String {
 /// The dumps so far.
 #[derive(Default)]
 pub struct History {
-    watch: Option<String>,
+    watch: Option<WildMatch>,
     runs: Vec<PassRun>,
     states: HashMap<u64, State>,
 }
@@ -189,7 +191,7 @@ pub struct History {
 impl History {
     /// A history that counts the ops whose name matches the pattern `watch`.
     pub fn new(watch: Option<&str>) -> Self {
-        Self { watch: watch.map(str::to_owned), ..Self::default() }
+        Self { watch: watch.map(WildMatch::new), ..Self::default() }
     }
 
     /// One for each dump.
@@ -199,8 +201,8 @@ impl History {
 
     /// Adds the next dump, which reads as `subject`.
     pub fn push(&mut self, dump: &Dump, subject: &impl Subject) {
-        let index = Index::new(subject.semantics());
-        let (prints, module, now) = (Fingerprints::new(&index), index.module(), self.runs.len());
+        let index = Index::with_view(subject.semantics(), View::Folded);
+        let (mut prints, module, now) = (Fingerprints::new(&index), index.module(), self.runs.len());
         self.runs.push(PassRun {
             index: now,
             pass: dump.pass.clone(),
@@ -226,7 +228,7 @@ impl History {
             .collect();
         for unit in &units {
             let ops: Vec<Op<'_>> = unit.ops.iter().map(|&id| module.op(id)).collect();
-            let count = |pattern: &String| {
+            let count = |pattern: &WildMatch| {
                 ops.iter().flat_map(|op| op.walk()).filter(|op| matches_name(pattern, op.name())).count()
             };
             let watched = self.watch.as_ref().map_or(0, count);
@@ -300,16 +302,18 @@ impl History {
                 continue;
             }
             let subject = read(&dump)?;
-            let units = units(&Index::new(subject.semantics()), dump.scope.as_deref());
+            let units = units(&Index::with_view(subject.semantics(), View::Folded), dump.scope.as_deref());
             kept.insert(now, (subject, units));
             for (&(to, from, run), keys) in comparisons.range((now, 0, 0)..(now + 1, 0, 0)) {
-                let part = |dump| {
+                let [old, new] = [from, to].map(|dump| {
                     let (subject, units) = &kept[&dump];
-                    let chosen = units.iter().filter(|unit| keys.contains(&unit.key));
-                    (subject.semantics(), chosen.flat_map(|unit| unit.ops.clone()).collect::<Vec<_>>())
-                };
-                let (old, new) = (part(from), part(to));
-                each(run, diff_parts((old.0, &old.1), (new.0, &new.1)));
+                    let chosen =
+                        units.iter().filter(|unit| keys.contains(&unit.key)).flat_map(|unit| &unit.ops);
+                    let roots: Vec<_> = chosen.map(|&id| subject.semantics().module().op(id)).collect();
+                    (Index::with_view(subject.semantics(), View::Folded), Damage::of(subject), roots)
+                });
+                let old = Part { index: &old.0, damage: &old.1, roots: old.2 };
+                each(run, diff_parts(old, Part { index: &new.0, damage: &new.1, roots: new.2 }));
             }
             kept.retain(|dump, _| last_use[dump] > now);
         }

@@ -2,12 +2,23 @@
 
 use std::ops::Deref;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::{Role, Semantics};
 use irglot_ir::{Attr, AttrId, AttrKind, Block, Op, OpId};
 use irglot_syntax::with_stack;
 
 use crate::scan::own_tokens;
+
+/// How much of a program's spelling an index looks through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum View {
+    /// None of it.
+    Written,
+    /// Long spellings are folded, and the names that a language makes up are arbitrary.
+    Folded,
+    /// The names of private definitions are arbitrary too. That takes the whole program, with all callers.
+    Whole,
+}
 
 pub(crate) struct Index<'m> {
     semantics: &'m dyn Semantics,
@@ -17,6 +28,9 @@ pub(crate) struct Index<'m> {
     roles: Vec<Role>,
     symbols: HashMap<(Block<'m>, &'m str), Op<'m>>,
     references: HashMap<OpId, Vec<Op<'m>>>,
+    view: View,
+    /// The names of the definitions for which [`is_anonymous`](Self::is_anonymous) holds.
+    arbitrary_names: HashSet<&'m str>,
 }
 
 impl<'m> Deref for Index<'m> {
@@ -29,14 +43,20 @@ impl<'m> Deref for Index<'m> {
 
 impl<'m> Index<'m> {
     pub fn new(semantics: &'m dyn Semantics) -> Self {
+        Self::with_view(semantics, View::Written)
+    }
+
+    pub fn with_view(semantics: &'m dyn Semantics, view: View) -> Self {
         let module = semantics.module();
         let mut ops = Vec::with_capacity(module.op_count());
         ops.extend(module.walk());
         let roles = vec![Role::Statement; module.op_count()];
-        let mut index =
-            Self { semantics, ops, roles, symbols: HashMap::default(), references: HashMap::default() };
+        let (symbols, references, arbitrary_names) = Default::default();
+        let mut index = Self { semantics, ops, roles, symbols, references, view, arbitrary_names };
         index.find_roles();
         index.find_references();
+        let anonymous = index.symbols.iter().filter(|&(_, &op)| index.is_anonymous(op));
+        index.arbitrary_names = anonymous.map(|(&(_, name), _)| name).collect();
         index
     }
 
@@ -52,6 +72,33 @@ impl<'m> Index<'m> {
     /// Whether moving the op within its block changes the program.
     pub fn has_fixed_place(&self, op: Op<'_>) -> bool {
         matches!(self.role(op), Role::Statement | Role::Terminator)
+    }
+
+    /// Whether the op is a definition whose name means nothing, so that it is known by its body and its callers.
+    pub fn is_anonymous(&self, op: Op<'_>) -> bool {
+        self.role(op) == Role::Definition
+            && match self.view {
+                View::Written => false,
+                View::Folded => self.has_arbitrary_symbols(),
+                View::Whole => self.has_arbitrary_symbols() || self.is_private(op),
+            }
+    }
+
+    /// Whether some anonymous definition has this name.
+    pub fn is_arbitrary_name(&self, name: &str) -> bool {
+        self.arbitrary_names.contains(name)
+    }
+
+    /// The op's properties and its annotations, each as one attribute.
+    pub fn dictionaries(&self, op: Op<'m>) -> [Option<Attr<'m>>; 2] {
+        let folded = if self.view == View::Written { None } else { self.semantics.folded_properties(op) };
+        [folded.or(op.properties_attr()), op.attributes_attr()]
+    }
+
+    /// The outermost ops, without those that are only spelling.
+    pub fn roots(&self) -> Vec<Op<'m>> {
+        let ops = self.semantics.module().body().ops();
+        ops.filter(|&op| self.view == View::Written || !self.is_folded(op)).collect()
     }
 
     /// The definitions that the op itself names.
@@ -104,7 +151,7 @@ impl<'m> Index<'m> {
                     names.filter_map(|name| self.resolve(op, [name.trim_matches('"')].into_iter()));
                 found.extend(resolved.filter(|&target| target != op));
             }
-            for attr in [op.properties_attr(), op.attributes_attr()].into_iter().flatten() {
+            for attr in self.dictionaries(op).into_iter().flatten() {
                 for symbol in known.of(attr) {
                     found.extend(match symbol.kind() {
                         AttrKind::Opaque { body, .. } => self.named_in(op, body),

@@ -4,6 +4,8 @@
 //! [`Semantics`](irglot_ir::semantics::Semantics). A tool that changes a program edits its text
 //! and reads that again, so comments and opaque ops survive, and nothing invalid comes out.
 
+mod contents;
+mod damage;
 mod diff;
 mod export;
 mod find;
@@ -14,17 +16,19 @@ mod index;
 mod reduce;
 mod scan;
 mod slice;
+mod sources;
 mod stats;
 mod view;
 
-pub use diff::{Change, ChangeKind, Diff, Excerpt, diff};
+pub use diff::{Change, ChangeKind, Diff, Excerpt, NotCompared, diff};
 pub use export::export;
 pub use find::{Query, find};
 pub use graph::graph;
 pub use history::{Dump, History, Moment, PassRun};
 use irglot_ir::semantics::Semantics;
 pub use reduce::{Progress, Verdict, reduce};
-pub use slice::{SliceError, op_at_line, slice};
+pub use slice::{Slice, SliceError, op_at_line, op_named, slice};
+pub use sources::{Origin, StackFrame, origins};
 pub use stats::{CollectiveStats, Stats, TensorStats, Uncounted, stats};
 pub use view::{Page, Timeline};
 
@@ -53,6 +57,11 @@ fn brief(text: &str, length: usize) -> String {
 /// A count in JSON, which is a float past 64 bits.
 fn count_json(count: u128) -> serde_json::Value {
     u64::try_from(count).map_or_else(|_| (count as f64).into(), Into::into)
+}
+
+/// A report as one line of JSON.
+fn json_line(report: &impl serde::Serialize) -> String {
+    serde_json::to_string(report).expect("a report has only strings as keys")
 }
 
 /// The line on which an op starts.

@@ -95,7 +95,7 @@ pub(crate) fn own_tokens<'m>(op: Op<'m>, comment: &'m str) -> impl Iterator<Item
     own_spans(op).into_iter().flat_map(move |span| tokens(source.text(), span, comment))
 }
 
-/// Leaves out what says where an op came from: `loc(…)` and `metadata={…}`.
+/// Leaves out `loc(…)`, which says where an op came from.
 pub(crate) fn without_locations<'s>(
     tokens: impl Iterator<Item = Token<'s>>,
 ) -> impl Iterator<Item = Token<'s>> {
@@ -105,10 +105,8 @@ pub(crate) fn without_locations<'s>(
             let token = tokens.next()?;
             let next =
                 tokens.peek().filter(|next| next.span.start() == token.span.end()).map(|next| next.text);
-            match (token.text, next) {
-                ("loc", Some("(")) => {}
-                ("metadata", Some("=")) => _ = tokens.next(),
-                _ => return Some(token),
+            if (token.text, next) != ("loc", Some("(")) {
+                return Some(token);
             }
             let mut depth = 0;
             tokens.find(|inner| {

@@ -6,8 +6,8 @@ use irglot_ir::Op;
 use irglot_ir::semantics::Semantics;
 use irglot_syntax::{Diagnostic, Source};
 pub use irglot_tools::{
-    Change, ChangeKind, CollectiveStats, Diff, Excerpt, Moment, PassRun, Progress, Query, SliceError, Stats,
-    TensorStats, Uncounted, Verdict,
+    Change, ChangeKind, CollectiveStats, Diff, Excerpt, Moment, NotCompared, Origin, PassRun, Progress,
+    Query, Slice, SliceError, StackFrame, Stats, TensorStats, Uncounted, Verdict,
 };
 use irglot_tools::{Page, Subject};
 
@@ -70,7 +70,7 @@ impl Document {
     /// assert_eq!((diff.added, diff.removed, diff.changed), (1, 0, 0));
     /// ```
     pub fn diff(&self, new: &Document) -> Diff {
-        irglot_tools::diff(self.program.semantics(), new.program.semantics())
+        irglot_tools::diff(&Held::Borrowed(self), &Held::Borrowed(new))
     }
 
     /// The ops that meet a query, in source order.
@@ -86,7 +86,22 @@ impl Document {
     /// The text of a valid module with the op at `line` and all that it depends on. What is more than `depth`
     /// ops away becomes parameters.
     pub fn slice(&self, line: usize, depth: Option<usize>) -> Result<String, SliceError> {
-        irglot_tools::slice(&Held::Borrowed(self), line, depth)
+        Ok(self.slice_op(irglot_tools::op_at_line(self.ir(), line)?, depth)?.text)
+    }
+
+    /// The same for one of its ops, with the reason if the slice had to hold an op around that.
+    pub fn slice_op(&self, op: Op<'_>, depth: Option<usize>) -> Result<Slice, SliceError> {
+        irglot_tools::slice(&Held::Borrowed(self), op, depth)
+    }
+
+    /// The op that defines the value `%name` or the symbol `@name`. The sigil may be left out.
+    pub fn op_named(&self, name: &str) -> Result<Op<'_>, SliceError> {
+        irglot_tools::op_named(self.ir(), name)
+    }
+
+    /// Where in the user's program each of these ops came from. It is much faster to ask for many at once.
+    pub fn origins(&self, ops: &[Op<'_>]) -> Vec<Origin> {
+        irglot_tools::origins(&Held::Borrowed(self), ops.iter().copied())
     }
 
     /// The smallest text that was found for which `test` holds, given that it holds for this document.

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use irglot::tools::Query;
-use serde_json::json;
+use irglot::tools::{Origin, Query};
+use serde::Serialize;
 
 use crate::input::ReadArguments;
 use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::{Style, for_each_document};
+use crate::tool::{Style, for_each_document, write_json};
 
 /// The length at which an op's line is cut for people.
 const LONGEST_LINE: usize = 400;
@@ -39,6 +39,14 @@ pub struct Arguments {
     #[arg(long, value_name = "PATTERN")]
     uses: Vec<String>,
 
+    /// Require that this line of the source program, or any in this file, is on the op's stack
+    #[arg(long, value_name = "FILE[:LINE]")]
+    source: Vec<String>,
+
+    /// Show each op's name in the source program, and the stack that made it
+    #[arg(long)]
+    stack: bool,
+
     /// How to show the ops
     #[arg(long, value_enum, default_value_t)]
     format: Style,
@@ -47,25 +55,42 @@ pub struct Arguments {
     read: ReadArguments,
 }
 
+/// An op in JSON.
+#[derive(Serialize)]
+struct Row<'r> {
+    file: &'r str,
+    line: usize,
+    op: &'r str,
+    text: &'r str,
+    #[serde(flatten)]
+    origin: Option<Origin>,
+}
+
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let mut query = Query::new(&arguments.pattern);
     query = arguments.types.iter().fold(query, |query, pattern| query.with_type(pattern));
     query = arguments.attributes.iter().fold(query, |query, pattern| query.with_attribute(pattern));
     query = arguments.uses.iter().fold(query, |query, pattern| query.using(pattern));
+    query = arguments.source.iter().fold(query, |query, place| query.with_source(place));
     let (mut out, mut has_found) = (Output::create(None)?, false);
     let status = for_each_document(&arguments.paths, &arguments.read, |document| {
         let source = document.source();
-        for op in document.find(&query).into_iter().filter(|op| !op.span().is_empty()) {
+        let mut ops = document.find(&query);
+        ops.retain(|op| !op.span().is_empty());
+        let mut origins = if arguments.stack { document.origins(&ops) } else { Vec::new() }.into_iter();
+        for op in ops {
+            let origin = origins.next();
             has_found = true;
             let (file, line) = (source.name(), source.line_number(op.span().start()));
             let text = op.text().lines().next().unwrap_or_default();
             let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
             match arguments.format {
-                Style::Json => {
-                    writeln!(out, "{}", json!({"file": file, "line": line, "op": op.name(), "text": text}))?
-                }
+                Style::Json => write_json(&mut out, &Row { file, line, op: op.name(), text, origin })?,
                 Style::Human => {
-                    writeln!(out, "{file}:{line}: {shown}{}", if shown == text { "" } else { "…" })?
+                    writeln!(out, "{file}:{line}: {shown}{}", if shown == text { "" } else { "…" })?;
+                    let Origin { op_name, stack, .. } = origin.unwrap_or_default();
+                    op_name.iter().try_for_each(|name| writeln!(out, "    {name}"))?;
+                    stack.iter().try_for_each(|frame| writeln!(out, "    at {frame}"))?;
                 }
             }
         }

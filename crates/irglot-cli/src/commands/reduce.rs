@@ -97,11 +97,20 @@ fn shell(test: &str, path: &Path) -> Command {
     command
 }
 
-#[cfg(not(unix))]
+/// `cmd` has no `$1`, so the path goes through a variable, which it expands only once.
+#[cfg(windows)]
 fn shell(test: &str, path: &Path) -> Command {
+    use std::os::windows::process::CommandExt;
     let mut command = Command::new("cmd");
-    command.args(["/C", test]).arg(path);
+    command.args(["/S", "/C"]).raw_arg(format!("\"{}\"", cmd_script(test))).env("IRGLOT_CANDIDATE", path);
     command
+}
+
+#[cfg(any(windows, test))]
+fn cmd_script(test: &str) -> String {
+    const PATH: &str = "\"%IRGLOT_CANDIDATE%\"";
+    let script = test.replace("${1}", "$1").replace("\"$1\"", "$1");
+    if script.contains("$1") { script.replace("$1", PATH) } else { format!("{script} {PATH}") }
 }
 
 /// Ends a test with all that it started.
@@ -183,4 +192,14 @@ fn search(document: &Document, tester: &mut Tester<'_>, output: Option<&Path>) -
         }
     });
     failure.map_or(Ok(reduced), Err)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn cmd_gets_the_path_for_each_spelling_of_the_argument() {
+        for test in ["opt $1", "opt \"$1\"", "opt \"${1}\"", "opt"] {
+            assert_eq!(super::cmd_script(test), "opt \"%IRGLOT_CANDIDATE%\"");
+        }
+    }
 }

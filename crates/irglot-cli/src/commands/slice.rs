@@ -17,8 +17,12 @@ pub struct Arguments {
     file: Option<PathBuf>,
 
     /// The line of the op
-    #[arg(long, value_name = "N")]
-    line: usize,
+    #[arg(long, value_name = "N", required_unless_present = "name")]
+    line: Option<usize>,
+
+    /// The name of the op's result, or `@name` for a function
+    #[arg(long, conflicts_with = "line")]
+    name: Option<String>,
 
     /// Turn what is more than this many ops away into parameters
     #[arg(long, value_name = "N")]
@@ -34,9 +38,15 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let Some(document) = read_one(arguments.file.as_deref(), &arguments.read)? else { return Ok(Status::No) };
-    match document.slice(arguments.line, arguments.depth) {
-        Ok(text) => write_text(arguments.output.as_deref(), document.source(), &text).map(|()| Status::Fine),
-        Err(error @ SliceError::NoOp(_)) => Err(Failure::new(error.to_string())),
+    let op = match (&arguments.name, arguments.line.unwrap_or(0)) {
+        (Some(name), _) => document.op_named(name),
+        (None, line) => document.op_at_line(line).ok_or(SliceError::NoOp(line)),
+    };
+    match document.slice_op(op.map_err(|error| Failure::new(error.to_string()))?, arguments.depth) {
+        Ok(slice) => {
+            slice.note.iter().try_for_each(|note| writeln!(io::stderr(), "note: {note}"))?;
+            write_text(arguments.output.as_deref(), document.source(), &slice.text).map(|()| Status::Fine)
+        }
         Err(error) => Ok(writeln!(io::stderr(), "error: {error}").map(|()| Status::No)?),
     }
 }

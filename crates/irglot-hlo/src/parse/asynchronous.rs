@@ -36,8 +36,8 @@ impl Parser<'_, '_> {
         }
         if let Some(callee) = attributes.computation("calls").filter(|_| draft.operation.wrapped.is_none()) {
             let callee = module.computation(callee);
-            draft.operation.wrapped =
-                callee.root().filter(|_| callee.data().is_one_instruction).map(Instruction::opcode);
+            let only = callee.root().filter(|_| callee.data().is_one_instruction).map(Instruction::opcode);
+            draft.operation.wrapped = only.filter(|opcode| opcode.has_async_spelling());
             draft.calls_wrapper = true;
         }
         if draft.operation.opcode == Opcode::AsyncStart {

@@ -41,6 +41,7 @@ impl Parser<'_, '_> {
             let key = self.lexer.key()?;
             self.field(&[HEADER], key, &mut found, "`HloModule`")?;
         }
+        self.module.header_end = self.lexer.span_from(start).end();
         self.module.header = complete(&[HEADER], found, self.module.header_span, "`HloModule`")?;
         Ok(())
     }
@@ -48,10 +49,12 @@ impl Parser<'_, '_> {
     /// tables ::= 'FileNames' (integer string)* 'FunctionNames' (integer string)*
     ///            'FileLocations' (integer fields)* 'StackFrames' (integer fields)*
     fn frame_tables(&mut self) -> Parsed<()> {
+        let start = self.lexer.start();
         self.module.frames.file_names = self.table("FileNames", |parser| parser.lexer.string())?;
         self.module.frames.function_names = self.table("FunctionNames", |parser| parser.lexer.string())?;
         self.module.frames.locations = self.table("FileLocations", |parser| parser.fields(FILE_LOCATION))?;
         self.module.frames.frames = self.table("StackFrames", |parser| parser.fields(STACK_FRAME))?;
+        self.module.frames.span = self.lexer.span_from(start);
         Ok(())
     }
 

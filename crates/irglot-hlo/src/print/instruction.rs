@@ -4,7 +4,6 @@ use std::fmt::{self, Write};
 
 use super::Printer;
 use crate::attribute::PlainMetadata;
-use crate::grammar::{COMMON, fields_of};
 use crate::instruction::{PARAMETER_NUMBER, VALUE};
 use crate::names::Name;
 use crate::text::{joined, write_separator};
@@ -57,22 +56,8 @@ impl<'m> Printer<'m, '_> {
     fn attributes(&mut self, instruction: Instruction<'m>) -> fmt::Result {
         let (module, names) = (self.module, &self.names[..]);
         let own = instruction.attributes();
-        if let Some(root) =
-            instruction.wrapped_opcode().and(instruction.wrapper()).and_then(|wrapper| wrapper.root())
-        {
-            // The wrapper is not printed, so its one instruction's attributes stand here.
-            let mut printed = Vec::new();
-            for field in fields_of(instruction.data().operation).into_iter().flatten() {
-                let of_start = own.get(field.name).filter(|_| field.name != "calls");
-                let is_inherited = matches!(field.name, "sharding" | "frontend_attributes")
-                    || !COMMON.iter().any(|common| common.name == field.name);
-                if let Some(value) = of_start.or(root.attributes().get(field.name).filter(|_| is_inherited))
-                    && !printed.iter().any(|(name, _)| *name == field.name)
-                {
-                    printed.push((field.name, value));
-                }
-            }
-            return write_attributes(&mut self.out, module, names, printed.into_iter());
+        if let Some(folded) = instruction.folded_attributes() {
+            return write_attributes(&mut self.out, module, names, folded.into_iter());
         }
         if let Some(comparator) = self.comparators.get(&instruction.id()) {
             let is_own = |(name, _): &(&str, &Attribute)| matches!(*name, "dimensions" | "is_stable");

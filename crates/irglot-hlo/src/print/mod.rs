@@ -13,7 +13,7 @@ use crate::grammar::HEADER;
 use crate::module::ShapeId;
 use crate::names::{Name, UniqueNames};
 use crate::text::quoted;
-use crate::{Attribute, Computation, Instruction, Module, Opcode, Shape};
+use crate::{Attribute, Computation, Instruction, Module, Opcode};
 
 /// How to print a module. The default leaves nothing out.
 #[derive(Clone, Debug, Default)]
@@ -112,7 +112,7 @@ impl<'m> Printer<'m, '_> {
     fn module(&mut self) -> fmt::Result {
         self.header()?;
         self.frame_tables()?;
-        let is_folded = self.folded_computations();
+        let is_folded = self.module.folded_computations();
         for computation in self.module.computations() {
             self.name_instructions(computation);
             if !is_folded[computation.id().index()] {
@@ -127,11 +127,7 @@ impl<'m> Printer<'m, '_> {
         write!(self.out, "HloModule {}", self.module.name())?;
         for field in HEADER {
             let implied =
-                self.module.entry().filter(|_| field.name == "entry_computation_layout").and_then(|entry| {
-                    let parameters =
-                        Shape::tuple(entry.parameters().map(|parameter| parameter.shape().clone()));
-                    Some(Attribute::Signature(parameters, entry.root()?.shape().clone()))
-                });
+                (field.name == "entry_computation_layout").then(|| self.module.implied_layout()).flatten();
             if let Some(value) = self.module.header().get(field.name).or(implied.as_ref()) {
                 let separator = if field.name == "debug_attributes" { ",\n" } else { ", " };
                 write!(self.out, "{separator}{}={value}", field.name)?;
@@ -156,23 +152,6 @@ impl<'m> Printer<'m, '_> {
             }
         }
         self.out.write_char('\n')
-    }
-
-    /// Marks the computations that print as part of a `dot-start` or the like, and nowhere else.
-    fn folded_computations(&self) -> Vec<bool> {
-        let mut is_folded = vec![false; self.module.computations().len()];
-        let folded_by =
-            |caller: Instruction<'m>| caller.wrapper().filter(|_| caller.wrapped_opcode().is_some());
-        for wrapper in self.module.instructions().filter_map(folded_by) {
-            is_folded[wrapper.id().index()] = !wrapper.is_entry();
-        }
-        if is_folded.contains(&true) {
-            let plain_callers = self.module.instructions().filter(|&caller| folded_by(caller).is_none());
-            plain_callers
-                .flat_map(Instruction::called_computations)
-                .for_each(|callee| is_folded[callee.id().index()] = false);
-        }
-        is_folded
     }
 
     fn name_instructions(&mut self, computation: Computation<'m>) {

@@ -1,7 +1,7 @@
 //! The order of a computation's instructions in print: as written if the module is scheduled, and
 //! else each after its operands, starting from those that nothing uses.
 
-use crate::{Computation, Instruction, Module, Opcode};
+use crate::{Computation, Instruction, Module};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -12,7 +12,7 @@ enum State {
 }
 
 pub(super) struct Order<'m> {
-    /// By computation: a fusion has no schedule, even in a scheduled module.
+    /// By computation.
     has_schedule: Vec<bool>,
     is_scheduled: bool,
     /// By instruction.
@@ -24,14 +24,7 @@ pub(super) struct Order<'m> {
 impl<'m> Order<'m> {
     pub fn new(module: &'m Module) -> Self {
         let states = vec![State::Unused; module.instructions().len()];
-        let mut has_schedule = vec![module.is_scheduled(); module.computations().len()];
-        let is_fusion = |caller: &Instruction<'_>| {
-            caller.opcode() == Opcode::Fusion
-                || (caller.wrapped_opcode() == Some(Opcode::Fusion) && caller.wrapper().is_none())
-        };
-        for fused in module.instructions().filter(is_fusion).flat_map(Instruction::called_computations) {
-            has_schedule[fused.id().index()] = false;
-        }
+        let has_schedule = module.scheduled_computations();
         Self { has_schedule, is_scheduled: false, states, pending: Vec::new() }
     }
 

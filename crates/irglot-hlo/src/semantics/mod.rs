@@ -1,18 +1,24 @@
 //! What the tools need to know of HLO.
 
 mod cost;
+mod provenance;
 
 use std::fmt::Write;
 
-use irglot_ir::semantics::{Extract, Rewrite, Role, Spelling, Structure, plain_type_text};
-use irglot_ir::{Op, Type, TypeKind, Value};
+use irglot_ir::semantics::{Extract, Header, Rewrite, Role, Spelling, Structure, plain_type_text};
+use irglot_ir::{Attr, Op, Type, TypeKind, Value};
 use irglot_syntax::{Span, with_stack};
 
-use crate::{Instruction, Module, Opcode};
+use crate::{Attribute, Instruction, Module, Opcode};
 
 impl Module {
     fn instruction_of(&self, op: Op<'_>) -> Option<Instruction<'_>> {
         op.results().next().map(|result| self.instruction(result.id()))
+    }
+
+    /// The position of the computation that a definition stands for.
+    fn position_of(&self, definition: Op<'_>) -> Option<usize> {
+        self.lowered().computations.binary_search(&definition.id()).ok()
     }
 
     /// An instruction's text without `ROOT`, unless it is written inside another.
@@ -32,10 +38,14 @@ impl Module {
         for (number, &value) in extract.parameters.iter().enumerate() {
             let own = self.instruction(value.id());
             _ = write!(out, "  {}{} = {} parameter({number})", root(value), value.name(), own.shape());
-            _ = match own.sharding() {
-                Some(sharding) => writeln!(out, ", sharding={sharding}"),
-                None => writeln!(out),
-            };
+            for name in ["parameter_replication", "sharding", "frontend_attributes"] {
+                // The frontend attributes of another instruction are about its work, not its result.
+                let is_kept = name == "sharding" || own.opcode() == Opcode::Parameter;
+                if let Some(attribute) = own.attributes().get(name).filter(|_| is_kept) {
+                    _ = write!(out, ", {name}={attribute}");
+                }
+            }
+            out.push('\n');
         }
         for &op in &extract.ops {
             if let Some(line) = self.line_of(op) {
@@ -103,6 +113,26 @@ impl Structure for Module {
         true
     }
 
+    fn header(&self) -> Option<Header> {
+        let implied = self.implied_layout();
+        let is_stated = |(_, value): &(&str, &Attribute)| Some(*value) != implied.as_ref();
+        let fields = self.header.iter().filter(is_stated).map(|(name, value)| (name, value.to_string()));
+        let span = Span::new(self.header_span.start(), self.header_end);
+        Some(Header { keyword: "HloModule", span, fields: fields.collect() })
+    }
+
+    fn has_schedule(&self, definition: Op<'_>) -> bool {
+        self.position_of(definition).is_some_and(|index| self.lowered().has_schedule[index])
+    }
+
+    fn is_folded(&self, definition: Op<'_>) -> bool {
+        self.position_of(definition).is_some_and(|index| self.lowered().is_folded[index])
+    }
+
+    fn folded_properties<'m>(&'m self, op: Op<'m>) -> Option<Attr<'m>> {
+        self.lowered().folded_properties.get(&op.id()).map(|&id| self.ir().context().attr(id))
+    }
+
     fn is_spelling(&self, attribute: &str) -> bool {
         matches!(attribute, "sym_name" | "root" | "control-predecessors")
     }
@@ -111,8 +141,7 @@ impl Structure for Module {
         match self.instruction_of(op) {
             Some(own) => own.control_predecessors().map(|earlier| self.ir().value(earlier.id())).collect(),
             None => {
-                let index = self.lowered().computations.binary_search(&op.id());
-                let root = index.ok().and_then(|index| self.computations[index].root);
+                let root = self.position_of(op).and_then(|index| self.computations[index].root);
                 root.map(|root| self.ir().value(root)).into_iter().collect()
             }
         }
@@ -134,11 +163,6 @@ impl Spelling for Module {
         write_type(ty, &mut text);
         text
     }
-
-    fn location_text(&self, op: Op<'_>) -> Option<String> {
-        let metadata = Some(self.instruction_of(op)?.data().metadata).filter(|span| !span.is_empty())?;
-        Some(self.source().slice(metadata).to_owned())
-    }
 }
 
 impl Rewrite for Module {
@@ -148,12 +172,13 @@ impl Rewrite for Module {
 
     fn write(&self, extract: &Extract<'_>) -> Option<String> {
         let mut out = format!("HloModule {}", self.name());
-        for name in ["replica_count", "num_partitions"] {
-            if let Some(count) = self.header().integer(name) {
-                _ = write!(out, ", {name}={count}");
+        for name in ["replica_count", "num_partitions", "frontend_attributes"] {
+            if let Some(value) = self.header.get(name) {
+                _ = write!(out, ", {name}={value}");
             }
         }
         out.push('\n');
+        let header_end = out.len();
         let has_new_entry = !extract.ops.is_empty() || !extract.results.is_empty();
         for &definition in extract.definitions.iter().filter(|op| !op.name_span().is_empty()) {
             let keyword = if !has_new_entry && definition == extract.origin { "ENTRY " } else { "" };
@@ -163,6 +188,9 @@ impl Rewrite for Module {
         }
         if has_new_entry {
             self.write_entry(extract, &mut out)?;
+        }
+        if !self.frames.span.is_empty() && out.contains("stack_frame_id=") {
+            out.insert_str(header_end, &format!("\n{}\n", self.source().slice(self.frames.span)));
         }
         Some(out)
     }

@@ -2,17 +2,19 @@
 
 mod cost;
 mod plain;
+mod provenance;
 mod rewrite;
 mod spelling;
 mod structure;
 
 pub use cost::{Collective, Cost, Runs, Sweep, Work, byte_size, product, total_bytes, trip_count};
 pub use plain::{LONGEST_TEXT, plain_attr_text, plain_type_text};
+pub use provenance::{Frame, Frames, Provenance};
 pub use rewrite::{Extract, Rewrite};
 pub use spelling::{Alias, Spelling};
-pub use structure::{Role, Structure};
+pub use structure::{Access, Header, Role, Structure};
 
 /// A program, with all that the tools cannot tell from its IR alone.
-pub trait Semantics: Structure + Spelling + Cost + Rewrite + Sync {}
+pub trait Semantics: Structure + Spelling + Provenance + Cost + Rewrite + Sync {}
 
-impl<T: Structure + Spelling + Cost + Rewrite + Sync> Semantics for T {}
+impl<T: Structure + Spelling + Provenance + Cost + Rewrite + Sync> Semantics for T {}

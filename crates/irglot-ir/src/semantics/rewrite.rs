@@ -27,6 +27,11 @@ pub trait Rewrite {
         !value.ty().is_unknown()
     }
 
+    /// The op whose attributes a parameter takes over, so that the symbols in those must come along.
+    fn annotator<'m>(&'m self, parameter: Value<'m>) -> Option<Op<'m>> {
+        None
+    }
+
     /// The text of a module that holds just `extract`, without the aliases that it uses.
     fn write(&self, extract: &Extract<'_>) -> Option<String> {
         None

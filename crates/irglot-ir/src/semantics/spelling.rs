@@ -3,7 +3,7 @@
 use irglot_syntax::Span;
 
 use super::{plain_attr_text, plain_type_text};
-use crate::{Attr, Op, Type};
+use crate::{Attr, Type};
 
 /// A name for a type or an attribute, defined outside all ops.
 pub struct Alias<'m> {
@@ -29,11 +29,6 @@ pub trait Spelling {
     /// The named parameters of a dialect's attribute that has a definition. An enum is given as its text.
     fn attr_fields<'m>(&'m self, attr: Attr<'m>) -> Option<Vec<(&'m str, Attr<'m>)>> {
         None
-    }
-
-    /// What the text says about where an op came from.
-    fn location_text(&self, op: Op<'_>) -> Option<String> {
-        op.location().map(|location| self.attr_text(location))
     }
 
     /// What starts a comment.

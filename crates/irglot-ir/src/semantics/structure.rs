@@ -1,6 +1,8 @@
 //! How a program hangs together, beyond its operands and regions.
 
-use crate::{Module, Op, Value};
+use irglot_syntax::Span;
+
+use crate::{Attr, Module, Op, Type, Value};
 
 /// What the ops of one name are to the tools.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +19,25 @@ pub enum Role {
     Statement,
     /// Only its operands and attributes matter, not its place.
     Expression,
+}
+
+/// What an op may do to the memory that its operands lead to, apart from what the ops in its regions do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Access {
+    /// Whether it may read.
+    pub reads: bool,
+    /// Whether it may write.
+    pub writes: bool,
+}
+
+/// The settings of a whole program, which no op holds.
+pub struct Header {
+    /// The word that starts it.
+    pub keyword: &'static str,
+    /// Where it is written.
+    pub span: Span,
+    /// Each setting that does not follow from the ops, with its text.
+    pub fields: Vec<(&'static str, String)>,
 }
 
 /// The IR of a program, and the dependences that it does not show.
@@ -36,6 +57,41 @@ pub trait Structure {
     /// Whether the names of definitions are as arbitrary as those of values.
     fn has_arbitrary_symbols(&self) -> bool {
         false
+    }
+
+    /// Whether a definition has a body, and nothing outside the program can name it.
+    fn is_private(&self, definition: Op<'_>) -> bool {
+        false
+    }
+
+    /// The settings outside the IR.
+    fn header(&self) -> Option<Header> {
+        None
+    }
+
+    /// Whether the expressions of a definition run in the order of the text.
+    fn has_schedule(&self, definition: Op<'_>) -> bool {
+        false
+    }
+
+    /// Whether a definition is only the long spelling of its caller's [`folded_properties`](Self::folded_properties).
+    fn is_folded(&self, definition: Op<'_>) -> bool {
+        false
+    }
+
+    /// The properties that an op has in its short spelling, if it is written in the long one.
+    fn folded_properties<'m>(&'m self, op: Op<'m>) -> Option<Attr<'m>> {
+        None
+    }
+
+    /// Whether a value of this type may lead to memory that ops change.
+    fn is_memory(&self, ty: Type<'_>) -> bool {
+        false
+    }
+
+    /// What an op may do to such memory.
+    fn access(&self, op: Op<'_>) -> Access {
+        Access::default()
     }
 
     /// Whether an attribute of this name only spells what the IR or

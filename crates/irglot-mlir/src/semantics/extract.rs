@@ -4,10 +4,14 @@ use std::fmt::Write;
 
 use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::{Extract, Role, Spelling, Structure};
-use irglot_ir::{Op, Value};
+use irglot_ir::{Attr, Op, Value};
 use irglot_syntax::{Span, with_stack};
 
+use super::parameters::{annotations, dictionary_text, listed, type_text};
 use crate::Program;
+
+/// The dialects of programs for XLA, which starts at `@main`.
+const XLA_DIALECTS: [&str; 4] = ["stablehlo", "chlo", "mhlo", "sdy"];
 
 struct Writer<'w> {
     program: &'w Program,
@@ -81,6 +85,8 @@ impl<'w> Writer<'w> {
             with_stack(|| self.container(depth + 1, &inner))?;
         } else if !self.extract.ops.is_empty() || !self.extract.results.is_empty() {
             self.function(&inner);
+        } else {
+            self.entry(&inner);
         }
         if is_kept {
             _ = writeln!(self.out, "{indent}{}", text.get(braces.end() - 1..container.span().end())?);
@@ -88,26 +94,86 @@ impl<'w> Writer<'w> {
         Some(())
     }
 
+    fn is_for_xla(&self) -> bool {
+        let ops = self.extract.ops.iter().chain(&self.extract.definitions);
+        ops.flat_map(|op| op.walk()).any(|op| XLA_DIALECTS.contains(&op.dialect()))
+    }
+
+    fn is_taken(&self, name: &str) -> bool {
+        self.extract.definitions.iter().any(|op| op.symbol_name() == Some(name))
+    }
+
+    /// Writes a `@main` that calls the origin, if that is a function that XLA could not start at.
+    fn entry(&mut self, indent: &str) -> Option<()> {
+        let (program, function) = (self.program, self.extract.origin);
+        if function.name() != "func.func" || self.is_taken("main") || !self.is_for_xla() {
+            return None;
+        }
+        let ty = function.attr("function_type").and_then(Attr::as_type)?;
+        let (inputs, results) = ty.as_function()?;
+        let annotated = |list, index, ty| {
+            program.type_text(ty)
+                + &dictionary_text(program, listed(function, list, index).unwrap_or_default())
+        };
+        let arguments: Vec<String> = (0..inputs.len()).map(|index| format!("%arg{index}")).collect();
+        let parameters: Vec<String> = inputs
+            .enumerate()
+            .map(|(index, ty)| format!("%arg{index}: {}", annotated("arg_attrs", index, ty)))
+            .collect();
+        let values = (0..results.len()).map(|index| format!("%{index}")).collect::<Vec<_>>().join(", ");
+        let types = results.map(|ty| program.type_text(ty)).collect::<Vec<_>>().join(", ");
+        let (assigned, returned) = match types.is_empty() {
+            true => Default::default(),
+            false => (format!("{values} = "), format!(" {values} : {types}")),
+        };
+        let context = program.module.context();
+        let callee = irglot_ir::AttrKind::SymbolRef(Box::new([context.name_id(function.symbol_name()?)]));
+        let (callee, ty) = (program.attr_text(context.intern_attr(callee)), program.type_text(ty));
+        _ = writeln!(self.out, "{indent}func.func @main({}) -> ({types}) {{", parameters.join(", "));
+        _ = writeln!(self.out, "{indent}  {assigned}call {callee}({}) : {ty}", arguments.join(", "));
+        writeln!(self.out, "{indent}  return{returned}\n{indent}}}").ok()
+    }
+
     fn function(&mut self, indent: &str) {
         let Self { program, extract, .. } = *self;
-        let taken: HashSet<&str> = extract.definitions.iter().filter_map(|op| op.symbol_name()).collect();
-        let mut name = extract.origin.ancestors().filter(|op| !self.containers.contains(op)).last();
-        name = name.filter(|function| function.symbol_name() == Some("main"));
-        let mut name = if name.is_some() { "main" } else { "slice" }.to_owned();
-        while taken.contains(name.as_str()) {
+        let around = extract.origin.ancestors().filter(|op| !self.containers.contains(op)).last();
+        let is_main =
+            self.is_for_xla() || around.is_some_and(|function| function.symbol_name() == Some("main"));
+        let mut name = if is_main { "main" } else { "slice" }.to_owned();
+        while self.is_taken(&name) {
             name.push('_');
         }
-        let typed = |value: &Value<'w>| format!("{}: {}", self.use_of(*value), program.type_text(value.ty()));
+        let typed = |&value: &Value<'w>| {
+            let attributes =
+                dictionary_text(program, annotations(value).map(|(_, all)| all).unwrap_or_default());
+            format!("{}: {}{attributes}", self.use_of(value), type_text(program, value).unwrap_or_default())
+        };
         let parameters: Vec<String> = extract.parameters.iter().map(typed).collect();
-        let is_usable = |value: &&Value<'w>| !value.ty().is_unknown() && !self.use_of(**value).is_empty();
-        let results = extract.results.iter().filter(is_usable);
-        let (values, types): (Vec<_>, Vec<_>) =
-            results.map(|&value| (self.use_of(value), program.type_text(value.ty()))).unzip();
-        let (values, list) = (values.join(", "), types.join(", "));
-        let (arrow, returned) = match &types[..] {
-            [] => (String::new(), String::new()),
-            [one] if !one.starts_with('(') => (format!(" -> {one}"), format!(" {values} : {one}")),
-            _ => (format!(" -> ({list})"), format!(" {values} : {list}")),
+
+        // The results of a function's own `return` keep their attributes.
+        let returns = around.filter(|&function| {
+            extract.origin.parent() == Some(function)
+                && program.role(extract.origin.name()) == Role::Terminator
+        });
+        let (mut values, mut types, mut annotated) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, &value) in extract.results.iter().enumerate() {
+            let Some(ty) = type_text(program, value).filter(|_| !self.use_of(value).is_empty()) else {
+                continue;
+            };
+            let attributes = returns.and_then(|function| listed(function, "res_attrs", index));
+            annotated.push(ty.clone() + &dictionary_text(program, attributes.unwrap_or_default()));
+            values.push(self.use_of(value));
+            types.push(ty);
+        }
+        let arrow = match &annotated[..] {
+            [] => String::new(),
+            [one] if annotated == types && !one.starts_with('(') => format!(" -> {one}"),
+            _ => format!(" -> ({})", annotated.join(", ")),
+        };
+        let returned = if types.is_empty() {
+            String::new()
+        } else {
+            format!(" {} : {}", values.join(", "), types.join(", "))
         };
         _ = writeln!(self.out, "{indent}func.func @{name}({}){arrow} {{", parameters.join(", "));
         let inner = format!("{indent}  ");

@@ -2,9 +2,11 @@
 
 mod cost;
 mod extract;
+mod parameters;
+mod provenance;
 
-use irglot_ir::semantics::{Alias, Extract, Rewrite, Role, Spelling, Structure};
-use irglot_ir::{Attr, Module, Op, Type};
+use irglot_ir::semantics::{Access, Alias, Extract, Rewrite, Role, Spelling, Structure};
+use irglot_ir::{Attr, Module, Op, Type, TypeKind, Value};
 
 use crate::engine::Env;
 use crate::{OpTraits, Program, attr_text, type_text};
@@ -25,6 +27,32 @@ impl Structure for Program {
         } else {
             Role::Statement
         }
+    }
+
+    fn is_private(&self, definition: Op<'_>) -> bool {
+        let visibility = definition.attr("sym_visibility").and_then(Attr::as_str);
+        visibility == Some("private") && definition.body().is_some()
+    }
+
+    fn is_memory(&self, ty: Type<'_>) -> bool {
+        matches!(ty.kind(), TypeKind::MemRef { .. })
+            || matches!(
+                ty.element_or_self().kind(),
+                TypeKind::Dialect { .. } | TypeKind::Opaque { .. } | TypeKind::Unknown
+            )
+    }
+
+    fn access(&self, op: Op<'_>) -> Access {
+        if self.config.registry.op(op.name()).is_none() {
+            // Most unknown types are plain values, and an op that gives a result seldom changes those.
+            let takes_buffer = op.operands().types().any(|ty| matches!(ty.kind(), TypeKind::MemRef { .. }));
+            let may_store = takes_buffer || op.results().is_empty() || op.name().contains("atomic");
+            return Access { reads: true, writes: may_store };
+        }
+        let has = |name| Env::new(self.module.context(), &self.config.registry).has_trait(op, name);
+        let is_declared =
+            ["pure", "reads", "writes", "allocates", "frees", "terminator"].into_iter().any(has);
+        Access { reads: has("reads") || !is_declared, writes: has("writes") || !is_declared }
     }
 
     fn resource(&self, key: &str) -> Option<&str> {
@@ -55,13 +83,22 @@ impl Spelling for Program {
 }
 
 impl Rewrite for Program {
+    fn can_be_parameter(&self, value: Value<'_>) -> bool {
+        parameters::type_text(self, value).is_some()
+    }
+
+    fn annotator<'m>(&'m self, parameter: Value<'m>) -> Option<Op<'m>> {
+        parameters::annotations(parameter).map(|(op, _)| op)
+    }
+
     fn write(&self, extract: &Extract<'_>) -> Option<String> {
         extract::write(self, extract)
     }
 
     fn stand_in(&self, op: Op<'_>) -> Option<String> {
         let names = self.module.source().text().get(op.span().start()..op.name_span().start())?;
-        let types = op.results().types().map(|ty| (!ty.is_unknown()).then(|| self.type_text(ty)));
+        let types =
+            op.results().types().map(|ty| (*ty.kind() != TypeKind::Unknown).then(|| self.type_text(ty)));
         let types = types.collect::<Option<Vec<_>>>()?.join(", ");
         Some(format!("{}builtin.unrealized_conversion_cast to {types}", names.trim_end_matches('"')))
     }

@@ -1,12 +1,13 @@
 //! What the tools need to know of Relay.
 
 mod cost;
+mod provenance;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use foldhash::HashMap;
-use irglot_ir::semantics::{Extract, LONGEST_TEXT, Rewrite, Role, Spelling, Structure};
+use irglot_ir::semantics::{Access, Extract, LONGEST_TEXT, Rewrite, Role, Spelling, Structure};
 use irglot_ir::{Attr, DYNAMIC, Module, Op, Signedness, Type, TypeKind, Value};
 use irglot_syntax::{Span, with_stack};
 
@@ -27,6 +28,17 @@ impl Structure for Semantics {
             "return" => Role::Terminator,
             "let" | "ref" | "ref_read" | "ref_write" => Role::Statement,
             _ => Role::Expression,
+        }
+    }
+
+    fn is_memory(&self, ty: Type<'_>) -> bool {
+        ty.is("relay.ref")
+    }
+
+    fn access(&self, op: Op<'_>) -> Access {
+        Access {
+            reads: matches!(op.name(), "ref_read" | "call"),
+            writes: matches!(op.name(), "ref_write" | "call"),
         }
     }
 

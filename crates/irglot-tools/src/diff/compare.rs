@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::{HashMap, HashSet};
+use irglot_ir::semantics::Header;
 use irglot_ir::{Attr, Block, Op, Value, ValueId};
 use irglot_syntax::{Span, with_stack};
 
+use super::equality::Equality;
 use super::matching::{Matching, Side};
-use super::texts::Texts;
+use super::texts::{Texts, contrast};
 use super::{Change, ChangeKind, Diff, excerpt};
-use crate::brief;
-
-/// The length at which a type or an attribute in a change's details is cut.
-const DETAIL_BYTES: usize = 160;
+use crate::damage::Damage;
+use crate::index::Index;
+use crate::line_of;
+use crate::sources::Sources;
 
 /// The unpaired ops that are followed from one operand, to see whether they merely stand in between.
 const LONGEST_DETOUR: usize = 256;
@@ -23,17 +25,72 @@ struct Differences {
     details: Vec<String>,
     old_operands: Vec<Span>,
     new_operands: Vec<Span>,
-    is_in_text: bool,
 }
 
-pub(super) struct Comparison<'i, 'm> {
-    pub matching: Matching<'i, 'm>,
+/// What is looked up about one program to describe its changes.
+struct Describer<'c, 'm> {
+    index: &'c Index<'m>,
+    damage: &'c Damage<'m>,
+    texts: Texts<'c, 'm>,
+    sources: Sources<'c, 'm>,
+}
+
+pub(super) struct Comparison<'c, 'm> {
+    matching: &'c Matching<'c, 'm>,
+    equality: Equality<'c, 'm>,
+    old: Describer<'c, 'm>,
+    new: Describer<'c, 'm>,
+    /// The properties and annotations of an old and a new op that were found equal.
+    equal_dictionaries: HashSet<[[Option<Attr<'m>>; 2]; 2]>,
     pub diff: Diff,
-    pub old_texts: Texts<'m>,
-    pub new_texts: Texts<'m>,
 }
 
-impl<'i, 'm> Comparison<'i, 'm> {
+impl<'c, 'm> Comparison<'c, 'm> {
+    pub fn new(matching: &'c Matching<'c, 'm>, damage: [&'c Damage<'m>; 2]) -> Self {
+        let describer = |side: &Side<'c, 'm>, damage| {
+            let index = side.prints.index;
+            Describer { index, damage, texts: Texts::new(index), sources: Sources::new(index) }
+        };
+        Self {
+            matching,
+            equality: Equality::new(matching),
+            old: describer(&matching.old, damage[0]),
+            new: describer(&matching.new, damage[1]),
+            equal_dictionaries: HashSet::default(),
+            diff: Diff::default(),
+        }
+    }
+
+    pub fn compare_headers(&mut self) {
+        let (Some(old), Some(new)) = (self.old.index.header(), self.new.index.header()) else { return };
+        let mut fields: BTreeMap<&str, [&str; 2]> = BTreeMap::new();
+        for (position, header) in [&old, &new].into_iter().enumerate() {
+            for (name, text) in &header.fields {
+                fields.entry(name).or_insert(["(none)"; 2])[position] = text;
+            }
+        }
+        fields.retain(|_, [before, after]| before != after);
+        if fields.is_empty() {
+            return;
+        }
+        let shown =
+            |index: &Index<'_>, header: &Header| excerpt::of_span(index.module().source(), header.span);
+        let (mut before, mut after) = (shown(self.old.index, &old), shown(self.new.index, &new));
+        excerpt::mark_differences(&mut before, &mut after, self.old.index.comment_start());
+        self.diff.push(Change {
+            kind: ChangeKind::Changed,
+            op: new.keyword.to_owned(),
+            ops: 1,
+            before: Some(before),
+            after: Some(after),
+            details: fields
+                .into_iter()
+                .map(|(name, [before, after])| contrast(name, before, after))
+                .collect(),
+            source: None,
+        });
+    }
+
     pub fn compare_lists(&mut self, old_ops: &[Op<'m>], new_ops: &[Op<'m>]) {
         // A removed op is listed after the paired op that came before it.
         let mut removed: HashMap<Option<Op<'m>>, Vec<Op<'m>>> = HashMap::default();
@@ -44,16 +101,19 @@ impl<'i, 'm> Comparison<'i, 'm> {
                 None => removed.entry(last_paired).or_default().push(op),
             }
         }
-        let (module, moved) = (self.matching.old.prints.index.module(), self.moved(new_ops));
+        let (module, moved) = (self.old.index.module(), self.moved(old_ops, new_ops));
         self.whole_ops(ChangeKind::Removed, removed.remove(&None).unwrap_or_default());
         for &new in new_ops {
             let Some(old) = self.matching.new.partner(new).map(|id| module.op(id)) else {
                 self.whole_ops(ChangeKind::Added, [new]);
                 continue;
             };
-            self.compare_ops(old, new, moved.contains(&new));
-            if old.regions().len() + new.regions().len() > 0 {
-                with_stack(|| self.compare_regions(old, new));
+            // What is known of an op that could not be read is only its text.
+            if self.old.damage.is_unread(old) == self.new.damage.is_unread(new) {
+                self.compare_ops(old, new, moved.contains(&new));
+                if old.regions().len() + new.regions().len() > 0 {
+                    with_stack(|| self.compare_regions(old, new));
+                }
             }
             if !removed.is_empty() {
                 self.whole_ops(ChangeKind::Removed, removed.remove(&Some(old)).unwrap_or_default());
@@ -62,9 +122,13 @@ impl<'i, 'm> Comparison<'i, 'm> {
     }
 
     /// The fewest statements whose moving explains the new order: those off a longest increasing run.
-    fn moved(&self, new_ops: &[Op<'m>]) -> HashSet<Op<'m>> {
+    fn moved(&self, old_ops: &[Op<'m>], new_ops: &[Op<'m>]) -> HashSet<Op<'m>> {
+        let has_schedule = |index: &Index<'m>, ops: &[Op<'m>]| {
+            ops.first().and_then(|op| op.parent()).is_some_and(|parent| index.has_schedule(parent))
+        };
+        let is_scheduled = has_schedule(self.old.index, old_ops) && has_schedule(self.new.index, new_ops);
         let side = &self.matching.new;
-        let statements = new_ops.iter().filter(|&&op| side.prints.index.has_fixed_place(op));
+        let statements = new_ops.iter().filter(|&&op| is_scheduled || self.new.index.has_fixed_place(op));
         let paired = statements.filter_map(|&op| Some((op, side.partner(op)?)));
         if paired.clone().is_sorted_by_key(|(_, partner)| partner) {
             return HashSet::default();
@@ -100,6 +164,7 @@ impl<'i, 'm> Comparison<'i, 'm> {
         for op in ops {
             let (count, shown) = (op.walk().count(), Some(excerpt::whole(op)));
             let (before, after) = if kind == ChangeKind::Added { (None, shown) } else { (shown, None) };
+            let side = if kind == ChangeKind::Added { &mut self.new } else { &mut self.old };
             self.diff.push(Change {
                 kind,
                 op: op.name().to_owned(),
@@ -107,16 +172,16 @@ impl<'i, 'm> Comparison<'i, 'm> {
                 before,
                 after,
                 details: Vec::new(),
+                source: side.sources.of(op).map(|frame| frame.to_string()),
             });
         }
     }
 
     fn compare_ops(&mut self, old: Op<'m>, new: Op<'m>, is_moved: bool) {
         let mut found = Differences::default();
-        if self.matching.old.prints.of(old).label != self.matching.new.prints.of(new).label {
-            self.compare_labels(old, new, &mut found);
-            found.is_in_text = true;
-        }
+        self.compare_labels(old, new, &mut found.details);
+        self.compare_attributes(old, new, &mut found.details);
+        let is_in_text = !found.details.is_empty();
         self.compare_operands(old, new, &mut found);
         self.compare_targets(old, new, &mut found);
         if is_moved {
@@ -126,12 +191,8 @@ impl<'i, 'm> Comparison<'i, 'm> {
             return;
         }
         let (mut before, mut after) = (excerpt::head(old), excerpt::head(new));
-        if found.is_in_text {
-            excerpt::mark_differences(
-                &mut before,
-                &mut after,
-                self.matching.old.prints.index.comment_start(),
-            );
+        if is_in_text {
+            excerpt::mark_differences(&mut before, &mut after, self.old.index.comment_start());
         }
         excerpt::mark(&mut before, old, &found.old_operands);
         excerpt::mark(&mut after, new, &found.new_operands);
@@ -143,126 +204,164 @@ impl<'i, 'm> Comparison<'i, 'm> {
             before,
             after,
             details: found.details,
+            source: self.new.sources.of(new).map(|frame| frame.to_string()),
         });
     }
 
-    fn compare_labels(&mut self, old: Op<'m>, new: Op<'m>, found: &mut Differences) {
-        let Matching { old: old_side, new: new_side, .. } = &mut self.matching;
-        let mut note = |what: &str, before: String, after: String| {
+    fn compare_labels(&mut self, old: Op<'m>, new: Op<'m>, details: &mut Vec<String>) {
+        if old.name() != new.name() {
+            details.push(contrast("op", old.name(), new.name()));
+        }
+        let counts = |op: Op<'m>| [("operands", op.operands().len()), ("regions", op.regions().len())];
+        for ((what, before), (_, after)) in counts(old).into_iter().zip(counts(new)) {
             if before != after {
-                found.details.push(format!(
-                    "{what}: {} → {}",
-                    brief(&before, DETAIL_BYTES),
-                    brief(&after, DETAIL_BYTES)
-                ));
+                details.push(format!("{what}: {before} → {after}"));
             }
-        };
-        note("op", old.name().to_owned(), new.name().to_owned());
-        note("operands", old.operands().len().to_string(), new.operands().len().to_string());
-        note("regions", old.regions().len().to_string(), new.regions().len().to_string());
-        let (old_index, new_index) = (old_side.prints.index, new_side.prints.index);
-        let (old_texts, new_texts) = (&mut self.old_texts, &mut self.new_texts);
-        note("type", old_texts.types(old_index, old.results()), new_texts.types(new_index, new.results()));
+        }
+        if !self.equality.types(old.results(), new.results()) {
+            details.push(contrast(
+                "type",
+                &self.old.texts.types(old.results()),
+                &self.new.texts.types(new.results()),
+            ));
+        }
         let arguments = |op: Op<'m>| op.regions().flat_map(|region| region.arguments());
-        note(
-            "arguments",
-            old_texts.types(old_index, arguments(old)),
-            new_texts.types(new_index, arguments(new)),
-        );
+        if !self.equality.types(arguments(old), arguments(new)) {
+            let (before, after) =
+                (self.old.texts.types(arguments(old)), self.new.texts.types(arguments(new)));
+            details.push(contrast("arguments", &before, &after));
+        }
+        let words = |side: &Side<'c, 'm>, op: Op<'m>| {
+            op.is_opaque().then(|| side.prints.hasher.contents.opaque_text(op))
+        };
+        if words(&self.matching.old, old) != words(&self.matching.new, new) {
+            details.push(contrast("text", &self.old.texts.opaque(old), &self.new.texts.opaque(new)));
+        }
+    }
 
+    fn compare_attributes(&mut self, old: Op<'m>, new: Op<'m>, details: &mut Vec<String>) {
+        let dictionaries = [self.old.index.dictionaries(old), self.new.index.dictionaries(new)];
+        if dictionaries == [[None; 2]; 2] || self.equal_dictionaries.contains(&dictionaries) {
+            return;
+        }
         let mut attributes: BTreeMap<&str, [Option<Attr<'m>>; 2]> = BTreeMap::new();
-        for (position, op) in [old, new].into_iter().enumerate() {
-            for (name, value) in op.properties().chain(op.attributes()) {
-                attributes.entry(name).or_default()[position] = Some(value);
+        for (position, own) in dictionaries.into_iter().enumerate() {
+            for whole in own.into_iter().flatten() {
+                let entries = whole.as_dictionary();
+                let unnamed = entries.is_none().then_some(("properties", whole));
+                for (name, value) in entries.into_iter().flatten().chain(unnamed) {
+                    attributes.entry(name).or_default()[position] = Some(value);
+                }
             }
+        }
+        if self.old.index.is_anonymous(old) && self.new.index.is_anonymous(new) {
+            attributes.remove("sym_name");
+        }
+        attributes.retain(|name, &mut [before, after]| {
+            !self.old.index.is_spelling(name) && !self.equality.attrs(before, after)
+        });
+        if attributes.is_empty() {
+            self.equal_dictionaries.insert(dictionaries);
         }
         for (name, [before, after]) in attributes {
-            let hash = |side: &mut Side<'i, 'm>, attr: Option<Attr<'m>>| {
-                attr.map(|it| side.prints.hasher.attr(it.id()))
-            };
-            if !old_side.prints.index.is_spelling(name) && hash(old_side, before) != hash(new_side, after) {
-                let (before, after) = (old_texts.attr(old_index, before), new_texts.attr(new_index, after));
-                let other = if before == after { " (with other contents)" } else { "" };
-                note(name, before, after + other);
-            }
-        }
-        if found.details.is_empty() {
-            found.details.push("its text differs".to_owned());
+            details.push(contrast(name, &self.old.texts.attr(before), &self.new.texts.attr(after)));
         }
     }
 
     fn compare_operands(&self, old: Op<'m>, new: Op<'m>, found: &mut Differences) {
         for (position, (before, after)) in old.operands().zip(new.operands()).enumerate() {
             if !self.is_same_input(before, after) {
-                found.details.push(format!("operand {position}: {} → {}", name_of(before), name_of(after)));
+                found.details.push(format!("operand {position}: {}", self.replacement(before, after)));
                 found.old_operands.extend(old.operand_spans().get(position));
                 found.new_operands.extend(new.operand_spans().get(position));
             }
         }
-        let before = self.matching.old.prints.index.implicit_operands(old);
-        let after = self.matching.new.prints.index.implicit_operands(new);
-        if before.len() != after.len() || before.iter().zip(&after).any(|(&a, &b)| !self.is_same_input(a, b))
-        {
+        let (before, after) = (self.old.index.implicit_operands(old), self.new.index.implicit_operands(new));
+        if before.len() != after.len() {
             let names =
                 |values: Vec<Value<'m>>| values.into_iter().map(name_of).collect::<Vec<_>>().join(", ");
-            found.details.push(format!("depends on: {{{}}} → {{{}}}", names(before), names(after)));
+            return found.details.push(format!("depends on: {{{}}} → {{{}}}", names(before), names(after)));
         }
+        for (before, after) in before.into_iter().zip(after).filter(|&(a, b)| !self.is_same_input(a, b)) {
+            found.details.push(format!("depends on: {}", self.replacement(before, after)));
+        }
+    }
+
+    /// Says which value took the place of another. Their names alone may be the same.
+    fn replacement(&self, before: Value<'m>, after: Value<'m>) -> String {
+        let (old_name, new_name) = (name_of(before), name_of(after));
+        if old_name != new_name {
+            return format!("{old_name} → {new_name}");
+        }
+        let Some(earlier) = self.matching.new.value_partner(after).map(|id| before.module().value(id)) else {
+            return format!("{new_name} is now a value that was added");
+        };
+        let holder = earlier.defining_op().or(earlier.block().and_then(Block::parent_op));
+        format!("{new_name} is now what was {} on line {}", name_of(earlier), holder.map_or(0, line_of))
     }
 
     /// Whether a use is unchanged, or changed only by an op that is itself reported as added or removed.
     fn is_same_input(&self, before: Value<'m>, after: Value<'m>) -> bool {
-        let Matching { old, new, .. } = &self.matching;
-        let (old_partner, new_partner) = (old.value_partner(before), new.value_partner(after));
-        if old_partner == Some(after.id()) {
-            return true;
-        }
-        let is_expression = before.defining_op().is_some_and(|op| !old.prints.index.has_fixed_place(op));
-        if is_expression && old.prints.of_value(before) == new.prints.of_value(after) {
-            return true;
-        }
-        match (old_partner, new_partner) {
-            (None, None) => true,
+        let Matching { old, new, .. } = self.matching;
+        match (old.value_partner(before), new.value_partner(after)) {
+            (Some(partner), Some(_)) => partner == after.id(),
             (Some(original), None) => leads_to(new, after, original),
             (None, Some(original)) => leads_to(old, before, original),
-            (Some(_), Some(_)) => false,
+            // A name that nothing defines is all that is known of its value.
+            (None, None) if before.block().is_none() || after.block().is_none() => {
+                before.name() == after.name()
+            }
+            (None, None) => true,
         }
     }
 
     /// Compares what an op branches to, calls, and takes in its later blocks.
     fn compare_targets(&mut self, old: Op<'m>, new: Op<'m>, found: &mut Differences) {
-        let Matching { old: old_side, new: new_side, .. } = &mut self.matching;
-        if !old
-            .successors()
-            .map(|block| old_side.block_partner(block))
-            .eq(new.successors().map(|it| Some(it.id())))
-        {
+        let old_side = &self.matching.old;
+        let partners = old.successors().map(|block| old_side.block_partner(block));
+        if !partners.eq(new.successors().map(|block| Some(block.id()))) {
             found.details.push("branches elsewhere".to_owned());
         }
         for block in old.regions().flat_map(|region| region.blocks().skip(1)) {
-            let Some(partner) = old_side.block_partner(block).map(|id| new.module().block(id)) else {
-                continue;
-            };
-            let before = block.arguments().map(|value| old_side.prints.hasher.ty(value.type_id()));
-            if !before.eq(partner.arguments().map(|value| new_side.prints.hasher.ty(value.type_id()))) {
-                found.details.push(format!("block {} has other arguments", partner.index()));
+            if let Some(partner) = old_side.block_partner(block).map(|id| new.module().block(id))
+                && !self.equality.types(block.arguments(), partner.arguments())
+            {
+                let (before, after) =
+                    (self.old.texts.types(block.arguments()), self.new.texts.types(partner.arguments()));
+                found.details.push(contrast(
+                    &format!("arguments of block {}", partner.index()),
+                    &before,
+                    &after,
+                ));
             }
         }
-        if old_side.prints.index.has_arbitrary_symbols() {
-            for (&before, &after) in
-                old_side.prints.index.references(old).iter().zip(new_side.prints.index.references(new))
+        // Where the names differ, the attribute that holds them says so.
+        for (&before, &after) in self.old.index.references(old).iter().zip(self.new.index.references(new)) {
+            let is_other = old_side.partner(before) != Some(after.id())
+                && (old_side.partner(before).is_some() || self.matching.new.partner(after).is_some());
+            if is_other
+                && self.old.index.is_anonymous(before)
+                && let Some(name) =
+                    self.new.index.symbol_name(after).filter(|&name| before.symbol_name() == Some(name))
             {
-                let is_copy = old_side.prints.of(before).deep == new_side.prints.of(after).deep;
-                if !is_copy && old_side.partner(before) != Some(after.id()) {
-                    let [before, after] = [before, after].map(|op| op.symbol_name().unwrap_or_default());
-                    found.details.push(format!("calls: {before} → {after}"));
-                }
+                found
+                    .details
+                    .push(format!("calls: `{name}` is now another function, on line {}", line_of(after)));
             }
         }
     }
 }
 
-fn name_of(value: Value<'_>) -> &str {
-    Some(value.name()).filter(|name| !name.is_empty()).or(value.defining_op().map(Op::name)).unwrap_or("_")
+fn name_of(value: Value<'_>) -> String {
+    match (value.name(), value.defining_op()) {
+        ("", maker) => maker.map_or("_", Op::name).to_owned(),
+        (name, Some(maker))
+            if maker.results().len() > 1 && maker.result(0).span() == maker.result(1).span() =>
+        {
+            format!("{name}#{}", value.index())
+        }
+        (name, _) => name.to_owned(),
+    }
 }
 
 /// Whether `value` is computed from `original` by unpaired ops alone.

@@ -1,10 +1,8 @@
 //! The source lines that a change shows, and the marks in them.
 
-use std::ops::Range;
-
-use foldhash::HashMap;
 use irglot_ir::Op;
-use irglot_syntax::Span;
+use irglot_syntax::{Source, Span};
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Excerpt;
 use crate::line_of;
@@ -13,16 +11,19 @@ use crate::scan::{Token, own_spans, tokens, without_locations};
 /// The length at which the text of one op is cut.
 const EXCERPT_BYTES: usize = 16 << 10;
 
-fn of_span(op: Op<'_>, span: Span) -> Excerpt {
-    let text = op.module().source().slice(span).trim_end();
+/// The words of one op that are compared for marks, which takes quadratic time at worst.
+const MARKED_WORDS: usize = 512;
+
+pub(super) fn of_span(source: &Source, span: Span) -> Excerpt {
+    let text = source.slice(span).trim_end();
     let shown = &text[..text.floor_char_boundary(EXCERPT_BYTES)];
     let text = if shown.len() < text.len() { format!("{shown}…") } else { shown.to_owned() };
-    Excerpt { line: line_of(op), text, marks: Vec::new() }
+    Excerpt { line: source.line_number(span.start()), text, marks: Vec::new() }
 }
 
 /// An op with its regions.
 pub(super) fn whole(op: Op<'_>) -> Excerpt {
-    of_span(op, op.span())
+    of_span(op.module().source(), op.span())
 }
 
 /// An op with `{…}` for each of its regions.
@@ -50,36 +51,28 @@ pub(super) fn mark(excerpt: &mut Excerpt, op: Op<'_>, spans: &[Span]) {
     });
 }
 
-/// Marks the words that only one of two texts has, or else what stands between their common ends.
+/// Marks the words in which two texts differ.
 pub(super) fn mark_differences(before: &mut Excerpt, after: &mut Excerpt, comment: &str) {
     let (old, new) = (words(&before.text, comment), words(&after.text, comment));
-    let prefix = old.iter().zip(&new).take_while(|(a, b)| a.text == b.text).count();
-    let (old, new) = (&old[prefix..], &new[prefix..]);
-    let suffix = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a.text == b.text).count();
-    let (old, new) = (&old[..old.len() - suffix], &new[..new.len() - suffix]);
-    let mut marks = [missing_from(new, old), missing_from(old, new)];
-    if marks.iter().all(Vec::is_empty) {
-        marks = [old, new].map(|words| words.iter().map(|word| word.span.range()).collect());
+    let [old_texts, new_texts] = [&old, &new].map(|words| words.iter().map(|it| it.text).collect::<Vec<_>>());
+    let (mut old_marks, mut new_marks) = (Vec::new(), Vec::new());
+    for step in capture_diff_slices(Algorithm::Myers, &old_texts, &new_texts) {
+        if step.tag() != DiffTag::Equal {
+            old_marks.extend(old[step.old_range()].iter().map(|word| word.span.range()));
+            new_marks.extend(new[step.new_range()].iter().map(|word| word.span.range()));
+        }
     }
-    [before.marks, after.marks] = marks;
+    (before.marks, after.marks) = (old_marks, new_marks);
 }
 
+/// The words that may be marked: no names of values, no punctuation, and nothing of a location or of `metadata={…}`.
 fn words<'s>(text: &'s str, comment: &'s str) -> Vec<Token<'s>> {
-    let all = without_locations(tokens(text, Span::new(0, text.len()), comment));
-    all.filter(|token| {
-        !token.is_local_name() && (token.text.len() > 1 || token.text.starts_with(char::is_alphanumeric))
-    })
-    .collect()
-}
-
-fn missing_from(others: &[Token<'_>], own: &[Token<'_>]) -> Vec<Range<usize>> {
-    let mut counts: HashMap<&str, isize> = HashMap::default();
-    others.iter().for_each(|word| *counts.entry(word.text).or_default() += 1);
-    let mut missing = Vec::new();
-    for word in own {
-        let count = counts.entry(word.text).or_default();
-        *count -= 1;
-        missing.extend((*count < 0).then(|| word.span.range()));
-    }
-    missing
+    let mut is_in_metadata = false;
+    let all = without_locations(tokens(text, Span::new(0, text.len()), comment)).filter(|token| {
+        is_in_metadata =
+            text[token.span.start()..].starts_with("metadata={") || (is_in_metadata && token.text != "}");
+        let is_word = token.text.len() > 1 || token.text.starts_with(char::is_alphanumeric);
+        is_word && !is_in_metadata && !token.is_local_name()
+    });
+    all.take(MARKED_WORDS).collect()
 }

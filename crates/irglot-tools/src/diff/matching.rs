@@ -7,6 +7,7 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
+use irglot_ir::semantics::Role;
 use irglot_ir::{Block, BlockId, Op, OpId, Value, ValueId};
 
 use crate::fingerprint::{Fingerprints, Print, hash, mix};
@@ -21,13 +22,17 @@ pub(super) struct Side<'i, 'm> {
     positions: Vec<u32>,
     /// By op: a hash of the labels of its users.
     users: Vec<u64>,
+    /// By op: whether another names it.
+    is_called: Vec<bool>,
 }
 
 impl<'i, 'm> Side<'i, 'm> {
     pub fn new(prints: Fingerprints<'i, 'm>) -> Self {
         let module = prints.index.module();
         let mut users = vec![0u64; module.op_count()];
+        let mut is_called = vec![false; module.op_count()];
         for &user in &prints.index.ops {
+            prints.index.references(user).iter().for_each(|callee| is_called[callee.id().index()] = true);
             for (position, operand) in user.operands().enumerate() {
                 if let Some(used) = operand.defining_op() {
                     let sum = &mut users[used.id().index()];
@@ -41,6 +46,7 @@ impl<'i, 'm> Side<'i, 'm> {
             blocks: vec![None; module.block_count()],
             positions: vec![0; module.op_count()],
             users,
+            is_called,
             prints,
         }
     }
@@ -68,6 +74,7 @@ impl<'i, 'm> Side<'i, 'm> {
 }
 
 type Level = fn(&Print) -> u64;
+const EXACT: Level = |print| mix(print.deep, print.place);
 const DEEP: Level = |print| print.deep;
 const NEAR: Level = |print| print.near;
 const LABEL: Level = |print| print.label;
@@ -85,44 +92,86 @@ pub(super) struct Matching<'i, 'm> {
     pub new: Side<'i, 'm>,
     /// Paired ops whose regions or callees are still to be matched.
     pending: VecDeque<(Op<'m>, Op<'m>)>,
+    /// Unlike definitions that paired ops call. They are paired once no equal ones are left to pair.
+    callees: VecDeque<(Op<'m>, Op<'m>)>,
+    /// The anonymous definitions of paired blocks, which wait for their callers.
+    anonymous: Vec<(Vec<Op<'m>>, Vec<Op<'m>>)>,
 }
 
 impl<'i, 'm> Matching<'i, 'm> {
     pub fn new(old: Side<'i, 'm>, new: Side<'i, 'm>, old_roots: &[Op<'m>], new_roots: &[Op<'m>]) -> Self {
-        let mut matching = Self { old, new, pending: VecDeque::new() };
-        let roots = Lists { old: old_roots, new: new_roots };
-        if matching.old.prints.index.has_arbitrary_symbols() {
-            matching.match_unnamed_definitions(roots);
-        } else {
-            matching.match_ops(roots, None);
-        }
+        let (pending, callees, anonymous) = Default::default();
+        let mut matching = Self { old, new, pending, callees, anonymous };
+        matching.match_definitions(Lists { old: old_roots, new: new_roots }, None);
         matching.match_pending();
+        while let Some((old, new)) = matching.anonymous.pop() {
+            matching.match_left_over(Lists { old: &old, new: &new });
+        }
         matching
     }
 
-    /// Where names mean nothing, a definition is known by its content or by its callers.
-    fn match_unnamed_definitions(&mut self, roots: Lists<'_, 'm>) {
-        self.pair_by(roots, true, |side, op| side.prints.index.is_entry(op).then_some(0));
-        self.pair_by(roots, true, |side, op| Some(side.prints.of(op).deep));
-        self.match_pending();
-        let name = |op: Op<'_>| hash(op.symbol_name());
-        self.pair_by(roots, true, |side, op| Some(mix(side.prints.of(op).deep, name(op))));
-        self.pair_by(roots, false, |side, op| Some(side.prints.of(op).deep));
-        self.match_pending();
-        self.pair_by(roots, true, |_, op| Some(name(op)));
+    /// Matches lists that may hold anonymous definitions, which are known by their content or by their callers.
+    fn match_definitions(&mut self, lists: Lists<'_, 'm>, parents: Option<(Op<'m>, Op<'m>)>) {
+        let split = |side: &Side<'i, 'm>, list: &[Op<'m>]| -> (Vec<_>, Vec<_>) {
+            list.iter().partition(|&&op| side.prints.index.is_anonymous(op))
+        };
+        let ((old, old_named), (new, new_named)) = (split(&self.old, lists.old), split(&self.new, lists.new));
+        let anonymous = Lists { old: &old, new: &new };
+        self.pair_by(anonymous, true, |side, op| side.prints.index.is_entry(op).then_some(0));
+        self.pair_by(anonymous, true, |side, op| Some(side.prints.of(op).deep));
+        self.match_ops(Lists { old: &old_named, new: &new_named }, parents);
+        if !old.is_empty() || !new.is_empty() {
+            self.anonymous.push((lists.old.to_vec(), lists.new.to_vec()));
+        }
+    }
+
+    /// Pairs the definitions that no paired op calls: first those that nothing calls, as they lead to others.
+    fn match_left_over(&mut self, lists: Lists<'_, 'm>) {
+        for may_be_called in [false, true] {
+            let by = |with_body: bool, with_name: bool| {
+                move |side: &Side<'i, 'm>, op: Op<'m>| {
+                    let index = side.prints.index;
+                    let is_due = index.is_global(op) && (may_be_called || !side.is_called[op.id().index()]);
+                    let body = with_body.then_some(side.prints.of(op).deep);
+                    is_due.then(|| hash((op.name(), body, with_name.then(|| index.symbol_name(op)))))
+                }
+            };
+            self.pair_by(lists, true, by(true, true));
+            self.pair_by(lists, false, by(true, false));
+            self.match_pending();
+            self.pair_by(lists, true, by(false, true));
+            self.match_pending();
+        }
+    }
+
+    /// Pairs two definitions that paired ops call, unless one is taken or they are in blocks that are no pair.
+    fn pair_callees(&mut self, old: Op<'m>, new: Op<'m>) {
+        let are_beside = match old.parent() {
+            Some(_) => self.old.block_partner(old.block()) == Some(new.block().id()),
+            None => new.parent().is_none(),
+        };
+        if are_beside && self.old.is_free(old) && self.new.is_free(new) {
+            self.pair(old, new);
+        }
     }
 
     fn match_pending(&mut self) {
         let (mut old_ops, mut new_ops) = (Vec::new(), Vec::new());
-        while let Some((old, new)) = self.pending.pop_front() {
-            let (old_index, new_index) = (self.old.prints.index, self.new.prints.index);
-            if old_index.has_arbitrary_symbols() {
-                for (&old_callee, &new_callee) in
-                    old_index.references(old).iter().zip(new_index.references(new))
-                {
-                    if self.old.is_free(old_callee) && self.new.is_free(new_callee) {
-                        self.pair(old_callee, new_callee);
-                    }
+        let (old_index, new_index) = (self.old.prints.index, self.new.prints.index);
+        loop {
+            let Some((old, new)) = self.pending.pop_front() else {
+                let Some((old, new)) = self.callees.pop_front() else { return };
+                self.pair_callees(old, new);
+                continue;
+            };
+            for (&old_callee, &new_callee) in old_index.references(old).iter().zip(new_index.references(new))
+            {
+                if !old_index.is_anonymous(old_callee) || !new_index.is_anonymous(new_callee) {
+                    continue;
+                } else if self.agree(DEEP, old_callee, new_callee) {
+                    self.pair_callees(old_callee, new_callee);
+                } else {
+                    self.callees.push_back((old_callee, new_callee));
                 }
             }
             for (old_region, new_region) in old.regions().zip(new.regions()) {
@@ -131,7 +180,11 @@ impl<'i, 'm> Matching<'i, 'm> {
                 {
                     old_ops.splice(.., old_block.ops());
                     new_ops.splice(.., new_block.ops());
-                    self.match_ops(Lists { old: &old_ops, new: &new_ops }, Some((old, new)));
+                    let (lists, parents) = (Lists { old: &old_ops, new: &new_ops }, Some((old, new)));
+                    match old_index.role(old) {
+                        Role::Container => self.match_definitions(lists, parents),
+                        _ => self.match_ops(lists, parents),
+                    }
                 }
             }
         }
@@ -191,7 +244,7 @@ impl<'i, 'm> Matching<'i, 'm> {
         self.new.ops[new.id().index()] = Some(old.id());
         old.results().zip(new.results()).for_each(|(old, new)| self.pair_values(old, new));
         let index = self.old.prints.index;
-        if old.regions().len() > 0 || (index.has_arbitrary_symbols() && !index.references(old).is_empty()) {
+        if old.regions().len() > 0 || !index.references(old).is_empty() {
             self.pending.push_back((old, new));
         }
     }
@@ -202,7 +255,7 @@ impl<'i, 'm> Matching<'i, 'm> {
 
     fn match_ops(&mut self, lists: Lists<'_, 'm>, parents: Option<(Op<'m>, Op<'m>)>) {
         let in_step = || lists.old.iter().copied().zip(lists.new.iter().copied());
-        let level = |op| if self.old.prints.index.has_fixed_place(op) { NEAR } else { DEEP };
+        let level = |op| if self.old.prints.index.has_fixed_place(op) { NEAR } else { EXACT };
         if lists.old.len() == lists.new.len() && in_step().all(|(old, new)| self.agree(level(old), old, new))
         {
             return in_step().for_each(|(old, new)| self.pair(old, new));
@@ -217,6 +270,13 @@ impl<'i, 'm> Matching<'i, 'm> {
             }
         };
 
+        // Equal expressions that nothing uses can only be told apart by their order.
+        let is_expression = |side: &Side<'i, 'm>, op| !side.prints.index.has_fixed_place(op);
+        self.pair_by(lists, true, |side, op| is_expression(side, op).then(|| EXACT(side.prints.of(op))));
+        self.pair_by(lists, false, |side, op| {
+            let is_unused = is_expression(side, op) && side.users[op.id().index()] == 0;
+            is_unused.then(|| EXACT(side.prints.of(op)))
+        });
         self.pair_by(lists, true, with_users(DEEP));
         self.spread_backward(lists, parents, DEEP);
         self.pair_by(lists, true, at(DEEP));

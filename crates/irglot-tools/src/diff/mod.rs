@@ -1,27 +1,29 @@
 //! What changed between two programs, by structure and data flow.
 
 mod compare;
+mod equality;
 mod excerpt;
+mod gaps;
 mod matching;
 mod texts;
 
 use std::ops::Range;
 
 use compare::Comparison;
-use irglot_ir::semantics::Semantics;
-use irglot_ir::{Op, OpId};
+use irglot_ir::Op;
 use matching::{Matching, Side};
-use serde_json::{Value, json};
-use texts::Texts;
+use serde::{Serialize, Serializer};
 
+use crate::damage::Damage;
 use crate::fingerprint::Fingerprints;
-use crate::index::Index;
+use crate::index::{Index, View};
+use crate::{Subject, json_line};
 
 /// From this many ops on, the two programs are hashed at the same time.
 const PARALLEL_OPS: usize = 10_000;
 
 /// The differences between two programs.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
     /// The ops that only the new program has, at any depth.
@@ -32,10 +34,29 @@ pub struct Diff {
     pub changed: usize,
     /// The changes, in the order of the new program.
     pub changes: Vec<Change>,
+    /// What may differ too, though the texts cannot show it.
+    pub not_compared: Vec<NotCompared>,
+}
+
+/// The ops of one name in one program that could not be compared in full, for one reason.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct NotCompared {
+    /// The name of the program's source.
+    pub file: String,
+    /// The name of the ops.
+    pub op: String,
+    /// Why.
+    pub reason: &'static str,
+    /// The number of ops.
+    pub count: usize,
+    /// The line of the first.
+    pub line: usize,
 }
 
 /// What happened to an op.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ChangeKind {
     /// Only the new program has it.
@@ -47,7 +68,7 @@ pub enum ChangeKind {
 }
 
 /// One op that was added, removed or changed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Change {
     /// What happened to it.
@@ -62,10 +83,12 @@ pub struct Change {
     pub after: Option<Excerpt>,
     /// What differs in a changed op, for people to read.
     pub details: Vec<String>,
+    /// The line of the user's program that it came from, such as `model.py:11`.
+    pub source: Option<String>,
 }
 
 /// The text of an op in a change. A very long one is cut short.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Excerpt {
     /// The line on which it starts.
@@ -73,7 +96,12 @@ pub struct Excerpt {
     /// The text. A changed op has `{…}` for each region, as changes in those stand for themselves.
     pub text: String,
     /// The bytes of `text` that differ, in order.
+    #[serde(serialize_with = "as_pairs")]
     pub marks: Vec<Range<usize>>,
+}
+
+fn as_pairs<S: Serializer>(ranges: &[Range<usize>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(ranges.iter().map(|range| [range.start, range.end]))
 }
 
 impl Excerpt {
@@ -97,24 +125,20 @@ impl ChangeKind {
 }
 
 impl Diff {
-    /// Whether the programs are the same.
+    /// Whether the programs are the same, as far as they could be compared.
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()
     }
 
     /// One line of JSON, as `irglot diff --format json` writes it.
     pub fn to_json(&self) -> String {
-        let excerpt = |it: &Excerpt| {
-            let marks: Vec<[usize; 2]> = it.marks.iter().map(|mark| [mark.start, mark.end]).collect();
-            json!({"line": it.line, "text": it.text, "marks": marks})
-        };
-        let change = |it: &Change| {
-            let (before, after) = (it.before.as_ref().map(excerpt), it.after.as_ref().map(excerpt));
-            json!({"kind": it.kind.as_str(), "op": it.op, "ops": it.ops, "before": before, "after": after, "details": it.details})
-        };
-        let changes: Vec<Value> = self.changes.iter().map(change).collect();
-        json!({"added": self.added, "removed": self.removed, "changed": self.changed, "changes": changes})
-            .to_string()
+        json_line(self)
+    }
+
+    /// Adds the differences of further parts of the same programs.
+    pub fn append(&mut self, mut other: Self) {
+        other.changes.into_iter().for_each(|change| self.push(change));
+        self.not_compared.append(&mut other.not_compared);
     }
 
     pub(crate) fn push(&mut self, change: Change) {
@@ -128,28 +152,35 @@ impl Diff {
 }
 
 /// Compares two whole programs.
-pub fn diff(old: &dyn Semantics, new: &dyn Semantics) -> Diff {
-    let all = |program: &dyn Semantics| program.module().body().ops().map(Op::id).collect::<Vec<_>>();
-    diff_parts((old, &all(old)), (new, &all(new)))
+pub fn diff(old: &impl Subject, new: &impl Subject) -> Diff {
+    let is_large = old.semantics().module().op_count() >= PARALLEL_OPS;
+    let index = |program| Index::with_view(program, View::Whole);
+    let (old_index, new_index) = both(is_large, index, old.semantics(), new.semantics());
+    let (old_damage, new_damage) = (Damage::of(old), Damage::of(new));
+    let part = |index, damage| Part { index, damage, roots: Index::roots(index) };
+    diff_parts(part(&old_index, &old_damage), part(&new_index, &new_damage))
+}
+
+/// Some ops of a program.
+pub(crate) struct Part<'i, 'm> {
+    pub index: &'i Index<'m>,
+    pub damage: &'i Damage<'m>,
+    pub roots: Vec<Op<'m>>,
 }
 
 /// Compares some ops of one program with some of another.
-pub(crate) fn diff_parts<'m>(old: (&'m dyn Semantics, &[OpId]), new: (&'m dyn Semantics, &[OpId])) -> Diff {
-    let is_large = old.0.module().op_count() >= PARALLEL_OPS;
-    let (old_index, new_index) = both(is_large, Index::new, old.0, new.0);
-    let (old_side, new_side) =
-        both(is_large, |index| Side::new(Fingerprints::new(index)), &old_index, &new_index);
-    let [old_roots, new_roots] =
-        [old, new].map(|(program, ids)| ids.iter().map(|&id| program.module().op(id)).collect::<Vec<_>>());
-    let matching = Matching::new(old_side, new_side, &old_roots, &new_roots);
-    let mut comparison = Comparison {
-        matching,
-        diff: Diff::default(),
-        old_texts: Texts::default(),
-        new_texts: Texts::default(),
+pub(crate) fn diff_parts<'i, 'm>(old: Part<'i, 'm>, new: Part<'i, 'm>) -> Diff {
+    let is_large = old.index.module().op_count() >= PARALLEL_OPS;
+    let prepare = |part: &Part<'i, 'm>| {
+        (Side::new(Fingerprints::new(part.index)), gaps::gaps(part.index, &part.roots, part.damage))
     };
-    comparison.compare_lists(&old_roots, &new_roots);
-    comparison.diff
+    let ((old_side, mut not_compared), (new_side, new_gaps)) = both(is_large, prepare, &old, &new);
+    not_compared.extend(new_gaps.into_iter().filter(|gap| !not_compared.contains(gap)).collect::<Vec<_>>());
+    let matching = Matching::new(old_side, new_side, &old.roots, &new.roots);
+    let mut comparison = Comparison::new(&matching, [old.damage, new.damage]);
+    comparison.compare_headers();
+    comparison.compare_lists(&old.roots, &new.roots);
+    Diff { not_compared, ..comparison.diff }
 }
 
 fn both<In: Send, Out: Send>(at_once: bool, work: impl Fn(In) -> Out + Sync, old: In, new: In) -> (Out, Out) {

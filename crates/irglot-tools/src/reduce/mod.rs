@@ -1,12 +1,16 @@
 //! Shrinks a program while a test holds.
 //!
 //! Each step lists what it could remove, and tries runs of that list, halving their length down to one.
-//! A candidate reaches the test only if it is new, smaller, and no less valid than the input.
+//! A candidate reaches the test only if it is new, smaller, no less valid than the input, and leaves no
+//! further name undefined.
 
+mod calls;
+mod closure;
 mod edits;
 
 use std::ops::Range;
 
+use closure::LooseEnds;
 use edits::{Edit, apply, is_working};
 use foldhash::HashSet;
 use irglot_ir::semantics::Role;
@@ -47,8 +51,9 @@ type Remover<'r> = Box<dyn Fn(Range<usize>) -> Option<String> + 'r>;
 type Step = for<'r, 'm> fn(&'r Index<'m>) -> (usize, Remover<'r>);
 
 /// Each step with its name, and whether its items can be removed together.
-const STEPS: [(&str, Step, bool); 7] = [
-    ("functions", unused_definitions, true),
+const STEPS: [(&str, Step, bool); 8] = [
+    ("functions", calls::unused_definitions, true),
+    ("callers", calls::outer_callers, true),
     ("ops", ops_of_largest_block, true),
     ("regions", all_but_one_block, false),
     ("ops in place", ops_in_place, true),
@@ -60,13 +65,6 @@ const STEPS: [(&str, Step, bool); 7] = [
 fn edited<'r>(index: &'r Index<'_>, edits: Vec<Edit>) -> (usize, Remover<'r>) {
     let text = index.module().source().text();
     (edits.len(), Box::new(move |run| Some(apply(text, edits[run].iter().flatten()))))
-}
-
-fn unused_definitions<'r>(index: &'r Index<'_>) -> (usize, Remover<'r>) {
-    let used: HashSet<Op<'_>> = index.ops.iter().flat_map(|&op| index.references(op)).copied().collect();
-    let unused =
-        index.ops.iter().filter(|&&op| index.is_global(op) && !used.contains(&op) && !index.is_entry(op));
-    edited(index, unused.filter_map(|&op| Some(vec![(index.statement(op)?, String::new())])).collect())
 }
 
 /// The working ops of each block that has some, the largest block first.
@@ -122,6 +120,7 @@ struct Search<'t> {
     test: &'t mut dyn FnMut(&str, &Progress) -> Verdict,
     tried: HashSet<u64>,
     allowed_errors: usize,
+    allowed_ends: LooseEnds,
     is_stopped: bool,
 }
 
@@ -156,6 +155,7 @@ impl Search<'_> {
             if candidate.errors().len() > self.allowed_errors
                 || weight(&candidate) >= to_beat
                 || idle_definitions(&candidate) > idle
+                || !LooseEnds::of(&Index::new(candidate.semantics())).is_within(&self.allowed_ends)
             {
                 continue;
             }
@@ -171,8 +171,10 @@ impl Search<'_> {
 
 /// The smallest text that was found for which `test` holds. It is taken to hold for `subject`.
 pub fn reduce<S: Subject>(subject: &S, test: &mut dyn FnMut(&str, &Progress) -> Verdict) -> String {
+    let (allowed_errors, allowed_ends) =
+        (subject.errors().len(), LooseEnds::of(&Index::new(subject.semantics())));
     let mut search =
-        Search { test, tried: HashSet::default(), allowed_errors: subject.errors().len(), is_stopped: false };
+        Search { test, tried: HashSet::default(), allowed_errors, allowed_ends, is_stopped: false };
     let mut best: Option<S> = None;
     let mut has_improved = true;
     while std::mem::take(&mut has_improved) {

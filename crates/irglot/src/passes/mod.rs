@@ -71,15 +71,7 @@ impl PassLog {
     /// What the pass of the dump at `index` changed. Lines count from the start of each dump.
     pub fn diff(&self, index: usize) -> io::Result<Diff> {
         let mut whole = Diff::default();
-        self.diffs(
-            |run| run == index,
-            |_, part| {
-                whole.added += part.added;
-                whole.removed += part.removed;
-                whole.changed += part.changed;
-                whole.changes.extend(part.changes);
-            },
-        )?;
+        self.diffs(|run| run == index, |_, part| whole.append(part))?;
         Ok(whole)
     }
 

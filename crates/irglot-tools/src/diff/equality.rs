@@ -1,0 +1,109 @@
+//! Whether a type or an attribute of one program is one of the other. Hashes only suggest that.
+
+use std::hash::Hasher;
+
+use foldhash::{HashMap, HashSet};
+use irglot_ir::{Attr, AttrKind, TypeOrAttr, Value};
+use irglot_syntax::with_stack;
+
+use super::matching::Matching;
+use crate::contents::Contents;
+
+/// Keeps what is written to it.
+#[derive(Default, PartialEq)]
+struct Record(Vec<u8>);
+
+impl Hasher for Record {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        crate::fingerprint::hash(&self.0)
+    }
+}
+
+pub(super) struct Equality<'c, 'm> {
+    old: &'c Contents<'c, 'm>,
+    new: &'c Contents<'c, 'm>,
+    known: HashMap<(TypeOrAttr, TypeOrAttr), bool>,
+    /// The new id of each old distinct attribute, fixed where the two are first seen in the same place.
+    distinct: HashMap<u64, u64>,
+    taken_distinct: HashSet<u64>,
+    /// The old and new names of paired definitions.
+    renamed: HashSet<(&'m str, &'m str)>,
+}
+
+impl<'c, 'm> Equality<'c, 'm> {
+    pub fn new(matching: &'c Matching<'c, 'm>) -> Self {
+        let (old, new) = (&matching.old.prints.hasher.contents, &matching.new.prints.hasher.contents);
+        let definitions = old.index.ops.iter().filter(|&&op| old.index.is_global(op));
+        let renamed = definitions.filter_map(|&op| {
+            let partner = new.index.module().op(matching.old.partner(op)?);
+            old.index.symbol_name(op).zip(new.index.symbol_name(partner))
+        });
+        let (known, distinct, taken_distinct) = Default::default();
+        Self { old, new, known, distinct, taken_distinct, renamed: renamed.collect() }
+    }
+
+    pub fn attrs(&mut self, old: Option<Attr<'_>>, new: Option<Attr<'_>>) -> bool {
+        match (old, new) {
+            (Some(old), Some(new)) => self.items(TypeOrAttr::Attr(old.id()), TypeOrAttr::Attr(new.id())),
+            (old, new) => old.is_none() && new.is_none(),
+        }
+    }
+
+    /// Whether two lists of values have the same types.
+    pub fn types(
+        &mut self,
+        old: impl Iterator<Item = Value<'m>>,
+        mut new: impl Iterator<Item = Value<'m>>,
+    ) -> bool {
+        let item = |value: Value<'_>| TypeOrAttr::Type(value.type_id());
+        old.map(item).all(|old| new.next().is_some_and(|new| self.items(old, item(new))))
+            && new.next().is_none()
+    }
+
+    fn items(&mut self, old: TypeOrAttr, new: TypeOrAttr) -> bool {
+        if let Some(&known) = self.known.get(&(old, new)) {
+            return known;
+        }
+        let is_equal = with_stack(|| self.compare(old, new));
+        self.known.insert((old, new), is_equal);
+        is_equal
+    }
+
+    fn compare(&mut self, old: TypeOrAttr, new: TypeOrAttr) -> bool {
+        if let (TypeOrAttr::Attr(old), TypeOrAttr::Attr(new)) = (old, new) {
+            let old = self.old.index.module().context().attr(old);
+            let new = self.new.index.module().context().attr(new);
+            if let (Some(old), Some(new)) = (old.as_symbol_path(), new.as_symbol_path()) {
+                return old.len() == new.len()
+                    && old.zip(new).all(|(old, new)| self.is_same_symbol(old, new));
+            } else if let (&AttrKind::Distinct { id: old, .. }, &AttrKind::Distinct { id: new, .. }) =
+                (old.kind(), new.kind())
+                && !self.is_same_distinct(old, new)
+            {
+                return false;
+            }
+        }
+        let (mut old_record, mut new_record) = (Record::default(), Record::default());
+        let (old, new) = (self.old.describe(old, &mut old_record), self.new.describe(new, &mut new_record));
+        old_record == new_record
+            && old.len() == new.len()
+            && old.into_iter().zip(new).all(|(old, new)| self.items(old, new))
+    }
+
+    fn is_same_symbol(&self, old: &'m str, new: &'m str) -> bool {
+        // Whether equal names stand for partners depends on the scope, and so is asked for each op.
+        let are_arbitrary = || self.old.index.is_arbitrary_name(old) && self.new.index.is_arbitrary_name(new);
+        old == new || (are_arbitrary() && self.renamed.contains(&(old, new)))
+    }
+
+    fn is_same_distinct(&mut self, old: u64, new: u64) -> bool {
+        if !self.distinct.contains_key(&old) && self.taken_distinct.insert(new) {
+            self.distinct.insert(old, new);
+        }
+        self.distinct.get(&old) == Some(&new)
+    }
+}

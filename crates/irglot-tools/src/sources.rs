@@ -1,0 +1,168 @@
+//! Which line of the user's own program each op stands for.
+
+use foldhash::HashMap;
+use irglot_ir::Op;
+use irglot_ir::semantics::{Frame, Role};
+use irglot_syntax::with_stack;
+use serde::Serialize;
+
+use crate::Subject;
+use crate::index::Index;
+
+/// Parts of the paths of installed packages, of Python's own library, and of frameworks in a source tree.
+const LIBRARY_PATHS: [&str; 7] = [
+    "site-packages",
+    "dist-packages",
+    "/lib/python",
+    "<frozen ",
+    "jax/_src/",
+    "jax/experimental/",
+    "third_party/py/",
+];
+
+fn is_library(frame: &Frame<'_>) -> bool {
+    LIBRARY_PATHS.iter().any(|part| frame.file.contains(part))
+}
+
+/// Where an op came from.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The innermost frame of the user's own code, such as `model.py:11`.
+    pub source: Option<String>,
+    /// The front end's name for the op, such as `jit(step)/dot_general`.
+    pub op_name: Option<String>,
+    /// The stack that made it, innermost first.
+    pub stack: Vec<StackFrame>,
+}
+
+/// One call in a stack.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct StackFrame {
+    /// The source file.
+    pub file: String,
+    /// The line, from 1; 0 where the front end has names in place of lines.
+    pub line: u32,
+    /// The function, if it is known.
+    pub function: Option<String>,
+}
+
+/// `model.py:11 in layer`
+impl std::fmt::Display for StackFrame {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        Frame { file: self.file.as_str().into(), line: self.line, function: None }.fmt(f)?;
+        self.function.iter().try_for_each(|function| write!(f, " in {function}"))
+    }
+}
+
+/// Where each of `ops` came from.
+pub fn origins<'m>(subject: &'m impl Subject, ops: impl IntoIterator<Item = Op<'m>>) -> Vec<Origin> {
+    let index = Index::new(subject.semantics());
+    let mut sources = Sources::new(&index);
+    ops.into_iter().map(|op| sources.origin(op)).collect()
+}
+
+/// The frame that counts in a stack, and an op that has this stack.
+type Found<'m> = Option<(Frame<'m>, Op<'m>)>;
+
+pub(crate) struct Sources<'i, 'm> {
+    index: &'i Index<'m>,
+    /// By stack id.
+    stacks: HashMap<usize, Option<Frame<'m>>>,
+    /// By op with regions: what the ops in it inherit.
+    inherited: HashMap<Op<'m>, Found<'m>>,
+    /// The ops that name each definition, once they are asked for.
+    callers: Option<HashMap<Op<'m>, Vec<Op<'m>>>>,
+}
+
+impl<'i, 'm> Sources<'i, 'm> {
+    pub fn new(index: &'i Index<'m>) -> Self {
+        Self { index, stacks: HashMap::default(), inherited: HashMap::default(), callers: None }
+    }
+
+    /// The innermost frame of the user's own code, or else of any.
+    pub fn of(&mut self, op: Op<'m>) -> Option<Frame<'m>> {
+        self.find(op).map(|(frame, _)| frame)
+    }
+
+    /// The op whose stack counts for `op`.
+    pub fn witness(&mut self, op: Op<'m>) -> Option<Op<'m>> {
+        self.find(op).map(|(_, witness)| witness)
+    }
+
+    pub fn origin(&mut self, op: Op<'m>) -> Origin {
+        let (frame, witness) = self.find(op).unzip();
+        let stack = self.index.frames(witness.unwrap_or(op)).map(|frame| StackFrame {
+            file: frame.file.into(),
+            line: frame.line,
+            function: frame.function.map(Into::into),
+        });
+        Origin {
+            source: frame.map(|it| it.to_string()),
+            op_name: self.index.traced_name(op),
+            stack: stack.collect(),
+        }
+    }
+
+    /// An op that the compiler made, or that a library made with no frame of the user's, stands for the result of
+    /// its callee (as a fusion does), or else for the loop or the call that it is in.
+    fn find(&mut self, op: Op<'m>) -> Found<'m> {
+        let index = self.index;
+        let own = self.own(op).or_else(|| match index.references(op) {
+            &[callee] => self.own(index.implicit_operands(callee).first()?.defining_op()?),
+            _ => None,
+        });
+        if own.as_ref().is_some_and(|(frame, _)| !is_library(frame)) {
+            return own;
+        }
+        let around = op.parent().and_then(|parent| with_stack(|| self.inherited_from(parent)));
+        if own.is_none() || around.as_ref().is_some_and(|(frame, _)| !is_library(frame)) {
+            around
+        } else {
+            own
+        }
+    }
+
+    fn own(&mut self, op: Op<'m>) -> Found<'m> {
+        let index = self.index;
+        let choose = || index.frames(op).find(|frame| !is_library(frame)).or_else(|| index.frames(op).next());
+        let frame = match index.stack_id(op) {
+            Some(id) => self.stacks.entry(id).or_insert_with(choose).clone(),
+            None => choose(),
+        };
+        frame.map(|frame| (frame, op))
+    }
+
+    /// A definition has the line of its callers, if they all have the same.
+    fn inherited_from(&mut self, parent: Op<'m>) -> Found<'m> {
+        if let Some(known) = self.inherited.get(&parent) {
+            return known.clone();
+        }
+        // A recursion finds this.
+        self.inherited.insert(parent, None);
+        let found = match self.index.role(parent) {
+            Role::Container => None,
+            Role::Definition => {
+                let mut callers = self.take_callers(parent).into_iter();
+                let first = callers.next().and_then(|caller| self.find(caller));
+                first.filter(|(frame, _)| callers.all(|other| self.of(other).as_ref() == Some(frame)))
+            }
+            _ => self.find(parent),
+        };
+        self.inherited.insert(parent, found.clone());
+        found
+    }
+
+    fn take_callers(&mut self, definition: Op<'m>) -> Vec<Op<'m>> {
+        let index = self.index;
+        let callers = self.callers.get_or_insert_with(|| {
+            let mut callers: HashMap<Op<'m>, Vec<Op<'m>>> = HashMap::default();
+            for &op in &index.ops {
+                index.references(op).iter().for_each(|&callee| callers.entry(callee).or_default().push(op));
+            }
+            callers
+        });
+        callers.remove(&definition).unwrap_or_default()
+    }
+}
