@@ -30,14 +30,14 @@ pub(crate) fn register(hooks: &mut Hooks) {
 
     hooks
         .ops(&["empty", "splat"])
-        .verify_for_any_sizes(|op| shaped::verify_dynamic_sizes(op, "dynamicSizes"));
+        .verify(|op| shaped::verify_dynamic_sizes(op, "dynamicSizes"));
     hooks.op("generate").verify(|op| shaped::verify_dynamic_sizes(op, "dynamicExtents"));
     hooks.op("pad").verify(verify_pad);
     hooks.ops(&["generate", "pad"]).verify_regions(verify_element_body);
     hooks.op("concat").verify(verify_concat);
 
-    hooks.op("extract").verify_for_any_sizes(|op| shaped::verify_index_count(op, "tensor", "indices"));
-    hooks.op("insert").verify_for_any_sizes(|op| shaped::verify_index_count(op, "dest", "indices"));
+    hooks.op("extract").verify(|op| shaped::verify_index_count(op, "tensor", "indices"));
+    hooks.op("insert").verify(|op| shaped::verify_index_count(op, "dest", "indices"));
     hooks.op("extract_slice").verify(|op| slice::verify(op, op.ty("source"), op.ty("result")));
     hooks
         .ops(&["insert_slice", "parallel_insert_slice"])

@@ -40,5 +40,5 @@ pub use attr::{Attr, AttrKind, Attrs, Dense, Dictionary, Elements, Location, Sho
 pub use context::{Context, TypeOrAttr};
 pub use dominance::Dominance;
 pub use id::{AttrId, BlockId, NameId, OpId, RegionId, TypeId, ValueId};
-pub use module::{Block, Mark, Module, NewArgument, NewOp, Op, Region, Spliced, Use, Value, Values};
+pub use module::{Block, Module, NewArgument, NewOp, Op, Region, Spliced, Use, Value, Values};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind, Types, add_sizes, multiply_sizes};

@@ -177,7 +177,7 @@ pub trait OpDefinition: Send + Sync {
 
     /// Checks what depends only on the name, the properties, the attributes, the types of operands,
     /// results and regions' arguments, and the numbers of regions and successors. It runs once for all ops
-    /// that share these, and perhaps while the file is still being read.
+    /// that share these.
     fn verify_signature<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         Ok(())
     }
@@ -229,9 +229,6 @@ impl OpTraits {
     pub const SIGNATURE_RULES_ONLY: Self = Self(1 << 10);
     /// Its rules in `verify` and `verify_regions` look only at its own signature and at its parent's.
     pub const PARENT_RULES_ONLY: Self = Self(1 << 11);
-    /// If its operands and results have just one shaped type, whose sizes are static and above zero, then
-    /// `verify_signature` says the same of any other such sizes.
-    pub const RULES_IGNORE_SIZES: Self = Self(1 << 12);
 
     /// Whether it has any of `traits`.
     #[inline]

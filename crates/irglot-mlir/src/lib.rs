@@ -25,7 +25,6 @@ mod dialect;
 pub mod engine;
 mod era;
 mod lexical;
-mod outline;
 mod parser;
 mod printer;
 mod program;
@@ -36,7 +35,6 @@ mod verifier;
 
 pub use dialect::{AttrRole, Dialect, OpDefinition, OpTraits, TypeRole};
 pub use era::Era;
-pub use outline::Outline;
 pub use parser::{Argument, NamedAttrs, OpState, Operand, Parser, parse_attribute, parse_type};
 pub use printer::{PrintError, PrintOptions, Printer, RegionStyle, attr_text, type_text};
 pub use program::{Alias, Config, Program};

@@ -7,7 +7,6 @@ use std::sync::{Arc, OnceLock};
 use irglot_ir::{AttrId, Context, Module, OpId};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
-use crate::parser::Keep;
 use crate::{Era, PrintError, PrintOptions, Registry, parser, printer, verifier};
 
 /// What a file is read with.
@@ -119,12 +118,6 @@ pub(crate) struct Extras {
     pub is_in_post_order: bool,
     /// Whether every name of a value is used only after its definition.
     pub has_only_backward_uses: bool,
-    /// Whether the regions of any op were dropped.
-    pub has_dropped_bodies: bool,
-    /// How many of the first ops are known to have valid signatures.
-    pub checked_ops: usize,
-    /// How many of the first values are known not to have the unknown type.
-    pub typed_values: usize,
     /// Errors that the parser of an old syntax found, but that are the verifier's to report.
     pub deferred: Vec<Diagnostic>,
 }
@@ -159,17 +152,8 @@ pub struct Program {
 impl Program {
     /// Parses a source. An op with an error is reported and kept as an opaque op.
     pub fn parse(source: &Arc<Source>, config: &Config, diagnostics: &mut Diagnostics) -> Self {
-        Self::parse_keeping(Keep::All, source, config, diagnostics)
-    }
-
-    pub(crate) fn parse_keeping(
-        keep: Keep,
-        source: &Arc<Source>,
-        config: &Config,
-        diagnostics: &mut Diagnostics,
-    ) -> Self {
         let context = Arc::new(Context::new());
-        let (module, extras) = parser::parse_file(keep, source, &context, config, diagnostics);
+        let (module, extras) = parser::parse_file(source, &context, config, diagnostics);
         Self::new(module, config, extras)
     }
 
@@ -206,7 +190,7 @@ impl Program {
 
     pub(crate) fn has_unknown_value(&self) -> bool {
         let unknown = self.module.context().unknown_type().id();
-        *self.has_unknown_value.get_or_init(|| self.module.has_value_of(unknown, self.extras.typed_values))
+        *self.has_unknown_value.get_or_init(|| self.module.has_value_of(unknown))
     }
 
     /// Checks the structure, and each op against its definition.

@@ -91,8 +91,4 @@ impl Signatures {
         is_new
     }
 
-    /// Keeps only the spellings, which also hold in another module from the same parser.
-    pub fn forget_ops(&mut self) {
-        self.unspelled.clear();
-    }
 }

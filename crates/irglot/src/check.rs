@@ -12,7 +12,7 @@ pub struct Checked {
     source: Arc<Source>,
     diagnostics: Vec<Diagnostic>,
     /// Freeing a large program takes long, so that is left to the caller, who may be about to exit.
-    _remains: Option<Box<dyn Send + Sync>>,
+    _remains: Option<Box<dyn languages::Program>>,
 }
 
 /// Finds the diagnostics that a [`Document`](crate::Document) would have. It need not keep the IR, so on a large
@@ -27,7 +27,7 @@ pub struct Checked {
 pub fn check(source: impl Into<Arc<Source>>, options: &Options) -> Checked {
     let source = source.into();
     let (remains, diagnostics) =
-        diagnose(&source, |diagnostics| languages::check(&source, options, diagnostics));
+        diagnose(&source, |diagnostics| languages::parse(&source, options, diagnostics));
     Checked { source, diagnostics, _remains: remains }
 }
 

@@ -11,7 +11,7 @@ use crate::memref::transfer;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.directive("Subscripts", parse_subscripts, print_subscripts);
-    hooks.ops_with("AffineMapAccessInterface").verify_for_any_sizes(|op| {
+    hooks.ops_with("AffineMapAccessInterface").verify(|op| {
         let (ty, count) = (op.ty("memref"), map_of(op, "map")?.results().len());
         let rank = shape_of(ty).len();
         ensure!(

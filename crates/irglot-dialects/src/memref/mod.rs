@@ -17,7 +17,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     transfer::register(hooks);
     views::register(hooks);
 
-    hooks.ops(&["alloc", "alloca"]).verify_for_any_sizes(verify_allocation);
+    hooks.ops(&["alloc", "alloca"]).verify(verify_allocation);
     hooks.op("alloca").verify_in_context(|op, _| {
         let is_scope =
             |parent: Op<'_>| parent.is_opaque() || op.env().has_trait(parent, "AutomaticAllocationScope");
@@ -42,7 +42,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
 
     hooks
         .ops(&["load", "store", "prefetch", "atomic_rmw"])
-        .verify_for_any_sizes(|op| verify_index_count(op, "memref", "indices"));
+        .verify(|op| verify_index_count(op, "memref", "indices"));
     hooks.op("atomic_rmw").verify(verify_atomic_kind);
     hooks.op("generic_atomic_rmw").verify_in_context(verify_atomic_body);
     hooks.op("atomic_yield").verify_in_context(|op, _| {

@@ -125,9 +125,6 @@ impl<'m> Region<'m> {
     /// The op that the region belongs to. The region of a module's body has none.
     #[inline]
     pub fn parent_op(self) -> Option<Op<'m>> {
-        if self.data().parent.is_none() {
-            self.module.asked_for_owner.note();
-        }
         self.data().parent.map(|id| self.module.op(id))
     }
 

@@ -297,13 +297,12 @@ impl Module {
 
     /// Makes the op that is added next the last of `block`.
     #[inline(always)]
-    pub(super) fn link_next_op(&mut self, block: BlockId) -> OpId {
+    fn link_next_op(&mut self, block: BlockId) {
         let (id, parent) = (OpId::from_index(self.ops.len()), &mut self.blocks[block.index()]);
         match parent.last.replace(id) {
             Some(previous) => self.ops[previous.index()].next = Some(id),
             None => parent.first = Some(id),
         }
-        id
     }
 
     fn add_structure(

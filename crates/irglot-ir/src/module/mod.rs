@@ -2,7 +2,6 @@
 
 mod block;
 mod build;
-mod dropping;
 mod op;
 mod splice;
 mod uses;
@@ -13,7 +12,6 @@ use std::sync::{Arc, OnceLock};
 
 pub use block::{Block, Region};
 pub use build::{NewArgument, NewOp};
-pub use dropping::Mark;
 use irglot_syntax::{Source, Span};
 pub use op::Op;
 pub use splice::Spliced;
@@ -24,8 +22,7 @@ use crate::{AttrId, BlockId, Context, NameId, OpId, RegionId, TypeId, ValueId};
 
 /// The IR of one source: a [`body`](Self::body) of top-level ops, with all that nests in them.
 ///
-/// A module only grows, unless a checker [drops](Self::drop_regions_since) what it is done with. Tools that
-/// change a program edit its text and parse it again.
+/// A module only grows. Tools that change a program edit its text and parse it again.
 #[derive(Clone)]
 pub struct Module {
     context: Arc<Context>,
@@ -49,15 +46,10 @@ pub struct Module {
     /// Sorted by value.
     argument_locations: Vec<(ValueId, AttrId)>,
     uses: OnceLock<uses::UseLists>,
-    /// For the owner of a region that has none, and for regions that were dropped.
-    asked_for_owner: dropping::Asked,
-    asked_for_dropped: dropping::Asked,
 }
 
-/// The structures that every module starts with: that of most ops, that of an opaque one, and that of one
-/// whose regions were dropped.
-const SHARED_STRUCTURES: usize = 3;
-const DROPPED_STRUCTURE: u32 = 2;
+/// The structures that every module starts with: that of most ops, and that of an opaque one.
+const SHARED_STRUCTURES: usize = 2;
 
 /// Consecutive items of one of the module's arrays.
 #[derive(Clone, Copy, Default)]
@@ -167,7 +159,7 @@ impl Module {
             values: Vec::new(),
             operands: Vec::new(),
             operand_spans: Vec::new(),
-            structures: [false, true, false]
+            structures: [false, true]
                 .map(|is_opaque| Structure { is_opaque, ..Structure::default() })
                 .into(),
             owned_regions: Vec::new(),
@@ -176,8 +168,6 @@ impl Module {
             op_locations: Vec::new(),
             argument_locations: Vec::new(),
             uses: OnceLock::new(),
-            asked_for_owner: dropping::Asked::default(),
-            asked_for_dropped: dropping::Asked::default(),
         };
         module.add_body();
         module
@@ -203,7 +193,6 @@ impl Module {
         self.later_blocks.truncate(1);
         self.op_locations.clear();
         self.argument_locations.clear();
-        self.asked_for_dropped = dropping::Asked::default();
         self.add_body();
     }
 
@@ -254,9 +243,9 @@ impl Module {
         Value { module: self, id }
     }
 
-    /// Whether any value after the first `skipped` has this type.
-    pub fn has_value_of(&self, ty: TypeId, skipped: usize) -> bool {
-        self.values.iter().skip(skipped).any(|value| value.ty == ty)
+    /// Whether any value has this type.
+    pub fn has_value_of(&self, ty: TypeId) -> bool {
+        self.values.iter().any(|value| value.ty == ty)
     }
 
     /// The number of op ids, for sizing side tables.

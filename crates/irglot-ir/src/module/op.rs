@@ -123,9 +123,6 @@ impl<'m> Op<'m> {
 
     #[inline(always)]
     fn region_ids(self) -> &'m [RegionId] {
-        if self.has_dropped_regions() {
-            self.module.asked_for_dropped.note();
-        }
         &self.module.owned_regions[self.structure().regions.range()]
     }
 

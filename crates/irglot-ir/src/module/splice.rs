@@ -33,9 +33,6 @@ impl Module {
     /// the value that each of the part's placeholders stands for.
     pub fn splice(&mut self, block: BlockId, part: &Module, imports: &[ValueId]) -> Spliced {
         self.forget_uses();
-        if part.has_missed_regions() {
-            self.asked_for_dropped.note();
-        }
         let (first_op, first_block, first_region) = (self.ops.len(), self.blocks.len(), self.regions.len());
         let (first_operand, first_structure) = (self.operands.len(), self.structures.len());
         let op = |old: OpId| OpId::from_index(first_op + old.index());

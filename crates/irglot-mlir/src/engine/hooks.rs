@@ -122,8 +122,6 @@ pub struct OpHooks {
     pub(super) syntax: Option<(ParseOp, PrintOp)>,
     pub(super) ignores_sizes: bool,
     pub(super) verify: Vec<VerifyOp>,
-    /// Whether any of those may look at the sizes of types.
-    pub(super) verifies_sizes: bool,
     pub(super) verify_in_parent: Vec<VerifyOpInContext>,
     pub(super) verify_in_context: Vec<VerifyOpInContext>,
     pub(super) verify_regions: Vec<VerifyOpInContext>,
@@ -265,7 +263,6 @@ impl Hooks {
                 all.syntax = hooks.syntax.or(all.syntax);
                 all.ignores_sizes |= hooks.ignores_sizes;
                 all.verify.extend(&hooks.verify);
-                all.verifies_sizes |= hooks.verifies_sizes;
                 all.verify_in_parent.extend(&hooks.verify_in_parent);
                 all.verify_in_context.extend(&hooks.verify_in_context);
                 all.verify_regions.extend(&hooks.verify_regions);
@@ -350,13 +347,6 @@ impl OpHooks {
     /// Adds a rule that looks only at the op's attributes and at the types of its operands and results.
     /// Its answer is reused for other ops that have the same.
     pub fn verify(&mut self, verify: VerifyOp) -> &mut Self {
-        self.verifies_sizes = true;
-        self.verify_for_any_sizes(verify)
-    }
-
-    /// Adds such a rule that does not tell one static size above zero from another, as one about ranks does not.
-    /// Its answer is reused for other sizes too.
-    pub fn verify_for_any_sizes(&mut self, verify: VerifyOp) -> &mut Self {
         self.verify.push(verify);
         self
     }

@@ -6,25 +6,18 @@ use irglot_ir::{Context, Location, Module, NewOp};
 use irglot_syntax::{Diagnostics, Source};
 
 use super::attributes::attr_error;
-use super::{Keep, Parser};
+use super::Parser;
 use crate::program::{Extras, Resource};
 use crate::{Config, Era, Result};
 
-/// In ops.
-const LARGE_OUTLINE: usize = 12 << 10;
-
 pub(crate) fn parse_file(
-    keep: Keep,
     source: &Arc<Source>,
     context: &Arc<Context>,
     config: &Config,
     diagnostics: &mut Diagnostics,
 ) -> (Module, Extras) {
     let mut parser = Parser::new(source, context, config);
-    parser.keep = keep;
-    if keep == Keep::All {
-        parser.make_room();
-    }
+    parser.module.reserve_for_source();
     parser.extras.is_in_post_order = true;
     parser.enter_region(false);
     if config.era == Era::V2018 {
@@ -63,18 +56,6 @@ pub(crate) fn wrap_in_module(module: &mut Module) {
 }
 
 impl<'c> Parser<'c> {
-    fn make_room(&mut self) {
-        self.module.reserve_for_source();
-        self.has_room = true;
-    }
-
-    /// An outline often stays small, and room for the whole file would cost it a huge page for each array.
-    pub(super) fn make_room_if_large(&mut self) {
-        if !self.has_room && !self.reading.is_fragment && self.module.op_count() > LARGE_OUTLINE {
-            self.make_room();
-        }
-    }
-
     /// file ::= (op | alias-definition | metadata)*
     fn items_while(&mut self, goes_on: impl Fn(&Self) -> bool) {
         let body = self.module.body().id();

@@ -42,10 +42,6 @@ pub(super) struct Fragment {
     aliased_locations: Vec<(OpId, AliasUse)>,
     stand_ins: Vec<(AttrId, Span)>,
     has_hidden_alias_use: bool,
-    /// Whether the signatures of all its ops hold.
-    is_checked: bool,
-    /// If so, it has defined more names than it shows.
-    has_dropped_bodies: bool,
 }
 
 /// The modules of fragments that were spliced in, whose memory serves again.
@@ -66,10 +62,6 @@ impl SpentModules {
 }
 
 impl Reading {
-    pub fn has_imports(&self) -> bool {
-        !self.imports.is_empty()
-    }
-
     /// In a fragment, a placeholder for a name that it has not defined.
     #[inline(never)]
     pub fn import(
@@ -100,10 +92,8 @@ impl<'c> Parser<'c> {
         self.scopes.forget_names();
         let body = self.module.body().id();
         (self.depth, self.default_dialect) = (DEPTH_OF_FRAGMENTS, ASSUMED_DIALECT);
-        self.start_early_check();
         self.resume_at(start);
         self.enter_region(false);
-        self.start_run_of_functions(body);
         while self.offset() < end
             && !matches!(self.peek(), b'}' | b'^' | b'#' | b'!' | b'{')
             && !self.diagnostics.has_errors()
@@ -111,13 +101,12 @@ impl<'c> Parser<'c> {
         {
             self.op_or_recover(body);
         }
-        if !self.recovery.has_given_up {
-            self.drop_bodies_in(body);
-        }
         self.leave_region();
-        let is_checked = !self.recovery.has_given_up && self.check_early();
 
-        let (module, spellings) = self.take_module();
+        let new = || Module::new(Arc::clone(self.module.context()), Arc::clone(self.source));
+        let fresh = self.spent_modules.take().unwrap_or_else(new);
+        let module = std::mem::replace(&mut self.module, fresh);
+        let spellings = self.extras.spellings.drain(..).collect();
         let mut extras = std::mem::take(&mut self.extras);
         self.extras.spellings = std::mem::take(&mut extras.spellings);
         let has_errors = std::mem::take(&mut self.diagnostics).has_errors() || self.recovery.has_given_up;
@@ -136,24 +125,8 @@ impl<'c> Parser<'c> {
             aliased_locations: std::mem::take(&mut self.aliases.of_ops),
             stand_ins: std::mem::take(&mut self.aliases.stand_ins),
             has_hidden_alias_use: extras.has_hidden_alias_use,
-            is_checked,
-            has_dropped_bodies: extras.has_dropped_bodies,
         };
         Some(fragment).filter(|fragment| is_sure && fragment.module.op_count() > 0)
-    }
-
-    /// Hands over the IR so far with the spellings of its ops, and starts anew.
-    fn take_module(&mut self) -> (Module, Vec<Option<Spelling>>) {
-        let spellings = self.extras.spellings.drain(..).collect();
-        // What is left of functions is quick to copy, and this module's memory is in the processor's cache.
-        if self.extras.has_dropped_bodies {
-            let copy = self.module.clone();
-            self.module.clear();
-            return (copy, spellings);
-        }
-        let new = || Module::new(Arc::clone(self.module.context()), Arc::clone(self.source));
-        let fresh = self.spent_modules.take().unwrap_or_else(new);
-        (std::mem::replace(&mut self.module, fresh), spellings)
     }
 
     /// Notes that an op took its prefix from the default dialect. A fragment then holds only under
@@ -168,7 +141,6 @@ impl<'c> Parser<'c> {
         if has_other_dialect || self.depth >= DEPTH_OF_FRAGMENTS || !self.recovery.forward_uses.is_empty() {
             return None;
         }
-        self.drop_bodies_in(block);
         let import = |&(operand, placeholder): &(Operand, ValueId)| {
             self.scopes
                 .value_of(operand)
@@ -178,20 +150,14 @@ impl<'c> Parser<'c> {
         let is_named = |value: &Value<'_>| !value.span().is_empty() && value.block().is_some();
         let mut defined =
             (0..part.value_count()).map(|index| part.value(ValueId::from_index(index))).filter(is_named);
-        let mut may_clash =
-            || fragment.has_dropped_bodies || defined.any(|value| self.scopes.get(value.span()).is_some());
-        if !self.scopes.is_empty() && may_clash() {
+        if !self.scopes.is_empty() && defined.any(|value| self.scopes.get(value.span()).is_some()) {
             return None;
         }
 
-        let stays_checked = fragment.is_checked && self.check_early();
         self.extras.spellings.resize(self.module.op_count(), None);
         self.extras.spellings.extend(fragment.spellings);
         self.extras.has_hidden_alias_use |= fragment.has_hidden_alias_use;
         let spliced = self.module.splice(block, part, &imports);
-        if stays_checked {
-            self.note_all_checked();
-        }
         self.aliases
             .of_ops
             .extend(fragment.aliased_locations.iter().map(|&(op, alias)| (spliced.op(op), alias)));
@@ -201,11 +167,8 @@ impl<'c> Parser<'c> {
                 self.define_results(spliced.value(first.id()).index(), op.results().len());
             }
         }
-        self.start_run_of_functions(block);
         self.resume_at(fragment.end);
-        if !fragment.has_dropped_bodies {
-            self.spent_modules.give_back(fragment.module);
-        }
+        self.spent_modules.give_back(fragment.module);
         Some(())
     }
 }

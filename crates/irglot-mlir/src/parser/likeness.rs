@@ -35,12 +35,6 @@ impl Likeness {
         NonZeroU32::new(parts << 3 | ordinary | kind).map(Self)
     }
 
-    /// Whether all sizes are static and above zero, and there is nothing more to the type.
-    #[inline]
-    pub fn is_ordinary(self) -> bool {
-        self.0.get() & ORDINARY != 0
-    }
-
     #[inline]
     pub fn to_bytes(self) -> [u8; 4] {
         self.0.get().to_le_bytes()

@@ -6,10 +6,8 @@ mod attributes;
 mod cache;
 mod dense;
 mod dialect_symbols;
-mod early_check;
 mod file;
 mod fragments;
-mod functions;
 mod generic;
 mod likeness;
 mod literals;
@@ -37,8 +35,7 @@ use std::sync::mpsc::Receiver;
 
 pub(crate) use file::{parse_file, wrap_in_module};
 use foldhash::{HashMap, HashSet};
-pub(crate) use functions::Keep;
-use irglot_ir::{Attr, AttrId, Context, Mark, Module, NameId, Type, TypeId};
+use irglot_ir::{Attr, AttrId, Context, Module, NameId, Type, TypeId};
 use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
 pub use state::{NamedAttrs, OpState};
 pub(crate) use v2020::is_standard_op;
@@ -48,7 +45,6 @@ use self::cache::Cache;
 use crate::engine::OpBuilder;
 use crate::program::{Extras, Spelling, SpellingShare};
 use crate::registry::Definitions;
-use crate::verifier::SignatureCheck;
 use crate::{Config, Registry, Result};
 
 /// Reads MLIR text. Its public methods are the primitives that dialects parse with.
@@ -98,13 +94,6 @@ pub struct Parser<'c> {
     trailer: Option<Receiver<trailer::Trailer<'c>>>,
     reading: fragments::Reading,
     spent_modules: fragments::SpentModules,
-    /// Absent while signatures are left to the verifier.
-    early_check: Option<Box<SignatureCheck>>,
-    keep: Keep,
-    /// Whether the module has room for the whole file.
-    has_room: bool,
-    /// Where the run of functions starts whose bodies may be dropped next.
-    functions: Option<Mark>,
     /// States to reuse, so that an op needs no allocation.
     #[expect(clippy::vec_box, reason = "a state is large, and is moved for each op")]
     spare_states: Vec<Box<OpState<'c>>>,
@@ -160,10 +149,6 @@ impl<'c> Parser<'c> {
             trailer: None,
             reading: fragments::Reading::default(),
             spent_modules: fragments::SpentModules::default(),
-            early_check: None,
-            keep: Keep::All,
-            has_room: false,
-            functions: None,
             spare_states: Vec::new(),
             spare_builders: Vec::new(),
             excused_names: HashSet::default(),

@@ -8,7 +8,7 @@ use super::aliases::AliasUse;
 use super::cache::Key;
 use super::opaque::UNKNOWN_DIALECT;
 use super::templates::{Line, Trace};
-use super::{Keep, OpState, Parser};
+use super::{OpState, Parser};
 use crate::registry::Known;
 use crate::{Era, OpTraits, Result, codes};
 
@@ -75,12 +75,8 @@ impl<'c> Parser<'c> {
             self.recover(head.start, error);
             self.add_faulty_op(head.block, head.start, head.names, &mut state);
         }
-        if self.keep == Keep::Outline && !state.regions.is_empty() {
-            self.drop_bodies_if_due(block);
-        }
         state.clear();
         self.spare_states.push(state);
-        self.check_early_if_due();
     }
 
     /// results ::= (result (`,` result)* `=`)?, where result ::= `%` suffix-id (`:` digit+)?

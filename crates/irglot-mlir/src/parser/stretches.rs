@@ -149,7 +149,6 @@ impl<'c> Parser<'c> {
         self.pending = Pending { next_stop: 0, plan, ..Pending::default() };
         self.spellings = Spelling::share(0, threads);
         self.extras.spellings.reserve(text.len() / 64);
-        self.start_early_check();
         let planner =
             Planner { text, next: self.offset(), least_indent: None, left_to_main, stretches: sender };
 
@@ -159,11 +158,11 @@ impl<'c> Parser<'c> {
             let planner = Arc::new(Mutex::new(planner));
             for thread in 1..threads {
                 let (context, aliases, planner) = (&context, self.aliases.clone(), Arc::clone(&planner));
-                let (spent_modules, keep) = (self.spent_modules.clone(), self.keep);
+                let spent_modules = self.spent_modules.clone();
                 let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
                     let mut parser = Parser::new(source, context, config);
                     (parser.aliases, parser.spellings) = (aliases, Spelling::share(thread, threads));
-                    (parser.spent_modules, parser.keep) = (spent_modules, keep);
+                    parser.spent_modules = spent_modules;
                     let claim = || planner.lock().ok()?.claim();
                     while let Some((stretch, sender)) = claim() {
                         let _ = sender.send(parser.fragments_in(stretch));
@@ -175,7 +174,6 @@ impl<'c> Parser<'c> {
                 self.trailer = self.read_trailer_ahead(scope);
             }
             read(self);
-            self.check_early();
             (self.pending, self.spent_modules) = Default::default();
         });
     }

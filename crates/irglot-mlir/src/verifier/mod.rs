@@ -4,7 +4,6 @@
 //! define a symbol, or hold a graph region.
 
 mod blocks;
-mod functions;
 mod parallel;
 mod passed;
 mod place;
@@ -17,11 +16,9 @@ use std::cell::RefCell;
 use std::fmt::Display;
 
 use foldhash::{HashMap, HashSet};
-pub(crate) use functions::{are_valid_functions, is_function};
 use irglot_ir::{Attr, Context, Op, OpId, Type};
 use irglot_syntax::{Code, Diagnostic};
 pub(crate) use parallel::verify;
-pub(crate) use signatures::{BATCH, SignatureCheck};
 pub use symbols::Lookup;
 
 use crate::registry::{Definitions, Known};
@@ -42,10 +39,7 @@ pub struct Verifier<'m> {
 
 impl<'m> Verifier<'m> {
     fn new(program: &'m Program) -> Self {
-        Self::of(program.module.context(), &program.config, program.has_unknown_value())
-    }
-
-    fn of(context: &'m Context, config: &'m Config, has_unknown_value: bool) -> Self {
+        let (context, config) = (program.module.context(), &program.config);
         Self {
             context,
             config,
@@ -53,7 +47,7 @@ impl<'m> Verifier<'m> {
             symbol_tables: RefCell::default(),
             faulty: RefCell::default(),
             passed: passed::Passed::default(),
-            meets_unknowns: context.has_unknown_parts() || has_unknown_value,
+            meets_unknowns: context.has_unknown_parts() || program.has_unknown_value(),
         }
     }
 

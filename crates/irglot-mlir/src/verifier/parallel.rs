@@ -8,7 +8,7 @@ use std::ops::Range;
 use irglot_syntax::Diagnostics;
 use rayon::prelude::*;
 
-use super::{SignatureCheck, walk};
+use super::{signatures, walk};
 use crate::Program;
 
 /// A smaller module is verified before another thread would have started.
@@ -22,16 +22,14 @@ pub(crate) fn verify(program: &Program, diagnostics: &mut Diagnostics) {
 }
 
 /// Each thread takes a range of ids, wherever in the nesting it starts, so one huge function is shared too.
-fn shares(ops: Range<usize>) -> impl ParallelIterator<Item = Range<usize>> {
-    let (size, end) = (ops.len().div_ceil(rayon::current_num_threads()).max(1), ops.end);
-    ops.into_par_iter().step_by(size).map(move |start| start..end.min(start + size))
+fn shares(count: usize) -> impl ParallelIterator<Item = Range<usize>> {
+    let size = count.div_ceil(rayon::current_num_threads()).max(1);
+    (0..count).into_par_iter().step_by(size).map(move |start| start..count.min(start + size))
 }
 
 fn is_valid(program: &Program) -> bool {
-    let Program { module, extras, config, .. } = program;
-    let signatures_hold =
-        |share| SignatureCheck::default().passes(module, extras, config, share, program.has_unknown_value());
+    let count = program.module.op_count();
     // The other rules rely on the signatures, also on those of ops in another share.
-    shares(extras.checked_ops..module.op_count()).all(signatures_hold)
-        && shares(0..module.op_count()).all(|share| walk::share_is_valid(program, share))
+    shares(count).all(|share| signatures::all_hold(program, share))
+        && shares(count).all(|share| walk::share_is_valid(program, share))
 }

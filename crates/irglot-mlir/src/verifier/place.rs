@@ -56,14 +56,14 @@ impl<'m> Verifier<'m> {
         Ok(())
     }
 
-    /// The other rules. Unless `is_placed`, the op has no parent yet.
+    /// The other rules.
     #[inline]
-    pub(super) fn check_after_signature(&self, op: Op<'m>, known: Known<'m>, is_placed: bool) -> Result {
+    pub(super) fn check_after_signature(&self, op: Op<'m>, known: Known<'m>) -> Result {
         let Known { definition, traits } = known;
         if traits.has(OpTraits::SYMBOL | OpTraits::SYMBOL_TABLE) {
             self.check_symbol_traits(op, traits)?;
         }
-        if traits.has(OpTraits::SYMBOL) && is_placed {
+        if traits.has(OpTraits::SYMBOL) {
             self.check_place_of_symbol(op)?;
         }
         if op.successors().len() > 0 {

@@ -97,9 +97,6 @@ impl<'m> Walk<'_, 'm> {
     #[inline(never)]
     fn op_in_full(&mut self, op: Op<'m>, known: Option<Known<'m>>) -> bool {
         let verifier = self.verifier;
-        if op.has_dropped_regions() {
-            return self.passes(op, verifier.check_place_of_symbol(op));
-        }
         let uses = self.scopes.check_operands(op);
         let before_regions = uses.and_then(|()| self.before_regions(op, known));
         if !self.passes(op, before_regions) {
@@ -147,7 +144,7 @@ impl<'m> Walk<'_, 'm> {
         if let Some(signatures) = &mut self.signatures {
             signatures.once(self.extras, op, || known.definition.verify_signature(verifier, op))?;
         }
-        verifier.check_after_signature(op, known, true)
+        verifier.check_after_signature(op, known)
     }
 
     /// `traits` are those of `owner`, if it is known.

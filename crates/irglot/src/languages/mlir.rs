@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use irglot_ir::semantics::Semantics;
-use irglot_mlir::{Config, Era, Outline};
+use irglot_mlir::{Config, Era};
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
@@ -24,32 +24,23 @@ pub(super) fn parse(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Box<dyn Program> {
-    let (era, program) = parse_in_its_era(source, options, diagnostics, irglot_mlir::Program::parse);
+    let (era, program) = parse_in_its_era(source, options, diagnostics);
     if !options.syntax_only {
         program.verify(diagnostics);
     }
     Box::new(Mlir { program, era, is_verified: !options.syntax_only })
 }
 
-pub(super) fn check(source: &Arc<Source>, options: &Options, diagnostics: &mut Diagnostics) -> Outline {
-    let (_, outline) = parse_in_its_era(source, options, diagnostics, Outline::parse);
-    if !options.syntax_only {
-        outline.verify(diagnostics);
-    }
-    outline
-}
-
-fn parse_in_its_era<T>(
+fn parse_in_its_era(
     source: &Arc<Source>,
     options: &Options,
     diagnostics: &mut Diagnostics,
-    parse: fn(&Arc<Source>, &Config, &mut Diagnostics) -> T,
-) -> (Era, T) {
+) -> (Era, irglot_mlir::Program) {
     let config =
         Config::new(options.dialects.clone().unwrap_or_default().registry().clone()).strict(options.strict);
     let read = |era: Era| {
         let mut found = Diagnostics::new();
-        (era, parse(source, &config.clone().era(era), &mut found), found)
+        (era, irglot_mlir::Program::parse(source, &config.clone().era(era), &mut found), found)
     };
     let (era, program, found) = match options.language {
         Some(Language::Mlir2018) => read(Era::V2018),

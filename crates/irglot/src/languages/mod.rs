@@ -40,18 +40,6 @@ pub(crate) fn parse(
     parse_as(language_of(source, options), source, options, diagnostics)
 }
 
-/// Finds the diagnostics that [`parse`] would, and gives whatever it has made on the way.
-pub(crate) fn check(
-    source: &Arc<Source>,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Box<dyn Send + Sync> {
-    match language_of(source, options) {
-        Language::Mlir => Box::new(mlir::check(source, options, diagnostics)),
-        other => parse_as(other, source, options, diagnostics),
-    }
-}
-
 fn language_of(source: &Source, options: &Options) -> Language {
     options.language.or_else(|| Language::detect(source)).unwrap_or(Language::Mlir)
 }

@@ -159,20 +159,6 @@ impl Constraint {
         }
     }
 
-    /// Whether it plainly says the same of types that differ only in static sizes above zero.
-    pub fn ignores_sizes(&self) -> bool {
-        match self {
-            Self::All(parts) | Self::OneOf(parts) => parts.iter().all(Self::ignores_sizes),
-            Self::Not(inner) | Self::Qualified(inner) => inner.ignores_sizes(),
-            Self::Named(inner) => inner.ignores_sizes(),
-            Self::Part(part, _) => matches!(part, Part::Element | Part::ElementOrSelf),
-            Self::Measure(measure, _) => matches!(measure, Measure::Rank),
-            Self::Any | Self::Unchecked | Self::Scalar(_) | Self::Class(_) | Self::Builds(_) => true,
-            Self::DialectType(_) | Self::Implements(_) => true,
-            _ => false,
-        }
-    }
-
     pub fn leads_with(&self, class: Class) -> bool {
         matches!(self.leader(), Self::Class(leader) if *leader == class)
     }

@@ -189,8 +189,7 @@ impl OpDefinition for DefinedOp {
             (true, false) => OpTraits::PARENT_RULES_ONLY,
             (false, false) => OpTraits::SIGNATURE_RULES_ONLY,
         };
-        let sizes = if self.rules_ignore_sizes() { OpTraits::RULES_IGNORE_SIZES } else { OpTraits::NONE };
-        self.traits.core | syntax | symbols | rules | sizes
+        self.traits.core | syntax | symbols | rules
     }
 
     fn default_dialect(&self) -> Option<&str> {

@@ -171,11 +171,6 @@ impl<'c> Term<'c> {
 }
 
 impl Relation {
-    /// Whether it asks no more than that the types of some operands and results, or their elements, are equal.
-    pub fn only_equates_values(&self) -> bool {
-        matches!(self, Self::Equal(_, plain) if !plain.is_empty() && plain.iter().all(|it| it.is_of_group()))
-    }
-
     pub fn compile(compiler: &Compiler<'_>, signature: &Signature, expr: &Expr) -> Outcome<Self> {
         let relation = |part| Self::compile(compiler, signature, part);
         let types = |part| TypeExpr::compile(compiler, signature, part);

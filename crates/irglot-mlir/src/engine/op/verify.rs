@@ -88,15 +88,6 @@ impl DefinedOp {
         self.hooks.verify.iter().try_for_each(|verify| verify(&view))
     }
 
-    /// See [`OpTraits::RULES_IGNORE_SIZES`](crate::OpTraits::RULES_IGNORE_SIZES). The traits that compare types
-    /// cannot tell sizes apart while there is only one shaped type.
-    pub(super) fn rules_ignore_sizes(&self) -> bool {
-        let mut groups = self.signature.operands.groups.iter().chain(&self.signature.results.groups);
-        !self.hooks.verifies_sizes
-            && self.relations.iter().all(Relation::only_equates_values)
-            && groups.all(|group| group.constraint.ignores_sizes())
-    }
-
     /// Checks the numbers of the op's parts, and its properties.
     #[inline(never)]
     fn verify_outline(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {

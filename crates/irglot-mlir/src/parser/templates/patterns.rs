@@ -13,7 +13,7 @@ use super::{Line, Mention, Template, Templates};
 use crate::lexical::wide_marks;
 use crate::parser::cache::{Cache, Key};
 use crate::parser::types::is_shaped_keyword;
-use crate::{Era, OpTraits, Parser};
+use crate::{Era, Parser};
 
 const MOST_HOLES: usize = 16;
 
@@ -30,8 +30,6 @@ pub(in crate::parser) struct Patterns {
     /// The current line's key, with a likeness in place of each hole.
     key: KeyBuilder,
     holes: Vec<Hole>,
-    /// Whether all holes have one type, and that is [ordinary](crate::parser::likeness::Likeness::is_ordinary).
-    has_one_ordinary_type: bool,
     /// The key of the op that is being read, while that may become a pattern.
     candidate: Option<Key>,
     /// A bit for each hole that the op's parser has yet to pass on.
@@ -179,14 +177,6 @@ impl<'c> Parser<'c> {
         }
         let template = Template { spelling, ..pattern };
         ops[line.class()].insert(line.key, template, mentions);
-        if let Some(check) = self.early_check.as_mut().filter(|_| patterns.has_one_ordinary_type)
-            && self
-                .definitions
-                .get(pattern.name)
-                .is_some_and(|it| it.traits.has(OpTraits::RULES_IGNORE_SIZES))
-        {
-            check.pass_like(spelling, pattern.spelling);
-        }
         Some(template)
     }
 
@@ -202,7 +192,6 @@ impl<'c> Parser<'c> {
         let (mut read, mut copied) = (at, 0);
         patterns.key.clear();
         patterns.holes.clear();
-        patterns.has_one_ordinary_type = true;
 
         while at < line.end {
             let brackets = wide_marks(source[at..].first_chunk()?, |byte| byte == b'<');
@@ -226,7 +215,6 @@ impl<'c> Parser<'c> {
             patterns.key.copy(written.with_margin(), copied..in_key.start)?;
             patterns.key.push([MARK, first_equal as u8, a, b, c, d])?;
             patterns.holes.push(Hole { start, place: in_key.start as u32, ty });
-            patterns.has_one_ordinary_type &= first_equal == 0 && likeness.is_ordinary();
             (at, read, copied) = (end, end, in_key.end);
         }
         let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.templates;
