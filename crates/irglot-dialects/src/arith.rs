@@ -1,7 +1,7 @@
 //! The hooks of the `arith` dialect.
 
 use irglot_ir::{AttrKind, Signedness, Type, Value};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result};
 
 pub(crate) fn register(hooks: &mut Hooks) {
@@ -40,7 +40,7 @@ fn verify_constant(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn name_constant<'m>(op: &OpView<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
+fn name_constant<'m>(op: &OpInContext<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
     let result = op.result(0);
     let Some(value) = op.get("value").and_then(|value| value.as_integer()) else {
         return name(result, "cst");
@@ -112,7 +112,7 @@ fn verify_widths(op: &OpView<'_>, relation: &str, holds: fn(&u32, &u32) -> bool)
 }
 
 /// The constant by which an op multiplies `vector.vscale`, if that is what it does.
-fn vscale_factor(op: &OpView<'_>) -> Option<i64> {
+fn vscale_factor(op: &OpInContext<'_>) -> Option<i64> {
     let [left, right] = [0, 1].map(|index| op.operands().get(index)?.defining_op());
     let (left, right) = (left?, right?);
     let (scale, factor) = if left.name() == "vector.vscale" { (left, right) } else { (right, left) };

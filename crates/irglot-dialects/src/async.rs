@@ -1,7 +1,7 @@
 //! The hooks of the `async` dialect.
 
 use irglot_ir::{Op, Type};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 
 use crate::common::{function, loops, verify_types};
@@ -18,7 +18,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
             payload(op.ty("operand")).into_iter(),
         )
     });
-    function::register(hooks.op("func")).verify(verify_function);
+    function::register(hooks.op("func")).verify_in_context(verify_function);
     hooks.op("call").verify_symbols(|op, verifier| function::verify_call(op, verifier, "async.func"));
     hooks.op("return").verify_in_context(|op, _| {
         let Some(results) = op.parent().and_then(results_of) else { return Ok(()) };
@@ -66,7 +66,7 @@ fn parse_execute<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     Ok(())
 }
 
-fn print_execute<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_execute<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let body = op.region_of("bodyRegion");
     if op.has("dependencies") {
         printer.write(" [").values(op.values("dependencies")).write("]");
@@ -82,11 +82,11 @@ fn print_execute<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     }
     printer
         .optional_arrow_types(op.types("bodyResults"))
-        .attr_dict_with_keyword(op.op(), &["operandSegmentSizes"]);
+        .attr_dict_with_keyword(op, &["operandSegmentSizes"]);
     printer.write(" ").region(body, RegionStyle::default().without_arguments());
 }
 
-fn verify_execute<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_execute<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let body = op.region_of("bodyRegion");
     verify_types(
         op,
@@ -105,7 +105,7 @@ fn verify_execute<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     )
 }
 
-fn verify_function(op: &OpView<'_>) -> Result {
+fn verify_function<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(results) = results_of(op.op()) else { return Ok(()) };
     ensure!(op, !results.is_empty(), "needs a result");
     for (position, ty) in results.enumerate() {

@@ -1,7 +1,7 @@
 //! The hooks of the `bufferization` dialect.
 
 use irglot_ir::{Attr, AttrKind, Op};
-use irglot_mlir::engine::{Env, Hooks, OpView, ensure};
+use irglot_mlir::engine::{Env, Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use crate::common::shaped::{shapes_agree, verify_dynamic_sizes, verify_type};
@@ -58,7 +58,7 @@ fn verify_annotation<'m>(verifier: &Verifier<'m>, op: Op<'m>, name: &str, _: Att
 }
 
 /// Checks this dialect's attributes on the arguments of a function.
-pub(crate) fn verify_argument_annotations<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+pub(crate) fn verify_argument_annotations<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let dictionaries = op.get("arg_attrs").and_then(Attr::as_array).into_iter().flatten();
     for (name, value) in dictionaries.filter_map(Attr::as_dictionary).flatten() {
         let is_valid = match name.strip_prefix("bufferization.") {

@@ -1,7 +1,7 @@
 //! The hooks of the `chlo` dialect.
 
 use irglot_ir::{Region, Type, Value};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 use irglot_shapes::{self as shapes, Dim, DotDimensions};
 
@@ -67,21 +67,21 @@ fn parse_scan<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     Ok(())
 }
 
-fn print_scan<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_scan<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     printer.write("(").values(op.values("inputs")).write(") inits (").values(op.values("inits"));
     op.print(printer.write(") dimension="), "dimension").write(" ");
-    printer.attr_dict_with_keyword(op.op(), &["dimension", "operandSegmentSizes", "resultSegmentSizes"]);
+    printer.attr_dict_with_keyword(op, &["dimension", "operandSegmentSizes", "resultSegmentSizes"]);
     printer.write(" ").region(op.region_of("body"), RegionStyle::default());
     printer.write(" : ").signature(op.operands().types(), op.results().types());
 }
 
-fn name_scan_arguments<'m>(op: &OpView<'m>, body: Region<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
+fn name_scan_arguments<'m>(op: &OpInContext<'m>, body: Region<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
     for argument in body.arguments() {
         name(argument, if argument.index() < op.values("inputs").len() { "input" } else { "carry" });
     }
 }
 
-fn verify_scan<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_scan<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     ensure!(op, op.has("inputs") || op.has("outputs"), "needs an input or an output");
     let mut length = Dim::from(op.i64("scan_dim_size"));
     let mut slices = Vec::new();

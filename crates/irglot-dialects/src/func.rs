@@ -1,6 +1,6 @@
 //! The hooks of the `func` dialect.
 
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use crate::common::function;
@@ -12,7 +12,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.op("constant").verify_symbols(verify_constant);
 }
 
-fn verify_constant<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_constant<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(target) = function::resolve(op, verifier, "value", "func.func")? else { return Ok(()) };
     if let Some(actual) = function::type_of(target).filter(|ty| !op.env().doubts_part_of(*ty)) {
         let claimed = op.result(0).ty();

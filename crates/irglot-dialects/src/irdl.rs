@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use irglot_ir::{Attr, Block, Op};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_ir::{Dictionary, Attr, Block, Op};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Lookup, Parser, Printer, RegionStyle, Result, Verifier};
 
 /// The ops that list named values. A definition has one of each at most.
@@ -25,7 +25,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.op("attributes").verify(|op| {
         ensure!(
             op,
-            names(op.op(), "attributeValueNames").count() == op.operands().len(),
+            names(op.properties(), "attributeValueNames").count() == op.operands().len(),
             "needs one name for each value"
         );
         Ok(())
@@ -58,14 +58,14 @@ fn parse_body<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Arguments
     Ok(())
 }
 
-fn print_body<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+fn print_body<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
     if op.body().and_then(Block::first_op).is_some() {
         printer.region(op.region_of("body"), RegionStyle::default());
     }
 }
 
-fn names<'m>(op: Op<'m>, attribute: &str) -> impl Iterator<Item = &'m str> + use<'m> {
-    op.attr(attribute).and_then(Attr::as_array).into_iter().flatten().filter_map(Attr::as_str)
+fn names<'m>(properties: Dictionary<'m>, attribute: &str) -> impl Iterator<Item = &'m str> + use<'m> {
+    properties.get(attribute).and_then(Attr::as_array).into_iter().flatten().filter_map(Attr::as_str)
 }
 
 /// named-values ::= `(` (name `:` (`single` | `optional` | `variadic`)? operand),* `)`
@@ -91,13 +91,13 @@ fn parse_named_values<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &A
     Ok(())
 }
 
-fn arities(op: Op<'_>) -> impl Iterator<Item = Attr<'_>> {
-    op.properties().get("variadicity").and_then(|it| it.parameter(0)?.as_array()).into_iter().flatten()
+fn arities(properties: Dictionary<'_>) -> impl Iterator<Item = Attr<'_>> {
+    properties.get("variadicity").and_then(|it| it.parameter(0)?.as_array()).into_iter().flatten()
 }
 
 fn print_named_values<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
-    let mut arities = arities(op.op());
-    printer.write("(").commas(names(op.op(), "names").zip(op.operands()), |printer, (name, value)| {
+    let mut arities = arities(op.properties());
+    printer.write("(").commas(names(op.properties(), "names").zip(op.operands()), |printer, (name, value)| {
         printer.write(name).write(": ");
         if let Some(arity) = arities.next().and_then(|it| op.env().case(it)).filter(|&it| it != "single") {
             printer.write(arity).write(" ");
@@ -121,7 +121,7 @@ fn parse_attributes<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Arg
 
 fn print_attributes<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
     if op.has("attributeValues") {
-        let entries = names(op.op(), "attributeValueNames").zip(op.operands());
+        let entries = names(op.properties(), "attributeValueNames").zip(op.operands());
         printer
             .write("{")
             .commas(entries, |printer, (name, value)| printer.string(name).write(" = ").value(value));
@@ -139,26 +139,26 @@ fn verify_name(op: &OpView<'_>, name: &str) -> Result {
 
 fn verify_list(op: &OpView<'_>) -> Result {
     let (count, mut seen) = (op.operands().len(), HashSet::new());
-    for name in names(op.op(), "names") {
+    for name in names(op.properties(), "names") {
         verify_name(op, name)?;
         ensure!(op, seen.insert(name), "has the name `{name}` twice");
     }
     ensure!(op, seen.len() == count, "needs one name for each value");
     ensure!(
         op,
-        !op.declares("variadicity") || arities(op.op()).count() == count,
+        !op.declares("variadicity") || arities(op.properties()).count() == count,
         "needs one variadicity for each value"
     );
     Ok(())
 }
 
-fn verify_definition<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_definition<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (mut kinds, mut seen) = (HashSet::new(), HashSet::new());
     for list in op.body().into_iter().flat_map(Block::ops) {
         let kind =
             list.name().strip_prefix("irdl.").filter(|kind| LISTS.contains(kind) || *kind == "attributes");
         ensure!(op, kind.is_none_or(|kind| kinds.insert(kind)), "has `{}` twice", list.name());
-        for name in kind.into_iter().flat_map(|_| names(list, "names")) {
+        for name in kind.into_iter().flat_map(|_| names(list.properties(), "names")) {
             ensure!(op, seen.insert(name), "has two values called `{name}`");
         }
     }
@@ -166,7 +166,7 @@ fn verify_definition<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 }
 
 /// A reference starts at the symbol table around the dialect.
-fn verify_reference<'m>(op: &OpView<'m>, verifier: &Verifier<'m>, attribute: &str) -> Result {
+fn verify_reference<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>, attribute: &str) -> Result {
     let outside = op.ancestors().find(|it| it.name() == "irdl.dialect").and_then(Op::parent);
     let Some((outside, reference)) = outside.zip(op.get(attribute)) else { return Ok(()) };
     let is_valid = match verifier.lookup_symbol(outside, reference) {

@@ -1,7 +1,7 @@
 //! The hooks of the `ml_program` dialect.
 
 use irglot_ir::{Attr, Op};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Lookup, Parser, Printer, Result, Verifier};
 
 use crate::common::function;
@@ -49,7 +49,7 @@ fn print_ordering<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments)
 }
 
 /// A global may be in any symbol table around the op. `None` means that it cannot be known.
-fn find_global<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result<Option<Op<'m>>> {
+fn find_global<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result<Option<Op<'m>>> {
     let Some(reference) = op.get("global") else { return Ok(None) };
     for scope in op.ancestors() {
         match verifier.lookup_symbol(scope, reference) {
@@ -62,7 +62,7 @@ fn find_global<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result<Option<Op
         .error(format_args!("refers to {}, which is no `ml_program.global`", verifier.show_attr(reference))))
 }
 
-fn verify_access<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_access<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(global) = find_global(op, verifier)? else { return Ok(()) };
     let (is_store, is_mutable) = (op.declares("value"), global.attr("is_mutable").is_some());
     ensure!(op, is_mutable || !is_store, "needs a `mutable` global");

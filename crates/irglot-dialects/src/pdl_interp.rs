@@ -61,12 +61,12 @@ fn parse_foreach<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     Ok(())
 }
 
-fn print_foreach<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_foreach<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let body = op.region_of("region");
     if let Some(element) = body.arguments().next() {
         printer.write(" ").value(element).write(" : ").ty(element.ty());
     }
     printer.write(" in ").value(op.value("values"));
-    printer.write(" ").region(body, RegionStyle::default().without_arguments()).attr_dict(op.op(), &[]);
+    printer.write(" ").region(body, RegionStyle::default().without_arguments()).attr_dict(op, &[]);
     printer.write(" -> ").commas(op.successors(), Printer::successor);
 }

@@ -1,7 +1,7 @@
 //! The hooks of the `shape` dialect.
 
 use irglot_ir::Attr;
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 
 use crate::common::{function, loops, verify_types};
@@ -41,7 +41,7 @@ fn verify_errors_propagate(op: &OpView<'_>, wanted: &str) -> Result {
     Ok(())
 }
 
-fn verify_reduce<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_reduce<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let index = op.context().index_type();
     let extent = if op.ty("shape").is_tensor() { index } else { op.context().dialect_type("shape.size", []) };
     let wanted: Vec<_> = [index, extent].into_iter().chain(op.types("initVals")).collect();
@@ -59,7 +59,7 @@ fn parse_assuming<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
 
 fn print_assuming<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     loops::print_result_types(printer.write(" ").value(op.value("witness")), op);
-    loops::print_body(printer, op, "doRegion").attr_dict(op.op(), &[]);
+    loops::print_body(printer, op, "doRegion").attr_dict(op, &[]);
 }
 
 /// const-shape ::= dictionary? `[` (integer (`,` integer)*)? `]` `:` type
@@ -76,7 +76,7 @@ fn parse_constant<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
 
 fn print_constant<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     let extents = op.get("shape").and_then(|it| it.as_dense()?.to_i64s()).unwrap_or_default();
-    printer.write(" ").attr_dict(op.op(), &["shape"]);
+    printer.write(" ").attr_dict(op, &["shape"]);
     printer.write("[").commas(extents, Printer::integer).write("] : ").ty(op.ty("result"));
 }
 
@@ -96,8 +96,8 @@ fn parse_reduce<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_reduce<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_reduce<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     printer.write("(").value(op.value("shape")).write(", ").values(op.values("initVals"));
     printer.write(") : ").ty(op.ty("shape")).optional_arrow_types(op.types("result"));
-    printer.write(" ").region(op.region_of("region"), RegionStyle::default()).attr_dict(op.op(), &[]);
+    printer.write(" ").region(op.region_of("region"), RegionStyle::default()).attr_dict(op, &[]);
 }

@@ -1,7 +1,7 @@
 //! The hooks of the `shard` dialect.
 
 use irglot_ir::{Attr, DYNAMIC, multiply_sizes};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 use irglot_syntax::counted;
 
@@ -39,7 +39,7 @@ fn print_dimensions<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, arguments: &
 }
 
 /// The shape of the op's grid, unless that cannot be known.
-fn grid_shape<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result<Option<&'m [i64]>> {
+fn grid_shape<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result<Option<&'m [i64]>> {
     Ok(function::resolve(op, verifier, "grid", "shard.grid")?.and_then(|grid| grid.attr("shape")?.as_i64s()))
 }
 
@@ -60,7 +60,7 @@ fn axis_sizes(op: &OpView<'_>, grid: &[i64], axes: &[i64]) -> Result<Vec<i64>> {
     axes.iter().map(size).collect()
 }
 
-fn verify_on_grid<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_on_grid<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(grid) = grid_shape(op, verifier)? else { return Ok(()) };
     if op.declares("axes") {
         let wanted = if op.has("axes") { axis_sizes(op, grid, op.i64s("axes"))?.len() } else { grid.len() };
@@ -147,7 +147,7 @@ fn verify_sharding(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_offsets<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_offsets<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let mut offsets = op.i64s("static_sharded_dims_offsets");
     let Some(grid) = grid_shape(op, verifier)?.filter(|_| !offsets.is_empty()) else { return Ok(()) };
     ensure!(op, !grid.contains(&DYNAMIC), "cannot have offsets on a grid of dynamic shape");

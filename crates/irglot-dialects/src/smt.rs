@@ -1,7 +1,7 @@
 //! The hooks of the `smt` dialect.
 
 use irglot_ir::{Attr, Block, Context, Signedness, Type};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, Parameters, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, Parameters, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 use irglot_syntax::Integer;
 
@@ -162,10 +162,10 @@ fn print_repeat<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     let widths = width_of(op.ty("result")).zip(width_of(op.ty("input")));
     let count = widths.and_then(|(whole, part)| whole.checked_div(part)).unwrap_or(1);
     printer.write(" ").integer(count).write(" times ").value(op.value("input"));
-    printer.attr_dict(op.op(), &[]).write(" : ").ty(op.ty("input"));
+    printer.attr_dict(op, &[]).write(" : ").ty(op.ty("input"));
 }
 
-fn verify_quantifier<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_quantifier<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let body = op.region_of("body");
     let variables = body.arguments();
     ensure!(op, !(op.has("noPattern") && op.has("patterns")), "cannot have both `no_pattern` and patterns");

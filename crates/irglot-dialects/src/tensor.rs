@@ -1,7 +1,7 @@
 //! The hooks of the `tensor` dialect.
 
 use irglot_ir::{DYNAMIC, Op, Type, add_sizes};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use crate::common::shaped::{
@@ -85,7 +85,7 @@ fn verify_pad(op: &OpView<'_>) -> Result {
 }
 
 /// Checks a region that computes an element of the result from its position.
-fn verify_element_body<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_element_body<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (result, Some(body)) = (op.ty("result"), op.region(0)) else { return Ok(()) };
     let position = std::iter::repeat_n(op.context().index_type(), shape_of(result).len());
     verify_types(op, "block argument", body.arguments().types(), "a position in its result has", position)?;

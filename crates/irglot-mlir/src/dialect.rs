@@ -144,7 +144,7 @@ pub trait OpDefinition: Send + Sync {
     ///
     /// The printer reuses the text for every op without regions that has the same signature, and gives
     /// aliases only to those parts of the op's own types and attributes that the first op with that signature
-    /// shows. See [`Printer::depends_on_context`].
+    /// shows. See [`Printer::in_context`].
     fn print<'m>(&'m self, printer: &mut Printer<'m>, op: Op<'m>) -> Option<()>;
 
     /// Names results. A result that gets a name starts a group; an empty name stands for a number.
@@ -227,8 +227,6 @@ impl OpTraits {
     pub const OPAQUE_SYNTAX: Self = Self(1 << 9);
     /// It has no rules in `verify` and `verify_regions`, so those need not be called.
     pub const SIGNATURE_RULES_ONLY: Self = Self(1 << 10);
-    /// Its rules in `verify` and `verify_regions` look only at its own signature and at its parent's.
-    pub const PARENT_RULES_ONLY: Self = Self(1 << 11);
 
     /// Whether it has any of `traits`.
     #[inline]

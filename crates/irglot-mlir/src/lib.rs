@@ -31,6 +31,7 @@ mod program;
 mod registry;
 mod semantics;
 mod signature;
+mod typed_values;
 mod verifier;
 
 pub use dialect::{AttrRole, Dialect, OpDefinition, OpTraits, TypeRole};
@@ -39,6 +40,7 @@ pub use parser::{Argument, NamedAttrs, OpState, Operand, Parser, parse_attribute
 pub use printer::{PrintError, PrintOptions, Printer, RegionStyle, attr_text, type_text};
 pub use program::{Alias, Config, Program};
 pub use registry::Registry;
+pub use typed_values::{Successor, TypedValue, TypedValues};
 pub use verifier::{Lookup, Verifier};
 
 /// The result of a step of parsing or verifying.

@@ -28,7 +28,9 @@ fn have_one_signature(one: Op<'_>, other: Op<'_>) -> bool {
         && agree(one.operands(), other.operands())
         && agree(one.results(), other.results())
         && one.regions().len() == other.regions().len()
-        && one.regions().zip(other.regions()).all(|(one, other)| agree(one.arguments(), other.arguments()))
+        && one.regions().zip(other.regions()).all(|(one, other)| {
+            one.is_empty() == other.is_empty() && agree(one.arguments(), other.arguments())
+        })
 }
 
 impl Signatures {

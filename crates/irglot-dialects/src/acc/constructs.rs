@@ -1,7 +1,7 @@
 //! The rules of compute and data constructs, and of standalone directives.
 
 use irglot_ir::Op;
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use super::device_clauses::list;
@@ -124,7 +124,7 @@ fn verify_bare_clauses(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_sources(op: &OpView<'_>, allowed: &[&str]) -> Result {
+fn verify_sources(op: &OpInContext<'_>, allowed: &[&str]) -> Result {
     let fits = |source: Op<'_>| source.is_opaque() || is(source, allowed);
     let all_fit = op.values("dataClauseOperands").all(|it| it.defining_op().is_some_and(fits));
     ensure!(op, all_fit, "needs its `dataOperands` to come from `acc.{}`", allowed.join("`, `acc."));
@@ -147,7 +147,7 @@ fn verify_waiting(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_on_host<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_on_host<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let is_offloaded = op.ancestors().any(|it| is(it, &["parallel", "serial", "kernels", "loop"]));
     ensure!(op, !is_offloaded, "cannot stand in a compute construct");
     Ok(())

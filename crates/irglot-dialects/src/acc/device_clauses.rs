@@ -2,9 +2,9 @@
 //!
 //! An op keeps the devices in arrays beside the operands. The device `none` is for a clause that names none.
 
-use irglot_ir::{Attr, Attrs, Value};
+use irglot_ir::{Attr, Attrs};
 use irglot_mlir::engine::{Arguments, Hooks, Key, OpBuilder, OpView};
-use irglot_mlir::{Parser, Printer, Result};
+use irglot_mlir::{Parser, Printer, Result, TypedValue};
 
 use crate::omp::clauses::parse_typed;
 
@@ -120,7 +120,7 @@ fn parse_operands<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, arguments
     Ok(())
 }
 
-fn print_typed<'p, 'm>(printer: &'p mut Printer<'m>, value: Value<'m>) -> &'p mut Printer<'m> {
+fn print_typed<'p, 'm>(printer: &'p mut Printer<'m>, value: TypedValue<'m>) -> &'p mut Printer<'m> {
     printer.value(value).write(" : ").ty(value.ty())
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use irglot_ir::{Attr, Op};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 
 use super::device_clauses::{Groups, is_no_device, list, parse_clause, print_clause, set_empty};
@@ -95,7 +95,7 @@ fn parse_control<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Argume
     Ok(())
 }
 
-fn print_control<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+fn print_control<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
     let body = op.region_of("region");
     if !body.arguments().is_empty() {
         printer
@@ -145,14 +145,14 @@ fn verify_modes(op: &OpView<'_>) -> Result {
 }
 
 /// A loop without variables of its own is a container for those inside it.
-fn verify_body<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_body<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(body) = op.body() else { return Err(op.error("needs a body")) };
     let is_container = body.arguments().is_empty();
     if op.has("unstructured") {
         ensure!(op, is_container, "cannot have variables, as it is `unstructured`");
-    } else if is_container && !op.walk().any(Op::is_opaque) {
+    } else if is_container && !op.op().walk().any(Op::is_opaque) {
         let wanted = list(op, "collapse").filter_map(Attr::as_i64).max().unwrap_or(1).max(1);
-        let loops = op.walk().skip(1).filter(|it| op.env().has_trait(*it, "LoopLikeOpInterface")).count();
+        let loops = op.op().walk().skip(1).filter(|it| op.env().has_trait(*it, "LoopLikeOpInterface")).count();
         ensure!(op, loops as i64 >= wanted, "has no variables, so it must hold {wanted} nested loops");
     }
     Ok(())

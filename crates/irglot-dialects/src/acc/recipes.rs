@@ -1,7 +1,7 @@
 //! The symbols that say how to privatize and reduce a type.
 
 use irglot_ir::Attr;
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use crate::omp::declarations::verify_yields;
@@ -14,7 +14,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops(&["private.recipe", "firstprivate.recipe", "reduction.recipe"]).verify_regions(verify);
 }
 
-fn verify<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(ty) = op.get("type").and_then(Attr::as_type).filter(|it| !op.env().doubts_part_of(*it)) else {
         return Ok(());
     };

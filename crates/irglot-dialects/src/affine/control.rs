@@ -1,7 +1,7 @@
 //! `affine.for`, `affine.if` and `affine.yield`.
 
 use irglot_ir::{AffineExpr, AffineMap, Attr};
-use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use super::{input_counts, inputs, map_of, parse_inputs, print_inputs};
@@ -24,7 +24,7 @@ const UPPER: Bound =
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("for").syntax(parse_for, print_for).verify(verify_for).verify_in_context(verify_bounds);
     hooks.op("if").syntax(parse_if, print_if).verify_in_context(verify_if);
-    hooks.op("yield").verify_in_parent(|op, _| match op.parent().filter(|parent| !parent.is_opaque()) {
+    hooks.op("yield").verify_in_context(|op, _| match op.parent().filter(|parent| !parent.is_opaque()) {
         Some(parent) => {
             verify_types(op, "operand", op.operands().types(), "its parent gives", parent.results().types())
         }
@@ -76,7 +76,7 @@ fn parse_bound<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, bound: &Boun
     parse_inputs(parser, op, bound.operands, bound.map)
 }
 
-fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let mut arguments = op.region_of("region").arguments();
     if let Some(counter) = arguments.next() {
         printer.write(" ").value(counter).argument_location(counter);
@@ -107,17 +107,17 @@ fn print_bound<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, bound: &Bound) {
 }
 
 fn verify_for(op: &OpView<'_>) -> Result {
-    let counter = op.region_of("region").arguments().next();
+    let counter = op.arguments("region").next();
     ensure!(op, counter.is_some_and(|it| it.ty().is_index()), "needs an `index` as its induction variable");
     for bound in [LOWER, UPPER] {
         let map = map_of(op, bound.map)?;
         ensure!(op, !map.results().is_empty(), "needs a result in its `{}`", bound.map);
-        inputs::verify_count(op, map.input_count(), &op.values(bound.operands))?;
+        inputs::verify_count(op, map.input_count(), op.values(bound.operands).len())?;
     }
     loops::verify_carried(op, "inits", 1)
 }
 
-fn verify_bounds<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_bounds<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     if op.operands().is_empty() {
         return Ok(());
     }
@@ -136,12 +136,12 @@ fn parse_if<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 fn print_if<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     print_inputs(op.print(printer.write(" "), "condition"), op.operands(), op.get("condition"));
     printer.optional_arrow_types(op.types("results"));
-    loops::print_branches(printer, op).attr_dict(op.op(), &["condition"]);
+    loops::print_branches(printer, op).attr_dict(op, &["condition"]);
 }
 
-fn verify_if<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_if<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (dimensions, symbols) = input_counts(op.get("condition")).unwrap_or_default();
-    inputs::verify_count(op, dimensions + symbols, &op.operands())?;
+    inputs::verify_count(op, dimensions + symbols, op.operands().len())?;
     ensure!(op, op.has("elseRegion") || !op.has("results"), "has results, so it needs an `else`");
     inputs::verify(op, op.operands(), dimensions)
 }

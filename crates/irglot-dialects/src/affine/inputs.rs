@@ -4,7 +4,7 @@
 //! function of the induction variables of affine loops.
 
 use irglot_ir::{Block, DYNAMIC, Op, Value, Values};
-use irglot_mlir::engine::{Key, OpView, ensure};
+use irglot_mlir::engine::{Key, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_syntax::{counted, limits};
 
@@ -14,12 +14,12 @@ use crate::common::shaped::shape_of;
 
 /// Follows a value that `user` takes back to where it comes from.
 struct Trace<'a, 'm> {
-    user: &'a OpView<'m>,
+    user: &'a OpInContext<'m>,
     steps_left: usize,
 }
 
 impl<'a, 'm> Trace<'a, 'm> {
-    fn new(user: &'a OpView<'m>) -> Self {
+    fn new(user: &'a OpInContext<'m>) -> Self {
         Self { user, steps_left: limits::AFFINE_TRACE }
     }
 
@@ -116,8 +116,7 @@ fn is_affine_function(op: Op<'_>) -> bool {
     matches!(op.name(), "affine.apply" | "affine.delinearize_index" | "affine.linearize_index")
 }
 
-pub(super) fn verify_count(op: &OpView<'_>, wanted: usize, values: &Values<'_>) -> Result {
-    let count = values.len();
+pub(super) fn verify_count(op: &OpView<'_>, wanted: usize, count: usize) -> Result {
     ensure!(
         op,
         count == wanted,
@@ -128,7 +127,7 @@ pub(super) fn verify_count(op: &OpView<'_>, wanted: usize, values: &Values<'_>) 
 }
 
 /// Checks that the first `dimension_count` of `values` are dimensions, and the rest symbols.
-pub(super) fn verify<'m>(op: &OpView<'m>, values: Values<'m>, dimension_count: usize) -> Result {
+pub(super) fn verify<'m>(op: &OpInContext<'m>, values: Values<'m>, dimension_count: usize) -> Result {
     for (position, value) in values.enumerate() {
         let mut trace = Trace::new(op);
         let (role, is_valid) = if position < dimension_count {
@@ -145,14 +144,14 @@ pub(super) fn verify<'m>(op: &OpView<'m>, values: Values<'m>, dimension_count: u
 }
 
 /// Checks that `values` are the inputs of the op's map `key`.
-pub(super) fn verify_map<'m>(op: &OpView<'m>, key: Key<'_>, values: Values<'m>) -> Result {
+pub(super) fn verify_map<'m>(op: &OpInContext<'m>, key: Key<'_>, values: Values<'m>) -> Result {
     let map = map_of(op, key)?;
-    verify_count(op, map.input_count(), &values)?;
+    verify_count(op, map.input_count(), values.len())?;
     verify(op, values, map.dimension_count())
 }
 
 /// `affine.apply` takes any values, as long as it does not pass a dimension off as a symbol.
-pub(super) fn verify_apply<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+pub(super) fn verify_apply<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     for value in op.operands().skip(map_of(op, "map")?.dimension_count()) {
         let mut trace = Trace::new(op);
         let is_dimension =

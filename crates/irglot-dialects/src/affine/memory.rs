@@ -1,8 +1,8 @@
 //! The ops that address memrefs through affine maps.
 
-use irglot_ir::{AffineMap, Attr, Value, Values};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
-use irglot_mlir::{Parser, Printer, Result, Verifier};
+use irglot_ir::{AffineMap, Attr};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
+use irglot_mlir::{Parser, Printer, Result, TypedValue, TypedValues, Verifier};
 use irglot_syntax::counted;
 
 use super::{as_map, inputs, map_of};
@@ -27,7 +27,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         .ops(&["load", "store", "vector_load", "vector_store"])
         .verify_in_context(|op, _| inputs::verify_map(op, "map".into(), op.values("indices")));
     hooks.op("prefetch").verify_in_context(|op, _| {
-        inputs::verify_count(op, map_of(op, "map")?.input_count(), &op.values("indices"))?;
+        inputs::verify_count(op, map_of(op, "map")?.input_count(), op.values("indices").len())?;
         inputs::verify(op, op.values("indices"), usize::MAX)
     });
     hooks.op("vector_load").verify(|op| verify_same_element(op, op.ty("memref"), op.ty("result")));
@@ -77,10 +77,10 @@ fn parse_dma<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 }
 
 /// A memref, with the map and the values that address it.
-type Access<'m> = (Value<'m>, &'m AffineMap, Values<'m>);
+type Access<'m> = (TypedValue<'m>, &'m AffineMap, TypedValues<'m>);
 
 /// Divides the operands into the accesses, and the sizes after them.
-fn dma_operands<'m>(op: &OpView<'m>) -> Result<(Vec<Access<'m>>, Values<'m>)> {
+fn dma_operands<'m>(op: &OpView<'m>) -> Result<(Vec<Access<'m>>, TypedValues<'m>)> {
     let (mut accesses, mut rest) = (Vec::new(), op.operands());
     for name in dma_maps(op.name()) {
         let map = as_map(op, op.attr(name), name)?;
@@ -100,14 +100,17 @@ fn print_dma<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     printer.values(sizes).write(" : ").types(accesses.iter().map(|(memref, ..)| memref.ty()));
 }
 
-fn verify_dma<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_dma<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (accesses, sizes) = dma_operands(op)?;
     let is_strided = accesses.len() > 1 && sizes.len() == 3;
     ensure!(op, sizes.len() == 1 || is_strided, "has the wrong number of operands for its maps");
+    let mut start = 0;
     for (memref, _, indices) in accesses {
         let ty = memref.ty();
         ensure!(op, ty.is_memref() && ty.rank().is_some(), "needs a ranked memref, not {}", op.show(ty));
-        inputs::verify(op, indices, usize::MAX)?;
+        let end = start + 1 + indices.len();
+        inputs::verify(op, op.operands().slice(start + 1..end), usize::MAX)?;
+        start = end;
     }
     Ok(())
 }

@@ -7,9 +7,9 @@ mod parallel;
 
 use std::fmt::Display;
 
-use irglot_ir::{AffineMap, Attr, DYNAMIC, Values};
+use irglot_ir::{AffineMap, Attr, DYNAMIC};
 use irglot_mlir::engine::{Arguments, Hooks, Key, OpBuilder, OpView, ensure};
-use irglot_mlir::{Parser, Printer, Result};
+use irglot_mlir::{Parser, Printer, Result, TypedValues};
 use irglot_syntax::counted;
 
 use crate::common::index_list;
@@ -31,7 +31,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     );
     hooks.ops(&["apply", "min", "max"]).verify(|op| {
         let map = map_of(op, "map")?;
-        inputs::verify_count(op, map.input_count(), &op.operands())?;
+        inputs::verify_count(op, map.input_count(), op.operands().len())?;
         ensure!(op, !map.results().is_empty(), "needs a map with a result");
         Ok(())
     });
@@ -104,7 +104,7 @@ fn parse_inputs<'c>(
     Ok(())
 }
 
-fn print_inputs<'m>(printer: &mut Printer<'m>, values: Values<'m>, attribute: Option<Attr<'m>>) {
+fn print_inputs<'m>(printer: &mut Printer<'m>, values: TypedValues<'m>, attribute: Option<Attr<'m>>) {
     let (dimensions, _) = input_counts(attribute).unwrap_or_default();
     printer.write("(").values(values.slice(0..dimensions)).write(")");
     if values.len() > dimensions {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use irglot_ir::{AffineExpr, AffineMap, Attr, Signedness, Type, Values};
-use irglot_mlir::engine::{Enum, Env, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Enum, Env, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Operand, Parser, Printer, Result, Verifier};
 
 use super::{inputs, map_of};
@@ -122,12 +122,12 @@ fn integers(op: &OpView<'_>, name: &str) -> Vec<i64> {
 }
 
 /// The lower and the upper bounds, each with its inputs.
-fn both_bounds<'m>(op: &OpView<'m>) -> [(Bounds, Values<'m>); 2] {
+fn both_bounds<'m>(op: &OpInContext<'m>) -> [(Bounds, Values<'m>); 2] {
     let (split, all) = (map_of(op, LOWER.map).map_or(0, AffineMap::input_count), op.operands());
     [(LOWER, all.slice(0..split)), (UPPER, all.slice(split..all.len()))]
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     printer.write(" (").values(op.region_of("region").arguments());
     for (lead, (bounds, values)) in [") = (", ") to ("].into_iter().zip(both_bounds(op)) {
         print_bounds(printer.write(lead), op, &bounds, values);
@@ -145,7 +145,7 @@ fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         printer.write(")");
     }
     loops::print_body(loops::print_result_types(printer, op), op, "region");
-    printer.attr_dict(op.op(), &["reductions", "steps", LOWER.map, LOWER.groups, UPPER.map, UPPER.groups]);
+    printer.attr_dict(op, &["reductions", "steps", LOWER.map, LOWER.groups, UPPER.map, UPPER.groups]);
 }
 
 fn print_bounds<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, bounds: &Bounds, values: Values<'m>) {
@@ -162,7 +162,7 @@ fn print_bounds<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, bounds: &Bounds,
     });
 }
 
-fn verify<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let rank = op.region_of("region").arguments().len();
     ensure!(op, integers(op, "steps").len() == rank, "needs one step for each induction variable");
     for (bounds, values) in both_bounds(op) {

@@ -1,8 +1,8 @@
 //! Successors with their operands.
 
-use irglot_ir::{Attr, Block, Elements, Values};
+use irglot_ir::{Attr, Elements};
 use irglot_mlir::engine::{Arguments, Key, OpBuilder, OpView, ensure};
-use irglot_mlir::{Parser, Printer, Result};
+use irglot_mlir::{Parser, Printer, Result, Successor, TypedValues};
 
 /// destination ::= successor (`(` operands `:` types `)`)?
 ///
@@ -34,8 +34,8 @@ pub fn parse_destination<'c, 'k>(
 /// Prints what [`parse_destination`] reads.
 pub fn print_destination<'p, 'm>(
     printer: &'p mut Printer<'m>,
-    block: Block<'m>,
-    operands: Values<'m>,
+    block: Successor<'m>,
+    operands: TypedValues<'m>,
 ) -> &'p mut Printer<'m> {
     printer.successor(block);
     if !operands.is_empty() {

@@ -3,7 +3,7 @@
 //! Such an op has the attributes `sym_name`, `function_type`, `arg_attrs` and `res_attrs`, and one region.
 
 use irglot_ir::{Attr, Context, Op, Type, Types};
-use irglot_mlir::engine::{Key, OpBuilder, OpHooks, OpView, SignatureAnnotation, ensure};
+use irglot_mlir::engine::{Key, OpBuilder, OpHooks, OpInContext, OpView, SignatureAnnotation, ensure};
 use irglot_mlir::{Argument, Parser, Printer, RegionStyle, Result, Verifier};
 use irglot_syntax::Span;
 use smallvec::SmallVec;
@@ -150,7 +150,7 @@ pub fn parse_body<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, arguments
 }
 
 /// Prints what [`parse`] reads.
-pub fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+pub fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     printer.write(" ");
     if let Some(visibility) = op.attr("sym_visibility").and_then(Attr::as_str) {
         printer.write(visibility).write(" ");
@@ -161,7 +161,7 @@ pub fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     if let Some((inputs, results)) = type_of(op.op()).and_then(Type::as_function) {
         print_signature(printer, op.op(), inputs, false, results);
     }
-    printer.attr_dict_with_keyword(op.op(), &SHOWN_ATTRIBUTES);
+    printer.attr_dict_with_keyword(op, &SHOWN_ATTRIBUTES);
     print_body(printer, op.op());
 }
 
@@ -234,7 +234,7 @@ pub fn type_of(op: Op<'_>) -> Option<Type<'_>> {
 }
 
 /// Checks that a function without a body is not public.
-pub fn verify_visibility(op: &OpView<'_>) -> Result {
+pub fn verify_visibility(op: &OpInContext<'_>) -> Result {
     let is_public = op.attr("sym_visibility").is_none_or(|it| it.as_str() == Some("public"));
     ensure!(op, op.body().is_some() || !is_public, "has no body, so it must be `private` or `nested`");
     Ok(())
@@ -242,7 +242,7 @@ pub fn verify_visibility(op: &OpView<'_>) -> Result {
 
 /// Checks the dictionaries of arguments and results, and the arguments of the body.
 pub fn verify<'m>(
-    op: &OpView<'m>,
+    op: &OpInContext<'m>,
     inputs: impl ExactSizeIterator<Item = Type<'m>>,
     result_count: usize,
 ) -> Result {
@@ -283,7 +283,7 @@ fn signature_of(op: Op<'_>) -> Option<(Types<'_>, Types<'_>)> {
 }
 
 /// Checks the operands of a terminator against the results of its parent.
-pub fn verify_return<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+pub fn verify_return<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some((function, (_, results))) = op.parent().and_then(|it| Some((it, signature_of(it)?))) else {
         return Ok(());
     };
@@ -293,7 +293,7 @@ pub fn verify_return<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 
 /// The op called `kind` that the symbol in `attribute` refers to, unless that cannot be known.
 pub fn resolve<'m>(
-    op: &OpView<'m>,
+    op: &OpInContext<'m>,
     verifier: &Verifier<'m>,
     attribute: &str,
     kind: &str,
@@ -305,7 +305,7 @@ pub fn resolve<'m>(
 }
 
 /// Checks a call whose `callee` must be an op called `kind`.
-pub fn verify_call<'m>(op: &OpView<'m>, verifier: &Verifier<'m>, kind: &str) -> Result {
+pub fn verify_call<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>, kind: &str) -> Result {
     let Some(callee) = resolve(op, verifier, "callee", kind)? else { return Ok(()) };
     let Some((inputs, results)) = signature_of(callee) else { return Ok(()) };
     verify_types(op, "operand", op.operands().types(), "its callee takes", inputs)

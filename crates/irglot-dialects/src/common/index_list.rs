@@ -2,9 +2,9 @@
 //!
 //! An op stores one as a dense array in which [`DYNAMIC`] stands for the next operand of a group.
 
-use irglot_ir::{DYNAMIC, Values};
+use irglot_ir::{DYNAMIC};
 use irglot_mlir::engine::{Arguments, Key, OpBuilder, OpView, ensure};
-use irglot_mlir::{Parser, Printer, Result};
+use irglot_mlir::{Parser, Printer, Result, TypedValues};
 use smallvec::SmallVec;
 
 /// What a list has beyond its values and constants.
@@ -79,11 +79,12 @@ pub fn parse<'c>(
 /// Prints what [`parse`] reads. An entry is scalable where `scalable` has a number other than zero.
 pub fn print<'p, 'm>(
     printer: &'p mut Printer<'m>,
-    mut values: Values<'m>,
+    values: impl Into<TypedValues<'m>>,
     constants: &[i64],
     scalable: &[i64],
     style: Style,
 ) -> &'p mut Printer<'m> {
+    let mut values = values.into();
     printer.write(style.brackets.0).commas(constants.iter().enumerate(), |printer, (index, &constant)| {
         let (open, close) =
             if scalable.get(index).is_some_and(|&flag| flag != 0) { ("[", "]") } else { ("", "") };

@@ -1,8 +1,8 @@
 //! What loops and conditionals have in common: carried values, and the terminators that pass them on.
 
-use irglot_ir::{Block, Op, Region, Type, Value, Values};
-use irglot_mlir::engine::{Arguments, Key, OpBuilder, OpView};
-use irglot_mlir::{Argument, Operand, Parser, Printer, RegionStyle, Result};
+use irglot_ir::{Block, Op, Region, Type, Value};
+use irglot_mlir::engine::{Arguments, Key, OpBuilder, OpInContext, OpView};
+use irglot_mlir::{Argument, Operand, Parser, Printer, RegionStyle, Result, TypedValues};
 use irglot_syntax::counted;
 
 use super::verify_types;
@@ -74,8 +74,9 @@ pub fn print_carried<'p, 'm>(
     printer: &'p mut Printer<'m>,
     prefix: &str,
     arguments: impl Iterator<Item = Value<'m>>,
-    initial: Values<'m>,
+    initial: impl Into<TypedValues<'m>>,
 ) -> &'p mut Printer<'m> {
+    let initial = initial.into();
     if !initial.is_empty() {
         printer.write(prefix).write("(").commas(arguments.zip(initial), |printer, (argument, value)| {
             printer.value(argument).write(" = ").value(value)
@@ -100,7 +101,7 @@ pub fn parse_range<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Resul
 }
 
 /// Prints what [`parse_range`] reads, after a space.
-pub fn print_range<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p mut Printer<'m> {
+pub fn print_range<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p mut Printer<'m> { let op = &printer.in_context(op);
     printer.write(" ").values(op.body().and_then(|body| body.arguments().next()));
     printer.write(" = ").value(op.value("lowerBound")).write(" to ").value(op.value("upperBound"));
     printer.write(" step ").value(op.value("step"))
@@ -152,7 +153,7 @@ pub fn parse_body<'c>(
 }
 
 /// Prints a space and the region `name` without its arguments. An op without results hides the terminator.
-pub fn print_body<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>, name: &str) -> &'p mut Printer<'m> {
+pub fn print_body<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>, name: &str) -> &'p mut Printer<'m> { let op = &printer.in_context(op);
     let style = RegionStyle::default().without_arguments().terminator(!op.results().is_empty());
     printer.write(" ").region(op.region_of(name), style)
 }
@@ -198,7 +199,7 @@ pub fn terminator<'m>(op: &OpView<'m>, region: Region<'m>, name: &str) -> Result
 }
 
 /// Checks that every terminator called `name` in the op's regions passes the types of its results.
-pub fn verify_yields(op: &OpView<'_>, name: &str) -> Result {
+pub fn verify_yields(op: &OpInContext<'_>, name: &str) -> Result {
     let ends = op.regions().flat_map(Region::blocks).filter_map(Block::last_op);
     let has_values = |end: &Op<'_>| end.operands().len() + op.results().len() > 0;
     ends.filter(|end| has_values(end) && end.name() == name).try_for_each(|end| {
@@ -210,13 +211,15 @@ pub fn verify_yields(op: &OpView<'_>, name: &str) -> Result {
 /// Checks that the initial values, and the body's arguments after the first `skipped`, are like the results.
 pub fn verify_carried<'m>(op: &OpView<'m>, initial: &str, skipped: usize) -> Result {
     verify_types(op, "result", op.results().types(), "its initial values have", op.types(initial))?;
-    let Some(body) = op.body() else { return Ok(()) };
+    if !op.has("region") {
+        return Ok(());
+    }
     verify_types(
         op,
         "result",
         op.results().types(),
         "its body carries",
-        body.arguments().types().skip(skipped),
+        op.arguments("region").types().skip(skipped),
     )
 }
 

@@ -1,6 +1,6 @@
 //! Ops like `scf.index_switch`, which have a region in `caseRegions` for each of their `cases`.
 
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 
 use super::loops;
@@ -22,14 +22,14 @@ fn parse_cases<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Argument
     Ok(())
 }
 
-fn print_cases<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+fn print_cases<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
     for (&value, region) in op.i64s("cases").iter().zip(op.regions_of("caseRegions")) {
         printer.newline().write("case ").integer(value).write(" ");
         printer.region(region, RegionStyle::default().without_arguments());
     }
 }
 
-fn verify_switch<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_switch<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let mut values = op.i64s("cases").to_vec();
     let regions = op.regions_of("caseRegions").len();
     ensure!(op, values.len() == regions, "has {} case values, but {regions} case regions", values.len());

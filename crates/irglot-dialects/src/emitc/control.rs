@@ -1,7 +1,7 @@
 //! The ops with regions.
 
 use irglot_ir::{Block, Op};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Argument, Parser, Printer, RegionStyle, Result, Verifier};
 
 use super::types::{is_array, is_lvalue};
@@ -27,7 +27,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         },
         |printer, op| {
             loops::print_branches(printer.write(" ").value(op.value("condition")), op)
-                .attr_dict(op.op(), &[]);
+                .attr_dict(op, &[]);
         },
     );
     hooks.op("for").syntax(parse_for, print_for).verify_in_context(|op, _| {
@@ -53,7 +53,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
 }
 
-fn verify_function<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_function<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some((mut inputs, mut results)) = function::type_of(op.op()).and_then(|ty| ty.as_function()) else {
         return Ok(());
     };
@@ -74,10 +74,10 @@ fn parse_for<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 
 fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     loops::print_counter_type(loops::print_range(printer, op), op);
-    loops::print_body(printer, op, "region").attr_dict(op.op(), &[]);
+    loops::print_body(printer, op, "region").attr_dict(op, &[]);
 }
 
-fn verify_do<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_do<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let last = op.body().and_then(Block::last_op);
     ensure!(
         op,
@@ -114,7 +114,7 @@ fn parse_expression<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Resu
     Ok(())
 }
 
-fn print_expression<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_expression<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let body = op.region_of("region");
     printer.write(" ").values(op.operands());
     printer.write(if op.has("do_not_inline") { " noinline : " } else { " : " });
@@ -122,7 +122,7 @@ fn print_expression<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     printer.shadow_arguments(body, op.operands()).region(body, RegionStyle::default().without_arguments());
 }
 
-fn verify_expression<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_expression<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(end) = loops::terminator(op, op.region_of("region"), YIELD)? else { return Ok(()) };
     let root = end.operands().next().filter(|value| value.defining_op().is_some());
     let root = root.ok_or_else(|| op.error("must yield the result of an op"))?;

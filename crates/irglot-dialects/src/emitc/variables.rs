@@ -1,7 +1,7 @@
 //! Constants, variables, globals and the fields of classes.
 
 use irglot_ir::{Attr, Op, Type};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use super::types::{content, initializer_type, is_array, is_lvalue, is_pointer_wide, is_supported};
@@ -86,7 +86,7 @@ fn verify_global(op: &OpView<'_>) -> Result {
 
 /// Checks that the op called `kind`, which `reference` names, declares the type `used`.
 fn verify_declared<'m>(
-    op: &OpView<'m>,
+    op: &OpInContext<'m>,
     verifier: &Verifier<'m>,
     reference: &str,
     kind: &str,

@@ -1,7 +1,7 @@
 //! The buffers that a kernel declares, which are the last arguments of its body.
 
 use irglot_ir::{Attr, Values};
-use irglot_mlir::engine::{OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Argument, Parser, Printer, Result};
 
 use crate::common::function::dictionary_array;
@@ -40,14 +40,14 @@ fn workgroup_count(op: &OpView<'_>) -> usize {
 }
 
 /// The buffers in each space, which follow `skipped` other arguments.
-fn buffers<'m>(op: &OpView<'m>, skipped: usize) -> [Values<'m>; 2] {
+fn buffers<'m>(op: &OpInContext<'m>, skipped: usize) -> [Values<'m>; 2] {
     let arguments = op.region_of("body").arguments();
     let start = skipped.min(arguments.len());
     let split = start.saturating_add(workgroup_count(op)).min(arguments.len());
     [arguments.slice(start..split), arguments.slice(split..arguments.len())]
 }
 
-pub(super) fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, skipped: usize) {
+pub(super) fn print<'m>(printer: &mut Printer<'m>, op: &OpInContext<'m>, skipped: usize) {
     for ((space, attribute), buffers) in
         SPACES.into_iter().zip(buffers(op, skipped)).filter(|it| !it.1.is_empty())
     {
@@ -64,7 +64,7 @@ pub(super) fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, skipped: usi
     }
 }
 
-pub(super) fn verify(op: &OpView<'_>, skipped: usize) -> Result {
+pub(super) fn verify(op: &OpInContext<'_>, skipped: usize) -> Result {
     let wanted = skipped.saturating_add(workgroup_count(op));
     ensure!(
         op,

@@ -1,7 +1,7 @@
 //! Ops in which the threads of a group work together.
 
 use irglot_ir::{Type, Values};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use crate::common::verify_types;
@@ -46,7 +46,7 @@ fn verify_operation(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_combiner<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_combiner<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     ensure!(op, op.has("op") != op.has("body"), "needs either an operation or a body");
     let (Some(entry), ty) = (op.body(), op.ty("result")) else { return Ok(()) };
     verify_types(op, "block argument", entry.arguments().types(), "it combines", [ty, ty].into_iter())?;
@@ -73,7 +73,7 @@ fn print_result_types<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, arguments:
     }
 }
 
-fn verify_warp<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_warp<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(body) = op.body() else { return Ok(()) };
     verify_shares(op, "block arguments", body.arguments(), op.values("args"))?;
     match body.last_op().filter(|last| !last.is_opaque()) {

@@ -1,7 +1,7 @@
 //! `gpu.func`, and `gpu.launch_func`, which calls it.
 
 use irglot_ir::{Attr, Op, Type};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use super::attributions;
@@ -59,7 +59,7 @@ fn is_kernel(function: Op<'_>) -> bool {
     function.attr(KERNEL).is_some_and(Attr::is_unit)
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     printer.write(" ").symbol_name(op.symbol_name().unwrap_or_default());
     if let Some((inputs, results)) = function::type_of(op.op()).and_then(Type::as_function) {
         function::print_signature(printer, op.op(), inputs.clone(), false, results);
@@ -68,10 +68,10 @@ fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     if is_kernel(op.op()) {
         printer.write(" kernel");
     }
-    function::print_body(printer.attr_dict_with_keyword(op.op(), &SHOWN), op.op());
+    function::print_body(printer.attr_dict_with_keyword(op, &SHOWN), op.op());
 }
 
-fn verify<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some((inputs, results)) = function::type_of(op.op()).and_then(Type::as_function) else {
         return Ok(());
     };
@@ -113,7 +113,7 @@ fn enclosing_module(op: Op<'_>) -> Option<Op<'_>> {
     op.ancestors().find(|it| it.name() == "builtin.module" || it.is_opaque()).filter(|it| !it.is_opaque())
 }
 
-fn verify_launch<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_launch<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let is_container = enclosing_module(op.op()).is_none_or(|it| it.attr("gpu.container_module").is_some());
     ensure!(op, is_container, "needs the module around it to be a `gpu.container_module`");
     let [x, y, z] = CLUSTER_SIZES.map(|size| op.types(size).next());
@@ -122,7 +122,7 @@ fn verify_launch<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 }
 
 /// As upstream, this checks only launches that stand directly in a function of the module.
-fn verify_kernel<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_kernel<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let module = enclosing_module(op.op()).filter(|module| op.ancestors().nth(1) == Some(*module));
     let Some(reference) = op.get("kernel").filter(|_| module.is_some()) else { return Ok(()) };
     let root = reference.as_symbol_path().and_then(|mut path| path.next()).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! `gpu.launch`.
 
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Argument, OpTraits, Parser, Printer, RegionStyle, Result, Verifier};
 
 use super::attributions;
@@ -82,7 +82,7 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     if op.has("asyncToken") {
         super::print_dependencies(printer.write(" "), op);
     }
@@ -106,7 +106,7 @@ fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     op.print_attr_dict(printer, &["module", "function", attributions::WORKGROUP_COUNT]);
 }
 
-fn verify<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let [x, y, z] = LEVELS[0].sizes.map(|size| op.has(size));
     ensure!(op, x == y && y == z, "needs three cluster sizes, or none");
     if op.has("body") {

@@ -9,7 +9,7 @@ mod matrices;
 pub(crate) mod memory;
 
 use irglot_ir::{Attr, Op, Value};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 const INDEX_OPS: [&str; 9] = [
@@ -54,7 +54,7 @@ fn verify_annotation<'m>(verifier: &Verifier<'m>, op: Op<'m>, name: &str, value:
     }
 }
 
-fn name_index<'m>(op: &OpView<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
+fn name_index<'m>(op: &OpInContext<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
     let (mnemonic, dimension) =
         (op.name().trim_start_matches("gpu."), op.case("dimension").unwrap_or_default());
     name(op.result(0), &format!("{mnemonic}_{dimension}"));

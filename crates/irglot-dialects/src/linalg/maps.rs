@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use irglot_ir::{AffineExpr, AffineMap, AffineOp, Attr, Context};
-use irglot_mlir::engine::OpView;
+use irglot_mlir::engine::{OpView};
 use smallvec::SmallVec;
 
 use super::named::{Computation, layout};
@@ -60,7 +60,7 @@ pub(super) fn implied(op: &OpView<'_>) -> Vec<AffineMap> {
     if let Some(maps) = of_layout(name, |name| op.attr(name)) {
         return maps;
     }
-    let (inputs, outputs) = split_operands(op.op());
+    let (inputs, outputs) = split_operands(op);
     let mut spanning = if name == "reduce" { inputs.types() } else { outputs.types() };
     let loops = spanning.next().map_or(0, |ty| indexed_shape(ty).len());
     let identity = AffineMap::identity(loops);

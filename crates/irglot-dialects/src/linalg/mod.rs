@@ -7,8 +7,9 @@ mod relayout;
 mod rules;
 mod syntax;
 
-use irglot_ir::{Op, Type, Values};
-use irglot_mlir::engine::Hooks;
+use irglot_mlir::{TypedValues};
+use irglot_ir::{Type};
+use irglot_mlir::engine::{Hooks, OpView};
 
 /// Where upstream keeps the maps of a named op. Only the generic form shows it.
 const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
@@ -39,7 +40,7 @@ fn indexed_shape(ty: Type<'_>) -> &[i64] {
 }
 
 /// The inputs and the outputs of a structured op.
-fn split_operands(op: Op<'_>) -> (Values<'_>, Values<'_>) {
+fn split_operands<'m>(op: &OpView<'m>) -> (TypedValues<'m>, TypedValues<'m>) {
     let count = op.operands().len();
     let inputs = match op.properties().get("operandSegmentSizes").and_then(|it| it.as_i64s()) {
         Some(&[inputs, _]) => usize::try_from(inputs).unwrap_or_default().min(count),

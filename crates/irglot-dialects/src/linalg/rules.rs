@@ -1,7 +1,7 @@
 //! The rules of the structured ops.
 
 use irglot_ir::{AffineExpr, AffineMap, AffineOp, Attr, DYNAMIC, Op};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_syntax::counted;
 use smallvec::{SmallVec, smallvec};
@@ -23,7 +23,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         verify_shapes(op, "init", &order.iter().map(|&axis| input[axis as usize]).collect::<Vec<_>>())
     });
     hooks.op("fill").verify(|op| {
-        let (inputs, outputs) = split_operands(op.op());
+        let (inputs, outputs) = split_operands(op);
         ensure!(op, inputs.len() == 1 && outputs.len() == 1, "needs one input and one output");
         verify_type(op, "value", op.operand(0).ty(), scalar_of(op.operand(1).ty()))
     });
@@ -34,9 +34,9 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("contract").verify(verify_contract);
 
     hooks.ops_with("LinalgOp").verify(verify_destinations).verify(verify_maps).verify_regions(verify_body);
-    hooks.op("yield").verify_in_parent(|op, _| {
-        let Some(parent) = structured_parent(op)? else { return Ok(()) };
-        let elements = split_operands(parent).1.types().map(scalar_of);
+    hooks.op("yield").verify_in_context(|op, _| {
+        let Some(parent) = structured_parent(op)?.and_then(|it| op.view(it)) else { return Ok(()) };
+        let elements = split_operands(&parent).1.types().map(scalar_of);
         verify_types(op, "operand", op.operands().types(), "its parent's outputs take", elements)
     });
     hooks.op("index").verify_in_context(|op, _| {
@@ -48,7 +48,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 /// The structured op around `op`; `None` if that is opaque.
-fn structured_parent<'m>(op: &OpView<'m>) -> Result<Option<Op<'m>>> {
+fn structured_parent<'m>(op: &OpInContext<'m>) -> Result<Option<Op<'m>>> {
     match op.parent() {
         Some(parent) if parent.is_opaque() => Ok(None),
         Some(parent) if parent.name() == "linalg.generic" || op.env().has_trait(parent, "LinalgOp") => {
@@ -82,7 +82,7 @@ fn verify_reduce(op: &OpView<'_>) -> Result {
 }
 
 fn verify_contraction(op: &OpView<'_>) -> Result {
-    let (inputs, outputs) = split_operands(op.op());
+    let (inputs, outputs) = split_operands(op);
     ensure!(op, inputs.len() == 2 && outputs.len() == 1, "needs two inputs and one output");
     let maps = maps::of(op);
     ensure!(op, maps.len() == 3, "needs 3 indexing maps, but has {}", maps.len());
@@ -146,7 +146,7 @@ fn verify_convolution(op: &OpView<'_>) -> Result {
 }
 
 fn verify_destinations(op: &OpView<'_>) -> Result {
-    let (types, outputs) = (op.operands().types(), split_operands(op.op()).1.types());
+    let (types, outputs) = (op.operands().types(), split_operands(op).1.types());
     let is_mixed = types.clone().any(|ty| ty.is_tensor()) && types.clone().any(|ty| ty.is_memref());
     ensure!(op, !is_mixed, "cannot mix tensors and memrefs");
     ensure!(op, !outputs.clone().any(|ty| ty.is_vector()), "needs tensors or memrefs as outputs");
@@ -205,7 +205,7 @@ fn verify_bounds(op: &OpView<'_>, maps: &maps::Maps<'_>, extents: &[i64]) -> Res
     Ok(())
 }
 
-fn verify_body<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_body<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let body = op.body().ok_or_else(|| op.error("needs a region with one block"))?;
     let elements = op.operands().types().map(scalar_of);
     verify_types(op, "block argument", body.arguments().types(), "its operands give", elements)

@@ -1,7 +1,7 @@
 //! The syntax of the structured ops.
 
 use irglot_ir::{AffineMap, Attr, Op, Type};
-use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpView};
+use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpInContext, OpView};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result};
 use smallvec::SmallVec;
 
@@ -18,7 +18,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops(&["map", "reduce"]).syntax(parse_with_payload, print_with_payload);
     hooks.ops(&["broadcast", "transpose"]).syntax(parse_copying, print_tail);
     hooks.ops(&["generic", "map", "reduce"]).argument_names(|op, region, name| {
-        let inputs = split_operands(op.op()).0.len();
+        let inputs = split_operands(op).0.len();
         let output = if op.name() == "linalg.generic" { "out" } else { "init" };
         for (index, argument) in region.arguments().enumerate() {
             name(argument, if index < inputs { "in" } else { output });
@@ -83,7 +83,7 @@ fn parse_operands<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
 }
 
 fn print_operands<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p mut Printer<'m> {
-    let (inputs, outputs) = split_operands(op.op());
+    let (inputs, outputs) = split_operands(op);
     for (opening, values) in [(" ins(", inputs), (" outs(", outputs)] {
         if !values.is_empty() {
             printer.write(opening).values(values.clone()).write(" : ").types(values.types()).write(")");
@@ -153,7 +153,7 @@ fn print_named<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         }
         elided.push("indexing_maps");
     }
-    print_operands(printer.attr_dict(op.op(), &elided), op).optional_arrow_types(op.results().types());
+    print_operands(printer.attr_dict(op, &elided), op).optional_arrow_types(op.results().types());
 }
 
 /// generic ::= dictionary operands (`attrs` `=` dictionary)? region (`->` types)?
@@ -169,7 +169,7 @@ fn parse_generic<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     Ok(())
 }
 
-fn print_generic<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_generic<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     iterators::print(printer, op, &["doc", "indexing_maps", "iterator_types", "library_call"]);
     print_operands(printer, op);
     if !op.attributes().is_empty() {
@@ -246,7 +246,7 @@ fn parse_with_payload<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Re
 }
 
 /// The one op of a body that the short form can stand for.
-fn payload<'m>(op: &OpView<'m>) -> Option<Op<'m>> {
+fn payload<'m>(op: &OpInContext<'m>) -> Option<Op<'m>> {
     let body = op.body()?;
     let (payload, end) = (body.first_op()?, body.last_op()?);
     let mut arguments: Vec<_> = body.arguments().collect();
@@ -262,12 +262,12 @@ fn payload<'m>(op: &OpView<'m>) -> Option<Op<'m>> {
     (payload.next() == Some(end) && is_yielded && takes_arguments).then_some(payload)
 }
 
-fn print_with_payload<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_with_payload<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     if let Some(payload) = payload(op) {
         let is_default = |flags: Attr<'m>| flags.is("arith.fastmath") && op.env().case(flags) == Some("none");
         let elided: &[&str] =
             if payload.attr("fastmath").is_some_and(is_default) { &["fastmath"] } else { &[] };
-        printer.write(" { ").write(payload.name()).attr_dict(payload, elided).write(" }");
+        printer.write(" { ").write(payload.name()).attr_dict_of(payload, elided).write(" }");
         return print_tail(printer, op);
     }
     print_tail(printer, op);

@@ -1,8 +1,8 @@
 //! `llvm.call`, `llvm.invoke` and `llvm.call_intrinsic`, and their operand bundles.
 
-use irglot_ir::{Attr, Location, Op, Values};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
-use irglot_mlir::{Parser, Printer, Result, Verifier};
+use irglot_ir::{Attr, Location, Op};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
+use irglot_mlir::{Parser, Printer, Result, TypedValue, TypedValues, Verifier};
 
 use super::keywords::{CONVENTION, TAIL_CALL};
 use super::types::FunctionType;
@@ -138,7 +138,7 @@ fn parse_signature<'c>(
 }
 
 /// The pointer that an indirect call goes through, and the arguments.
-fn split_operands<'m>(op: &OpView<'m>) -> (Option<irglot_ir::Value<'m>>, Values<'m>) {
+fn split_operands<'m>(op: &OpView<'m>) -> (Option<TypedValue<'m>>, TypedValues<'m>) {
     let mut operands = op.values("callee_operands");
     (if op.has("callee") { None } else { operands.next() }, operands)
 }
@@ -171,7 +171,7 @@ fn print_up_to_types<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     op.print_attr_dict(printer, &SHOWN).write(" : ");
 }
 
-fn print_signature<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, arguments: Values<'m>) {
+fn print_signature<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, arguments: TypedValues<'m>) {
     printer.write("(").commas(arguments.types().enumerate(), |printer, (index, ty)| {
         function::print_type_with_attributes(printer, ty, op.get("arg_attrs"), index)
     });
@@ -215,7 +215,7 @@ fn verify_against<'m>(op: &OpView<'m>, function: &FunctionType<'m>, name: &str) 
     verify_types(op, "result", op.results().types(), &format!("{name} returns"), function.result.into_iter())
 }
 
-fn verify_callee<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_callee<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(reference) = op.get("callee") else { return Ok(()) };
     let Some(callee) = verifier.resolve_symbol(op.op(), reference)? else { return Ok(()) };
     let ty = match callee.name() {
@@ -231,7 +231,7 @@ fn verify_callee<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
         !ty.is_variadic || op.has("var_callee_type"),
         "needs `vararg(…)` to call a variadic function"
     );
-    let is_nowhere = matches!(op.location().and_then(Attr::as_location), Some(Location::Unknown));
+    let is_nowhere = matches!(op.op().location().and_then(Attr::as_location), Some(Location::Unknown));
     if is_nowhere && callee.body().is_some() && has_subprogram(callee) {
         let caller = op.ancestors().find(|it| op.env().has_trait(*it, "function"));
         ensure!(
@@ -252,7 +252,7 @@ fn has_subprogram(function: Op<'_>) -> bool {
     function.context().attr(*id).is("llvm.di_subprogram")
 }
 
-fn verify_unwinding<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_unwinding<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let first = op.successors_of("unwindDest").next().and_then(|block| block.first_op());
     let is_landing_pad = first.is_some_and(|it| it.name() == "llvm.landingpad" || it.is_opaque());
     ensure!(op, is_landing_pad, "must unwind to a block that starts with `llvm.landingpad`");

@@ -1,7 +1,7 @@
 //! Branches, returns and landing pads.
 
 use irglot_ir::{Attr, Op};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use super::types::FunctionType;
@@ -78,7 +78,7 @@ fn enclosing_function(op: Op<'_>) -> Option<Op<'_>> {
     op.ancestors().take_while(|it| !it.is_opaque()).find(|it| it.name() == "llvm.func")
 }
 
-fn verify_return<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_return<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(function) = enclosing_function(op.op()) else { return Ok(()) };
     let Some(ty) = FunctionType::in_attr(function.attr("function_type")) else { return Ok(()) };
     verify_types(op, "operand", op.operands().types(), "its function returns", ty.result.into_iter())
@@ -107,10 +107,10 @@ fn print_landing_pad<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         printer.write(if clause.ty().is("llvm.array") { "(filter " } else { "(catch " });
         printer.value(clause).write(" : ").ty(clause.ty()).write(") ");
     }
-    printer.attr_dict(op.op(), &["cleanup"]).write(": ").ty(op.ty("res"));
+    printer.attr_dict(op, &["cleanup"]).write(": ").ty(op.ty("res"));
 }
 
-fn verify_landing_pad<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_landing_pad<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let has_personality = enclosing_function(op.op()).is_none_or(|it| it.attr("personality").is_some());
     ensure!(op, has_personality, "needs a function with a `personality`");
     ensure!(op, op.has("cleanup") || op.has("operand0"), "needs a clause or `cleanup`");
@@ -126,7 +126,7 @@ fn verify_landing_pad<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_block_address<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_block_address<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(address) = op.get("block_addr") else { return Ok(()) };
     let (Some(reference), tag) = (address.parameter(0), address.parameter(1)) else { return Ok(()) };
     let Some(target) = super::globals::resolve(op, verifier, reference)? else { return Ok(()) };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use irglot_ir::Attr;
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use super::globals::{parse_comdat, print_comdat, verify_comdat};
@@ -69,7 +69,7 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     Ok(())
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     KEYWORDS.iter().for_each(|keyword| keyword.print(printer, op));
     printer.write(" ").symbol_name(op.symbol_name().unwrap_or_default());
     if let Some(ty) = FunctionType::in_attr(op.get("function_type")) {
@@ -80,10 +80,10 @@ fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         printer.write(" vscale_range(").commas(bounds, Printer::attr_without_type).write(")");
     }
     print_comdat(printer, op);
-    function::print_body(printer.attr_dict_with_keyword(op.op(), &SHOWN), op.op());
+    function::print_body(printer.attr_dict_with_keyword(op, &SHOWN), op.op());
 }
 
-fn verify<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(ty) = FunctionType::in_attr(op.get("function_type")) else { return Ok(()) };
     function::verify(op, ty.inputs.iter().copied(), usize::from(ty.result.is_some()))?;
     parameter_attributes::verify(op, &ty)?;
@@ -107,11 +107,11 @@ fn verify<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 }
 
 /// A function has one type of exception, and no tag twice.
-fn verify_body<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_body<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let [landing_pad, resume, block_tag] =
         ["llvm.landingpad", "llvm.resume", "llvm.blocktag"].map(|name| op.context().name_id(name));
     let (mut exception, mut tags) = (None, HashSet::new());
-    for inner in op.walk() {
+    for inner in op.op().walk() {
         let name = inner.name_id();
         if name == block_tag && !tags.insert(inner.attr("tag").map(Attr::id)) {
             return Err(verifier.error(inner, "repeats a tag of its function"));

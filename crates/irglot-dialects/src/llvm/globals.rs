@@ -1,7 +1,7 @@
 //! Globals, aliases and the other ops of a module, and the ops that refer to them.
 
 use irglot_ir::{Attr, Op, Type, Value};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{OpTraits, Parser, Printer, RegionStyle, Result, Verifier};
 
 use super::constants::{is_zero, string_type};
@@ -61,7 +61,7 @@ fn is_module(op: Op<'_>, verifier: &Verifier<'_>) -> bool {
 
 /// Finds a symbol of the module around `op`, past any other symbol tables, unless it cannot be known.
 pub(super) fn resolve<'m>(
-    op: &OpView<'m>,
+    op: &OpInContext<'m>,
     verifier: &Verifier<'m>,
     reference: Attr<'m>,
 ) -> Result<Option<Op<'m>>> {
@@ -87,11 +87,11 @@ pub(super) fn print_comdat<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     }
 }
 
-pub(super) fn verify_comdat<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+pub(super) fn verify_comdat<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     crate::common::function::resolve(op, verifier, "comdat", "llvm.comdat_selector").map(drop)
 }
 
-fn verify_selectors<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_selectors<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let is_stray = |it: &Op<'m>| it.name() != "llvm.comdat_selector" && !it.is_opaque();
     match op.body().and_then(|body| body.ops().find(is_stray)) {
         Some(stray) => {
@@ -153,7 +153,7 @@ fn print_global<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     print_head(printer, op);
     printer.write("(").commas(op.get("value"), Printer::attr).write(")");
     print_comdat(printer, op);
-    printer.attr_dict(op.op(), &SHOWN);
+    printer.attr_dict(op, &SHOWN);
     if op.get("value").and_then(Attr::as_bytes).is_none() {
         print_initializer(printer, op, "global_type");
     }
@@ -168,7 +168,7 @@ fn parse_alias<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 
 fn print_alias<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     print_head(printer, op);
-    print_initializer(printer.attr_dict(op.op(), &SHOWN), op, "alias_type");
+    print_initializer(printer.attr_dict(op, &SHOWN), op, "alias_type");
 }
 
 fn parse_initializer<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, ty: &str) -> Result {
@@ -177,7 +177,7 @@ fn parse_initializer<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, ty: &s
     Ok(())
 }
 
-fn print_initializer<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, ty: &str) {
+fn print_initializer<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, ty: &str) { let op = &printer.in_context(op);
     op.print(printer.write(" : "), ty);
     if op.has("initializer") {
         printer.write(" ").region(op.region_of("initializer"), RegionStyle::default().without_arguments());
@@ -223,7 +223,7 @@ fn initial_value(op: Op<'_>) -> Option<Value<'_>> {
     op.body()?.last_op()?.operands().next()
 }
 
-fn verify_initializer<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_initializer<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(body) = op.body().filter(|it| !it.last_op().is_some_and(Op::is_opaque)) else { return Ok(()) };
     let Some(returned) = initial_value(op.op()).map(Value::ty) else {
         return Err(op.error("needs its initializer to return a value"));
@@ -260,11 +260,11 @@ fn linkage_of<'m>(op: &OpView<'m>, symbol: Op<'m>) -> Option<&'m str> {
     op.env().case(symbol.attr("linkage")?)
 }
 
-fn target_of<'m>(op: &OpView<'m>, verifier: &Verifier<'m>, attribute: &str) -> Result<Option<Op<'m>>> {
+fn target_of<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>, attribute: &str) -> Result<Option<Op<'m>>> {
     op.get(attribute).map_or(Ok(None), |reference| resolve(op, verifier, reference))
 }
 
-fn verify_resolver<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_resolver<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(resolver) = target_of(op, verifier, "resolver")?.filter(|it| it.name() != "llvm.mlir.alias")
     else {
         return Ok(());
@@ -282,7 +282,7 @@ fn verify_resolver<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_address<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_address<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(target) = target_of(op, verifier, "global_name")? else { return Ok(()) };
     let space = match target.name() {
         "llvm.mlir.global" => target.attr("addr_space").and_then(Attr::as_i64),
@@ -300,7 +300,7 @@ fn verify_address<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_local_equivalent<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_local_equivalent<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(target) = target_of(op, verifier, "function_name")? else { return Ok(()) };
     let is_function = |ty: Type<'_>| ty.is("llvm.func");
     let ty = target.attr(if target.name() == "llvm.mlir.alias" { "alias_type" } else { "function_type" });
@@ -316,7 +316,7 @@ fn verify_local_equivalent<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Resu
 }
 
 /// Checks a list of constructors or destructors.
-fn verify_structors<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_structors<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let list = |name: &str| op.get(name).and_then(Attr::as_array).unwrap_or_else(|| op.context().attrs(&[]));
     let (functions, mut data) = (list(if op.declares("ctors") { "ctors" } else { "dtors" }), list("data"));
     let are_aligned = functions.len() == data.len() && functions.len() == list("priorities").len();

@@ -1,7 +1,7 @@
 //! `memref.global` and `memref.get_global`.
 
 use irglot_ir::{Attr, Type};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use crate::common::function;
@@ -59,7 +59,7 @@ fn verify_global(op: &OpView<'_>) -> Result {
     verify_same_element(op, ty, given)
 }
 
-fn verify_get_global<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_get_global<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(global) = function::resolve(op, verifier, "name", "memref.global")? else { return Ok(()) };
     let Some(declared) = global.attr("type").and_then(Attr::as_type) else { return Ok(()) };
     verify_type(op, "result", op.ty("result"), declared)

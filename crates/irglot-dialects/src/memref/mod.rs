@@ -5,7 +5,7 @@ pub(crate) mod transfer;
 mod views;
 
 use irglot_ir::{Attr, AttrKind, DYNAMIC, Op, Type};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 use irglot_syntax::counted;
 
@@ -105,7 +105,7 @@ fn parse_scope<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 
 fn print_scope<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     loops::print_result_types(printer.write(" "), op);
-    loops::print_body(printer, op, "bodyRegion").attr_dict(op.op(), &[]);
+    loops::print_body(printer, op, "bodyRegion").attr_dict(op, &[]);
 }
 
 fn verify_atomic_kind(op: &OpView<'_>) -> Result {
@@ -118,13 +118,13 @@ fn verify_atomic_kind(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_atomic_body<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_atomic_body<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let body = op.region_of("atomic_body");
     verify_types(op, "block argument", body.arguments().types(), "its result has", op.types("result"))?;
     let is_harmless = |inner: &Op<'_>| {
         inner.is_opaque() || ["pure", "recursive_effects"].iter().any(|name| op.env().has_trait(*inner, name))
     };
-    match op.walk().skip(1).find(|inner| !is_harmless(inner)) {
+    match op.op().walk().skip(1).find(|inner| !is_harmless(inner)) {
         Some(inner) => {
             Err(verifier.error(inner, "has side effects, so it cannot be part of an atomic update"))
         }

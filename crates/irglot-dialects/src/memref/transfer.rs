@@ -1,8 +1,8 @@
 //! DMA, whose syntax `affine` shares.
 
-use irglot_ir::{Type, Value, Values};
+use irglot_ir::{Type};
 use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
-use irglot_mlir::{Operand, Parser, Printer, Result};
+use irglot_mlir::{Operand, Parser, Printer, Result, TypedValue, TypedValues};
 
 use crate::common::shaped::verify_index_count;
 
@@ -53,15 +53,15 @@ fn parse_dma_start<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Resul
 /// The operands of `memref.dma_start`, which only the ranks of its memrefs divide.
 struct DmaStart<'m> {
     /// The source, the destination and the tag, each with its subscripts.
-    accesses: [(Value<'m>, Values<'m>); 3],
-    count: Value<'m>,
-    strides: Values<'m>,
+    accesses: [(TypedValue<'m>, TypedValues<'m>); 3],
+    count: TypedValue<'m>,
+    strides: TypedValues<'m>,
 }
 
 impl<'m> DmaStart<'m> {
     fn of(op: &OpView<'m>) -> Result<Self> {
         let too_few = || op.error("has too few operands");
-        let access = |rest: &mut Values<'m>| {
+        let access = |rest: &mut TypedValues<'m>| {
             let memref = rest.next().ok_or_else(too_few)?;
             let ty = memref.ty();
             let rank = ty.rank().filter(|_| ty.is_memref());
@@ -90,7 +90,7 @@ fn print_dma_start<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     if !strides.is_empty() {
         printer.write(", ").values(strides);
     }
-    printer.attr_dict(op.op(), &[]).write(" : ").types(accesses.iter().map(|(memref, _)| memref.ty()));
+    printer.attr_dict(op, &[]).write(" : ").types(accesses.iter().map(|(memref, _)| memref.ty()));
 }
 
 fn verify_dma_start(op: &OpView<'_>) -> Result {

@@ -1,7 +1,7 @@
 //! Which chips have which ops, and the attributes of kernels.
 
 use irglot_ir::{Attr, Op};
-use irglot_mlir::engine::{Hooks, OpView, Parameters, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, Parameters, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use crate::rocdl::verify_kernel_mark;
@@ -43,7 +43,7 @@ fn has_op(version: u32, is_specific: bool, op: &OpView<'_>) -> bool {
     is_specific && versions.contains(&version)
 }
 
-fn verify_chip<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_chip<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let modules = op.ancestors().filter(|it| it.name() == "gpu.module");
     let targets =
         modules.filter_map(|it| it.attr("targets")?.as_array()).flatten().filter(|it| it.is("nvvm.target"));

@@ -1,7 +1,7 @@
 //! Atomic reads, writes and updates, which OpenACC has too, and OpenMP's hints for them.
 
 use irglot_ir::{Op, Type};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use crate::common::verify_types;
@@ -72,7 +72,7 @@ fn verify_pointee<'m>(op: &OpView<'m>, ty: Type<'m>) -> Result {
     Ok(())
 }
 
-fn verify_update<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_update<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let arguments = op.region_of("region").arguments();
     ensure!(op, arguments.len() == 1, "needs one argument on its region");
     arguments.types().try_for_each(|ty| verify_pointee(op, ty))?;
@@ -82,7 +82,7 @@ fn verify_update<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     verify_types(op, "yielded value", last.operands().types(), "it updates", arguments.types())
 }
 
-fn verify_capture<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_capture<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let inner: Vec<_> = op.body().into_iter().flat_map(|body| body.ops()).collect();
     let [first, second, _] = inner[..] else { return Err(op.error("needs two atomic ops and a terminator")) };
     let kind = |it: Op<'m>| it.name().strip_prefix(op.dialect())?.strip_prefix(".atomic.");

@@ -1,7 +1,7 @@
 //! The clauses that bind values to the arguments of an op's region, such as `private(@p %a -> %b : f32)`.
 
 use irglot_ir::Values;
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Argument, Parser, Printer, RegionStyle, Result, Verifier};
 
 use super::clauses::{items, parse_case};
@@ -64,7 +64,7 @@ fn binds(op_name: &str, clause: &Clause) -> bool {
 }
 
 /// The clauses that an op has, each with the arguments that it binds.
-pub(super) fn bound<'m>(op: &OpView<'m>) -> impl Iterator<Item = (&'static Clause, Values<'m>)> {
+pub(super) fn bound<'m>(op: &OpInContext<'m>) -> impl Iterator<Item = (&'static Clause, Values<'m>)> {
     let (arguments, mut end) = (op.region_of("region").arguments(), 0);
     let clauses =
         CLAUSES.iter().filter(|it| op.declares(it.variables) && binds(op.name(), it) && op.has(it.variables));
@@ -139,7 +139,7 @@ fn parse_map_index(parser: &mut Parser<'_>) -> Result<i64> {
     parser.integer()
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
     for (clause, arguments) in bound(op) {
         print_bindings(printer.write(clause.keyword).write("("), op, clause, arguments);
         printer.write(" : ").types(op.types(clause.variables)).write(") ");
@@ -181,7 +181,7 @@ fn print_bindings<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, clause: &Claus
 }
 
 /// A section binds what the `omp.sections` around it does.
-fn verify_arguments<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_arguments<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let parent = op.parent().filter(|_| op.name() == "omp.section").and_then(|it| op.view(it));
     let owner = parent.as_ref().filter(|it| it.name() == "omp.sections").unwrap_or(op);
     let wanted: usize = bound(owner).map(|(clause, _)| owner.values(clause.variables).len()).sum();

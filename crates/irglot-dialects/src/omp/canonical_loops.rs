@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use irglot_ir::{Op, Region, Use, Value};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 
 use super::is;
@@ -38,13 +38,13 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let (body, count) = (op.region_of("region"), op.value("tripCount"));
     if let Some(handle) = op.optional_value("cli") {
         printer.write("(").value(handle).write(")");
     }
     printer.write(" ").values(body.arguments()).write(" : ").ty(count.ty()).write(" in range(").value(count);
-    printer.write(") ").region(body, RegionStyle::default().without_arguments()).attr_dict(op.op(), &[]);
+    printer.write(") ").region(body, RegionStyle::default().without_arguments()).attr_dict(op, &[]);
 }
 
 /// handles ::= (`(` operands `)`)? `<` `-` `(` operands `)`
@@ -63,14 +63,14 @@ fn print_handles<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) 
 }
 
 /// Whether a use of a handle makes its loop, rather than consuming it.
-fn generates<'m>(op: &OpView<'m>, usage: &Use<'m>) -> bool {
+fn generates<'m>(op: &OpInContext<'m>, usage: &Use<'m>) -> bool {
     let user = usage.op();
     is(user, &["canonical_loop"])
         || (is(user, &["tile"])
             && op.view(user).is_some_and(|it| usage.index() < it.values("generatees").len()))
 }
 
-fn verify_handle<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_handle<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let uses = op.result(0).uses();
     if uses.clone().any(|it| it.op().is_opaque()) {
         return Ok(());
@@ -82,7 +82,7 @@ fn verify_handle<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_tile<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_tile<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (loops, generated) = (op.values("applyees").len(), op.values("generatees").len());
     ensure!(
         op,
@@ -106,7 +106,7 @@ fn verify_tile<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn name_handle<'m>(op: &OpView<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
+fn name_handle<'m>(op: &OpInContext<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
     let handle = op.result(0);
     let generator = handle.uses().find(|it| generates(op, it));
     let stem = match generator.and_then(|it| Some((op.view(it.op())?, it.index()))) {
@@ -122,7 +122,7 @@ fn name_handle<'m>(op: &OpView<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
     name(handle, &stem);
 }
 
-fn name_variable<'m>(op: &OpView<'m>, body: Region<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
+fn name_variable<'m>(op: &OpInContext<'m>, body: Region<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
     body.arguments().take(1).for_each(|variable| name(variable, &format!("iv{}", place_suffix(op))));
 }
 
@@ -137,7 +137,7 @@ struct Step {
     depth: usize,
 }
 
-fn steps_to(op: &OpView<'_>) -> Vec<Step> {
+fn steps_to(op: &OpInContext<'_>) -> Vec<Step> {
     let mut steps = Vec::new();
     for inner in std::iter::once(op.op()).chain(op.ancestors()) {
         let Some(region) = inner.block().region() else { break };
@@ -164,7 +164,7 @@ fn steps_to(op: &OpView<'_>) -> Vec<Step> {
 }
 
 /// Tells a loop from the others of its function: `_r1` for a region, `_s1` for a sibling, `_d1` for a depth.
-fn place_suffix(op: &OpView<'_>) -> String {
+fn place_suffix(op: &OpInContext<'_>) -> String {
     let (steps, mut suffix) = (steps_to(op), String::new());
     for (index, step) in steps.iter().enumerate() {
         let ends_nest = step.is_loop && steps.get(index + 1).is_none_or(|next| next.depth == 0);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use irglot_ir::{Attr, Op, Type};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use super::bindings::{CLAUSES, Clause};
@@ -61,7 +61,7 @@ fn verify_one_each(op: &OpView<'_>, group: &str, list: &str) -> Result {
     Ok(())
 }
 
-fn verify_distinct(op: &OpView<'_>, group: &str) -> Result {
+fn verify_distinct(op: &OpInContext<'_>, group: &str) -> Result {
     let mut seen = HashSet::new();
     ensure!(op, op.values(group).all(|value| seen.insert(value.id())), "has a value twice in `{group}`");
     Ok(())
@@ -69,7 +69,7 @@ fn verify_distinct(op: &OpView<'_>, group: &str) -> Result {
 
 /// The ops that `symbols` refers to, as far as they are known, each with the type of its variable.
 fn declarations<'m>(
-    op: &OpView<'m>,
+    op: &OpInContext<'m>,
     verifier: &Verifier<'m>,
     [variables, symbols]: [&str; 2],
     kinds: &[&str],
@@ -106,7 +106,7 @@ fn first_argument_type(op: Op<'_>, region: usize) -> Option<Type<'_>> {
     op.region(region)?.arguments().types().next()
 }
 
-fn verify_reductions<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_reductions<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     for clause in CLAUSES.iter().filter(|it| op.declares(it.variables) && op.name() != "omp.target") {
         let &Clause { variables, symbols: Some(symbols), by_reference: Some(_), .. } = clause else {
             continue;
@@ -122,18 +122,18 @@ fn verify_reductions<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn privatizers<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result<Vec<(Op<'m>, Type<'m>)>> {
+fn privatizers<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result<Vec<(Op<'m>, Type<'m>)>> {
     declarations(op, verifier, ["private_vars", "private_syms"], &["omp.private"])
 }
 
-fn verify_privatizers<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_privatizers<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     verify_one_each(op, "private_vars", "private_syms")?;
     privatizers(op, verifier)?.into_iter().try_for_each(|(privatizer, ty)| {
         verify_declared_type(op, (0..3).find_map(|region| first_argument_type(privatizer, region)), ty)
     })
 }
 
-fn verify_simd_privatizers<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_simd_privatizers<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     for (privatizer, _) in privatizers(op, verifier)? {
         let sharing = privatizer.attr("data_sharing_type").and_then(|it| op.env().case(it));
         ensure!(op, sharing != Some("firstprivate"), "cannot have a `firstprivate` variable");
@@ -141,7 +141,7 @@ fn verify_simd_privatizers<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Resu
     Ok(())
 }
 
-fn verify_copy_functions<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_copy_functions<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     for (copy, ty) in
         declarations(op, verifier, ["copyprivate_vars", "copyprivate_syms"], &["func.func", "llvm.func"])?
     {
@@ -157,7 +157,7 @@ fn verify_copy_functions<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result
     Ok(())
 }
 
-fn verify_simd<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_simd<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let is_safe = op.i64("simdlen").zip(op.i64("safelen")).is_none_or(|(length, safe)| length <= safe);
     ensure!(op, is_safe, "needs a `simdlen` no greater than its `safelen`");
     ensure!(
@@ -169,7 +169,7 @@ fn verify_simd<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     verify_distinct(op, "nontemporal_vars")
 }
 
-fn verify_taskloop<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_taskloop<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     ensure!(
         op,
         !(op.has("reduction_vars") && op.has("nogroup")),

@@ -1,7 +1,7 @@
 //! The symbols that say how to reduce, privatize and map a type.
 
 use irglot_ir::{Attr, Region, Type};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, ensure};
 use irglot_mlir::{OpTraits, Result, Verifier};
 
 use crate::common::verify_types;
@@ -21,13 +21,13 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 /// Checks a region's arguments.
-fn verify_takes<'m>(op: &OpView<'m>, name: &str, types: &[Type<'m>]) -> Result {
+fn verify_takes<'m>(op: &OpInContext<'m>, name: &str, types: &[Type<'m>]) -> Result {
     let arguments = op.region_of(name).arguments().types();
     verify_types(op, "argument", arguments, &format!("its `{name}` needs"), types.iter().copied())
 }
 
 /// Checks that each `yield` in a region gives one value of this type.
-pub(crate) fn verify_yields<'m>(op: &OpView<'m>, name: &str, ty: Type<'m>) -> Result {
+pub(crate) fn verify_yields<'m>(op: &OpInContext<'m>, name: &str, ty: Type<'m>) -> Result {
     let lasts = op.region_of(name).blocks().filter_map(|block| block.last_op());
     lasts.filter(|last| last.dialect() == op.dialect() && last.name().ends_with(".yield")).try_for_each(
         |last| {
@@ -42,7 +42,7 @@ pub(crate) fn verify_yields<'m>(op: &OpView<'m>, name: &str, ty: Type<'m>) -> Re
     )
 }
 
-fn verify_reduction<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_reduction<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(ty) = op.get("type").and_then(Attr::as_type) else { return Ok(()) };
     verify_takes(op, "initializerRegion", &[ty; 2][..1 + usize::from(op.has("allocRegion"))])?;
     verify_takes(op, "reductionRegion", &[ty; 2])?;
@@ -63,7 +63,7 @@ fn verify_reduction<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     if op.has("cleanupRegion") { verify_takes(op, "cleanupRegion", &[ty]) } else { Ok(()) }
 }
 
-fn verify_privatizer<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_privatizer<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let is_copied = op.case("data_sharing_type") == Some("firstprivate");
     ensure!(op, op.has("copy_region") == is_copied, "has a `copy` region exactly when it is `firstprivate`");
     let Some(ty) = op.regions().flat_map(|region| region.arguments().types()).next() else { return Ok(()) };

@@ -1,7 +1,7 @@
 //! `omp.loop_nest`, and the wrappers around it that say how it is shared out.
 
 use irglot_ir::Op;
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{OpTraits, Parser, Printer, RegionStyle, Result, Verifier};
 
 use super::{is, may_be};
@@ -50,7 +50,7 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let (body, [lower, upper, steps]) = (op.region_of("region"), RANGES.map(|group| op.values(group)));
     printer.write(" (").values(body.arguments()).write(") : ").types(lower.types().take(1));
     printer.write(" = (").values(lower).write(") to (").values(upper);
@@ -67,7 +67,7 @@ fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     printer.region(body, RegionStyle::default().without_arguments()).optional_dictionary(op.attributes());
 }
 
-fn verify_nest<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_nest<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (variables, bounds) = (op.region_of("region").arguments(), op.types("loop_lower_bounds"));
     let depth = bounds.len();
     ensure!(op, depth > 0, "needs at least one loop");
@@ -78,14 +78,14 @@ fn verify_nest<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_single_child<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_single_child<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let child = op.body().and_then(|body| body.first_op()).filter(|first| first.next().is_none());
     let is_loop = child.is_some_and(|it| may_be(it, &["loop_nest"]) || is(it, &WRAPPERS));
     ensure!(op, is_loop, "must hold just one op: an `omp.loop_nest` or another wrapper");
     Ok(())
 }
 
-fn is_wrapped(op: &OpView<'_>) -> bool {
+fn is_wrapped(op: &OpInContext<'_>) -> bool {
     op.parent().is_some_and(|it| is(it, &WRAPPERS))
 }
 
@@ -93,7 +93,7 @@ fn is_composite(op: Op<'_>) -> bool {
     op.attr("omp.composite").is_some()
 }
 
-fn verify_composite(op: &OpView<'_>, is_part: bool) -> Result {
+fn verify_composite(op: &OpInContext<'_>, is_part: bool) -> Result {
     ensure!(
         op,
         !is_part || is_composite(op.op()),
@@ -104,7 +104,7 @@ fn verify_composite(op: &OpView<'_>, is_part: bool) -> Result {
     Ok(())
 }
 
-fn verify_wrapper<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_wrapper<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let inner = op.body().and_then(|body| body.first_op()).filter(|it| is(*it, &WRAPPERS));
     let allowed: &[&str] = match op.name() {
         "omp.distribute" => &["simd", "wsloop"],
@@ -130,7 +130,7 @@ fn verify_wrapper<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     }
 }
 
-fn verify_parallel<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_parallel<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let children = || op.region_of("region").blocks().flat_map(|block| block.ops());
     let distributions = children().filter(|it| is(*it, &["distribute"])).count();
     ensure!(op, distributions <= 1, "can hold only one `omp.distribute`");

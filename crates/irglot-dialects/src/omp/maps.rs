@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use irglot_ir::{Attr, Op};
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, Verifier};
 
 use super::clauses::{items, parse_case};
@@ -81,7 +81,7 @@ fn flags_of(entry: Op<'_>) -> i64 {
     entry.attr("map_type").and_then(|it| it.parameter(0)?.as_i64()).unwrap_or(0)
 }
 
-fn print_flags<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+fn print_flags<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
     let mut left = flags_of(op.op());
     if left == 0 {
         printer.write("none");
@@ -110,7 +110,7 @@ fn print_members<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) 
     printer.commas(items(op, "members_index"), Printer::attr);
 }
 
-fn verify_entries<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_entries<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let mut directions = HashMap::new();
     for entry in op.values("map_vars") {
         let entry = entry.defining_op().filter(|it| super::may_be(*it, &["map.info"]));

@@ -1,7 +1,7 @@
 //! Which construct may stand in which.
 
 use irglot_ir::Op;
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use super::{is, may_be};
@@ -29,7 +29,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("workdistribute").verify_in_context(verify_workdistribute);
 }
 
-fn verify_cancellation<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_cancellation<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(parent) = op.ancestors().find(|it| it.dialect() == "omp" || it.is_opaque()) else {
         return Err(op.error("must stand in the construct that it cancels"));
     };
@@ -50,7 +50,7 @@ fn verify_cancellation<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_ordered<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_ordered<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let is_region = op.name() == "omp.ordered.region";
     let Some(nest) = op.ancestors().find(|it| may_be(*it, &["loop_nest"])) else {
         ensure!(op, is_region, "must stand in a loop");
@@ -68,7 +68,7 @@ fn verify_ordered<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_scan<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_scan<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     ensure!(
         op,
         op.has("inclusive_vars") != op.has("exclusive_vars"),
@@ -81,11 +81,11 @@ fn verify_scan<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 }
 
 /// What the host evaluates can only size teams, threads and loops.
-fn verify_target<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_target<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let children = op.region_of("region").blocks().flat_map(|block| block.ops());
     let teams = children.filter(|it| is(*it, &["teams"])).count();
     ensure!(op, teams <= 1, "can hold only one `omp.teams`");
-    let has_teams = teams > 0 || op.walk().any(Op::is_opaque);
+    let has_teams = teams > 0 || op.op().walk().any(Op::is_opaque);
     let evaluated = super::bindings::bound(op).filter(|(clause, _)| clause.keyword == "host_eval");
     for value in evaluated.flat_map(|(_, arguments)| arguments) {
         for user in value.uses().filter_map(|it| op.view(it.op())) {
@@ -93,7 +93,7 @@ fn verify_target<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
                 |groups: &[&str]| groups.iter().any(|&group| user.values(group).any(|it| it == value));
             let is_allowed = match user.name() {
                 "omp.teams" => is_in(&["num_teams_lower", "num_teams_upper", "thread_limit"]),
-                "omp.parallel" => is_in(&["num_threads"]) && user.walk().any(|it| may_be(it, &["wsloop"])),
+                "omp.parallel" => is_in(&["num_threads"]) && user.op().walk().any(|it| may_be(it, &["wsloop"])),
                 "omp.loop_nest" => has_teams,
                 _ => false,
             };
@@ -103,11 +103,11 @@ fn verify_target<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_workdistribute<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_workdistribute<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let body = op.body().filter(|_| op.region_of("region").block_count() == 1);
     let is_closed = body.and_then(|it| it.last_op()).is_some_and(|it| may_be(it, &["terminator"]));
     ensure!(op, is_closed, "needs one block, which ends with `omp.terminator`");
-    if let Some(stray) = op.walk().find(|it| is(*it, &["barrier", "parallel", "teams"])) {
+    if let Some(stray) = op.op().walk().find(|it| is(*it, &["barrier", "parallel", "teams"])) {
         return Err(op.error(format_args!("cannot hold `{}`", stray.name())));
     }
     ensure!(op, op.parent().is_some_and(|it| may_be(it, &["teams"])), "must stand directly in `omp.teams`");

@@ -1,7 +1,7 @@
 //! The rules of patterns and their rewrites.
 
 use irglot_ir::{Attr, Op};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use super::range_element;
@@ -47,7 +47,7 @@ fn is_in_rewrite(op: Op<'_>) -> bool {
     op.parent().is_some_and(|parent| parent.name() == "pdl.rewrite")
 }
 
-fn verify_pattern<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_pattern<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(body) = op.body() else { return Ok(()) };
     if loops::terminator(op, op.region_of("bodyRegion"), "pdl.rewrite")?.is_some() {
         ensure!(op, body.ops().all(|it| it.dialect() == "pdl"), "can hold only ops of `pdl`");

@@ -31,5 +31,5 @@ fn parse_if<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 
 fn print_if<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     loops::print_result_types(printer.write(" ").value(op.value("condition")), op);
-    loops::print_branches(printer, op).attr_dict(op.op(), &[]);
+    loops::print_branches(printer, op).attr_dict(op, &[]);
 }

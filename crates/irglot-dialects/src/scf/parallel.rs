@@ -1,7 +1,7 @@
 //! `scf.parallel` with its reductions, and `scf.forall`.
 
 use irglot_ir::{Attr, Block, DYNAMIC, RegionId};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{OpState, Parser, Printer, RegionStyle, Result, Verifier};
 use irglot_syntax::counted;
 
@@ -21,7 +21,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("parallel").syntax(parse_parallel, print_parallel).verify_in_context(verify_parallel);
     hooks.op("reduce").verify_regions(verify_reduce);
     hooks.op("reduce.return").verify_in_context(|op, _| {
-        let input = op.block().arguments().next();
+        let input = op.op().block().arguments().next();
         input.map_or(Ok(()), |input| verify_type(op, "operand", op.ty("result"), input.ty()))
     });
     hooks
@@ -56,7 +56,7 @@ fn parse_parallel<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_parallel<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_parallel<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let body = op.region_of("region");
     printer.write(" (").values(body.arguments()).write(") = (").values(op.values("lowerBound"));
     printer.write(") to (").values(op.values("upperBound"));
@@ -68,7 +68,7 @@ fn print_parallel<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     op.print_attr_dict(printer.region(body, RegionStyle::default().without_arguments()), &[]);
 }
 
-fn verify_counters(op: &OpView<'_>, rank: usize, carried: usize) -> Result {
+fn verify_counters(op: &OpInContext<'_>, rank: usize, carried: usize) -> Result {
     let arguments = op.region_of("region").arguments();
     let wanted = rank + carried;
     ensure!(
@@ -82,7 +82,7 @@ fn verify_counters(op: &OpView<'_>, rank: usize, carried: usize) -> Result {
     arguments.types().take(rank).try_for_each(|ty| verify_type(op, "induction variable", ty, index))
 }
 
-fn verify_parallel<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_parallel<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let steps = op.values("step");
     ensure!(op, !steps.is_empty(), "needs at least one loop");
     let mut constants = steps.clone().filter_map(|step| loops::constant_integer(op, step));
@@ -102,7 +102,7 @@ fn verify_parallel<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     verify_types(&reduce, "operand", reduce.operands().types(), "its loop gives", op.results().types())
 }
 
-fn verify_reduce<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_reduce<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     ensure!(op, op.regions().len() == op.operands().len(), "needs one region for each operand");
     for (region, ty) in op.regions().zip(op.operands().types()) {
         verify_types(
@@ -158,12 +158,12 @@ fn ensure_in_parallel<'c>(parser: &mut Parser<'c>, op: &OpBuilder<'c>, body: Reg
 }
 
 /// Whether every entry of a list is `wanted`, or a constant op that gives it.
-fn is_all(op: &OpView<'_>, (operands, constants): (&str, &str), wanted: i64) -> bool {
+fn is_all(op: &OpInContext<'_>, (operands, constants): (&str, &str), wanted: i64) -> bool {
     op.i64s(constants).iter().all(|&entry| entry == wanted || entry == DYNAMIC)
         && op.values(operands).all(|value| loops::constant_integer(op, value) == Some(wanted))
 }
 
-fn print_forall<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_forall<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let (arguments, rank) = (op.region_of("region").arguments(), op.i64s(LOWER.1).len());
     printer.write(" (").values(arguments.slice(0..rank)).write(")");
     let is_normalized = is_all(op, LOWER, 0) && is_all(op, STEP, 1);
@@ -177,7 +177,7 @@ fn print_forall<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     op.print_attr_dict(printer, &[LOWER.1, UPPER.1, STEP.1]);
 }
 
-fn verify_forall<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_forall<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let rank = op.i64s(LOWER.1).len();
     for (operands, constants) in [LOWER, UPPER, STEP] {
         index_list::verify(op, operands, constants, Some(rank))?;
@@ -203,7 +203,7 @@ fn verify_mapping(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_in_parallel<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_in_parallel<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     for inner in op.body().into_iter().flat_map(Block::ops).filter(|inner| !inner.is_opaque()) {
         let is_combining = op.env().has_trait(inner, "ParallelCombiningOpInterface");
         ensure!(
@@ -214,7 +214,7 @@ fn verify_in_parallel<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
         );
         let destination =
             op.view(inner).filter(|it| it.declares("dest")).and_then(|it| it.optional_value("dest"));
-        if destination.is_some_and(|it| it.argument_of().map(Block::id) != Some(op.block().id())) {
+        if destination.is_some_and(|it| it.argument_of().map(Block::id) != Some(op.op().block().id())) {
             return Err(verifier.error(inner, "must insert into one of its loop's `shared_outs`"));
         }
     }

@@ -1,6 +1,6 @@
 //! `scf.for` and `scf.while`.
 
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 
 use crate::common::loops::{self, Carried};
@@ -26,7 +26,7 @@ fn parse_for<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     loops::print_range(printer.write(if op.has("unsignedCmp") { " unsigned" } else { "" }), op);
     loops::print_carried(
         printer,
@@ -35,11 +35,11 @@ fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         op.values("initArgs"),
     );
     loops::print_counter_type(loops::print_result_types(printer, op), op);
-    loops::print_body(printer, op, "region").attr_dict(op.op(), &["unsignedCmp"]);
+    loops::print_body(printer, op, "region").attr_dict(op, &["unsignedCmp"]);
 }
 
 fn verify_for(op: &OpView<'_>) -> Result {
-    let counter = op.region_of("region").arguments().next();
+    let counter = op.arguments("region").next();
     let counter = counter.ok_or_else(|| op.error("needs an induction variable"))?;
     verify_type(op, "induction variable", counter.ty(), op.ty("step"))?;
     loops::verify_carried(op, "initArgs", 1)
@@ -58,16 +58,16 @@ fn parse_while<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict_with_keyword(op.attributes())
 }
 
-fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let before = op.region_of("before");
     loops::print_carried(printer, " ", before.arguments(), op.values("inits"));
     printer.write(" : ").signature(op.types("inits"), op.types("results"));
     printer.write(" ").region(before, RegionStyle::default().without_arguments());
     printer.write(" do ").region(op.region_of("after"), RegionStyle::default());
-    printer.attr_dict_with_keyword(op.op(), &[]);
+    printer.attr_dict_with_keyword(op, &[]);
 }
 
-fn verify_while<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_while<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (before, after) = (op.region_of("before"), op.region_of("after"));
     let inputs = || before.arguments().types();
     verify_types(op, "operand", op.types("inits"), "its first region takes", inputs())?;

@@ -1,7 +1,7 @@
 //! The ops whose regions compute with single elements.
 
 use irglot_ir::{Attr, Type};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use super::encoding::Encoding;
@@ -21,7 +21,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 /// Checks that a region, unless it is empty, makes an `output` of `inputs`.
-fn verify_formula<'m>(op: &OpView<'m>, name: &str, inputs: &[Type<'m>], output: Type<'m>) -> Result {
+fn verify_formula<'m>(op: &OpInContext<'m>, name: &str, inputs: &[Type<'m>], output: Type<'m>) -> Result {
     let region = op.region_of(name);
     if region.is_empty() {
         return Ok(());
@@ -37,7 +37,7 @@ fn verify_formula<'m>(op: &OpView<'m>, name: &str, inputs: &[Type<'m>], output: 
     verify_types(op, "yielded value", end.operands().types(), "it needs", [output].into_iter())
 }
 
-fn verify_binary<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_binary<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let [left, right, output] = ["x", "y", "output"].map(|name| op.ty(name));
     verify_formula(op, "overlapRegion", &[left, right], output)?;
     for (region, identity, input) in
@@ -51,7 +51,7 @@ fn verify_binary<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_unary<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_unary<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     verify_formula(op, "presentRegion", &[op.ty("x")], op.ty("output"))?;
     verify_formula(op, "absentRegion", &[], op.ty("output"))?;
     let absent = op.region_of("absentRegion").entry();
@@ -59,12 +59,12 @@ fn verify_unary<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     let Some(value) = end.and_then(|end| end.operands().next()) else { return Ok(()) };
     let may_be_constant =
         value.defining_op().is_some_and(|it| it.is_opaque() || op.env().has_trait(it, "constant"));
-    let is_local = value.block() == absent || value.block() == Some(op.block());
+    let is_local = value.block() == absent || value.block() == Some(op.op().block());
     ensure!(op, may_be_constant || !is_local, "must yield the same value for every absent element");
     Ok(())
 }
 
-fn verify_foreach<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_foreach<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let tensor = op.ty("tensor");
     let rank = shape_of(tensor).len();
     let levels = Encoding::of_tensor(tensor).map_or(rank, Encoding::level_rank);

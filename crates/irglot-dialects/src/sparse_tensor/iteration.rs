@@ -1,7 +1,7 @@
 //! Iteration spaces, and the loops over them.
 
-use irglot_ir::{Attr, Region, Type, Value, Values};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_ir::{Attr, Region, Type, Values};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Argument, Parser, Printer, RegionStyle, Result, Verifier};
 
 use crate::common::loops::{self, Carried};
@@ -38,8 +38,8 @@ fn levels_of(ty: Type<'_>) -> (i64, i64) {
     (level(1), level(2))
 }
 
-fn level_count(space: Option<Value<'_>>) -> usize {
-    space.map(|it| levels_of(it.ty())).map_or(0, |(first, end)| end.abs_diff(first).min(64) as usize)
+fn level_count(space: Option<Type<'_>>) -> usize {
+    space.map(levels_of).map_or(0, |(first, end)| end.abs_diff(first).min(64) as usize)
 }
 
 fn iterator_type<'c>(op: &OpBuilder<'c>, space: Type<'c>) -> Result<Type<'c>> {
@@ -98,7 +98,7 @@ fn print_header<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, region: Region<'
     let arguments = region.arguments();
     if bits != 0 {
         let mut coordinates = arguments.slice(initial.len()..arguments.len());
-        print_choices(printer.write(" at("), level_count(op.operands().next()), bits, &mut coordinates);
+        print_choices(printer.write(" at("), level_count(op.operands().types().next()), bits, &mut coordinates);
         printer.write(")");
     }
     loops::print_carried(printer, " iter_args", arguments, initial).write(" : ");
@@ -117,12 +117,12 @@ fn parse_iterate<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_iterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_iterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let body = op.region_of("region");
     printer.write(" ").values(body.arguments().next_back()).write(" in ").value(op.value("iterSpace"));
     print_header(printer, op, body);
     printer.ty(op.ty("iterSpace")).write(" ").optional_arrow_types(op.types("results"));
-    loops::print_body(printer, op, "region").attr_dict(op.op(), &["crdUsedLvls"]);
+    loops::print_body(printer, op, "region").attr_dict(op, &["crdUsedLvls"]);
 }
 
 /// coiterate ::= `(` operands `)` header (`case` choices region)* dictionary?
@@ -150,7 +150,7 @@ fn cases(op: &OpView<'_>) -> Vec<i64> {
     op.get("cases").and_then(Attr::as_array).into_iter().flatten().filter_map(Attr::as_i64).collect()
 }
 
-fn print_coiterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_coiterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let spaces = op.values("iterSpaces");
     printer.write(" (").values(spaces.clone()).write(")");
     match op.region(0) {
@@ -170,9 +170,9 @@ fn print_coiterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     op.print_attr_dict(printer, &["crdUsedLvls", "cases"]);
 }
 
-fn verify_loop<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_loop<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let used = 64 - op.i64("crdUsedLvls").unwrap_or_default().leading_zeros() as usize;
-    ensure!(op, used <= level_count(op.operands().next()), "asks for more coordinates than it has levels");
+    ensure!(op, used <= level_count(op.operands().types().next()), "asks for more coordinates than it has levels");
     verify_types(op, "result", op.types("results"), "its initial values have", op.types("initArgs"))?;
     loops::verify_yields(op, "sparse_tensor.yield")
 }

@@ -6,7 +6,7 @@ mod iteration;
 mod syntax;
 
 use irglot_ir::{Attr, DYNAMIC, Type, add_sizes};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use self::encoding::Encoding;
@@ -204,7 +204,7 @@ fn verify_translate(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_sort<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_sort<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let order = op.get("perm_map").and_then(Attr::as_affine_map).filter(|map| map.is_permutation());
     let keys = order.map_or(0, |map| map.dimension_count()) as i64;
     ensure!(op, keys > 0, "needs a permutation as its `perm_map`");

@@ -55,7 +55,7 @@ fn print_decorations<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, shown: &[&s
         printer.write(" built_in(").string(name).write(")");
         shown.push("built_in");
     }
-    printer.attr_dict(op.op(), &shown).write(" : ");
+    printer.attr_dict(op, &shown).write(" : ");
 }
 
 /// variable ::= (`init` `(` operand `)`)? decorations
@@ -161,7 +161,7 @@ fn parse_load<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 
 fn print_load<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     print_access(Pointer::print(printer, op, "ptr"), op, ACCESS);
-    printer.attr_dict(op.op(), &ACCESS).write(" : ").ty(op.ty("value"));
+    printer.attr_dict(op, &ACCESS).write(" : ").ty(op.ty("value"));
 }
 
 /// store ::= pointer `,` operand access `:` type dictionary?
@@ -178,7 +178,7 @@ fn parse_store<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 
 fn print_store<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     print_access(Pointer::print(printer, op, "ptr").write(", ").value(op.value("value")), op, ACCESS);
-    printer.write(" : ").ty(op.ty("value")).attr_dict(op.op(), &ACCESS);
+    printer.write(" : ").ty(op.ty("value")).attr_dict(op, &ACCESS);
 }
 
 /// copy ::= pointer `,` pointer access (`,` access)? dictionary? `:` type dictionary?
@@ -205,7 +205,7 @@ fn print_copy<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     // One access stands for both, and is printed for both.
     print_access(printer.write(", "), op, if op.has(SOURCE_ACCESS[0]) { SOURCE_ACCESS } else { ACCESS });
     printer
-        .attr_dict(op.op(), &[ACCESS, SOURCE_ACCESS].concat())
+        .attr_dict(op, &[ACCESS, SOURCE_ACCESS].concat())
         .write(" : ")
         .types(pointee(op.ty("target")));
 }

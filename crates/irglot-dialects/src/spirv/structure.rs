@@ -53,7 +53,7 @@ fn parse_function<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
     Ok(())
 }
 
-fn print_function<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_function<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     printer.write(" ").symbol_name(op.symbol_name().unwrap_or_default());
     if let Some((inputs, results)) = function::type_of(op.op()).and_then(Type::as_function) {
         function::print_signature(printer, op.op(), inputs, false, results);
@@ -62,7 +62,7 @@ fn print_function<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         printer.write(" ").string(spell(op, op.get("function_control")));
     }
     let shown = ["sym_name", "function_type", "function_control", "arg_attrs", "res_attrs"];
-    function::print_body(printer.attr_dict_with_keyword(op.op(), &shown), op.op());
+    function::print_body(printer.attr_dict_with_keyword(op, &shown), op.op());
 }
 
 fn parse_after_commas<'c>(
@@ -105,7 +105,7 @@ fn parse_construct<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Resul
     Ok(())
 }
 
-fn print_construct<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_construct<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let control = spell(op, op.get(control_of(op.name())));
     if control != "None" {
         printer.write(" control(").write(&control).write(")");

@@ -1,7 +1,7 @@
 //! The text of constants, and of ops that compute a value.
 
 use irglot_ir::{Attr, Type, TypeKind, Value};
-use irglot_mlir::engine::{Arguments, Hooks, Key, OpBuilder, OpView};
+use irglot_mlir::engine::{Arguments, Hooks, Key, OpBuilder, OpInContext, OpView};
 use irglot_mlir::{OpState, Parser, Printer, Result};
 
 use super::structure::members;
@@ -33,7 +33,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     hooks.ops(EXTENDED).syntax(parse_extended, |printer, op| {
-        printer.write(" ").attr_dict(op.op(), &[]).values(op.operands()).write(" : ").ty(op.ty("result"));
+        printer.write(" ").attr_dict(op, &[]).values(op.operands()).write(" : ").ty(op.ty("result"));
     });
     hooks.ops(&["GL.FClamp", "GL.Fma", "GL.SClamp", "GL.UClamp"]).syntax(parse_ternary, print_ternary);
 }
@@ -58,7 +58,7 @@ fn print_constant<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     }
 }
 
-fn name_constant<'m>(op: &OpView<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
+fn name_constant<'m>(op: &OpInContext<'m>, name: &mut dyn FnMut(Value<'m>, &str)) {
     let (result, ty) = (op.result(0), op.ty("constant"));
     let mut text = "cst".to_owned();
     if let Some(value) = op.get("value").and_then(Attr::as_integer) {
@@ -128,9 +128,9 @@ fn parse_wrapper<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_wrapper<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_wrapper<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     if let Some(wrapped) = op.body().and_then(|body| body.first_op()) {
-        printer.write(" wraps ").string(wrapped.name()).generic_form(wrapped);
+        printer.write(" wraps ").string(wrapped.name()).generic_form_of(wrapped);
     }
 }
 
@@ -169,7 +169,7 @@ fn parse_ternary<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
 fn print_ternary<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     let result = op.ty("result");
     match op.operands().types().all(|ty| ty == result) {
-        true => printer.write(" ").values(op.operands()).attr_dict(op.op(), &[]).write(" : ").ty(result),
-        false => printer.generic_form(op.op()),
+        true => printer.write(" ").values(op.operands()).attr_dict(op, &[]).write(" : ").ty(result),
+        false => printer.generic_form(op),
     };
 }

@@ -1,7 +1,7 @@
 //! The ops whose text no format describes: `constant`, `reduce` and `while`.
 
 use irglot_ir::{Op, Type};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView};
 use irglot_mlir::{Argument, OpState, Parser, Printer, RegionStyle, Result};
 
 use super::directives::print_signature;
@@ -59,8 +59,8 @@ fn parse_constant<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
 fn print_constant<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     let ty = op.result(0).ty();
     match op.get("value").filter(|&value| op.env().type_of(value).is_none_or(|it| it == ty)) {
-        Some(value) => printer.attr_dict(op.op(), &["value"]).write(" ").attr(value),
-        None => printer.generic_form(op.op()),
+        Some(value) => printer.attr_dict(op, &["value"]).write(" ").attr(value),
+        None => printer.generic_form(op),
     };
 }
 
@@ -133,7 +133,7 @@ fn build_reducer<'c>(
 }
 
 /// The op that the reducer only applies, if it is no more than [`build_reducer`] makes.
-fn applied_op<'m>(op: &OpView<'m>) -> Option<Op<'m>> {
+fn applied_op<'m>(op: &OpInContext<'m>) -> Option<Op<'m>> {
     let block = op.body()?;
     let applied = block.first_op().filter(|it| APPLICABLE.contains(&it.name()))?;
     let terminator = applied.next().filter(|it| it.name() == "stablehlo.return" && it.next().is_none())?;
@@ -146,7 +146,7 @@ fn applied_op<'m>(op: &OpView<'m>) -> Option<Op<'m>> {
     is_plain.then_some(applied)
 }
 
-fn print_reduce<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_reduce<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     printer.commas(op.values("inputs").zip(op.values("init_values")), |printer, (input, init)| {
         printer.write("(").value(input).write(" init: ").value(init).write(")")
     });
@@ -155,7 +155,7 @@ fn print_reduce<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         printer.write(" applies ").write(applied.name());
     }
     printer.write(" across dimensions = [").integers(op.i64s("dimensions")).write("]");
-    print_signature(printer.attr_dict(op.op(), &["dimensions"]).write(" : "), op);
+    print_signature(printer.attr_dict(op, &["dimensions"]).write(" : "), op);
     if applied.is_none() {
         let body = op.region_of("body");
         printer.newline().write(" reducer");
@@ -198,7 +198,7 @@ fn parse_while<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     Ok(())
 }
 
-fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let (body, style) = (op.region_of("body"), RegionStyle::default().without_arguments());
     printer.write("(").commas(body.arguments().zip(op.operands()), |printer, (argument, operand)| {
         printer.value(argument).write(" = ").value(operand)
@@ -207,6 +207,6 @@ fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     if !op.operands().is_empty() {
         printer.write(" : ").types(op.operands().types());
     }
-    printer.attr_dict_with_keyword(op.op(), &[]).newline();
+    printer.attr_dict_with_keyword(op, &[]).newline();
     printer.write("cond ").region(op.region_of("cond"), style).write(" do ").region(body, style);
 }

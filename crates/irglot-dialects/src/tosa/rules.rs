@@ -2,7 +2,7 @@
 
 use irglot_ir::{DYNAMIC, Type};
 use irglot_mlir::Result;
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 
 use crate::common::shaped::{shape_of, shapes_agree, sizes_agree};
 
@@ -80,7 +80,7 @@ fn verify_transpose(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_arguments(op: &OpView<'_>) -> Result {
+fn verify_arguments(op: &OpInContext<'_>) -> Result {
     op.regions().try_for_each(|region| verify_like_inputs(op, "block arguments", region.arguments().types()))
 }
 

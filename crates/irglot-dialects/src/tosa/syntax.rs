@@ -155,7 +155,7 @@ fn parse_if<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_if<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_if<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let then = op.region_of("then_graph");
     printer.write(" ").value(op.value("condition"));
     loops::print_carried(printer, " ", then.arguments(), op.values("input_list"));
@@ -167,7 +167,7 @@ fn print_if<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     printer
         .write(" else ")
         .region(op.region_of("else_graph"), RegionStyle::default())
-        .attr_dict(op.op(), &[]);
+        .attr_dict(op, &[]);
 }
 
 /// while ::= carried? `:` function-type region `do` region (`attributes` dictionary)?
@@ -183,11 +183,11 @@ fn parse_while<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict_with_keyword(op.attributes())
 }
 
-fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     let condition = op.region_of("cond_graph");
     loops::print_carried(printer, " ", condition.arguments(), op.values("input_list"));
     printer.write(" : ").signature(op.types("input_list"), op.types("output_list"));
     printer.write(" ").region(condition, RegionStyle::default().without_arguments());
     printer.write(" do ").region(op.region_of("body_graph"), RegionStyle::default());
-    printer.attr_dict_with_keyword(op.op(), &[]);
+    printer.attr_dict_with_keyword(op, &[]);
 }

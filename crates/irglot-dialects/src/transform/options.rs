@@ -1,8 +1,8 @@
 //! The options of `transform.apply_registered_pass`: a dictionary in which operands may stand.
 
-use irglot_ir::{Attr, Values};
+use irglot_ir::{Attr};
 use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView};
-use irglot_mlir::{NamedAttrs, Parser, Printer, Result};
+use irglot_mlir::{NamedAttrs, Parser, Printer, Result, TypedValues};
 
 /// Stands in the dictionary for one of the `dynamic_options`.
 const PLACEHOLDER: &str = "transform.param_operand";
@@ -59,7 +59,7 @@ fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
 fn print_value<'p, 'm>(
     printer: &'p mut Printer<'m>,
     value: Attr<'m>,
-    operands: &Values<'m>,
+    operands: &TypedValues<'m>,
 ) -> &'p mut Printer<'m> {
     if let Some(items) = value.as_array() {
         return printer

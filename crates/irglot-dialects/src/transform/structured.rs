@@ -123,5 +123,5 @@ fn print_split<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         Some(size) => printer.integer(size),
         None => printer.values(op.values("dynamic_chunk_sizes")),
     };
-    printer.write(" ").attr_dict(op.op(), &["static_chunk_sizes"]).write(" : ").types(op.operands().types());
+    printer.write(" ").attr_dict(op, &["static_chunk_sizes"]).write(" : ").types(op.operands().types());
 }

@@ -163,7 +163,7 @@ fn parse_outer_product<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> R
 fn print_outer_product<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     printer.write(" ").values(op.operands());
     if op.has("acc") {
-        printer.attr_dict(op.op(), &[]);
+        printer.attr_dict(op, &[]);
     }
     printer.write(" : ").types([op.ty("lhs"), op.ty("rhs")]);
 }

@@ -1,7 +1,7 @@
 //! Making masks, and applying one to an op.
 
 use irglot_ir::{Op, Type};
-use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{OpState, Parser, Printer, Result, Verifier};
 use irglot_syntax::counted;
 
@@ -69,12 +69,12 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     Ok(())
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
     printer.write(" ").values(op.operands()).write(" { ");
     if let Some(masked) = op.body().and_then(|body| body.first_op()) {
         printer.op_after_results(masked);
     }
-    printer.write(" }").attr_dict(op.op(), &[]).write(" : ").ty(op.ty("mask"));
+    printer.write(" }").attr_dict(op, &[]).write(" : ").ty(op.ty("mask"));
     match op.results().len() {
         0 => printer,
         1 => printer.write(" -> ").ty(op.result(0).ty()),
@@ -82,7 +82,7 @@ fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     };
 }
 
-fn verify<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(end) = loops::terminator(op, op.region_of("maskRegion"), "vector.yield")? else { return Ok(()) };
     let (results, yielded) = (op.results().len(), end.operands().len());
     ensure!(op, results == yielded, "has {}, but yields {yielded}", counted(results, "result"));
@@ -108,7 +108,7 @@ fn verify<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 }
 
 /// The type of mask that an op takes, if that can be told. The op has not been verified yet.
-fn mask_for<'m>(op: &OpView<'m>, masked: Op<'m>) -> Option<Type<'m>> {
+fn mask_for<'m>(op: &OpInContext<'m>, masked: Op<'m>) -> Option<Type<'m>> {
     let (view, context) = (op.view(masked)?, op.context());
     let like = |ty: Type<'m>| ty.is_vector().then(|| dimensions(ty));
     let dimensions = match masked.name().strip_prefix("vector.")? {

@@ -140,7 +140,7 @@ fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         elided.push("in_bounds");
     }
     let types = if is_read { ["base", "vector"] } else { ["valueToStore", "base"] };
-    printer.attr_dict(op.op(), &elided).write(" : ").types(types.map(|name| op.ty(name)));
+    printer.attr_dict(op, &elided).write(" : ").types(types.map(|name| op.ty(name)));
 }
 
 fn verify(op: &OpView<'_>) -> Result {

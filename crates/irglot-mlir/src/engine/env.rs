@@ -7,7 +7,7 @@ use irglot_ir::{Attr, AttrKind, Context, Op, Type, TypeKind};
 use super::dialect::DefinedDialect;
 use super::enums::Enum;
 use super::hooks::SignatureAnnotation;
-use super::op::OpView;
+use super::op::{OpInContext, OpView};
 use super::parametric::{Parameters, Parametric};
 use crate::registry::split_dialect;
 use crate::{Config, Parser, Printer, Registry, Result, Verifier};
@@ -61,7 +61,7 @@ impl<'c> Env<'c> {
     }
 
     /// A view of an op, if it has a definition and the parts that this declares.
-    pub fn view(self, op: Op<'c>) -> Option<OpView<'c>> {
+    pub fn view(self, op: Op<'c>) -> Option<OpInContext<'c>> {
         let (dialect, name) = self.split(op.name()).filter(|_| !op.is_opaque())?;
         dialect.defined_op(name)?.view(op, self)
     }

@@ -3,21 +3,21 @@
 use irglot_ir::{Attr, Block, Op, Region, Type, Value};
 
 use super::key::Arguments;
-use super::op::{OpBuilder, OpView};
+use super::op::{OpBuilder, OpInContext, OpView};
 use super::parametric::Parameters;
 use crate::{Parser, Printer, Result, Verifier};
 
 type ParseOp = for<'c> fn(&mut Parser<'c>, &mut OpBuilder<'c>) -> Result;
 type PrintOp = for<'m> fn(&mut Printer<'m>, &OpView<'m>);
 type VerifyOp = for<'m> fn(&OpView<'m>) -> Result;
-pub(super) type VerifyOpInContext = for<'m> fn(&OpView<'m>, &Verifier<'m>) -> Result;
+pub(super) type VerifyOpInContext = for<'m> fn(&OpInContext<'m>, &Verifier<'m>) -> Result;
 type VerifyAnnotation = for<'m> fn(&Verifier<'m>, Op<'m>, &str, Attr<'m>) -> Result;
 type VerifySignatureAnnotation = for<'m> fn(&OpView<'m>, &SignatureAnnotation<'m>) -> Result;
 type TestOp = for<'m> fn(&OpView<'m>) -> bool;
-type NameBlocks = for<'m> fn(&OpView<'m>, &mut dyn FnMut(Block<'m>, &str));
+type NameBlocks = for<'m> fn(&OpInContext<'m>, &mut dyn FnMut(Block<'m>, &str));
 type InferOp = for<'c> fn(&mut OpBuilder<'c>) -> Result;
-type NameResults = for<'m> fn(&OpView<'m>, &mut dyn FnMut(Value<'m>, &str));
-type NameArguments = for<'m> fn(&OpView<'m>, Region<'m>, &mut dyn FnMut(Value<'m>, &str));
+type NameResults = for<'m> fn(&OpInContext<'m>, &mut dyn FnMut(Value<'m>, &str));
+type NameArguments = for<'m> fn(&OpInContext<'m>, Region<'m>, &mut dyn FnMut(Value<'m>, &str));
 type ParseOpPart<T> = for<'c> fn(&mut Parser<'c>, &mut OpBuilder<'c>, &Arguments) -> Result<T>;
 type PrintOpPart = for<'m> fn(&mut Printer<'m>, &OpView<'m>, &Arguments);
 
@@ -122,7 +122,6 @@ pub struct OpHooks {
     pub(super) syntax: Option<(ParseOp, PrintOp)>,
     pub(super) ignores_sizes: bool,
     pub(super) verify: Vec<VerifyOp>,
-    pub(super) verify_in_parent: Vec<VerifyOpInContext>,
     pub(super) verify_in_context: Vec<VerifyOpInContext>,
     pub(super) verify_regions: Vec<VerifyOpInContext>,
     pub(super) verify_symbols: Vec<VerifyOpInContext>,
@@ -263,7 +262,6 @@ impl Hooks {
                 all.syntax = hooks.syntax.or(all.syntax);
                 all.ignores_sizes |= hooks.ignores_sizes;
                 all.verify.extend(&hooks.verify);
-                all.verify_in_parent.extend(&hooks.verify_in_parent);
                 all.verify_in_context.extend(&hooks.verify_in_context);
                 all.verify_regions.extend(&hooks.verify_regions);
                 all.verify_symbols.extend(&hooks.verify_symbols);
@@ -344,8 +342,7 @@ impl OpHooks {
         self
     }
 
-    /// Adds a rule that looks only at the op's attributes and at the types of its operands and results.
-    /// Its answer is reused for other ops that have the same.
+    /// Adds a rule about the op's signature. Its answer is reused for other ops that have the same.
     pub fn verify(&mut self, verify: VerifyOp) -> &mut Self {
         self.verify.push(verify);
         self
@@ -354,13 +351,6 @@ impl OpHooks {
     /// Adds a rule that looks further: at the op's place, its blocks or the ops that define its operands.
     pub fn verify_in_context(&mut self, verify: VerifyOpInContext) -> &mut Self {
         self.verify_in_context.push(verify);
-        self
-    }
-
-    /// Adds a rule that looks only at the signatures of the op and of its parent, as a terminator's often
-    /// does. It need not run again for the same two.
-    pub fn verify_in_parent(&mut self, verify: VerifyOpInContext) -> &mut Self {
-        self.verify_in_parent.push(verify);
         self
     }
 

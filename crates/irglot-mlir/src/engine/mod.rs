@@ -46,7 +46,7 @@ pub use env::Env;
 pub use hooks::{Hooks, OpHooks, ParametricHooks, SignatureAnnotation};
 pub use irglot_notation::{Definition, Error as DefinitionError, ItemKind};
 pub use key::{Arguments, Key};
-pub use op::{OpBuilder, OpView};
+pub use op::{OpBuilder, OpInContext, OpView};
 pub use parametric::Parameters;
 
 pub use crate::__ensure as ensure;

@@ -4,6 +4,7 @@ use irglot_ir::{AffineExpr, AffineMap, AffineOp, Constraint, IntegerSet, Values}
 use irglot_syntax::with_stack;
 
 use super::Printer;
+use crate::TypedValues;
 
 /// The values that dimensions and symbols stand for, if they are not printed as `d0` and `s0`.
 type Inputs<'a, 'm> = Option<(&'a Values<'m>, &'a Values<'m>)>;
@@ -34,14 +35,15 @@ impl<'m> Printer<'m> {
     pub fn affine_expr_of_values(
         &mut self,
         expr: &AffineExpr,
-        dimensions: Values<'m>,
-        symbols: Values<'m>,
+        dimensions: impl Into<TypedValues<'m>>,
+        symbols: impl Into<TypedValues<'m>>,
     ) -> &mut Self {
-        self.expr(expr, Some((&dimensions, &symbols)), false)
+        self.expr(expr, Some((&dimensions.into().0, &symbols.into().0)), false)
     }
 
     /// Prints a map's results over `values`, which are its dimensions and then its symbols.
-    pub fn affine_map_of_values(&mut self, map: &AffineMap, values: Values<'m>) -> &mut Self {
+    pub fn affine_map_of_values(&mut self, map: &AffineMap, values: impl Into<TypedValues<'m>>) -> &mut Self {
+        let TypedValues(values) = values.into();
         let dimensions = values.slice(0..map.dimension_count());
         let symbols = values.slice(map.dimension_count()..values.len());
         self.commas(map.results(), |printer, expr| printer.expr(expr, Some((&dimensions, &symbols)), false))

@@ -14,6 +14,7 @@ use hashbrown::HashTable;
 use irglot_ir::{Block, BlockId, Module, Op, Region, Value, Values};
 
 use super::Printer;
+use crate::{Successor, TypedValue};
 use super::text::append_part;
 use crate::registry::Definitions;
 use crate::{OpDefinition, Registry};
@@ -299,7 +300,12 @@ impl<'m> Namer<'_, 'm> {
 
 impl<'m> Printer<'m> {
     /// Prints a value's name, such as `%0` or `%x#1`.
-    pub fn value(&mut self, value: Value<'m>) -> &mut Self {
+    #[inline]
+    pub fn value(&mut self, value: impl Into<TypedValue<'m>>) -> &mut Self {
+        self.value_name(value.into().0)
+    }
+
+    fn value_name(&mut self, value: Value<'m>) -> &mut Self {
         let (name, start) = (self.name_of(value), self.out.len());
         self.stem(value, name.stem);
         if name.position > 0 {
@@ -316,7 +322,7 @@ impl<'m> Printer<'m> {
 
     /// Prints values with commas between them.
     #[inline]
-    pub fn values(&mut self, values: impl IntoIterator<Item = Value<'m>>) -> &mut Self {
+    pub fn values(&mut self, values: impl IntoIterator<Item: Into<TypedValue<'m>>>) -> &mut Self {
         self.commas(values, Self::value)
     }
 
@@ -334,8 +340,8 @@ impl<'m> Printer<'m> {
     }
 
     /// Prints a block's name, such as `^bb1`.
-    pub fn successor(&mut self, block: Block<'m>) -> &mut Self {
-        let start = self.out.len();
+    pub fn successor(&mut self, block: impl Into<Successor<'m>>) -> &mut Self {
+        let (Successor(block), start) = (block.into(), self.out.len());
         self.out.push(b'^');
         match self.names.blocks.get(&block.id()) {
             Some(name) => self.out.extend_from_slice(name.as_bytes()),

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::{PrintError, Printer, parallel};
 use crate::OpTraits;
+use crate::engine::{OpInContext, OpView};
 use crate::registry::Known;
 
 /// Which parts of a region an op's syntax shows. The default is all but the label of an entry block
@@ -36,8 +37,19 @@ impl RegionStyle {
 }
 
 impl<'m> Printer<'m> {
+    /// The op with its regions and its surroundings. Its text is then not reused for another op.
+    pub fn in_context(&mut self, op: &OpView<'m>) -> OpInContext<'m> {
+        self.templates.abandon();
+        OpInContext(op.clone())
+    }
+
     /// Prints a space and the op's properties and attributes, but for those in `elided`, if any are left.
-    pub fn attr_dict(&mut self, op: Op<'m>, elided: &[&str]) -> &mut Self {
+    pub fn attr_dict(&mut self, op: &OpView<'m>, elided: &[&str]) -> &mut Self {
+        self.attr_dict_of(op.op, elided)
+    }
+
+    /// Likewise for another op than the one that is being printed.
+    pub fn attr_dict_of(&mut self, op: Op<'m>, elided: &[&str]) -> &mut Self {
         if op.properties_attr().or(op.attributes_attr()).is_none() {
             return self;
         }
@@ -48,7 +60,7 @@ impl<'m> Printer<'m> {
     }
 
     /// Prints an [`attr_dict`](Self::attr_dict) after the keyword `attributes`.
-    pub fn attr_dict_with_keyword(&mut self, op: Op<'m>, elided: &[&str]) -> &mut Self {
+    pub fn attr_dict_with_keyword(&mut self, op: &OpView<'m>, elided: &[&str]) -> &mut Self {
         if op.properties().chain(op.attributes()).any(|(name, _)| !elided.contains(&name)) {
             self.write(" attributes");
         }
@@ -233,19 +245,25 @@ impl<'m> Printer<'m> {
                     irglot_syntax::Diagnostic::verify(crate::codes::INVALID_OP, op.name_span(), message);
                 self.failure.get_or_insert(PrintError::Refused(error));
             }
-            self.depends_on_context().out.truncate(start);
+            self.templates.abandon();
+            self.out.truncate(start);
         }
-        self.string(op.name()).generic_form(op);
+        self.string(op.name()).generic_form_of(op);
     }
 
     /// Prints the generic form after the name.
-    pub fn generic_form(&mut self, op: Op<'m>) -> &mut Self {
+    pub fn generic_form(&mut self, op: &OpView<'m>) -> &mut Self {
+        self.generic_form_of(op.op)
+    }
+
+    /// Likewise for another op than the one that is being printed.
+    pub fn generic_form_of(&mut self, op: Op<'m>) -> &mut Self {
         let style = RegionStyle::default().labelling_empty_block();
         if self.aliases.is_collecting() {
             self.commas(op.regions(), |printer, region| printer.region(region, style));
             self.types(op.operands().types()).types(op.results().types());
             let is_known = self.definitions.get(op.name_id()).is_some();
-            return if is_known { self.attr_dict(op, &[]) } else { self.dictionary(op.attributes()) };
+            return if is_known { self.attr_dict_of(op, &[]) } else { self.dictionary(op.attributes()) };
         }
         self.write("(").values(op.operands()).write(")");
         if op.successors().len() > 0 {

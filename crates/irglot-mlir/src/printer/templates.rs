@@ -46,6 +46,11 @@ fn only_position<T: PartialEq>(items: impl Iterator<Item = T>, wanted: T) -> Opt
 }
 
 impl<'m> Templates<'m> {
+    /// Says that the text of the op that is being printed must not be reused.
+    pub fn abandon(&mut self) {
+        self.recorded = None;
+    }
+
     /// Notes that the name of `value` was printed at `place`.
     #[inline]
     pub fn note_value(&mut self, value: Value<'m>, place: Range<usize>) {
@@ -87,13 +92,6 @@ impl<'m> Templates<'m> {
 }
 
 impl<'m> Printer<'m> {
-    /// Says that the op's text depends on more than its signature and the names that it uses, so that
-    /// it must not be reused for another op.
-    pub fn depends_on_context(&mut self) -> &mut Self {
-        self.templates.recorded = None;
-        self
-    }
-
     /// Prints an op without its results and location, from a template if it can.
     #[inline]
     pub(super) fn op_by_spelling(&mut self, op: Op<'m>, known: Option<Known<'m>>) {

@@ -3,31 +3,8 @@
 use irglot_ir::Op;
 
 use super::Verifier;
-use crate::program::{Extras, Spelling};
 use crate::registry::Known;
 use crate::{OpTraits, Result};
-
-const NESTINGS: usize = 1 << 10;
-
-/// The spellings of some recent ops and their parents.
-pub(super) struct Nestings([Option<(Spelling, Spelling)>; NESTINGS]);
-
-impl Default for Nestings {
-    fn default() -> Self {
-        Self([None; _])
-    }
-}
-
-impl Nestings {
-    /// Whether an op with this spelling has stood in a parent with that spelling before. Only a check that
-    /// looks for any error asks, so it does not matter whether that op has passed.
-    #[inline(never)]
-    pub fn has_met(&mut self, extras: &Extras, op: Op<'_>) -> bool {
-        let parent = op.parent().and_then(|parent| extras.spelling(parent.id()));
-        let Some(pair) = extras.spelling(op.id()).zip(parent) else { return false };
-        self.0[(pair.0.index() + pair.1.index()) % NESTINGS].replace(pair) == Some(pair)
-    }
-}
 
 /// Whether an op has no rules but those on its operands, its signature, and those of its definition.
 #[inline(always)]

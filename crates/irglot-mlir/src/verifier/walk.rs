@@ -6,7 +6,7 @@ use irglot_ir::{Op, Region};
 use irglot_syntax::{Diagnostic, Diagnostics, with_stack};
 
 use super::Verifier;
-use super::place::{Nestings, is_ordinary};
+use super::place::is_ordinary;
 use super::uses::Scopes;
 use crate::program::Extras;
 use crate::registry::Known;
@@ -23,7 +23,6 @@ struct Walk<'a, 'm> {
     share: Range<usize>,
     scopes: Scopes<'m>,
     symbol_users: Vec<Op<'m>>,
-    nestings: Nestings,
 }
 
 pub(super) fn verify_all(program: &Program, diagnostics: &mut Diagnostics) {
@@ -53,7 +52,6 @@ fn run(
         share,
         scopes,
         symbol_users: Vec::new(),
-        nestings: Nestings::default(),
     };
     for op in program.module.body().ops() {
         walk.op(op);
@@ -86,8 +84,7 @@ impl<'m> Walk<'_, 'm> {
         let traits = known.map_or(OpTraits::NONE, |known| known.traits);
         if self.signatures.is_none()
             && is_ordinary(op, traits)
-            && (traits.has(OpTraits::SIGNATURE_RULES_ONLY)
-                || (traits.has(OpTraits::PARENT_RULES_ONLY) && self.nestings.has_met(self.extras, op)))
+            && traits.has(OpTraits::SIGNATURE_RULES_ONLY)
         {
             return self.passes(op, self.scopes.check_operands(op));
         }

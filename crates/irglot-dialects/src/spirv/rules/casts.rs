@@ -1,6 +1,6 @@
 //! Conversions between numbers, and between pointers.
 
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use super::memory::target;
@@ -55,7 +55,7 @@ fn verify_bitcast(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_address<'m>(op: &OpView<'m>, _: &Verifier<'m>, pointer: &str, integer: &str) -> Result {
+fn verify_address<'m>(op: &OpInContext<'m>, _: &Verifier<'m>, pointer: &str, integer: &str) -> Result {
     let is_signless = op.ty(integer).bit_width().is_some_and(|width| op.ty(integer).is_signless(width));
     ensure!(op, is_signless, "needs a signless integer, not {}", op.show(op.ty(integer)));
     let module = op.ancestors().find(|it| it.name() == "spirv.module");

@@ -1,7 +1,7 @@
 //! Constants, and the ops that build composites and take them apart.
 
 use irglot_ir::{Attr, AttrKind, Type};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_syntax::{limits, with_stack};
 
@@ -140,7 +140,7 @@ fn verify_shuffle(op: &OpView<'_>) -> Result {
     }
 }
 
-fn verify_spec_constant<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_spec_constant<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     ensure!(
         op,
         op.attr("spec_id").and_then(Attr::as_i64).is_none_or(|id| id >= 0),
@@ -155,7 +155,7 @@ fn verify_spec_constant<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
 
 /// The type of the specialization constant called `name`, unless that cannot be known.
 pub(super) fn spec_constant_type<'m>(
-    op: &OpView<'m>,
+    op: &OpInContext<'m>,
     verifier: &Verifier<'m>,
     name: Attr<'m>,
 ) -> Result<Option<Type<'m>>> {
@@ -177,7 +177,7 @@ fn declared_composite<'m>(op: &OpView<'m>) -> Result<Composite<'m>> {
 }
 
 fn verify_constituent<'m>(
-    op: &OpView<'m>,
+    op: &OpInContext<'m>,
     verifier: &Verifier<'m>,
     name: Attr<'m>,
     part: Option<Type<'m>>,
@@ -188,7 +188,7 @@ fn verify_constituent<'m>(
     }
 }
 
-fn verify_spec_composite<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_spec_composite<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let (composite, given) = (declared_composite(op)?, members(op.get("constituents")).count() as u64);
     if !matches!(composite, Composite::Unknown) {
         let count =
@@ -199,12 +199,12 @@ fn verify_spec_composite<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result
     constituents.try_for_each(|(index, name)| verify_constituent(op, verifier, name, composite.part(index)))
 }
 
-fn verify_spec_replication<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_spec_replication<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let part = declared_composite(op)?.part(0);
     op.get("constituent").map_or(Ok(()), |name| verify_constituent(op, verifier, name, part))
 }
 
-fn verify_wrapped<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_wrapped<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let ops: Vec<_> = op.body().into_iter().flat_map(|body| body.ops()).take(3).collect();
     let [wrapped, _] = ops[..] else { return Err(op.error("must hold one op and its terminator")) };
     ensure!(op, op.env().has_trait(wrapped, SPECIALIZABLE), "cannot wrap `{}`", wrapped.name());

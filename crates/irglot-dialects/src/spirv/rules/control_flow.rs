@@ -1,7 +1,7 @@
 //! Branches, and the structured constructs that hold them.
 
 use irglot_ir::{Attr, Block, Op};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use crate::spirv::structure::members;
@@ -15,7 +15,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
     hooks.op("Switch").verify(verify_switch);
     hooks.op("Unreachable").verify_in_context(|op, _| {
-        ensure!(op, op.block().index() > 0, "cannot end an entry block, which is always reached");
+        ensure!(op, op.op().block().index() > 0, "cannot end an entry block, which is always reached");
         Ok(())
     });
     hooks.op("mlir.selection").verify_regions(|op, _| verify_merge(op, "a header").map(drop));
@@ -33,7 +33,7 @@ fn verify_switch(op: &OpView<'_>) -> Result {
 }
 
 /// Checks that only the last block merges, and that one comes before it. Gives the blocks but for the last.
-fn verify_merge<'m>(op: &OpView<'m>, first: &str) -> Result<Vec<Block<'m>>> {
+fn verify_merge<'m>(op: &OpInContext<'m>, first: &str) -> Result<Vec<Block<'m>>> {
     let mut blocks: Vec<_> = op.region_of("body").blocks().collect();
     let Some(last) = blocks.pop() else { return Ok(blocks) };
     let merges = |it: Op<'_>| it.name() == "spirv.mlir.merge";
@@ -44,7 +44,7 @@ fn verify_merge<'m>(op: &OpView<'m>, first: &str) -> Result<Vec<Block<'m>>> {
     Ok(blocks)
 }
 
-fn verify_loop<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_loop<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (entry, header, body, continuation) = match verify_merge(op, "an entry")?[..] {
         [] => return Ok(()),
         [entry, header, ref body @ .., continuation] => (entry, header, body.to_vec(), continuation),

@@ -1,7 +1,7 @@
 //! Ops across the invocations of a workgroup or a subgroup.
 
 use irglot_ir::Signedness;
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use super::{constant, lanes, may_come_from};
@@ -47,7 +47,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops_with("ClusteredOp").verify_in_context(verify_cluster);
 }
 
-fn verify_broadcast_id<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_broadcast_id<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let env = op.env();
     let mut holders = op.ancestors().skip_while(|it| it.name() != "spirv.module");
     let triple = holders.find_map(|it| env.attr_parameter(it.attr("spirv.target_env")?, "triple"));
@@ -62,7 +62,7 @@ fn verify_broadcast_id<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_cluster<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_cluster<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some(size) = op.optional_value("cluster_size") else {
         let is_clustered =
             op.declares("group_operation") && op.case("group_operation") == Some("ClusteredReduce");

@@ -1,7 +1,7 @@
 //! Variables, pointers, accesses and their ordering.
 
 use irglot_ir::{Attr, Type, Value};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use super::module::holds_physical_pointer;
@@ -66,7 +66,7 @@ pub(super) fn target<'m>(op: &OpView<'m>, pointer: &str) -> Type<'m> {
     pointee(op.ty(pointer)).unwrap_or_else(|| op.context().unknown_type())
 }
 
-fn verify_variable<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_variable<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let classes = [op.case("storage_class"), storage_class(op.env(), op.ty("pointer"))];
     ensure!(
         op,
@@ -103,14 +103,14 @@ fn verify_global(op: &OpView<'_>) -> Result {
     }
 }
 
-fn verify_initializer<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_initializer<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     match op.get("initializer") {
         Some(name) => super::composites::spec_constant_type(op, verifier, name).map(drop),
         None => Ok(()),
     }
 }
 
-fn verify_chain<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_chain<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let mut ty = target(op, "base_ptr");
     for index in op.values("indices") {
         match part_at(op, ty, index)? {

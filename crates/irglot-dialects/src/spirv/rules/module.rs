@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use irglot_ir::{Attr, Op, Type, Types};
-use irglot_mlir::engine::{Hooks, OpView, SignatureAnnotation, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, SignatureAnnotation, ensure};
 use irglot_mlir::{Lookup, Result, Verifier};
 
 use crate::common::{function, verify_types};
@@ -32,8 +32,8 @@ pub(super) fn register(hooks: &mut Hooks) {
         Some((inputs, results)) => function::verify(op, inputs, results.len()),
         None => Ok(()),
     });
-    hooks.op("func").verify(verify_function);
-    hooks.op("ARM.Graph").verify(verify_graph);
+    hooks.op("func").verify_in_context(verify_function);
+    hooks.op("ARM.Graph").verify_in_context(verify_graph);
     hooks.ops(&["Return", "ReturnValue"]).verify_in_context(verify_return);
     hooks.op("ARM.GraphOutputs").verify_in_context(function::verify_return);
     hooks.op("FunctionCall").verify_symbols(|op, verifier| function::verify_call(op, verifier, "spirv.func"));
@@ -46,12 +46,12 @@ fn signature(function: Op<'_>) -> Option<(Types<'_>, Types<'_>)> {
 }
 
 /// The nearest op that is, or could be, a function, unless a symbol table comes first.
-fn enclosing_function<'m>(op: &OpView<'m>) -> Option<Op<'m>> {
+fn enclosing_function<'m>(op: &OpInContext<'m>) -> Option<Op<'m>> {
     let is_function = |it: &Op<'m>| it.is_opaque() || op.env().has_trait(*it, "function");
     op.ancestors().find(|it| is_function(it) || op.env().has_trait(*it, "symbol_table")).filter(is_function)
 }
 
-fn verify_return<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_return<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     match enclosing_function(op).filter(|it| it.name() == "spirv.func").and_then(signature) {
         Some((_, results)) => {
             verify_types(op, "operand", op.operands().types(), "its function returns", results)
@@ -60,7 +60,7 @@ fn verify_return<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     }
 }
 
-fn verify_module<'m>(module: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_module<'m>(module: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let mut entry_points = HashSet::new();
     for op in module.body().into_iter().flat_map(|body| body.ops()) {
         let body = op.region(0).filter(|_| op.name() == "spirv.func");
@@ -111,7 +111,7 @@ pub(super) fn holds_physical_pointer<'m>(op: &OpView<'m>, ty: Type<'m>) -> bool 
     storage_class(op.env(), held) == Some("PhysicalStorageBuffer")
 }
 
-fn verify_function(op: &OpView<'_>) -> Result {
+fn verify_function<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some((inputs, results)) = signature(op.op()) else { return Ok(()) };
     ensure!(op, results.len() <= 1, "cannot have more than one result");
     let mut dictionaries = members(op.get("arg_attrs"));
@@ -141,7 +141,7 @@ fn verify_function(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_graph(op: &OpView<'_>) -> Result {
+fn verify_graph<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let Some((inputs, results)) = signature(op.op()) else { return Ok(()) };
     ensure!(op, !results.is_empty(), "needs a result");
     match inputs.chain(results).find(|&ty| !ty.is("spirv.arm.tensor") && !op.env().doubts(ty)) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use irglot_ir::{Attr, Type};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_syntax::limits;
 
@@ -119,7 +119,7 @@ fn verify_composite_name(op: &OpView<'_>) -> Result {
     Ok(())
 }
 
-fn verify_decomposition<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_decomposition<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let target = function::resolve(op, verifier, "decomposition", "func.func")?;
     let Some((inputs, results)) = target.and_then(function::type_of).and_then(Type::as_function) else {
         return Ok(());

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use irglot_ir::{Attr, Type, Values};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
-use irglot_mlir::{Result, Verifier};
+use irglot_ir::{Attr, Type};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
+use irglot_mlir::{Result, TypedValues, Verifier};
 use irglot_shapes::{self as shapes, Dim};
 
 use super::reduction::verify_reducer;
@@ -18,7 +18,7 @@ const HOST_TO_DEVICE: i64 = 3;
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops_with("PairwiseSameOperandAndResultElementType").verify(|op| {
         let elements =
-            |values: Values<'_>| values.types().map(|ty| ty.element_or_self().id()).collect::<Vec<_>>();
+            |values: TypedValues<'_>| values.types().map(|ty| ty.element_or_self().id()).collect::<Vec<_>>();
         ensure!(
             op,
             elements(op.operands()) == elements(op.results()),
@@ -95,7 +95,7 @@ fn verify_groups(op: &OpView<'_>, may_differ: bool) -> Result {
     Ok(())
 }
 
-fn verify_mesh<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
+fn verify_mesh<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let mesh = op.get("replica_groups").and_then(|groups| op.env().attr_parameter(groups, "mesh"));
     match mesh.filter(|mesh| mesh.as_symbol().is_some()) {
         Some(name) => verifier.resolve_symbol(op.op(), name).map(drop),
@@ -104,7 +104,7 @@ fn verify_mesh<'m>(op: &OpView<'m>, verifier: &Verifier<'m>) -> Result {
 }
 
 /// The operands, without the one that lists their roots.
-fn data<'m>(op: &OpView<'m>) -> Result<Values<'m>> {
+fn data<'m>(op: &OpView<'m>) -> Result<TypedValues<'m>> {
     let mut operands = op.operands();
     if op.declares("has_dynamic_root") && op.has("has_dynamic_root") {
         let roots = operands.next_back().map(|roots| roots.ty());
@@ -124,7 +124,7 @@ fn data<'m>(op: &OpView<'m>) -> Result<Values<'m>> {
     Ok(operands)
 }
 
-fn verify_reduction<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_reduction<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let operands = data(op)?;
     ensure!(
         op,

@@ -1,7 +1,7 @@
 //! Products, convolutions and other linear algebra.
 
 use irglot_ir::Attr;
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_shapes::{self as shapes, Convolution, ConvolutionDimensions, Dim, DotDimensions, FftKind};
 
@@ -96,7 +96,7 @@ fn convolve(op: &OpView<'_>, padding: &[i64]) -> Result<Option<Vec<Dim>>> {
     checked(op, shapes::convolution(&input, &kernel, &convolution)).map(Some)
 }
 
-fn verify_dynamic_convolution<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_dynamic_convolution<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let padding = op.value("padding");
     convolve(op, &constant_integers(op, padding).unwrap_or_default())?;
     let rows = dims(op.ty("lhs")).len() as i64 - 2;

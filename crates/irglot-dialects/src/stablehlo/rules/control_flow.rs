@@ -1,7 +1,7 @@
 //! Branches, loops and asynchronous ops.
 
 use irglot_ir::{Attr, Op, Type, Values};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 
 use super::{Body, result};
@@ -49,7 +49,7 @@ fn verify_flow<'m>(op: &OpView<'m>, place: &str, values: &Values<'m>, wanted: &V
     Ok(())
 }
 
-fn verify_branches<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_branches<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     ensure!(op, op.regions().len() > 0, "needs a branch");
     let branches: Vec<_> = op.regions().filter_map(|region| Body::of(op, region)).collect();
     for branch in &branches {
@@ -68,7 +68,7 @@ fn verify_branches<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_while<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_while<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     if let Some(condition) = Body::of(op, op.region_of("cond")) {
         verify_flow(op, "condition to take", &condition.arguments, &op.operands())?;
         condition.expect_predicate(op)?;
@@ -83,7 +83,7 @@ fn promised(future: Type<'_>) -> Vec<Type<'_>> {
     future.parameter(0).and_then(Attr::as_array).into_iter().flatten().filter_map(Attr::as_type).collect()
 }
 
-fn verify_async_start<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_async_start<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let ops: Vec<Op<'m>> = op.body().into_iter().flat_map(|block| block.ops()).take(3).collect();
     let is_one_transfer =
         matches!(ops[..], [first, _] if ASYNCHRONOUS.contains(&first.name()) || first.is_opaque());

@@ -1,6 +1,6 @@
 //! Ops whose sizes are operands. Where those are constants, they are checked as attributes would be.
 
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_shapes::{self as shapes, Dim, Padding};
 
@@ -56,7 +56,7 @@ fn verify_length(op: &OpView<'_>, name: &str, rank: usize) -> Result {
 }
 
 /// The dimensions that an operand gives the result, if it is a constant. The result must fit them.
-fn constant_shape(op: &OpView<'_>, name: &str) -> Result<Option<Vec<Dim>>> {
+fn constant_shape(op: &OpInContext<'_>, name: &str) -> Result<Option<Vec<Dim>>> {
     let Some(sizes) = constant_integers(op, op.value(name)) else { return Ok(None) };
     ensure!(op, sizes.iter().all(|&size| size >= 0), "has a negative size in its `{name}`");
     let shape = shapes::known(&sizes);
@@ -64,7 +64,7 @@ fn constant_shape(op: &OpView<'_>, name: &str) -> Result<Option<Vec<Dim>>> {
     Ok(Some(shape))
 }
 
-fn verify_broadcast<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_broadcast<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (operand, axes) = (dims(op.ty("operand")), op.i64s("broadcast_dimensions"));
     checked(op, shapes::broadcast_in_dim(&operand, &dims(result(op)), axes, true))?;
     let known = [op.i64s("known_expanding_dimensions"), op.i64s("known_nonexpanding_dimensions")].concat();
@@ -75,7 +75,7 @@ fn verify_broadcast<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     }
 }
 
-fn verify_pad<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_pad<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let operand = op.ty("operand");
     verify_length(op, "edge_padding_low", dims(operand).len())?;
     let amounts = ["edge_padding_low", "edge_padding_high", "interior_padding"];

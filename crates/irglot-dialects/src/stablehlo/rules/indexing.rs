@@ -1,6 +1,6 @@
 //! Gather and scatter.
 
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_shapes::{self as shapes, Dim, GatherDimensions, ScatterDimensions};
 
@@ -44,7 +44,7 @@ fn verify_gather(op: &OpView<'_>, slice_sizes: &[Dim]) -> Result {
     verify_result(op, shapes::gather(&dims(operand), &indices, &numbers, slice_sizes), operand)
 }
 
-fn verify_dynamic_gather<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_dynamic_gather<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let (sizes, rank) = (op.value("slice_sizes"), op.ty("operand").rank().unwrap_or(0));
     ensure!(op, sizes.ty().element_count() == Some(rank as u64), "needs {rank} slice sizes");
     let sizes =

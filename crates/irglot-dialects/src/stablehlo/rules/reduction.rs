@@ -1,7 +1,7 @@
 //! Ops that combine, map or compare elements through a region.
 
 use irglot_ir::{Region, Type};
-use irglot_mlir::engine::{Hooks, OpView, ensure};
+use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
 use irglot_shapes as shapes;
 
@@ -134,7 +134,7 @@ fn verify_selection_window(op: &OpView<'_>) -> Result {
     verify_dims(op, result(op), &dims(operand))
 }
 
-fn verify_selection_regions<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_selection_regions<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     if let Some(select) = Body::of(op, op.region_of("select")) {
         select.expect_counts(op, 2, 1)?;
         select.expect_predicate(op)?;
@@ -160,7 +160,7 @@ fn verify_scalar_of<'m>(op: &OpView<'m>, argument: Type<'m>, input: Type<'m>) ->
     Ok(())
 }
 
-fn verify_map<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_map<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let shape = dims(result(op));
     let lists_all = op.i64s("dimensions").iter().copied().eq(0..shape.len() as i64);
     ensure!(op, lists_all, "must list all its {} dimensions, in order", shape.len());
@@ -182,7 +182,7 @@ fn verify_map<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
     Ok(())
 }
 
-fn verify_sort<'m>(op: &OpView<'m>, _: &Verifier<'m>) -> Result {
+fn verify_sort<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let rank = verify_inputs(op)?.rank().unwrap_or(0);
     checked(op, shapes::signed_axis("the sort", op.i64("dimension").unwrap_or(-1), rank))?;
     verify_results(op, op.operands().types())?;

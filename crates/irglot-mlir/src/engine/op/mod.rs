@@ -4,6 +4,7 @@ mod builder;
 mod finish;
 mod format;
 mod given;
+mod in_context;
 mod inference;
 mod parse;
 mod print;
@@ -17,6 +18,7 @@ mod view;
 use std::sync::Arc;
 
 pub use builder::OpBuilder;
+pub use in_context::OpInContext;
 use irglot_ir::{Block, Op, Value, Values};
 use irglot_notation::{Expr, Syntax};
 pub use view::OpView;
@@ -153,20 +155,19 @@ impl DefinedOp {
     }
 
     pub fn has_verifier_hook(&self) -> bool {
-        let OpHooks { verify, verify_in_parent, verify_in_context, verify_regions, verify_symbols, .. } =
+        let OpHooks { verify, verify_in_context, verify_regions, verify_symbols, .. } =
             &self.hooks;
         !(verify.is_empty()
-            && verify_in_parent.is_empty()
             && verify_in_context.is_empty()
             && verify_regions.is_empty()
             && verify_symbols.is_empty())
     }
 
-    pub fn view<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Option<OpView<'m>> {
-        OpView::new(op, self, env).ok()
+    pub fn view<'m>(&'m self, op: Op<'m>, env: Env<'m>) -> Option<OpInContext<'m>> {
+        OpView::new(op, self, env).ok().map(OpInContext)
     }
 
-    fn view_in<'m>(&'m self, registry: &'m Registry, op: Op<'m>) -> Option<OpView<'m>> {
+    fn view_in<'m>(&'m self, registry: &'m Registry, op: Op<'m>) -> Option<OpInContext<'m>> {
         self.view(op, Env::new(op.context(), registry))
     }
 }
@@ -180,15 +181,11 @@ impl OpDefinition for DefinedOp {
         };
         let symbols =
             if self.hooks.verify_symbols.is_empty() { OpTraits::NONE } else { OpTraits::USES_SYMBOLS };
-        let OpHooks { verify_in_parent, verify_in_context, verify_regions, .. } = &self.hooks;
-        let looks_at_parent = !(self.traits.parents.is_empty() && verify_in_parent.is_empty());
-        let looks_further =
-            !(self.signature.regions.is_empty() && verify_in_context.is_empty() && verify_regions.is_empty());
-        let rules = match (looks_at_parent, looks_further) {
-            (_, true) => OpTraits::NONE,
-            (true, false) => OpTraits::PARENT_RULES_ONLY,
-            (false, false) => OpTraits::SIGNATURE_RULES_ONLY,
-        };
+        let looks_further = !(self.traits.parents.is_empty()
+            && self.signature.regions.is_empty()
+            && self.hooks.verify_in_context.is_empty()
+            && self.hooks.verify_regions.is_empty());
+        let rules = if looks_further { OpTraits::NONE } else { OpTraits::SIGNATURE_RULES_ONLY };
         self.traits.core | syntax | symbols | rules
     }
 
@@ -296,7 +293,7 @@ impl OpDefinition for DefinedOp {
         }
         let view = self.view_in(registry, op)?;
         Some(match self.signature.arity(groups[group]) {
-            Arity::Nested(_) => (0, view.list(Key::of(groups[group]), successor - group)?),
+            Arity::Nested(_) => (0, view.list(Key::of(groups[group]), successor - group)?.0),
             _ => (0, view.values_of(groups[group])),
         })
     }

@@ -102,7 +102,7 @@ impl<'m> OpView<'m> {
                 printer
             }
             (Part::Region(_) | Part::Regions, _) => printer
-                .commas(self.regions_of(key), |printer, region| {
+                .commas(self.regions_in(part), |printer, region| {
                     printer.region(region, self.region_style(region))
                 }),
             (Part::Successor(_) | Part::Successors, _) => {
@@ -148,7 +148,7 @@ impl<'m> OpView<'m> {
         elided: &[&str],
     ) {
         let mut entries = self.written_properties(is_elided, elided, false);
-        if self.attributes_attr().is_some() {
+        if self.op.attributes_attr().is_some() {
             self.attributes()
                 .filter(|(name, _)| !elided.contains(name))
                 .for_each(|entry| entries.push(entry));

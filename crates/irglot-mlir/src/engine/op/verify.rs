@@ -7,7 +7,7 @@ use irglot_ir::{Op, Type};
 use irglot_notation::Expr;
 use irglot_syntax::{Code, Diagnostic, counted};
 
-use super::DefinedOp;
+use super::{DefinedOp, OpInContext};
 use super::relation::{Relation, Term, Terms};
 use super::signature::{Nest, Values};
 use super::view::{Mismatch, OpView};
@@ -92,14 +92,14 @@ impl DefinedOp {
     #[inline(never)]
     fn verify_outline(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
         view.check()
-            .map_err(|mismatch| error(codes::SIGNATURE, view.op(), self.describe(view.op(), mismatch)))?;
+            .map_err(|mismatch| error(codes::SIGNATURE, view.op, self.describe(view.op, mismatch)))?;
         for (index, field) in self.signature.attributes.iter().enumerate() {
             if let Some(value) = view.attribute_at(index as u8)
                 && !verifier
                     .passed
                     .remember(field, value.id().index() as u64, || field.allows(value, view.env))
             {
-                return Err(error(codes::CONSTRAINT, view.op(), self.attribute_complaint(index as u8)));
+                return Err(error(codes::CONSTRAINT, view.op, self.attribute_complaint(index as u8)));
             }
         }
         Ok(())
@@ -118,7 +118,7 @@ impl DefinedOp {
             let allows = || group.constraint.allows(Subject::Type(ty), view.env);
             match verifier.passed.remember(group, ty.id().index() as u64, allows) {
                 true => Ok(()),
-                false => Err(error(codes::CONSTRAINT, view.op(), self.type_complaint(part, ty, view.env))),
+                false => Err(error(codes::CONSTRAINT, view.op, self.type_complaint(part, ty, view.env))),
             }
         })
     }
@@ -155,7 +155,6 @@ impl DefinedOp {
         if !self.signature.regions.is_empty() {
             self.verify_blocks(op)?;
         }
-        self.run(&self.hooks.verify_in_parent, verifier, op)?;
         self.run(&self.hooks.verify_in_context, verifier, op)
     }
 
@@ -171,7 +170,7 @@ impl DefinedOp {
 
     #[inline(never)]
     fn run_hooks<'m>(&'m self, hooks: &[VerifyOpInContext], verifier: &Verifier<'m>, op: Op<'m>) -> Result {
-        let view = OpView::of_verified(op, self, Env::of_verifier(verifier));
+        let view = OpInContext(OpView::of_verified(op, self, Env::of_verifier(verifier)));
         if self.is_doubtful(verifier, &view) {
             return Ok(());
         }
@@ -235,7 +234,7 @@ fn misplaced(op: Op<'_>, parents: &[Name]) -> Diagnostic {
 
 #[cold]
 fn broken_relation(relation: &Relation, source: &Expr, view: &OpView<'_>) -> Diagnostic {
-    error(codes::TYPE_RELATION, view.op(), format!("needs `{source}`{}", compared(relation, view)))
+    error(codes::TYPE_RELATION, view.op, format!("needs `{source}`{}", compared(relation, view)))
 }
 
 /// The values of the sides of an equation that fails.

@@ -1,24 +1,36 @@
 //! Access to the parts of an op by their names in its definition.
 
 use std::fmt::Display;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 
-use irglot_ir::{Attr, AttrId, Block, NameId, Op, Region, Type, Value, Values};
-use irglot_syntax::Diagnostic;
+use irglot_ir::{Attr, AttrId, Context, Dictionary, NameId, Op, Region, Type, Value, Values};
+use irglot_syntax::{Diagnostic, Span};
 
 use super::DefinedOp;
 use super::relation::{Term, Terms, TypeSource, group_terms};
 use super::signature::{Arity, Group, Nest};
 use crate::engine::Env;
 use crate::engine::key::{Key, Part};
+use crate::{Successor, TypedValue, TypedValues};
 
-/// An op together with its definition. It dereferences to the [`Op`].
+/// The signature of an op, together with its definition: its name and attributes, the types of its operands,
+/// results and regions' arguments, and which of its regions are empty.
+///
+/// Whatever a hook makes of this is reused for other ops with the same signature, so nothing more can be reached
+/// from it. [`OpInContext`](super::OpInContext) has the rest.
+///
+/// ```compile_fail,E0599
+/// irglot_mlir::engine::Hooks::new().op("yield").verify(|op| Ok(drop(op.parent())));
+/// ```
+/// ```compile_fail,E0599
+/// irglot_mlir::engine::Hooks::new().op("load").verify(|op| Ok(drop(op.operand(0).defining_op())));
+/// ```
 ///
 /// The op has the operands, results, regions, successors and required attributes that its definition
 /// declares. In a verifier hook they also satisfy their constraints.
 #[derive(Clone)]
 pub struct OpView<'m> {
-    op: Op<'m>,
+    pub(crate) op: Op<'m>,
     pub(super) definition: &'m DefinedOp,
     pub(super) env: Env<'m>,
     properties: &'m [(NameId, AttrId)],
@@ -48,15 +60,6 @@ fn fits(nests: &[Nest], count: usize) -> bool {
 fn nest_range(nests: &[Nest], index: u8, count: usize) -> Range<usize> {
     let index = usize::from(index);
     index..if nests[index].is_variadic { count } else { index + 1 }
-}
-
-impl<'m> Deref for OpView<'m> {
-    type Target = Op<'m>;
-
-    #[inline]
-    fn deref(&self) -> &Op<'m> {
-        &self.op
-    }
 }
 
 impl<'m> OpView<'m> {
@@ -157,21 +160,81 @@ impl<'m> OpView<'m> {
         self.definition.part(key.into())
     }
 
-    /// The op itself.
+    /// The full name.
     #[inline]
-    pub fn op(&self) -> Op<'m> {
-        self.op
+    pub fn name(&self) -> &'m str {
+        self.op.name()
+    }
+
+    /// The dialect's prefix.
+    pub fn dialect(&self) -> &'m str {
+        self.op.dialect()
+    }
+
+    /// The name of the symbol that the op defines.
+    pub fn symbol_name(&self) -> Option<&'m str> {
+        self.op.symbol_name()
+    }
+
+    /// Where the name is written, for errors.
+    pub fn name_span(&self) -> Span {
+        self.op.name_span()
+    }
+
+    /// The context to make types and attributes in.
+    #[inline]
+    pub fn context(&self) -> &'m Context {
+        self.env.context
+    }
+
+    /// The property or, failing that, the annotation called `name`, whether or not it is declared.
+    pub fn attr(&self, name: &str) -> Option<Attr<'m>> {
+        self.op.attr(name)
+    }
+
+    /// The attributes that are part of the op's meaning.
+    pub fn properties(&self) -> Dictionary<'m> {
+        self.op.properties()
+    }
+
+    /// The attributes that merely annotate the op.
+    pub fn attributes(&self) -> Dictionary<'m> {
+        self.op.attributes()
+    }
+
+    /// All operands.
+    #[inline]
+    pub fn operands(&self) -> TypedValues<'m> {
+        self.op.operands().into()
+    }
+
+    /// One operand, which must be there.
+    #[inline]
+    pub fn operand(&self, index: usize) -> TypedValue<'m> {
+        self.op.operand(index).into()
+    }
+
+    /// All results.
+    #[inline]
+    pub fn results(&self) -> TypedValues<'m> {
+        self.op.results().into()
+    }
+
+    /// One result, which must be there.
+    #[inline]
+    pub fn result(&self, index: usize) -> TypedValue<'m> {
+        self.op.result(index).into()
+    }
+
+    /// All successors.
+    pub fn successors(&self) -> impl ExactSizeIterator<Item = Successor<'m>> + use<'m> {
+        self.op.successors().map(Successor)
     }
 
     /// The registry and the context, for questions that go beyond this op.
     #[inline]
     pub fn env(&self) -> Env<'m> {
         self.env
-    }
-
-    /// A view of another op, if it has a definition and the parts that this declares.
-    pub fn view(&self, other: Op<'m>) -> Option<OpView<'m>> {
-        self.env.view(other)
     }
 
     /// Whether the definition has a part with this name, for hooks that several ops share.
@@ -188,8 +251,8 @@ impl<'m> OpView<'m> {
     /// A group of operands or results.
     #[inline(always)]
     #[track_caller]
-    pub fn values<'k>(&self, key: impl Into<Key<'k>>) -> Values<'m> {
-        self.values_of(self.part(key))
+    pub fn values<'k>(&self, key: impl Into<Key<'k>>) -> TypedValues<'m> {
+        self.values_of(self.part(key)).into()
     }
 
     #[inline(never)]
@@ -209,15 +272,15 @@ impl<'m> OpView<'m> {
     /// If the group is empty.
     #[inline(always)]
     #[track_caller]
-    pub fn value<'k>(&self, key: impl Into<Key<'k>>) -> Value<'m> {
+    pub fn value<'k>(&self, key: impl Into<Key<'k>>) -> TypedValue<'m> {
         self.optional_value(key).expect("the definition requires this value")
     }
 
     /// The first member of a group of operands or results.
     #[inline(always)]
     #[track_caller]
-    pub fn optional_value<'k>(&self, key: impl Into<Key<'k>>) -> Option<Value<'m>> {
-        self.first_of(self.part(key))
+    pub fn optional_value<'k>(&self, key: impl Into<Key<'k>>) -> Option<TypedValue<'m>> {
+        self.first_of(self.part(key)).map(TypedValue)
     }
 
     #[inline(never)]
@@ -253,9 +316,9 @@ impl<'m> OpView<'m> {
 
     /// The lists in a group of operands that is declared `variadic($lengths)`. Another group is one list.
     #[track_caller]
-    pub fn lists<'k>(&self, key: impl Into<Key<'k>>) -> Vec<Values<'m>> {
+    pub fn lists<'k>(&self, key: impl Into<Key<'k>>) -> Vec<TypedValues<'m>> {
         let part = self.part(key);
-        let values = self.values_of(part);
+        let values = TypedValues(self.values_of(part));
         let Arity::Nested(lengths) = self.definition.signature.arity(part) else { return vec![values] };
         let mut end = 0;
         let lists = self.i64s(Key::of(Part::Attribute(lengths))).iter().map(|&length| {
@@ -267,9 +330,9 @@ impl<'m> OpView<'m> {
 
     /// One of [`Self::lists`].
     #[track_caller]
-    pub fn list<'k>(&self, key: impl Into<Key<'k>>, index: usize) -> Option<Values<'m>> {
+    pub fn list<'k>(&self, key: impl Into<Key<'k>>, index: usize) -> Option<TypedValues<'m>> {
         let part = self.part(key);
-        let values = self.values_of(part);
+        let values = TypedValues(self.values_of(part));
         let Arity::Nested(lengths) = self.definition.signature.arity(part) else {
             return (index == 0).then_some(values);
         };
@@ -353,37 +416,32 @@ impl<'m> OpView<'m> {
             (Part::Attribute(index), _) => {
                 signature.attribute(index).is_set(self.attribute_at(index), self.env)
             }
-            (Part::Region(_), Arity::One) => self.regions_of(Key::of(part)).any(|region| !region.is_empty()),
-            (Part::Region(_) | Part::Regions, _) => self.regions_of(Key::of(part)).next().is_some(),
+            (Part::Region(_), Arity::One) => self.regions_in(part).any(|region| !region.is_empty()),
+            (Part::Region(_) | Part::Regions, _) => self.regions_in(part).next().is_some(),
             (Part::Successor(_) | Part::Successors, _) => self.successors_of(Key::of(part)).next().is_some(),
             (_, Arity::Nested(lengths)) => !self.i64s(Key::of(Part::Attribute(lengths))).is_empty(),
             _ => !self.values_of(part).is_empty(),
         }
     }
 
-    /// A region that is not variadic.
-    ///
-    /// # Panics
-    /// If the key names no such region.
-    #[inline(always)]
+    /// The arguments of each region in a group.
     #[track_caller]
-    pub fn region_of<'k>(&self, key: impl Into<Key<'k>>) -> Region<'m> {
-        let region = if let Part::Region(index) = self.part(key) {
-            self.op.region(index.into())
-        } else {
-            self.op.region(0)
-        };
-        region.expect("the definition requires this region")
-    }
-
-    /// A group of regions.
-    #[track_caller]
-    pub fn regions_of<'k, K: Into<Key<'k>>>(
+    pub fn region_arguments<'k, K: Into<Key<'k>>>(
         &self,
         key: K,
-    ) -> impl ExactSizeIterator<Item = Region<'m>> + use<'m, K> {
+    ) -> impl ExactSizeIterator<Item = TypedValues<'m>> + use<'m, K> {
+        self.regions_in(self.part(key)).map(|region| region.arguments().into())
+    }
+
+    /// The arguments of a region that is not variadic.
+    #[track_caller]
+    pub fn arguments<'k>(&self, key: impl Into<Key<'k>>) -> TypedValues<'m> {
+        self.region_arguments(key).next().expect("the definition requires this region")
+    }
+
+    pub(super) fn regions_in(&self, part: Part) -> impl ExactSizeIterator<Item = Region<'m>> + use<'m> {
         let count = self.op.regions().len();
-        let range = match self.part(key) {
+        let range = match part {
             Part::Region(index) => nest_range(&self.definition.signature.regions, index, count),
             Part::Regions => 0..count,
             _ => 0..0,
@@ -396,14 +454,14 @@ impl<'m> OpView<'m> {
     pub fn successors_of<'k, K: Into<Key<'k>>>(
         &self,
         key: K,
-    ) -> impl ExactSizeIterator<Item = Block<'m>> + use<'m, K> {
+    ) -> impl ExactSizeIterator<Item = Successor<'m>> + use<'m, K> {
         let count = self.op.successors().len();
         let range = match self.part(key) {
             Part::Successor(index) => nest_range(&self.definition.signature.successors, index, count),
             Part::Successors => 0..count,
             _ => 0..0,
         };
-        self.op.successors().skip(range.start).take(range.len())
+        self.successors().skip(range.start).take(range.len())
     }
 
     /// A verifier's error, which reads "`dialect.op` " and then `predicate`, as in "needs a ranked operand".
