@@ -102,3 +102,14 @@ pub fn balanced_end(text: &[u8], open: usize, skips_strings: bool) -> Result<usi
     }
     Err((unclosed.last().copied().unwrap_or(open), at.min(text.len())))
 }
+
+/// For each length, the bits of that many bytes.
+pub(crate) static MASKS: [u128; 17] = {
+    let mut masks = [0; 17];
+    let mut len = 1;
+    while len <= 16 {
+        masks[len] = u128::MAX >> (128 - 8 * len);
+        len += 1;
+    }
+    masks
+};

@@ -15,18 +15,26 @@ pub struct Config {
     pub(crate) registry: Registry,
     pub(crate) strict: bool,
     pub(crate) era: Era,
+    pub(crate) shortcuts: bool,
 }
 
 impl Config {
     /// Knows the dialects in `registry`, and reads others as opaque.
     pub fn new(registry: Registry) -> Self {
-        Self { registry, strict: false, era: Era::Current }
+        Self { registry, strict: false, era: Era::Current, shortcuts: true }
     }
 
     /// Refuses custom syntax without a definition, and gives unknown types no benefit of the doubt.
     #[must_use]
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
+    }
+
+    /// With `false`, every op is parsed, verified and printed by itself, on one thread. That is slower, and gives
+    /// the same results.
+    #[must_use]
+    pub fn shortcuts(self, shortcuts: bool) -> Self {
+        Self { shortcuts, ..self }
     }
 
     /// Reads this syntax.
@@ -67,35 +75,38 @@ pub(crate) struct Resource {
     pub value: Span,
 }
 
-/// Ops with one spelling were made from one template, and so have one signature.
+/// Names a template of the parser. The ops that were made from one have one signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Spelling(NonZeroU32);
+pub(crate) struct TemplateId(NonZeroU32);
 
-impl Spelling {
+impl TemplateId {
     /// A small number, for side tables.
     #[inline]
     pub fn index(self) -> usize {
         self.0.get() as usize
     }
-
-    /// The spellings that one of `count` parsers may give, which no other does.
-    pub fn share(parser: usize, count: usize) -> SpellingShare {
-        SpellingShare { next: NonZeroU32::new(parser as u32 + 1), step: count as u32 }
-    }
 }
 
-pub(crate) struct SpellingShare {
+/// Gives out ids.
+pub(crate) struct TemplateIds {
     next: Option<NonZeroU32>,
     step: u32,
 }
 
-impl Iterator for SpellingShare {
-    type Item = Spelling;
+impl TemplateIds {
+    /// The ids that one of `count` parsers may give, which no other does.
+    pub fn share(parser: usize, count: usize) -> Self {
+        Self { next: NonZeroU32::new(parser as u32 + 1), step: count as u32 }
+    }
+}
 
-    fn next(&mut self) -> Option<Spelling> {
+impl Iterator for TemplateIds {
+    type Item = TemplateId;
+
+    fn next(&mut self) -> Option<TemplateId> {
         let number = self.next?;
         self.next = number.checked_add(self.step);
-        Some(Spelling(number))
+        Some(TemplateId(number))
     }
 }
 
@@ -112,8 +123,8 @@ pub(crate) struct Extras {
     pub has_distinct_attrs: bool,
     /// Whether errors left the structure too damaged to verify.
     pub is_damaged: bool,
-    /// The spelling of each op, as far as the last that has one.
-    pub spellings: Vec<Option<Spelling>>,
+    /// The template of each op, as far as the last that has one.
+    pub template_ids: Vec<Option<TemplateId>>,
     /// Whether each op's id is above those of all ops in it, as the parser numbers them.
     pub is_in_post_order: bool,
     /// Whether every name of a value is used only after its definition.
@@ -124,17 +135,17 @@ pub(crate) struct Extras {
 
 impl Extras {
     #[inline]
-    pub fn spelling(&self, op: OpId) -> Option<Spelling> {
-        *self.spellings.get(op.index())?
+    pub fn template_of(&self, op: OpId) -> Option<TemplateId> {
+        *self.template_ids.get(op.index())?
     }
 
-    /// Gives the latest op its spelling.
+    /// Gives the latest op its template.
     #[inline]
-    pub fn set_spelling(&mut self, op: OpId, spelling: Spelling) {
-        if self.spellings.len() != op.index() {
-            self.spellings.resize(op.index(), None);
+    pub fn set_template(&mut self, op: OpId, template_id: TemplateId) {
+        if self.template_ids.len() != op.index() {
+            self.template_ids.resize(op.index(), None);
         }
-        self.spellings.push(Some(spelling));
+        self.template_ids.push(Some(template_id));
     }
 }
 

@@ -7,13 +7,13 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use irglot_ir::{Op, OpId, Values};
 
-use crate::program::{Extras, Spelling};
+use crate::program::{Extras, TemplateId};
 
-/// A set of signatures. The ops of one spelling are known to share theirs; any other op is compared.
+/// A set of signatures. The ops of one template are known to share theirs; any other op is compared.
 #[derive(Default)]
 pub(crate) struct Signatures {
-    has_spelling: Vec<bool>,
-    unspelled: HashTable<(u64, OpId)>,
+    has_template: Vec<bool>,
+    without_template: HashTable<(u64, OpId)>,
     hasher: RandomState,
 }
 
@@ -42,25 +42,25 @@ impl Signatures {
         op: Op<'_>,
         check: impl FnOnce() -> Result<(), E>,
     ) -> Result<(), E> {
-        let Some(spelling) = extras.spelling(op.id()) else { return self.once_by_parts(op, check) };
-        if !self.has(spelling) {
+        let Some(template_id) = extras.template_of(op.id()) else { return self.once_by_parts(op, check) };
+        if !self.has(template_id) {
             check()?;
-            self.add(spelling);
+            self.add(template_id);
         }
         Ok(())
     }
 
     #[inline(always)]
-    pub fn has(&self, spelling: Spelling) -> bool {
-        self.has_spelling.get(spelling.index()).is_some_and(|&has| has)
+    pub fn has(&self, template_id: TemplateId) -> bool {
+        self.has_template.get(template_id.index()).is_some_and(|&has| has)
     }
 
     #[inline]
-    pub fn add(&mut self, spelling: Spelling) {
-        if self.has_spelling.len() <= spelling.index() {
-            self.has_spelling.resize(2 * spelling.index(), false);
+    pub fn add(&mut self, template_id: TemplateId) {
+        if self.has_template.len() <= template_id.index() {
+            self.has_template.resize(2 * template_id.index(), false);
         }
-        self.has_spelling[spelling.index()] = true;
+        self.has_template[template_id.index()] = true;
     }
 
     #[inline(never)]
@@ -75,9 +75,9 @@ impl Signatures {
         let hash = hasher.finish();
         let is_same =
             |&(own_hash, own): &(u64, OpId)| own_hash == hash && have_one_signature(op.module().op(own), op);
-        if self.unspelled.find(hash, is_same).is_none() {
+        if self.without_template.find(hash, is_same).is_none() {
             check()?;
-            self.unspelled.insert_unique(hash, (hash, op.id()), |&(hash, _)| hash);
+            self.without_template.insert_unique(hash, (hash, op.id()), |&(hash, _)| hash);
         }
         Ok(())
     }

@@ -49,7 +49,6 @@ pub fn parse<'c>(
     style: Style,
 ) -> Result<IndexList> {
     let (mut entries, mut scalable) = (SmallVec::<[i64; 8]>::new(), Vec::new());
-    let start = parser.offset();
     if style.has_types {
         op.add_types(operands, []);
     }
@@ -72,7 +71,7 @@ pub fn parse<'c>(
         }
         Ok(())
     })?;
-    op.set_list(parser, constants, start, &entries);
+    op.set(constants, op.context().dense_array_attr(64, &entries));
     Ok(IndexList { len: entries.len(), scalable })
 }
 

@@ -105,12 +105,6 @@ impl AttributeField {
         is_number && constraint.value_type().is_none()
     }
 
-    /// Whether a format reads it as any attribute, with its type.
-    pub fn takes_any_typed_syntax(&self) -> bool {
-        self.role == Role::Attribute
-            && matches!(&self.kind, Kind::Attribute(it) if it.leads_with(Class::Typed))
-    }
-
     pub fn check_writable(&self) -> Outcome<()> {
         self.kind.missing_hook().map_or(Ok(()), |name| Err(missing(format!("the parameter kind `{name}`"))))
     }

@@ -6,6 +6,7 @@ use irglot_syntax::{Diagnostic, Span, limits};
 use smallvec::SmallVec;
 
 use super::attributes::attr_error;
+use super::shortcuts::Event;
 use super::{Operand, Parser};
 use crate::{Era, Result, codes};
 
@@ -209,7 +210,7 @@ impl<'c> Parser<'c> {
 
     fn affine_value(&mut self, inputs: &mut Inputs<'c>, is_symbol: bool) -> Result<AffineExpr> {
         // The same value twice is one input, so the map depends on which names are equal.
-        self.trace.has_compared_names = true;
+        self.note(Event::ComparedNames);
         let operand = self.operand()?;
         let name = (self.text(operand.name), operand.result);
         if let Some(known) = inputs.get(name) {

@@ -4,7 +4,6 @@ use foldhash::HashMap;
 use irglot_ir::{Attr, AttrKind, DYNAMIC, NameId, Type};
 use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
-use super::cache::{Key, likely_bracketed_len};
 use super::literals::{Notation, Number, literal_error};
 use super::{NamedAttrs, Parser};
 use crate::{Era, Result, codes};
@@ -157,44 +156,23 @@ impl<'c> Parser<'c> {
     /// dictionary ::= `{` (entry (`,` entry)*)? `}`, where entry ::= (bare-id | string) (`=` attribute)?
     pub fn attr_dict(&mut self) -> Result<NamedAttrs<'c>> {
         let mut attrs = NamedAttrs::new(self.context);
-        self.attr_dict_into(&mut attrs)?;
+        self.attr_dict_by_shortcut(&mut attrs)?;
         Ok(attrs)
     }
 
     /// Adds the entries of a dictionary to `attrs`, if one is next.
     #[inline]
     pub fn optional_attr_dict(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
-        if self.at("{") { self.attr_dict_into(attrs) } else { Ok(()) }
+        if self.at("{") { self.attr_dict_by_shortcut(attrs) } else { Ok(()) }
     }
 
     /// (`attributes` dictionary)?
     pub fn optional_attr_dict_with_keyword(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
-        if self.eat_keyword("attributes") { self.attr_dict_into(attrs) } else { Ok(()) }
-    }
-
-    fn attr_dict_into(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
-        let rest = self.cursor.rest();
-        let len = likely_bracketed_len(rest, b'{', b'}').filter(|_| self.open_recursions.is_empty());
-        let Some((len, key)) = len.and_then(|len| Some((len, Key::of(rest, len)?))) else {
-            return self.new_attr_dict(attrs);
-        };
-        match self.dictionaries_by_spelling.find(key) {
-            Some(((), entries)) => {
-                attrs.entries.extend_from_slice(entries);
-                self.take(len);
-            }
-            None => {
-                let first = attrs.entries.len();
-                if let ((), true) = self.reusably(len, |parser| parser.new_attr_dict(attrs))? {
-                    self.dictionaries_by_spelling.insert(key, (), &attrs.entries[first..]);
-                }
-            }
-        }
-        Ok(())
+        if self.eat_keyword("attributes") { self.attr_dict_by_shortcut(attrs) } else { Ok(()) }
     }
 
     #[inline(never)]
-    fn new_attr_dict(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
+    pub(super) fn new_attr_dict(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
         let mut seen: HashMap<NameId, Span> = HashMap::default();
         let entry = |parser: &mut Self| {
             let start = parser.offset();

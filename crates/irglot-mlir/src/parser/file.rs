@@ -62,7 +62,7 @@ impl<'c> Parser<'c> {
         while !self.cursor.at_end() && !self.has_given_up() && goes_on(self) {
             let start = self.offset();
             let item = match self.peek() {
-                b'#' | b'!' if self.adopt_trailer().is_some() => Ok(()),
+                b'#' | b'!' if self.adopt_trailing_aliases().is_some() => Ok(()),
                 b'#' | b'!' => self.alias_definition(),
                 b'{' if self.at("{-#") => self.metadata(),
                 _ => {

@@ -3,13 +3,10 @@
 mod affine;
 mod aliases;
 mod attributes;
-mod cache;
 mod dense;
 mod dialect_symbols;
 mod file;
-mod fragments;
 mod generic;
-mod likeness;
 mod literals;
 mod locations;
 mod opaque;
@@ -18,32 +15,26 @@ mod recovery;
 mod regions;
 mod scopes;
 mod shaped;
+mod shortcuts;
 mod state;
-mod stretches;
-mod templates;
 mod tokens;
-mod trailer;
 mod types;
 mod v2018;
 mod v2020;
 mod values;
 
-use std::cell::Cell;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
 
 pub(crate) use file::{parse_file, wrap_in_module};
 use foldhash::{HashMap, HashSet};
-use irglot_ir::{Attr, AttrId, Context, Module, NameId, Type, TypeId};
+use irglot_ir::{Attr, AttrId, Context, Module, NameId, Type};
 use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
 pub use state::{NamedAttrs, OpState};
 pub(crate) use v2020::is_standard_op;
 pub use values::{Argument, Operand};
 
-use self::cache::Cache;
 use crate::engine::OpBuilder;
-use crate::program::{Extras, Spelling, SpellingShare};
+use crate::program::Extras;
 use crate::registry::Definitions;
 use crate::{Config, Registry, Result};
 
@@ -78,22 +69,9 @@ pub struct Parser<'c> {
     opaque: opaque::Tally<'c>,
     recovery: recovery::Recovery<'c>,
 
-    /// Counts readings that the text alone does not decide. Nothing is cached across one.
-    context_uses: Cell<usize>,
-    types_by_spelling: Cache<(TypeId, Option<likeness::Likeness>)>,
-    dictionaries_by_spelling: Cache<(), (NameId, AttrId)>,
-    names_by_spelling: Cache<NameId>,
-    derived_attrs: HashMap<(&'c str, AttrId), Attr<'c>>,
+    /// The full name for each default dialect and name without a prefix.
     op_names: HashMap<(&'c str, &'c str), NameId>,
-    implicit_terminators: Vec<regions::ImplicitTerminator>,
-    templates: templates::Templates<'c>,
-    spellings: SpellingShare,
-    trace: templates::Trace<'c>,
-    read_ahead: Option<regions::ReadAhead>,
-    pending: stretches::Pending,
-    trailer: Option<Receiver<trailer::Trailer<'c>>>,
-    reading: fragments::Reading,
-    spent_modules: fragments::SpentModules,
+    shortcuts: shortcuts::Shortcuts<'c>,
     /// States to reuse, so that an op needs no allocation.
     #[expect(clippy::vec_box, reason = "a state is large, and is moved for each op")]
     spare_states: Vec<Box<OpState<'c>>>,
@@ -134,21 +112,8 @@ impl<'c> Parser<'c> {
             named_types: HashMap::default(),
             opaque: opaque::Tally::default(),
             recovery: recovery::Recovery::default(),
-            context_uses: Cell::new(0),
-            types_by_spelling: Cache::default(),
-            dictionaries_by_spelling: Cache::default(),
-            names_by_spelling: Cache::default(),
-            derived_attrs: HashMap::default(),
             op_names: HashMap::default(),
-            implicit_terminators: Vec::new(),
-            templates: templates::Templates::default(),
-            spellings: Spelling::share(0, 1),
-            trace: templates::Trace::default(),
-            read_ahead: None,
-            pending: stretches::Pending::default(),
-            trailer: None,
-            reading: fragments::Reading::default(),
-            spent_modules: fragments::SpentModules::default(),
+            shortcuts: shortcuts::Shortcuts::new(config),
             spare_states: Vec::new(),
             spare_builders: Vec::new(),
             excused_names: HashSet::default(),
@@ -177,33 +142,6 @@ impl<'c> Parser<'c> {
     pub fn module(&self) -> &Module {
         self.depends_on_context();
         &self.module
-    }
-
-    /// Says that what is being read depends on more than its text, or on its value names, so that
-    /// it must not be reused for the same text elsewhere.
-    pub fn depends_on_context(&self) {
-        self.context_uses.set(self.context_uses.get() + 1);
-    }
-
-    /// Runs `read`, and says whether its outcome may be kept under the next `len` bytes.
-    #[inline]
-    fn reusably<T>(&mut self, len: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, bool)> {
-        let (start, context_uses) = (self.offset(), self.context_uses.get());
-        let value = read(self)?;
-        Ok((value, start + len == self.previous_end && context_uses == self.context_uses.get()))
-    }
-
-    /// What `derive` gives, which may depend only on `purpose` and `from`. It runs once for each pair.
-    pub fn derived_attr(
-        &mut self,
-        purpose: &'c str,
-        from: Attr<'c>,
-        derive: impl FnOnce() -> Option<Attr<'c>>,
-    ) -> Option<Attr<'c>> {
-        Some(match self.derived_attrs.entry((purpose, from.id())) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => *new.insert(derive()?),
-        })
     }
 
     /// Reads the inside of a type or attribute that may refer to itself by `key`.
@@ -251,12 +189,6 @@ impl<'c> Parser<'c> {
     /// An attribute as messages show it.
     pub fn show_attr(&self, attr: Attr<'_>) -> String {
         crate::printer::short_attr_text(attr, self.registry())
-    }
-
-    /// Whether it has read a distinct attribute or a named type. These depend on text elsewhere, and
-    /// as their spellings are cached, so does all that follows.
-    fn has_met_identities(&self) -> bool {
-        !self.distinct_attrs.is_empty() || !self.named_types.is_empty()
     }
 
     /// Reports an error that parsing can go on after.

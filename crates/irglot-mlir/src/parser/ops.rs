@@ -5,9 +5,8 @@ use irglot_syntax::{Diagnostic, Span, Stage, counted};
 use smallvec::SmallVec;
 
 use super::aliases::AliasUse;
-use super::cache::Key;
 use super::opaque::UNKNOWN_DIALECT;
-use super::templates::{Line, Trace};
+use super::shortcuts::{Event, Line};
 use super::{OpState, Parser};
 use crate::registry::Known;
 use crate::{Era, OpTraits, Result, codes};
@@ -54,9 +53,7 @@ impl<'c> Parser<'c> {
     /// in this one's place, so that the uses of its results are no further errors.
     #[inline]
     pub(super) fn op_or_recover(&mut self, block: BlockId) {
-        if !self.ops_from_fragment(block)
-            && let Err(first_line) = self.op_from_template(block)
-        {
+        if let Err(first_line) = self.op_by_shortcut(block) {
             self.new_op(block, first_line);
         }
     }
@@ -71,7 +68,7 @@ impl<'c> Parser<'c> {
         state.name_span = Span::default();
         state.named_results = named_count(head.names);
         if let Err(error) = has_names.and_then(|()| self.op(head, first_line, &mut state)) {
-            self.read_ahead = None;
+            self.forget_region_read_ahead();
             self.recover(head.start, error);
             self.add_faulty_op(head.block, head.start, head.names, &mut state);
         }
@@ -115,8 +112,7 @@ impl<'c> Parser<'c> {
 
     /// op ::= results (generic-op | custom-op) trailing-location
     fn op(&mut self, head: Head<'_>, first_line: Option<Line>, state: &mut Box<OpState<'c>>) -> Result {
-        let (context_uses, outer_dialect) = (self.context_uses.get(), self.default_dialect);
-        self.trace = Trace::of(first_line);
+        let (recording, outer_dialect) = (self.start_template(first_line), self.default_dialect);
         let form = if self.peek() == b'"' { self.generic_op(state) } else { self.custom_op(state) };
         self.default_dialect = outer_dialect;
         form?;
@@ -136,9 +132,7 @@ impl<'c> Parser<'c> {
         }
         let op = self.add(head, state, self.span_from(head.start), location);
         self.aliases.of_ops.extend(alias.map(|alias| (op, alias)));
-        if context_uses == self.context_uses.get() {
-            self.remember_template(head, op, state, end);
-        }
+        self.remember_template(recording, head, op, state, end);
         Ok(())
     }
 
@@ -178,8 +172,7 @@ impl<'c> Parser<'c> {
             }
             Some(Known { definition, traits, .. }) if !traits.has(OpTraits::OPAQUE_SYNTAX) => {
                 if traits.has(OpTraits::SYMBOL) {
-                    // Its line has a name that no other has.
-                    self.trace = Trace::of(None);
+                    self.note(Event::DefinedSymbol);
                 }
                 self.default_dialect = definition.default_dialect().unwrap_or_default();
                 definition.parse(self, state)
@@ -194,27 +187,13 @@ impl<'c> Parser<'c> {
 
     /// The name with the default dialect's prefix, if it has none.
     fn full_name(&mut self, span: Span) -> NameId {
-        let rest = &self.cursor.text().as_bytes()[span.start()..];
-        let key = Key::of(rest, span.len());
-        if let Some((&name, _)) = key.and_then(|key| self.names_by_spelling.find(key)) {
-            return name;
-        }
-        let written = self.text(span);
-        if !written.contains('.') {
-            return self.prefixed_name(written);
-        }
-        let name = self.context.name_id(written);
-        if let Some(key) = key {
-            self.names_by_spelling.insert(key, name, &[]);
-        }
-        name
+        self.prefixed_name_at(span).unwrap_or_else(|| self.prefixed_name(self.text(span)))
     }
 
     #[inline(never)]
     fn prefixed_name(&mut self, written: &'c str) -> NameId {
         let (context, dialect) = (self.context, self.default_dialect);
-        self.trace.leans_on_dialect = true;
-        self.lean_on_dialect();
+        self.note(Event::UsedDefaultDialect);
         *self.op_names.entry((dialect, written)).or_insert_with(|| match dialect {
             "" | UNKNOWN_DIALECT => context.name_id(written),
             _ => context.name_id(&format!("{dialect}.{written}")),
@@ -312,9 +291,7 @@ impl<'c> Parser<'c> {
     }
 
     fn add_hidden(&mut self, block: BlockId, state: &mut OpState<'c>) -> Result<OpId> {
-        if self.trace.hidden_block != Some(block) {
-            self.depends_on_context();
-        }
+        self.note(Event::AddsHiddenOp(block));
         self.complete(state)?;
         Ok(self.add(Head { block, start: state.name_span.start(), names: &[] }, state, state.name_span, None))
     }

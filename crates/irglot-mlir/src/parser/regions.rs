@@ -1,12 +1,11 @@
 //! Regions, blocks and successors.
 
 use foldhash::HashMap;
-use irglot_ir::{Attr, AttrId, BlockId, NameId, NewArgument, NewOp, RegionId, Type, ValueId};
+use irglot_ir::{Attr, BlockId, NameId, NewArgument, RegionId, Type, ValueId};
 use irglot_syntax::{Diagnostic, Span};
 
-use super::tokens::Checkpoint;
+use super::shortcuts::Event;
 use super::{Argument, OpState, Parser};
-use crate::program::Spelling;
 use crate::{OpTraits, Result, codes};
 
 /// The block names of one region.
@@ -35,32 +34,17 @@ pub(super) enum Ending {
     Terminator(NameId),
 }
 
-/// An op that ends regions without being written. It has no parts but default properties.
-#[derive(Clone, Copy)]
-pub(super) struct ImplicitTerminator {
-    name: NameId,
-    properties: Option<AttrId>,
-    spelling: Option<Spelling>,
-}
-
-/// A region that was read for a template, before its op's own parser asks for it.
-pub(super) struct ReadAhead {
-    pub brace: usize,
-    pub region: Result<RegionId>,
-    pub after: Checkpoint,
-}
-
 impl<'c> Parser<'c> {
     /// region ::= `{` op* block* `}`
     ///
     /// `arguments` are those of the entry block, if the op's syntax has written them already.
     pub fn region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
-        self.traced_region(arguments, Sight::Outward)
+        self.region_by_shortcut(arguments, Sight::Outward)
     }
 
     /// A [`region`](Self::region) that cannot see the values outside it, and may reuse their names.
     pub fn isolated_region(&mut self, arguments: &[Argument<'c>]) -> Result<RegionId> {
-        self.traced_region(arguments, Sight::Isolated)
+        self.region_by_shortcut(arguments, Sight::Isolated)
     }
 
     /// Reads a [`region`](Self::region) if one is next, and else makes one without blocks.
@@ -75,7 +59,7 @@ impl<'c> Parser<'c> {
 
     /// Gives `region` a block if it has none.
     pub fn ensure_block(&mut self, region: RegionId) {
-        self.trace.end_region(region, Ending::Block);
+        self.note(Event::EndedRegion(region, Ending::Block));
         self.add_missing_block(region);
     }
 
@@ -94,24 +78,7 @@ impl<'c> Parser<'c> {
         if has_label {
             self.excused_names.extend(arguments.iter().map(|argument| self.cursor.slice(argument.name)));
         }
-        self.traced_region(if has_label { &[] } else { arguments }, Sight::Unknown)
-    }
-
-    /// Reads a region for an op's parser. What goes on inside is no part of the op's own reading.
-    fn traced_region(&mut self, arguments: &[Argument<'c>], sight: Sight) -> Result<RegionId> {
-        let (mut trace, context_uses) = (std::mem::take(&mut self.trace), self.context_uses.get());
-        trace.open_region(self.offset(), arguments, sight, self.default_dialect);
-        let region = match self.read_ahead.take().filter(|ahead| ahead.brace == self.offset()) {
-            Some(ahead) => {
-                self.rewind(ahead.after);
-                ahead.region?
-            }
-            None => self.nested(|parser| parser.any_region(arguments, sight))?,
-        };
-        trace.close_region(region);
-        self.trace = trace;
-        self.context_uses.set(context_uses);
-        Ok(region)
+        self.region_by_shortcut(if has_label { &[] } else { arguments }, Sight::Unknown)
     }
 
     pub(super) fn enter_region(&mut self, is_isolated: bool) {
@@ -149,7 +116,7 @@ impl<'c> Parser<'c> {
         }
     }
 
-    fn any_region(&mut self, arguments: &[Argument<'c>], sight: Sight) -> Result<RegionId> {
+    pub(super) fn any_region(&mut self, arguments: &[Argument<'c>], sight: Sight) -> Result<RegionId> {
         let start = self.offset();
         self.expect("{")?;
         self.opened_region(start, arguments, sight)
@@ -252,7 +219,7 @@ impl<'c> Parser<'c> {
 
     fn label(&mut self, span: Span) -> &mut Label {
         let name = self.text(span);
-        self.trace.has_looked_up = true;
+        self.note(Event::LookedUpName);
         if self.labels.is_empty() {
             self.labels.push(None);
         }
@@ -282,7 +249,7 @@ impl<'c> Parser<'c> {
     pub fn hidden_region(&mut self, argument_types: &[Type<'c>]) -> (RegionId, BlockId, Vec<ValueId>) {
         let region = self.module.add_region();
         let block = self.module.add_block(region);
-        self.trace.hidden_block = Some(block);
+        self.note(Event::MadeHiddenBlock(block));
         let arguments = argument_types.iter().map(|ty| NewArgument::new(ty.id(), Span::default()));
         self.module.set_arguments(block, arguments);
         (region, block, self.module.block(block).arguments().map(|value| value.id()).collect())
@@ -300,7 +267,7 @@ impl<'c> Parser<'c> {
         region: RegionId,
         name: NameId,
     ) -> Result {
-        self.trace.end_region(region, Ending::Terminator(name));
+        self.note(Event::EndedRegion(region, Ending::Terminator(name)));
         self.end_region(region, Ending::Terminator(name), owner.name_span)
     }
 
@@ -318,24 +285,6 @@ impl<'c> Parser<'c> {
         if last.is_some_and(|known| known.traits.has(OpTraits::TERMINATOR)) {
             return Ok(());
         }
-        let block = block.id();
-        let ImplicitTerminator { properties, spelling, .. } = self.implicit_terminator(name, span)?;
-        let op = self.module.add_op(block, NewOp::new(name).properties(properties).spans(span, span));
-        if let Some(spelling) = spelling {
-            self.extras.set_spelling(op, spelling);
-        }
-        Ok(())
-    }
-
-    fn implicit_terminator(&mut self, name: NameId, span: Span) -> Result<ImplicitTerminator> {
-        if let Some(&known) = self.implicit_terminators.iter().find(|known| known.name == name) {
-            return Ok(known);
-        }
-        let mut state = OpState::with_name(self.context, name, span);
-        self.complete(&mut state)?;
-        let (properties, spelling) = (state.properties.to_optional_id(), self.spellings.next());
-        let terminator = ImplicitTerminator { name, properties, spelling };
-        self.implicit_terminators.push(terminator);
-        Ok(terminator)
+        self.add_implicit_terminator(block.id(), name, span)
     }
 }

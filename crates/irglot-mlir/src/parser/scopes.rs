@@ -9,7 +9,7 @@ use irglot_ir::ValueId;
 use irglot_syntax::Span;
 
 use super::Operand;
-use super::cache::MASKS;
+use crate::lexical::MASKS;
 
 /// The values under one name: `%x:2` names two.
 #[derive(Clone, Copy)]

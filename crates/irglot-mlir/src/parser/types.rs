@@ -1,12 +1,10 @@
 //! Builtin types other than the shaped ones, and lists of types.
 
-use irglot_ir::{Context, Signedness, Type, TypeId};
+use irglot_ir::{Context, Signedness, Type};
 use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
 use super::Parser;
-use super::cache::{Key, likely_bracketed_len};
-use super::likeness::Likeness;
-use crate::lexical::{continues_bare_id, suffix_id_len, word_len};
+use crate::lexical::continues_bare_id;
 use crate::{Result, codes};
 
 const WIDEST_INTEGER: u32 = (1 << 24) - 1;
@@ -26,14 +24,6 @@ fn split_integer_type(word: &str) -> Option<(Signedness, &str)> {
         _ => return None,
     };
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some((signedness, digits))
-}
-
-#[inline]
-pub(super) fn is_shaped_keyword(word: &[u8; 6]) -> bool {
-    // A branch for each would be mispredicted.
-    let number = |word: &[u8; 6]| word.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte));
-    [b"tensor", b"memref", b"vector"].map(|keyword| number(word) ^ number(keyword)).into_iter().min()
-        == Some(0)
 }
 
 /// The length of one of the commonest scalar types, and the type, if `text` starts with one.
@@ -71,13 +61,7 @@ impl<'c> Parser<'c> {
 
     /// type ::= function-type | builtin-type | dialect-type | `!` alias
     pub fn ty(&mut self) -> Result<Type<'c>> {
-        if let Some(ty) = self.usual_scalar_type() {
-            return Ok(ty);
-        }
-        let start = self.offset();
-        let ty = self.type_by_spelling()?;
-        self.templates.patterns.note_type(ty, start, self.depth);
-        Ok(ty)
+        self.usual_scalar_type().map_or_else(|| self.type_by_shortcut(), Ok)
     }
 
     /// Reads one of the types that a third of all are, which is quicker than to look it up.
@@ -88,75 +72,9 @@ impl<'c> Parser<'c> {
         Some(ty)
     }
 
-    #[inline]
-    fn type_by_spelling(&mut self) -> Result<Type<'c>> {
-        let len = self.likely_type_len().filter(|_| self.open_recursions.is_empty());
-        let Some((len, key)) = len.and_then(|len| Some((len, Key::of(self.cursor.rest(), len)?))) else {
-            return self.new_type();
-        };
-        match self.types_by_spelling.find(key) {
-            Some((&(id, _), _)) => {
-                self.take(len);
-                Ok(self.context.ty(id))
-            }
-            None => self.type_with_new_spelling(len, key).map(|(ty, _)| ty),
-        }
-    }
-
-    /// The shaped type that is written from `start` on, with its likeness and its end, if its text alone decides
-    /// it. The cursor may move.
-    #[inline(always)]
-    pub(super) fn shaped_type_at(&mut self, start: usize) -> Option<(TypeId, Likeness, usize)> {
-        let text = self.cursor.text().as_bytes().get(start..)?;
-        let len = likely_bracketed_len(text, b'<', b'>')?;
-        let key = Key::of(text, len)?;
-        let (id, likeness) = match self.types_by_spelling.find(key) {
-            Some((&known, _)) => known,
-            None => {
-                self.cursor.seek(start);
-                self.type_with_new_spelling(len, key).ok().map(|(ty, likeness)| (ty.id(), likeness))?
-            }
-        };
-        Some((id, likeness?, start + len))
-    }
-
-    /// Reads a type, and keeps it under `key` if it is just the next `len` bytes. Then it gives its likeness too.
     #[inline(never)]
-    fn type_with_new_spelling(&mut self, len: usize, key: Key) -> Result<(Type<'c>, Option<Likeness>)> {
-        let (ty, is_reusable) = match self.simple_shaped_type(len) {
-            Some(ty) => (ty, true),
-            None => self.reusably(len, Self::new_type)?,
-        };
-        if !is_reusable {
-            return Ok((ty, None));
-        }
-        let likeness = Likeness::of(ty);
-        self.types_by_spelling.insert(key, (ty.id(), likeness), &[]);
-        Ok((ty, likeness))
-    }
-
-    #[inline(never)]
-    fn new_type(&mut self) -> Result<Type<'c>> {
+    pub(super) fn new_type(&mut self) -> Result<Type<'c>> {
         self.nested(if self.peek() == b'(' { Self::function_type } else { Self::non_function_type })
-    }
-
-    /// The length of a name, and up to the matching `>` if `<` follows it.
-    #[inline]
-    fn likely_type_len(&self) -> Option<usize> {
-        let rest = self.cursor.rest();
-        let name_len = match rest {
-            _ if let Some((keyword, [b'<', ..])) = rest.split_first_chunk()
-                && is_shaped_keyword(keyword) =>
-            {
-                keyword.len()
-            }
-            [b'!', name @ ..] => 1 + suffix_id_len(name),
-            _ => word_len(rest),
-        };
-        match rest.get(name_len) {
-            Some(b'<') => likely_bracketed_len(rest, b'<', b'>'),
-            _ => Some(name_len).filter(|&len| len > 0),
-        }
     }
 
     fn non_function_type(&mut self) -> Result<Type<'c>> {

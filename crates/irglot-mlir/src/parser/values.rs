@@ -3,6 +3,7 @@
 use irglot_ir::{Attr, Module, Type, TypeKind, ValueId};
 use irglot_syntax::{Diagnostic, Span, closest, counted};
 
+use super::shortcuts::Event;
 use super::{NamedAttrs, OpState, Parser};
 use crate::{Era, Result, codes};
 
@@ -156,14 +157,14 @@ impl<'c> Parser<'c> {
     /// The value that `operand` names, or a placeholder of unknown type.
     #[inline]
     fn value(&mut self, operand: Operand, is_guess: bool) -> Result<ValueId> {
-        self.trace.has_looked_up = true;
+        self.note(Event::LookedUpName);
         self.scopes.value_of(operand).map_or_else(|| self.undefined_value(operand, is_guess), Ok)
     }
 
     #[inline(never)]
     fn undefined_value(&mut self, operand: Operand, is_guess: bool) -> Result<ValueId> {
         let unknown = self.context.unknown_type().id();
-        if let Some(import) = self.reading.import(&mut self.module, &mut self.scopes, operand, unknown) {
+        if let Some(import) = self.value_from_other_thread(operand, unknown) {
             return Ok(import);
         }
         let name = self.text(operand.name);

@@ -34,10 +34,11 @@ pub(crate) fn print(
     let budget = limits::PRINTED_LINE + 4 * module.source().text().len();
     let mut printer = Printer::new(module.context(), &program.config.registry, options.clone(), budget);
     printer.sink = Some(out);
-    (printer.extras, printer.is_verified) = (Some(extras), program.is_verified());
+    printer.is_verified = program.is_verified();
+    printer.extras = Some(extras).filter(|_| program.config.shortcuts);
     let mut names = Names::default();
     let mut choose_names = || names = names_of(program, options);
-    if module.op_count() < FEWEST_OPS_FOR_THREADS {
+    if module.op_count() < FEWEST_OPS_FOR_THREADS || !program.config.shortcuts {
         choose_names();
         printer.choose_aliases(program);
     } else {
@@ -88,7 +89,7 @@ impl<'m> Printer<'m> {
         }
         // Every op has a location, and every location an alias.
         self.aliases.start_collecting(
-            (!self.options.debuginfo).then(|| AliasedOps::of(&program.module, self.registry)),
+            (program.config.shortcuts && !self.options.debuginfo).then(|| AliasedOps::of(&program.module, self.registry)),
         );
         self.ops(program.module.body(), false);
         self.out.clear();

@@ -95,7 +95,7 @@ pub struct Printer<'m> {
     indent: usize,
     default_dialect: &'m str,
 
-    /// Absent outside a file.
+    /// For the shortcuts. Absent outside a file, and if they are off.
     extras: Option<&'m Extras>,
     /// Whether every op is known to have the parts that its definition declares.
     pub(crate) is_verified: bool,

@@ -173,7 +173,7 @@ impl<'m> Printer<'m> {
                 self.meet_op(op, known);
             } else {
                 self.indentation().result_names(op);
-                self.op_by_spelling(op, known);
+                self.op_by_template(op, known);
                 if self.options.debuginfo {
                     self.optional_location(self.location_of(op));
                 }
@@ -208,8 +208,8 @@ impl<'m> Printer<'m> {
             }
             return;
         }
-        // An op spelled like an earlier one has only a new body, whose terminator its form may hide.
-        let is_repeat = extras.spelling(op.id()).is_some() && !self.signatures.insert(extras, op);
+        // An op with the template of an earlier one has only a new body, whose terminator its form may hide.
+        let is_repeat = extras.template_of(op.id()).is_some() && !self.signatures.insert(extras, op);
         let only_block = op.body().filter(|_| op.regions().map(Region::block_count).sum::<usize>() == 1);
         let has_plain_end = |body: &Block<'m>| body.last_op().is_some_and(|last| self.aliases.can_skip(last));
         match only_block.filter(|body| is_repeat && has_plain_end(body)) {

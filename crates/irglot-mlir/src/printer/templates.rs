@@ -1,4 +1,4 @@
-//! Prints an op by filling other names into the text of an earlier one with its spelling.
+//! Prints an op by filling other names into the text of an earlier one with its template.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use irglot_ir::{Block, Op, Value};
 
 use super::Printer;
 use super::text::append_part;
-use crate::program::Spelling;
+use crate::program::TemplateId;
 use crate::registry::Known;
 
 /// An op with more text or more operands is printed anew each time.
@@ -15,8 +15,8 @@ const MOST_OPERANDS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Templates<'m> {
-    /// For each spelling, its index in `all` plus one, or 0.
-    by_spelling: Vec<u32>,
+    /// For each template, its index in `all` plus one, or 0.
+    by_template: Vec<u32>,
     all: Vec<Template<'m>>,
     /// The texts of all templates, one after the other, and likewise their holes.
     text: Vec<u8>,
@@ -74,7 +74,7 @@ impl<'m> Templates<'m> {
     }
 
     /// Keeps `out` from `start` on, without the names that were noted.
-    fn insert(&mut self, spelling: Spelling, default_dialect: &'m str, out: &[u8], mut start: usize) {
+    fn insert(&mut self, template_id: TemplateId, default_dialect: &'m str, out: &[u8], mut start: usize) {
         let (first_byte, first_hole) = (self.text.len() as u32, self.holes.len() as u32);
         for (place, hole) in &self.names {
             append_part(&mut self.text, out, start..place.start);
@@ -84,27 +84,27 @@ impl<'m> Templates<'m> {
         self.text.extend_from_slice(&out[start..]);
         let (text, holes) = (first_byte..self.text.len() as u32, first_hole..self.holes.len() as u32);
         self.all.push(Template { default_dialect, text, holes });
-        if self.by_spelling.len() <= spelling.index() {
-            self.by_spelling.resize(2 * spelling.index(), 0);
+        if self.by_template.len() <= template_id.index() {
+            self.by_template.resize(2 * template_id.index(), 0);
         }
-        self.by_spelling[spelling.index()] = self.all.len() as u32;
+        self.by_template[template_id.index()] = self.all.len() as u32;
     }
 }
 
 impl<'m> Printer<'m> {
     /// Prints an op without its results and location, from a template if it can.
     #[inline]
-    pub(super) fn op_by_spelling(&mut self, op: Op<'m>, known: Option<Known<'m>>) {
-        let spelling = self.extras.and_then(|extras| extras.spelling(op.id()));
-        let Some(spelling) = spelling.filter(|_| op.regions().len() == 0) else {
+    pub(super) fn op_by_template(&mut self, op: Op<'m>, known: Option<Known<'m>>) {
+        let template_id = self.extras.and_then(|extras| extras.template_of(op.id()));
+        let Some(template_id) = template_id.filter(|_| op.regions().len() == 0) else {
             return self.custom_or_generic(op, known);
         };
-        match self.templates.by_spelling.get(spelling.index()).and_then(|number| number.checked_sub(1)) {
+        match self.templates.by_template.get(template_id.index()).and_then(|number| number.checked_sub(1)) {
             Some(index) if self.templates.all[index as usize].default_dialect == self.default_dialect => {
                 self.fill_in(index as usize, op)
             }
             Some(_) => self.custom_or_generic(op, known),
-            None => self.record(op, known, spelling),
+            None => self.record(op, known, template_id),
         }
     }
 
@@ -125,7 +125,7 @@ impl<'m> Printer<'m> {
         append_part(&mut self.out, &self.templates.text, at..end);
     }
 
-    fn record(&mut self, op: Op<'m>, known: Option<Known<'m>>, spelling: Spelling) {
+    fn record(&mut self, op: Op<'m>, known: Option<Known<'m>>, template_id: TemplateId) {
         let start = self.out.len();
         self.templates.names.clear();
         self.templates.recorded = Some(op).filter(|op| op.operands().len() <= MOST_OPERANDS);
@@ -134,7 +134,7 @@ impl<'m> Printer<'m> {
         let is_reusable = |text: &[u8]| text.len() <= LONGEST && memchr::memchr(b'\n', text).is_none();
         let has_room = self.templates.text.len() < i32::MAX as usize;
         if self.templates.recorded.take().is_some() && has_room && is_reusable(&self.out[start..]) {
-            self.templates.insert(spelling, self.default_dialect, &self.out, start);
+            self.templates.insert(template_id, self.default_dialect, &self.out, start);
         }
     }
 }

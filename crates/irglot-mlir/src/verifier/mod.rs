@@ -46,7 +46,7 @@ impl<'m> Verifier<'m> {
             definitions: Definitions::new(&config.registry, context),
             symbol_tables: RefCell::default(),
             faulty: RefCell::default(),
-            passed: passed::Passed::default(),
+            passed: passed::Passed::new(config.shortcuts),
             meets_unknowns: context.has_unknown_parts() || program.has_unknown_value(),
         }
     }

@@ -16,7 +16,8 @@ const FEWEST_OPS: usize = 4096;
 
 pub(crate) fn verify(program: &Program, diagnostics: &mut Diagnostics) {
     let count = program.module.op_count();
-    if count < FEWEST_OPS || !program.extras.is_in_post_order || !is_valid(program) {
+    let may_share = count >= FEWEST_OPS && program.config.shortcuts && program.extras.is_in_post_order;
+    if !may_share || !is_valid(program) {
         walk::verify_all(program, diagnostics);
     }
 }

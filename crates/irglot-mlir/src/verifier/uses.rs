@@ -111,12 +111,12 @@ impl<'m> Scopes<'m> {
         true
     }
 
-    /// Whether the parser has as good as checked the operands. Those of an op with a spelling are all names.
+    /// Whether the parser has as good as checked the operands. Those of an op with a template are all names.
     #[inline(always)]
     fn are_found_by_name(&self, op: Op<'m>) -> bool {
         let first = self.open.last().and_then(|innermost| innermost.first_visible);
         first.is_some_and(|first| op.operand_ids().iter().all(|&id| id >= first))
-            && self.extras.spelling(op.id()).is_some()
+            && self.extras.template_of(op.id()).is_some()
     }
 
     #[inline(always)]

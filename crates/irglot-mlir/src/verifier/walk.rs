@@ -139,7 +139,8 @@ impl<'m> Walk<'_, 'm> {
         verifier.check_before_signature(op, known)?;
         let Some(known) = known else { return Ok(()) };
         if let Some(signatures) = &mut self.signatures {
-            signatures.once(self.extras, op, || known.definition.verify_signature(verifier, op))?;
+            let check = || known.definition.verify_signature(verifier, op);
+            if verifier.config.shortcuts { signatures.once(self.extras, op, check)? } else { check()? }
         }
         verifier.check_after_signature(op, known)
     }

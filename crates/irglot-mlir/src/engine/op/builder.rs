@@ -26,8 +26,6 @@ pub struct OpBuilder<'c> {
     pub(super) given: Given,
     /// Whether a hook has given or seen a type.
     has_shared_types: Cell<bool>,
-    /// Whether it has seen an attribute.
-    has_shared_attributes: Cell<bool>,
 }
 
 impl<'c> OpBuilder<'c> {
@@ -47,9 +45,6 @@ impl<'c> OpBuilder<'c> {
         if builder.has_shared_types.take() && !definition.hooks.ignores_sizes {
             parser.depends_on_sizes();
         }
-        if builder.has_shared_attributes.take() {
-            parser.depends_on_lists();
-        }
         std::mem::swap(state, &mut builder.state);
         parser.spare_builders.push(builder);
         result
@@ -64,7 +59,6 @@ impl<'c> OpBuilder<'c> {
             state,
             given: Given::default(),
             has_shared_types: Cell::new(false),
-            has_shared_attributes: Cell::new(false),
         })
     }
 
@@ -194,24 +188,6 @@ impl<'c> OpBuilder<'c> {
         self.set_part(self.part(key), value);
     }
 
-    /// Sets a dense array of `i64` to the entries of the list that was just read from `start` on, with
-    /// [`DYNAMIC`](irglot_ir::DYNAMIC) for each operand. The hook must do nothing else with the numbers, as the
-    /// parser reuses the outcome for others.
-    #[track_caller]
-    pub fn set_list<'k>(
-        &mut self,
-        parser: &mut Parser<'c>,
-        key: impl Into<Key<'k>>,
-        start: usize,
-        entries: &[i64],
-    ) {
-        if let Part::Attribute(index) = self.part(key) {
-            let name = self.definition.signature.attribute(index).name.id(self.env.context);
-            self.state.properties.set_id(name, self.context().dense_array_attr(64, entries));
-            parser.note_stored_list(name, start);
-        }
-    }
-
     #[inline(never)]
     fn set_part(&mut self, part: Part, value: Attr<'c>) {
         if let Part::Attribute(index) = part {
@@ -224,7 +200,6 @@ impl<'c> OpBuilder<'c> {
     #[inline(always)]
     #[track_caller]
     pub fn get<'k>(&self, key: impl Into<Key<'k>>) -> Option<Attr<'c>> {
-        self.has_shared_attributes.set(true);
         self.attribute(self.part(key))
     }
 

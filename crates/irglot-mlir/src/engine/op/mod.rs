@@ -23,8 +23,8 @@ use irglot_ir::{Block, Op, Value, Values};
 use irglot_notation::{Expr, Syntax};
 pub use view::OpView;
 
-use self::format::{Action, Program};
-use self::inference::{Rule, Source};
+use self::format::Program;
+use self::inference::Rule;
 use self::relation::Relation;
 use self::signature::{Arity, Signature};
 use self::traits::Traits;
@@ -44,7 +44,6 @@ pub(super) struct DefinedOp {
     relation_sources: Vec<Expr>,
     hooks: OpHooks,
     form: Outcome<Form>,
-    is_constant: bool,
 }
 
 /// The op's custom form.
@@ -52,20 +51,6 @@ enum Form {
     None,
     Hook(Box<[Rule]>),
     Format(Program, Box<[Rule]>),
-}
-
-impl Form {
-    /// Whether it is `attr-dict $value`, for an op that has no more than that and a result of its type.
-    fn is_constant(&self, signature: &Signature, hooks: &OpHooks) -> bool {
-        let (Self::Format(program, rules), [field]) = (self, &*signature.attributes) else { return false };
-        let ([first, second], [rule]) = (&*program.steps, &**rules) else { return false };
-        matches!((&first.action, &second.action), (Action::AttrDict { .. }, Action::Attribute { .. }))
-            && matches!(rule.source, Source::Side(.., Some(plain)) if plain.is_type_of_attribute())
-            && signature.value_parts().eq([Part::Result(0)])
-            && signature.regions.len() + signature.successors.len() == 0
-            && field.takes_any_typed_syntax()
-            && hooks.finish.is_none()
-    }
 }
 
 /// The name under which older files give segment sizes.
@@ -103,7 +88,6 @@ impl DefinedOp {
                 .and_then(|program| plan(Some(&program.typed)).map(|rules| Form::Format(program, rules))),
             _ => Err(missing("a syntax".to_owned())),
         };
-        let is_constant = form.as_ref().is_ok_and(|form| form.is_constant(&signature, &hooks));
         let name = format!("{}.{}", library.definition.name(), op.name).into();
         Ok(Self {
             name,
@@ -114,7 +98,6 @@ impl DefinedOp {
             relation_sources: op.relations,
             hooks,
             form,
-            is_constant,
         })
     }
 
@@ -198,9 +181,6 @@ impl OpDefinition for DefinedOp {
     }
 
     fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut Box<OpState<'c>>) -> Result {
-        if self.is_constant {
-            parser.note_constant_form();
-        }
         OpBuilder::build(self, parser, state, |parser, op| {
             let rules = match self.hooks.ignores_sizes {
                 true => parser.passing_types_on(|parser| self.parse_form(parser, op))?,

@@ -58,10 +58,6 @@ impl PlainType {
         !matches!(self.part, Part::Attribute(_))
     }
 
-    pub fn is_type_of_attribute(self) -> bool {
-        !self.is_of_group() && !self.takes_element
-    }
-
     /// With `None`, only [`TypeExpr::evaluate`] can tell.
     #[inline]
     pub fn evaluate<'c>(self, source: &impl TypeSource<'c>) -> Option<Type<'c>> {

@@ -25,7 +25,7 @@ fn error(code: Code, op: Op<'_>, predicate: String) -> Diagnostic {
 
 /// An op's properties and the numbers of its parts in one word, if they are few.
 #[inline]
-fn outline_of(op: Op<'_>) -> Option<u64> {
+fn key_of_parts(op: Op<'_>) -> Option<u64> {
     let properties = op.properties_attr().map_or(0, |it| it.id().index() as u64 + 1);
     let counts = [op.operands().len(), op.results().len(), op.regions().len(), op.successors().len()];
     counts
@@ -65,11 +65,11 @@ impl DefinedOp {
     pub(super) fn verify_shape<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {
         let env = Env::of_verifier(verifier);
         let view = OpView::of_verified(op, self, env);
-        // Ops that differ only in their types share an outline, so its verdict is kept.
-        let holds = || self.verify_outline(verifier, &view).is_ok();
-        let is_known_to_hold = outline_of(op).is_some_and(|key| verifier.passed.remember(self, key, holds));
+        // Ops that differ only in their types have the same parts, so the verdict on those is kept.
+        let holds = || self.verify_parts(verifier, &view).is_ok();
+        let is_known_to_hold = key_of_parts(op).is_some_and(|key| verifier.passed.remember(self, key, holds));
         if !is_known_to_hold {
-            self.verify_outline(verifier, &view)?;
+            self.verify_parts(verifier, &view)?;
         }
         self.verify_types(verifier, &view)?;
         for (relation, source) in self.relations.iter().zip(&self.relation_sources) {
@@ -90,7 +90,7 @@ impl DefinedOp {
 
     /// Checks the numbers of the op's parts, and its properties.
     #[inline(never)]
-    fn verify_outline(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
+    fn verify_parts(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
         view.check()
             .map_err(|mismatch| error(codes::SIGNATURE, view.op, self.describe(view.op, mismatch)))?;
         for (index, field) in self.signature.attributes.iter().enumerate() {

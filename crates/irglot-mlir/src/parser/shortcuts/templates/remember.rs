@@ -14,20 +14,23 @@ use crate::parser::{Argument, OpState, Operand, Parser};
 
 /// What the parser of the current op has done, beyond filling in its state.
 #[derive(Default)]
-pub(in crate::parser) struct Trace<'c> {
-    first_line: Option<Line>,
+pub(in crate::parser::shortcuts) struct Trace<'c> {
+    pub first_line: Option<Line>,
     /// Whether it has looked up a name. That can fail, so a template must not put it off.
     pub has_looked_up: bool,
     /// Whether it has found that two names differ.
     pub has_compared_names: bool,
     /// Whether the op's name takes its prefix from the default dialect.
     pub leans_on_dialect: bool,
-    /// Whether its form is just a [constant](super::constants).
-    pub is_constant: bool,
     /// The region that the first line opens.
     region: Option<Box<TracedRegion<'c>>>,
     /// The block of the latest region that it has made without any text.
     pub hidden_block: Option<BlockId>,
+}
+
+/// The start of an op's reading.
+pub(in crate::parser) struct Recording {
+    context_uses: usize,
 }
 
 struct TracedRegion<'c> {
@@ -40,10 +43,6 @@ struct TracedRegion<'c> {
 }
 
 impl<'c> Trace<'c> {
-    pub fn of(first_line: Option<Line>) -> Self {
-        Self { first_line, ..Self::default() }
-    }
-
     /// Notes that a region is about to be read from `brace` on.
     pub fn open_region(&mut self, brace: usize, arguments: &[Argument<'c>], sight: Sight, dialect: &'c str) {
         let is_plain = |argument: &Argument<'_>| argument.location.is_none() && argument.attributes.is_none();
@@ -113,22 +112,31 @@ impl<'a> Matching<'a> {
 }
 
 impl<'c> Parser<'c> {
-    /// Keeps `op`, whose text ended at `end`, as the template for its spelling if it can be one.
+    /// Starts to trace the reading of an op.
+    #[inline]
+    pub(in crate::parser) fn start_template(&mut self, first_line: Option<Line>) -> Recording {
+        self.shortcuts.trace = Trace { first_line, ..Trace::default() };
+        Recording { context_uses: self.shortcuts.context_uses.get() }
+    }
+
+    /// Keeps `op`, whose text ended at `end`, as the template for its text if it can be one.
     pub(in crate::parser) fn remember_template(
         &mut self,
+        recording: Recording,
         head: Head<'_>,
         op: OpId,
         state: &OpState<'c>,
         end: usize,
     ) {
-        let trace = std::mem::take(&mut self.trace);
+        if recording.context_uses != self.shortcuts.context_uses.get() {
+            return;
+        }
+        let trace = std::mem::take(&mut self.shortcuts.trace);
         let Some(first_line) = trace.first_line.filter(|_| !state.is_opaque) else { return };
         let properties = self.module.op(op).properties_attr().map(Attr::id);
-        let stands_for_others = self.templates.patterns.stands_for_other_lists()
-            || (trace.is_constant && self.is_new_kind_of_constant(first_line));
-        if trace.region.is_none() && !self.templates.has_met(properties) && !stands_for_others {
-            if let Some(spelling) = self.spellings.next() {
-                self.extras.set_spelling(op, spelling);
+        if trace.region.is_none() && !self.shortcuts.templates.has_met(properties) {
+            if let Some(template_id) = self.shortcuts.template_ids.next() {
+                self.extras.set_template(op, template_id);
             }
             return;
         }
@@ -161,26 +169,26 @@ impl<'c> Parser<'c> {
         if Some(first) != region.id || !others.iter().all(is_left_out) {
             return None;
         }
-        let line = self.read_first_line(head.start).filter(|_| self.templates.line.labels.is_empty())?;
-        let key = self.templates.line.key;
-        let spelling = match self.templates.openings.find(key) {
-            Some((opening, _)) => opening.spelling,
+        let line = self.read_first_line(head.start).filter(|_| self.shortcuts.templates.line.labels.is_empty())?;
+        let key = self.shortcuts.templates.line.key;
+        let template_id = match self.shortcuts.templates.openings.find(key) {
+            Some((opening, _)) => opening.template_id,
             None => {
-                let mut matching = Matching::new(&self.templates.line.values, head)?;
+                let mut matching = Matching::new(&self.shortcuts.templates.line.values, head)?;
                 let mention = |&(name, ty)| Some(Mention { position: matching.position(name)?, ty });
                 let arguments: Vec<_> = region.arguments.iter().map(mention).collect::<Option<_>>()?;
                 let mut operands = state.operand_spans.iter().filter(|span| span.start() < line.end);
                 if !(operands.all(|&span| matching.position(span).is_some()) && matching.is_complete()) {
                     return None;
                 }
-                let (spelling, &TracedRegion { sight, default_dialect, .. }) =
-                    (self.spellings.next()?, region);
-                let opening = Opening { spelling, sight, default_dialect };
-                self.templates.openings.insert(key, opening, &arguments);
-                spelling
+                let (template_id, &TracedRegion { sight, default_dialect, .. }) =
+                    (self.shortcuts.template_ids.next()?, region);
+                let opening = Opening { template_id, sight, default_dialect };
+                self.shortcuts.templates.openings.insert(key, opening, &arguments);
+                template_id
             }
         };
-        self.read_closing_line(self.module.region(first).span().end() - 1, spelling)
+        self.read_closing_line(self.module.region(first).span().end() - 1, template_id)
     }
 
     /// Keeps the hidden region that has `block`, if the op has no other.
@@ -195,7 +203,7 @@ impl<'c> Parser<'c> {
         if body.types().any(|ty| self.context.ty(ty).is_shaped()) {
             self.depends_on_sizes();
         }
-        self.templates.bodies.id_of(body, &mut self.spellings)
+        self.shortcuts.templates.bodies.id_of(body, &mut self.shortcuts.template_ids)
     }
 
     fn remember_op(
@@ -211,12 +219,12 @@ impl<'c> Parser<'c> {
             _ => return None,
         };
         // Each `^` of the text must be a successor, in order.
-        let labels = &self.templates.line.labels;
+        let labels = &self.shortcuts.templates.line.labels;
         let is_successor = |(&label, &block)| self.mentioned_block(label) == Some(block);
         if labels.len() != state.successors.len() || !labels.iter().zip(&state.successors).all(is_successor) {
             return None;
         }
-        let Templates { line, ops, patterns, mentions, .. } = &mut self.templates;
+        let Templates { line, ops, patterns, mentions, .. } = &mut self.shortcuts.templates;
         let mut matching = Matching::new(&line.values, head)?;
         if let Some(region) = &trace.region {
             region.arguments.iter().try_for_each(|&(name, _)| matching.position(name).map(drop))?;
@@ -240,7 +248,7 @@ impl<'c> Parser<'c> {
         let (added, names_end) =
             (self.module.op(op), head.names.last().map_or(head.start, |it| it.span.end()));
         let template = Template {
-            spelling: self.spellings.next()?,
+            template_id: self.shortcuts.template_ids.next()?,
             name: state.name,
             name_gap: (state.name_span.start() - names_end).try_into().ok()?,
             name_len: state.name_span.len().try_into().ok()?,
@@ -256,10 +264,7 @@ impl<'c> Parser<'c> {
         };
         ops.insert(key, template, mentions);
         patterns.remember(template, mentions);
-        if let Some(line) = trace.first_line.filter(|_| trace.is_constant) {
-            self.remember_constant(line, template);
-        }
-        self.set_spelling(op, template.spelling, state.regions.first().copied());
+        self.set_template(op, template.template_id, state.regions.first().copied());
         Some(())
     }
 }

@@ -2,17 +2,16 @@
 //!
 //! Kernels use the same few ops on ever new tensors and memrefs. The shaped types of a line that stand after any
 //! braces and quotes are its holes. If an op's parser has only passed them on to its operands and results, the op
-//! is a pattern for every line whose holes have the same [likenesses](crate::parser::likeness), and are equal in
+//! is a pattern for every line whose holes have the same [kinds](super::ShapeKind), and are equal in
 //! the same places.
 
-use irglot_ir::{NameId, Type, TypeId};
+use irglot_ir::{Type, TypeId};
 
 use super::key::KeyBuilder;
-use super::lists::Lists;
 use super::{Line, Mention, Template, Templates};
 use crate::lexical::wide_marks;
-use crate::parser::cache::{Cache, Key};
-use crate::parser::types::is_shaped_keyword;
+use crate::parser::shortcuts::cache::{Cache, Key};
+use crate::parser::shortcuts::repeats::is_shaped_keyword;
 use crate::{Era, Parser};
 
 const MOST_HOLES: usize = 16;
@@ -24,10 +23,9 @@ const KEYWORD_LEN: usize = 6;
 const MARK: u8 = 0xFF;
 
 #[derive(Default)]
-pub(in crate::parser) struct Patterns {
+pub(in crate::parser::shortcuts) struct Patterns {
     cache: Cache<Template, Slot>,
-    lists: Lists,
-    /// The current line's key, with a likeness in place of each hole.
+    /// The current line's key, with a kind in place of each hole.
     key: KeyBuilder,
     holes: Vec<Hole>,
     /// The key of the op that is being read, while that may become a pattern.
@@ -40,15 +38,14 @@ pub(in crate::parser) struct Patterns {
 
 #[derive(Clone, Copy)]
 struct Hole {
-    /// Where it starts in the source, and in the line's key.
+    /// Where it starts in the source.
     start: usize,
-    place: u32,
     ty: TypeId,
 }
 
 /// A value of a pattern. With a hole, it has that one's type.
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
+struct Slot {
     mention: Mention,
     hole: Option<u8>,
 }
@@ -77,20 +74,6 @@ impl Patterns {
         }
     }
 
-    /// Notes that the op's parser has done no more with the list from `start` on than to store it in `property`.
-    #[inline]
-    pub fn note_list(&mut self, property: NameId, start: usize) {
-        if self.holes.first().is_some_and(|hole| start < hole.start) {
-            self.lists.note_stored(property);
-        }
-    }
-
-    /// Whether the op that was just read is a pattern for lines with other properties too.
-    #[inline]
-    pub(super) fn stands_for_other_lists(&self) -> bool {
-        self.candidate.is_some() && self.unread == 0 && self.lists.are_all_stored()
-    }
-
     /// Keeps the template of the current line as a pattern, if it is one.
     #[inline]
     pub(super) fn remember(&mut self, template: Template, mentions: &[Mention]) {
@@ -105,7 +88,6 @@ impl Patterns {
         let slots: Vec<_> =
             mentions.iter().map(|&mention| Slot { mention, hole: hole_of(mention.ty) }).collect();
         self.cache.insert(key, template, &slots);
-        self.lists.remember(template, &slots);
     }
 }
 
@@ -113,9 +95,9 @@ impl<'c> Parser<'c> {
     /// Runs `read`, which only hands the types that it reads on to operands and results.
     #[inline]
     pub(crate) fn passing_types_on<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.templates.patterns.passing_depth.replace(self.depth);
+        let outer = self.shortcuts.templates.patterns.passing_depth.replace(self.depth);
         let result = read(self);
-        self.templates.patterns.passing_depth = outer;
+        self.shortcuts.templates.patterns.passing_depth = outer;
         result
     }
 
@@ -123,66 +105,38 @@ impl<'c> Parser<'c> {
     /// [`OpHooks::ignores_sizes`](crate::engine::OpHooks::ignores_sizes).
     #[inline]
     pub fn depends_on_sizes(&mut self) {
-        self.templates.patterns.abandon();
-    }
-
-    /// Says that this op depends on the numbers in its lists.
-    #[inline]
-    pub(crate) fn depends_on_lists(&mut self) {
-        self.templates.patterns.lists.abandon();
-    }
-
-    /// Says that the list from `start` on was only stored, in `property`.
-    #[inline]
-    pub(crate) fn note_stored_list(&mut self, property: NameId, start: usize) {
-        if self.cursor.text().as_bytes().get(start) == Some(&b'[') {
-            self.templates.patterns.note_list(property, start);
-        }
+        self.shortcuts.templates.patterns.abandon();
     }
 
     /// Gives the current line, which has no template, one from a pattern. Its mentions are left in
     /// [`Templates::mentions`]. The cursor stays.
     #[inline(never)]
     pub(super) fn specialize(&mut self, line: Line) -> Option<Template> {
-        if let Some(template) = self.constant_template(line) {
-            return Some(template);
-        }
         let after = self.checkpoint();
         let has_holes = self.find_holes(line);
         self.rewind(after);
         has_holes?;
 
-        let Templates { line, ops, patterns, mentions, .. } = &mut self.templates;
+        let Templates { line, ops, patterns, mentions, .. } = &mut self.shortcuts.templates;
         let (key, holes) = (patterns.key.key()? + line.surroundings, &patterns.holes);
-        let spelling = self.spellings.next()?;
-        let (pattern, slots) = match patterns.cache.find(key) {
-            Some((&pattern, slots)) => (pattern, slots),
-            None => {
-                let first_hole = holes[0].place as usize;
-                let found =
-                    patterns.lists.pattern(&patterns.key, first_hole, line.surroundings, self.context);
-                let Some((pattern, slots)) = found else {
-                    (patterns.candidate, patterns.unread) = (Some(key), (1 << holes.len()) - 1);
-                    return None;
-                };
-                let pattern = Template { spelling, ..pattern };
-                patterns.cache.insert(key, pattern, slots);
-                (pattern, slots)
-            }
+        let Some((&pattern, slots)) = patterns.cache.find(key) else {
+            (patterns.candidate, patterns.unread) = (Some(key), (1 << holes.len()) - 1);
+            return None;
         };
+        let template_id = self.shortcuts.template_ids.next()?;
         mentions.clear();
         for &Slot { mention, hole } in slots {
             mentions
                 .push(Mention { ty: hole.map_or(mention.ty, |hole| holes[usize::from(hole)].ty), ..mention });
         }
-        let template = Template { spelling, ..pattern };
+        let template = Template { template_id, ..pattern };
         ops[line.class()].insert(line.key, template, mentions);
         Some(template)
     }
 
     /// Reads the holes of the current line, and builds the key of its pattern.
     fn find_holes(&mut self, line: Line) -> Option<()> {
-        let Templates { line: written, patterns, .. } = &mut self.templates;
+        let Templates { line: written, patterns, .. } = &mut self.shortcuts.templates;
         if self.config.era != Era::Current || !written.labels.is_empty() {
             return None;
         }
@@ -207,17 +161,17 @@ impl<'c> Parser<'c> {
                 at = bracket + 1;
                 continue;
             }
-            let (ty, likeness, end) = self.shaped_type_at(start).filter(|&(.., end)| end <= line.end)?;
-            let Templates { line: written, patterns, .. } = &mut self.templates;
+            let (ty, kind, end) = self.shaped_type_at(start).filter(|&(.., end)| end <= line.end)?;
+            let Templates { line: written, patterns, .. } = &mut self.shortcuts.templates;
             let in_key = written.place_of(start..end, line.end, source)?;
             let first_equal = patterns.holes.iter().take_while(|hole| hole.ty != ty).count();
-            let [a, b, c, d] = likeness.to_bytes();
+            let [a, b, c, d] = kind.to_bytes();
             patterns.key.copy(written.with_margin(), copied..in_key.start)?;
             patterns.key.push([MARK, first_equal as u8, a, b, c, d])?;
-            patterns.holes.push(Hole { start, place: in_key.start as u32, ty });
+            patterns.holes.push(Hole { start, ty });
             (at, read, copied) = (end, end, in_key.end);
         }
-        let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.templates;
+        let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.shortcuts.templates;
         if !(1..=MOST_HOLES).contains(&holes.len()) {
             return None;
         }

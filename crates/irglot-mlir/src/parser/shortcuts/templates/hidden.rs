@@ -5,7 +5,7 @@ use irglot_ir::{Attr, AttrId, Block, Module, NameId, NewArgument, NewOp, Op, Reg
 use irglot_syntax::Span;
 use smallvec::SmallVec;
 
-use crate::program::{Extras, Spelling, SpellingShare};
+use crate::program::{Extras, TemplateId, TemplateIds};
 
 /// An op whose body is longer has no template.
 const MOST_OPS: usize = 64;
@@ -13,8 +13,8 @@ const MOST_OPS: usize = 64;
 /// Few bodies serve many templates, so each is kept once, and they are never forgotten.
 #[derive(Default)]
 pub(super) struct Bodies {
-    /// Each with a spelling for each of its ops.
-    all: Vec<(Body, Vec<Spelling>)>,
+    /// Each with a template for each of its ops.
+    all: Vec<(Body, Vec<TemplateId>)>,
     ids: HashMap<Body, BodyId>,
 }
 
@@ -69,30 +69,30 @@ impl Body {
 }
 
 impl Bodies {
-    pub fn id_of(&mut self, body: Body, spellings: &mut SpellingShare) -> Option<BodyId> {
+    pub fn id_of(&mut self, body: Body, template_ids: &mut TemplateIds) -> Option<BodyId> {
         if let Some(&id) = self.ids.get(&body) {
             return Some(id);
         }
         let id = BodyId(self.all.len().try_into().ok()?);
-        let spellings = body.ops.iter().map(|_| spellings.next()).collect::<Option<_>>()?;
-        self.all.push((body.clone(), spellings));
+        let template_ids = body.ops.iter().map(|_| template_ids.next()).collect::<Option<_>>()?;
+        self.all.push((body.clone(), template_ids));
         self.ids.insert(body, id);
         Some(id)
     }
 
     /// Adds a region with this body, whose ops stand at `span`.
     pub fn build(&self, id: BodyId, span: Span, module: &mut Module, extras: &mut Extras) -> RegionId {
-        let (Body { arguments, ops }, spellings) = &self.all[usize::from(id.0)];
+        let (Body { arguments, ops }, template_ids) = &self.all[usize::from(id.0)];
         let (region, first) = (module.add_region(), module.value_count());
         let (block, unwritten) = (module.add_block(region), Span::default());
         module.set_arguments(block, arguments.iter().map(|&ty| NewArgument::new(ty, unwritten)));
-        for (op, &spelling) in ops.iter().zip(spellings) {
+        for (op, &template_id) in ops.iter().zip(template_ids) {
             let new =
                 NewOp::new(op.name).properties(op.properties).attributes(op.attributes).spans(span, span);
             let operands =
                 op.operands.iter().map(|&at| (ValueId::from_index(first + at as usize), unwritten));
             let added = module.add_op_with(block, new, operands, op.result.iter().map(|&ty| (ty, unwritten)));
-            extras.set_spelling(added, spelling);
+            extras.set_template(added, template_id);
         }
         region
     }

@@ -10,11 +10,11 @@ use std::sync::{Arc, Mutex};
 use irglot_ir::{AttrId, BlockId, Module, OpId, TypeId, Value, ValueId};
 use irglot_syntax::{Span, limits};
 
-use super::aliases::AliasUse;
-use super::recovery::Recovery;
-use super::scopes::Scopes;
-use super::{Operand, Parser};
-use crate::program::Spelling;
+use crate::parser::aliases::AliasUse;
+use crate::parser::recovery::Recovery;
+use crate::parser::scopes::Scopes;
+use crate::parser::{Operand, Parser};
+use crate::program::TemplateId;
 
 /// A fragment has the deeper half of the nesting that is allowed.
 const DEPTH_OF_FRAGMENTS: usize = limits::NESTING / 2;
@@ -24,7 +24,7 @@ static ASSUMED_DIALECT: &str = "func";
 
 /// What a parser that reads a fragment knows beyond another.
 #[derive(Default)]
-pub(super) struct Reading {
+pub(in crate::parser::shortcuts) struct Reading {
     pub is_fragment: bool,
     /// The use that each placeholder was made for.
     imports: Vec<(Operand, ValueId)>,
@@ -38,7 +38,7 @@ pub(super) struct Fragment {
     /// The end of its last token.
     end: usize,
     reading: Reading,
-    spellings: Vec<Option<Spelling>>,
+    template_ids: Vec<Option<TemplateId>>,
     aliased_locations: Vec<(OpId, AliasUse)>,
     stand_ins: Vec<(AttrId, Span)>,
     has_hidden_alias_use: bool,
@@ -86,9 +86,14 @@ impl Reading {
 }
 
 impl<'c> Parser<'c> {
+    /// On a thread that reads ahead, a placeholder for a name that the main parser may know.
+    pub(in crate::parser) fn value_from_other_thread(&mut self, operand: Operand, ty: TypeId) -> Option<ValueId> {
+        self.shortcuts.threads.reading.import(&mut self.module, &mut self.scopes, operand, ty)
+    }
+
     /// Reads the ops that start in `range`, unless their block ends before.
     pub(super) fn fragment(&mut self, Range { start, end }: Range<usize>) -> Option<Fragment> {
-        self.reading = Reading { is_fragment: true, ..Reading::default() };
+        self.shortcuts.threads.reading = Reading { is_fragment: true, ..Reading::default() };
         self.scopes.forget_names();
         let body = self.module.body().id();
         (self.depth, self.default_dialect) = (DEPTH_OF_FRAGMENTS, ASSUMED_DIALECT);
@@ -104,14 +109,14 @@ impl<'c> Parser<'c> {
         self.leave_region();
 
         let new = || Module::new(Arc::clone(self.module.context()), Arc::clone(self.source));
-        let fresh = self.spent_modules.take().unwrap_or_else(new);
+        let fresh = self.shortcuts.threads.spent_modules.take().unwrap_or_else(new);
         let module = std::mem::replace(&mut self.module, fresh);
-        let spellings = self.extras.spellings.drain(..).collect();
+        let template_ids = self.extras.template_ids.drain(..).collect();
         let mut extras = std::mem::take(&mut self.extras);
-        self.extras.spellings = std::mem::take(&mut extras.spellings);
+        self.extras.template_ids = std::mem::take(&mut extras.template_ids);
         let has_errors = std::mem::take(&mut self.diagnostics).has_errors() || self.recovery.has_given_up;
         let is_doubtful =
-            self.has_met_identities() || self.reading.is_doubtful || extras.first_opaque.is_some();
+            self.has_met_identities() || self.shortcuts.threads.reading.is_doubtful || extras.first_opaque.is_some();
         let is_sure = !has_errors && !is_doubtful;
         self.recovery = Recovery::default();
         self.excused_names.clear();
@@ -120,8 +125,8 @@ impl<'c> Parser<'c> {
             module,
             start,
             end: self.previous_end,
-            reading: std::mem::take(&mut self.reading),
-            spellings,
+            reading: std::mem::take(&mut self.shortcuts.threads.reading),
+            template_ids,
             aliased_locations: std::mem::take(&mut self.aliases.of_ops),
             stand_ins: std::mem::take(&mut self.aliases.stand_ins),
             has_hidden_alias_use: extras.has_hidden_alias_use,
@@ -131,8 +136,8 @@ impl<'c> Parser<'c> {
 
     /// Notes that an op took its prefix from the default dialect. A fragment then holds only under
     /// the one that it was read with.
-    pub(super) fn lean_on_dialect(&mut self) {
-        self.reading.leans_on_dialect |= std::ptr::eq(self.default_dialect, ASSUMED_DIALECT);
+    pub(in crate::parser::shortcuts) fn lean_on_dialect(&mut self) {
+        self.shortcuts.threads.reading.leans_on_dialect |= std::ptr::eq(self.default_dialect, ASSUMED_DIALECT);
     }
 
     pub(super) fn splice(&mut self, block: BlockId, fragment: Fragment) -> Option<()> {
@@ -154,8 +159,8 @@ impl<'c> Parser<'c> {
             return None;
         }
 
-        self.extras.spellings.resize(self.module.op_count(), None);
-        self.extras.spellings.extend(fragment.spellings);
+        self.extras.template_ids.resize(self.module.op_count(), None);
+        self.extras.template_ids.extend(fragment.template_ids);
         self.extras.has_hidden_alias_use |= fragment.has_hidden_alias_use;
         let spliced = self.module.splice(block, part, &imports);
         self.aliases
@@ -168,7 +173,7 @@ impl<'c> Parser<'c> {
             }
         }
         self.resume_at(fragment.end);
-        self.spent_modules.give_back(fragment.module);
+        self.shortcuts.threads.spent_modules.give_back(fragment.module);
         Some(())
     }
 }

@@ -1,33 +1,34 @@
-//! Reads an op by looking up its spelling.
+//! Reads an op by looking up its text.
 //!
 //! Most lines of a dump repeat an earlier one but for the names of values and blocks. So the outcome
 //! of parsing an op is kept under its text without those names, and a later op with the same text
 //! needs only its operands looked up and their types compared. An op with a region has two such
 //! lines: the one that opens the region says how to read it, and the one that closes it has the
-//! template. A line that is new only in the sizes of its types gets its template from a [pattern](patterns),
-//! and a new [constant](constants) from another. Whatever does not fit at once, be it an error
+//! template. A line that is new only in the sizes of its types gets its template from a [pattern](patterns).
+//! Whatever does not fit at once, be it an error
 //! or a forward use, is left to the full parser.
 
-mod constants;
 mod hidden;
 mod key;
-mod lists;
 mod patterns;
+mod regions;
 mod remember;
+mod shape_kind;
 
 use irglot_ir::{Attr, AttrId, BlockId, NameId, NewOp, OpId, RegionId, TypeId, ValueId};
 use irglot_syntax::Span;
 use smallvec::SmallVec;
 
-use self::constants::Constants;
 use self::hidden::{Bodies, BodyId};
 use self::key::LineKey;
 use self::patterns::Patterns;
+use self::regions::{ImplicitTerminator, ReadAhead};
 pub(super) use self::remember::Trace;
+pub(super) use self::shape_kind::ShapeKind;
 use super::cache::Cache;
-use super::regions::{Ending, ReadAhead, Sight};
-use super::{Argument, Operand, Parser};
-use crate::program::Spelling;
+use crate::parser::regions::{Ending, Sight};
+use crate::parser::{Argument, Operand, Parser};
+use crate::program::TemplateId;
 
 /// Comparing each name with each other is slower than parsing for more than this many.
 const MOST_COMPARED_NAMES: usize = 16;
@@ -41,8 +42,9 @@ pub(super) struct Templates<'c> {
     /// of their own, as they may be so many that they would crowd out all others.
     ops: [Cache<Template, Mention>; 2],
     pub patterns: Patterns,
-    constants: Constants,
     bodies: Bodies,
+    implicit_terminators: Vec<ImplicitTerminator>,
+    read_ahead: Option<ReadAhead>,
     /// Properties with a greater id have not been met.
     newest_properties: Option<AttrId>,
     /// The values in the opening lines of the regions that are being read.
@@ -66,14 +68,14 @@ struct Mention {
 /// How to read the region that a line opens.
 #[derive(Clone, Copy)]
 struct Opening<'c> {
-    spelling: Spelling,
+    template_id: TemplateId,
     sight: Sight,
     default_dialect: &'c str,
 }
 
 #[derive(Clone, Copy)]
 struct Template {
-    spelling: Spelling,
+    template_id: TemplateId,
     name: NameId,
     /// How far the op's name is from the last result's name, or from the op's start.
     name_gap: u8,
@@ -95,7 +97,7 @@ struct Template {
 
 /// A line that has a key.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(in crate::parser) struct Line {
     /// The end of its text, before any trailing location.
     end: usize,
     opens_region: bool,
@@ -118,31 +120,31 @@ impl<'c> Parser<'c> {
     /// An op's parser may look at the token after the line, so that token is part of the key.
     #[inline(never)]
     fn read_line(&mut self, start: usize, setting: (usize, u32)) -> Option<Line> {
-        self.templates.patterns.abandon();
-        let end = self.templates.line.read(self.cursor.text().as_bytes(), start)?;
-        let opens_region = self.templates.line.last == b'{';
+        self.shortcuts.templates.patterns.abandon();
+        let end = self.shortcuts.templates.line.read(self.cursor.text().as_bytes(), start)?;
+        let opens_region = self.shortcuts.templates.line.last == b'{';
         self.resume_after_line(end);
-        self.templates.line.finish(setting, self.cursor.rest())?;
+        self.shortcuts.templates.line.finish(setting, self.cursor.rest())?;
         Some(Line { end, opens_region })
     }
 
     /// Builds the key of an op's first line.
     #[inline]
     fn read_first_line(&mut self, start: usize) -> Option<Line> {
-        self.templates.line.values.clear();
-        self.templates.line.labels.clear();
+        self.shortcuts.templates.line.values.clear();
+        self.shortcuts.templates.line.labels.clear();
         // The default dialect's text outlives the parser, so its place stands for it.
         self.read_line(start, (self.default_dialect.as_ptr().addr(), self.default_dialect.len() as u32))
     }
 
     /// Builds the key of the line from the `}` at `brace` on. The key has the opening line's values.
     #[inline]
-    fn read_closing_line(&mut self, brace: usize, opening: Spelling) -> Option<Line> {
-        self.templates.line.labels.clear();
+    fn read_closing_line(&mut self, brace: usize, opening: TemplateId) -> Option<Line> {
+        self.shortcuts.templates.line.labels.clear();
         self.read_line(brace, (0, opening.index() as u32)).filter(|line| !line.opens_region)
     }
 
-    /// Adds the op at the cursor if its spelling is known. Otherwise the cursor stays, and the error
+    /// Adds the op at the cursor if it has a template. Otherwise the cursor stays, and the error
     /// is the op's first line, if that can have a template.
     #[inline]
     pub(super) fn op_from_template(&mut self, block: BlockId) -> Result<(), Option<Line>> {
@@ -162,8 +164,8 @@ impl<'c> Parser<'c> {
     /// If the op turns out to have no template, its region is kept for the full parser.
     #[inline(never)]
     fn op_with_region(&mut self, block: BlockId, start: usize, line: Line) -> Option<()> {
-        let Templates { line: key, openings, outer_values, .. } = &mut self.templates;
-        let (&Opening { spelling, sight, default_dialect }, arguments) = openings.find(key.key)?;
+        let Templates { line: key, openings, outer_values, .. } = &mut self.shortcuts.templates;
+        let (&Opening { template_id, sight, default_dialect }, arguments) = openings.find(key.key)?;
         let mut written: SmallVec<[Argument<'c>; 2]> = SmallVec::new();
         for &Mention { position, ty } in arguments {
             written.push(Argument::new(key.values[position as usize].name, self.context.ty(ty)));
@@ -175,19 +177,19 @@ impl<'c> Parser<'c> {
             (line.end - 1, std::mem::replace(&mut self.default_dialect, default_dialect));
         let region = self.nested(|parser| parser.opened_region(brace, &written, sight));
         self.default_dialect = outer_dialect;
-        let Templates { line: key, outer_values, .. } = &mut self.templates;
+        let Templates { line: key, outer_values, .. } = &mut self.shortcuts.templates;
         key.values.clear();
         outer_values[first_value..].iter().for_each(|&value| key.values.push(value));
         outer_values.truncate(first_value);
 
         let after = self.checkpoint();
         if let Ok(&region) = region.as_ref()
-            && let Some(closing) = self.read_closing_line(self.previous_end - 1, spelling)
+            && let Some(closing) = self.read_closing_line(self.previous_end - 1, template_id)
             && self.instantiate(block, start, closing, Some(region)).is_some()
         {
             return Some(());
         }
-        self.read_ahead = Some(ReadAhead { brace, region, after });
+        self.shortcuts.templates.read_ahead = Some(ReadAhead { brace, region, after });
         None
     }
 
@@ -202,7 +204,7 @@ impl<'c> Parser<'c> {
     ) -> Option<()> {
         let template = self.fill_in_template(line, region.is_some())?;
         let (alias, location) = self.op_location().ok()?;
-        let names = self.templates.line.values.get(..template.result_names.into())?;
+        let names = self.shortcuts.templates.line.values.get(..template.result_names.into())?;
         let name_start = names.last().map_or(start, |last| last.name.end()) + usize::from(template.name_gap);
         let name_span = Span::new(name_start, name_start + usize::from(template.name_len));
         let new = NewOp::new(template.name)
@@ -211,23 +213,23 @@ impl<'c> Parser<'c> {
             .location(location.map(Attr::id))
             .spans(Span::new(start, self.previous_end), name_span);
         let has_structure =
-            region.is_some() || template.body.is_some() || !self.templates.line.labels.is_empty();
+            region.is_some() || template.body.is_some() || !self.shortcuts.templates.line.labels.is_empty();
         if has_structure {
             self.make_structure(region, template.body, (template.ending, template.empty_regions), name_span)?;
         }
 
         let (Templates { operands, results, regions, successors, .. }, first_result) =
-            (&self.templates, self.module.value_count());
+            (&self.shortcuts.templates, self.module.value_count());
         let new = if has_structure { new.regions(regions).successors(successors) } else { new };
         let op = self.module.add_op_with(block, new, operands.iter().copied(), results.iter().copied());
         if template.leans_on_dialect {
             self.lean_on_dialect();
         }
-        self.set_spelling(op, template.spelling, region);
+        self.set_template(op, template.template_id, region);
         if let Some(alias) = alias {
             self.aliases.of_ops.push((op, alias));
         }
-        match self.templates.results[..] {
+        match self.shortcuts.templates.results[..] {
             [(_, name)] if !name.is_empty() => self.define(name, ValueId::from_index(first_result), 1),
             ref results => self.define_results(first_result, results.len()),
         }
@@ -238,13 +240,13 @@ impl<'c> Parser<'c> {
     #[inline(always)]
     fn fill_in_template(&mut self, line: Line, has_region: bool) -> Option<Template> {
         let (template, mentions) =
-            match self.templates.ops[self.templates.line.class()].find(self.templates.line.key) {
+            match self.shortcuts.templates.ops[self.shortcuts.templates.line.class()].find(self.shortcuts.templates.line.key) {
                 Some((&template, mentions)) => (template, mentions),
                 None if has_region => return None,
-                None => (self.specialize(line)?, &self.templates.mentions[..]),
+                None => (self.specialize(line)?, &self.shortcuts.templates.mentions[..]),
             };
         let (line, operands, results) =
-            (&self.templates.line, &mut self.templates.operands, &mut self.templates.results);
+            (&self.shortcuts.templates.line, &mut self.shortcuts.templates.operands, &mut self.shortcuts.templates.results);
         if template.needs_distinct_names
             && !are_distinct(&line.values[template.result_names.into()..], self.cursor.text())
         {
@@ -256,7 +258,7 @@ impl<'c> Parser<'c> {
             let operand = *line.values.get(position as usize)?;
             let value = match self.scopes.value_of(operand) {
                 Some(value) => Some(value).filter(|&value| self.module.value(value).type_id() == ty)?,
-                None => self.reading.import(&mut self.module, &mut self.scopes, operand, ty)?,
+                None => self.shortcuts.threads.reading.import(&mut self.module, &mut self.scopes, operand, ty)?,
             };
             operands.push((value, operand.name));
         }
@@ -275,30 +277,30 @@ impl<'c> Parser<'c> {
         (ending, empty_regions): (Ending, u8),
         name: Span,
     ) -> Option<()> {
-        self.templates.regions.clear();
-        self.templates.successors.clear();
+        self.shortcuts.templates.regions.clear();
+        self.shortcuts.templates.successors.clear();
         if let Some(region) = region {
             self.end_region(region, ending, name).ok()?;
-            self.templates.regions.push(region);
-            (0..empty_regions).for_each(|_| self.templates.regions.push(self.module.add_region()));
+            self.shortcuts.templates.regions.push(region);
+            (0..empty_regions).for_each(|_| self.shortcuts.templates.regions.push(self.module.add_region()));
         }
         if let Some(body) = body {
-            let region = self.templates.bodies.build(body, name, &mut self.module, &mut self.extras);
-            self.templates.regions.push(region);
+            let region = self.shortcuts.templates.bodies.build(body, name, &mut self.module, &mut self.extras);
+            self.shortcuts.templates.regions.push(region);
         }
-        for position in 0..self.templates.line.labels.len() {
-            let block = self.block_named(self.templates.line.labels[position]);
-            self.templates.successors.push(block);
+        for position in 0..self.shortcuts.templates.line.labels.len() {
+            let block = self.block_named(self.shortcuts.templates.line.labels[position]);
+            self.shortcuts.templates.successors.push(block);
         }
         Some(())
     }
 
-    /// A signature includes the arguments of regions, which the spelling does not if a label has them.
+    /// A signature includes the arguments of regions, which the template does not if a label has them.
     #[inline]
-    fn set_spelling(&mut self, op: OpId, spelling: Spelling, region: Option<RegionId>) {
+    fn set_template(&mut self, op: OpId, template_id: TemplateId, region: Option<RegionId>) {
         let entry = |region| self.module.region(region).entry();
         if region.is_none_or(|region| entry(region).is_some_and(|entry| entry.label().is_empty())) {
-            self.extras.set_spelling(op, spelling);
+            self.extras.set_template(op, template_id);
         }
     }
 }

@@ -4,25 +4,20 @@ use std::num::NonZeroU32;
 
 use irglot_ir::{Type, TypeKind};
 
-/// A type's kind, rank and element, and whether it is ordinary.
+/// A type's keyword, rank and element, and whether it has no more than these and its sizes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Likeness(NonZeroU32);
+pub(in crate::parser::shortcuts) struct ShapeKind(NonZeroU32);
 
-const ORDINARY: u32 = 1 << 2;
 const RANK_BITS: u32 = 5;
 const ELEMENT_BITS: u32 = 24;
 
-impl Likeness {
+impl ShapeKind {
     /// Only a ranked tensor, memref or vector of known scalars has one.
     pub fn of(ty: Type<'_>) -> Option<Self> {
-        let (kind, shape, element, is_bare) = match ty.kind() {
-            TypeKind::Tensor { shape: Some(shape), element, encoding } => {
-                (1, shape, element, encoding.is_none())
-            }
-            TypeKind::MemRef { shape: Some(shape), element, layout, memory_space } => {
-                (2, shape, element, layout.or(*memory_space).is_none())
-            }
-            TypeKind::Vector { shape, element, scalable } => (3, shape, element, !scalable.contains(&true)),
+        let (kind, shape, element) = match ty.kind() {
+            TypeKind::Tensor { shape: Some(shape), element, .. } => (1, shape, element),
+            TypeKind::MemRef { shape: Some(shape), element, .. } => (2, shape, element),
+            TypeKind::Vector { shape, element, .. } => (3, shape, element),
             _ => return None,
         };
         let fits = shape.len() >> RANK_BITS == 0 && element.index() >> ELEMENT_BITS == 0;
@@ -30,9 +25,9 @@ impl Likeness {
         if !fits || ty.context().ty(*element).is_shaped() || ty.has_unknown_part() {
             return None;
         }
-        let ordinary = if is_bare && shape.iter().all(|&size| size > 0) { ORDINARY } else { 0 };
+        let is_bare = ty.layout().or(ty.memory_space()).or(ty.encoding()).is_none() && !ty.is_scalable();
         let parts = (element.index() as u32) << RANK_BITS | shape.len() as u32;
-        NonZeroU32::new(parts << 3 | ordinary | kind).map(Self)
+        NonZeroU32::new(parts << 3 | u32::from(is_bare) << 2 | kind).map(Self)
     }
 
     #[inline]

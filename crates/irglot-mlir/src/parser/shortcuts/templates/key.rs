@@ -5,8 +5,8 @@ use std::ops::Range;
 use irglot_syntax::{Span, marks, prefetch_ahead};
 
 use crate::Operand;
-use crate::lexical::{starts_bare_id, suffix_id_len, wide_marks, word_len};
-use crate::parser::cache::{Key, MASKS};
+use crate::lexical::{MASKS, starts_bare_id, suffix_id_len, wide_marks, word_len};
+use crate::parser::shortcuts::cache::Key;
 
 /// A longer line holds a large constant or a long list, and is unlikely to come again.
 const LONGEST: usize = 2048;
@@ -16,6 +16,8 @@ type Buffer = [u8; LONGEST + 64];
 
 pub(super) struct LineKey {
     buffer: Box<Buffer>,
+    /// A copy of the end of the text, with room after it.
+    tail: Box<Buffer>,
     len: usize,
     /// Where the text starts.
     pub start: usize,
@@ -34,6 +36,7 @@ impl Default for LineKey {
     fn default() -> Self {
         Self {
             buffer: Box::new([0; _]),
+            tail: Box::new([0; _]),
             len: 0,
             start: 0,
             last: 0,
@@ -43,6 +46,14 @@ impl Default for LineKey {
             labels: Vec::new(),
         }
     }
+}
+
+#[cold]
+fn padded<'b>(text: &[u8], buffer: &'b mut Buffer) -> &'b Buffer {
+    let (copy, padding) = buffer.split_at_mut(text.len());
+    copy.copy_from_slice(text);
+    padding.fill(0);
+    buffer
 }
 
 #[inline(always)]
@@ -83,10 +94,11 @@ impl LineKey {
     }
 
     /// Starts anew with the line from `start` on, and gives where that ends, before any trailing
-    /// location. Its names are added to those in `values` and `labels`. The last lines of a text have no key.
+    /// location. Its names are added to those in `values` and `labels`.
     #[inline]
     pub fn read(&mut self, text: &[u8], start: usize) -> Option<usize> {
-        let (line, buffer): (&Buffer, &mut Buffer) = (text.get(start..)?.first_chunk()?, &mut self.buffer);
+        let (rest, buffer) = (text.get(start..)?, &mut *self.buffer);
+        let line: &Buffer = rest.first_chunk().unwrap_or_else(|| padded(rest, &mut self.tail));
         prefetch_ahead(text, start);
         let (mut at, mut len) = (0, 0);
         loop {
@@ -159,14 +171,6 @@ impl Default for KeyBuilder {
 impl KeyBuilder {
     pub fn clear(&mut self) {
         self.len = 0;
-    }
-
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    pub fn with_margin(&self) -> &[u8] {
-        &self.buffer[..]
     }
 
     #[inline(always)]

@@ -8,14 +8,14 @@ use std::thread::Scope;
 
 use irglot_ir::Module;
 
-use super::Parser;
-use super::aliases::Aliases;
+use crate::Parser;
+use crate::parser::aliases::Aliases;
 use crate::program::Extras;
 
-/// A shorter trailer is read before another thread would have started.
+/// Fewer bytes of them are read before another thread would have started.
 const SHORTEST: usize = 64 << 10;
 
-pub(super) struct Trailer<'c> {
+pub(super) struct TrailingAliases<'c> {
     start: usize,
     /// The end of its last token.
     end: usize,
@@ -24,7 +24,7 @@ pub(super) struct Trailer<'c> {
 }
 
 /// Where the lines at the end of `text` start that look like alias definitions, if they are many.
-fn trailer_start(text: &[u8]) -> Option<usize> {
+fn trailing_aliases_start(text: &[u8]) -> Option<usize> {
     let text = text.trim_ascii_end();
     let line_starts = memchr::memrchr_iter(b'\n', text).map(|line_feed| line_feed + 1);
     let start = line_starts.take_while(|&start| matches!(text[start], b'#' | b'!')).last()?;
@@ -32,11 +32,11 @@ fn trailer_start(text: &[u8]) -> Option<usize> {
 }
 
 impl<'c> Parser<'c> {
-    /// Starts a thread that reads the trailer, if the text seems to have one.
-    pub(super) fn read_trailer_ahead<'scope>(
+    /// Starts a thread that reads the trailing aliases, if the text seems to have them.
+    pub(super) fn read_trailing_aliases_ahead<'scope>(
         &self,
         scope: &'scope Scope<'scope, '_>,
-    ) -> Option<Receiver<Trailer<'c>>>
+    ) -> Option<Receiver<TrailingAliases<'c>>>
     where
         'c: 'scope,
     {
@@ -49,19 +49,19 @@ impl<'c> Parser<'c> {
         let read = move || {
             let mut parser = Parser::with_module(source, context, config, unused);
             parser.aliases = aliases;
-            sender.send(parser.trailer()?).ok()
+            sender.send(parser.trailing_aliases()?).ok()
         };
         std::thread::Builder::new().spawn_scoped(scope, read).ok().map(|_| receiver)
     }
 
-    fn trailer(mut self) -> Option<Trailer<'c>> {
-        let start = trailer_start(self.cursor.text().as_bytes())?;
+    fn trailing_aliases(mut self) -> Option<TrailingAliases<'c>> {
+        let start = trailing_aliases_start(self.cursor.text().as_bytes())?;
         self.resume_at(start);
         while matches!(self.peek(), b'#' | b'!') {
             self.alias_definition().ok()?;
         }
         let is_sure = !self.diagnostics.has_errors() && !self.has_met_identities();
-        is_sure.then_some(Trailer {
+        is_sure.then_some(TrailingAliases {
             start,
             end: self.previous_end,
             aliases: self.aliases,
@@ -69,13 +69,13 @@ impl<'c> Parser<'c> {
         })
     }
 
-    /// At the first definition below an op: takes over the trailer if it starts here.
-    pub(super) fn adopt_trailer(&mut self) -> Option<()> {
-        let trailer = self.trailer.take()?.recv().ok().filter(|trailer| trailer.start == self.offset())?;
-        self.aliases.take_definitions(trailer.aliases);
-        self.extras.aliases.extend(trailer.extras.aliases);
-        self.extras.has_hidden_alias_use |= trailer.extras.has_hidden_alias_use;
-        self.resume_at(trailer.end);
+    /// At the first definition below an op: takes over the trailing aliases if they start here.
+    pub(in crate::parser) fn adopt_trailing_aliases(&mut self) -> Option<()> {
+        let trailing_aliases = self.shortcuts.threads.trailing_aliases.take()?.recv().ok().filter(|trailing_aliases| trailing_aliases.start == self.offset())?;
+        self.aliases.take_definitions(trailing_aliases.aliases);
+        self.extras.aliases.extend(trailing_aliases.extras.aliases);
+        self.extras.has_hidden_alias_use |= trailing_aliases.extras.has_hidden_alias_use;
+        self.resume_at(trailing_aliases.end);
         Some(())
     }
 }

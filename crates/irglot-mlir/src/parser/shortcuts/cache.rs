@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use irglot_syntax::marks;
 
-use crate::lexical::wide_marks;
+use crate::lexical::{MASKS, wide_marks};
 
 /// A full cache starts anew. Text without repeats then costs little memory, and what is in use stays
 /// in the processor's own cache.
@@ -33,17 +33,6 @@ static KEYS: LazyLock<[[u64; 2]; MOST_CHUNKS + ADDED_CHUNKS]> = LazyLock::new(||
     let random = RandomState::new();
     std::array::from_fn(|chunk| [0, 1].map(|half| random.hash_one(2 * chunk + half)))
 });
-
-/// For each length, the bits of that many bytes.
-pub(super) static MASKS: [u128; 17] = {
-    let mut masks = [0; 17];
-    let mut len = 1;
-    while len <= 16 {
-        masks[len] = u128::MAX >> (128 - 8 * len);
-        len += 1;
-    }
-    masks
-};
 
 /// Stands for a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
