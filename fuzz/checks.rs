@@ -17,6 +17,8 @@ pub fn document(bytes: &[u8], language: Language) {
     Language::detect(&source);
     let options = Options::new().language(language);
     let document = Document::parse(source, &options);
+    let plain = Document::parse(document.source().clone(), &options.clone().shortcuts(false));
+    assert_eq!(outcome(&document), outcome(&plain), "a shortcut has changed the result");
     for diagnostic in document.diagnostics().iter().take(3) {
         diagnostic.render(document.source(), false);
     }
@@ -29,6 +31,12 @@ pub fn document(bytes: &[u8], language: Language) {
     document.graph(None, 2);
     document.export(sink()).expect("a sink takes everything");
     let _ = document.slice(document.source().text().lines().count() / 2, Some(1));
+}
+
+/// The diagnostics and the print.
+fn outcome(document: &Document) -> (Vec<String>, Option<String>) {
+    let diagnostics = document.diagnostics().iter().map(|found| found.render_short(document.source()));
+    (diagnostics.collect(), document.to_text(&PrintOptions::new()).ok())
 }
 
 fn file_with(bytes: &[u8]) -> PathBuf {

@@ -66,6 +66,7 @@ impl ReadArguments {
             .language(self.lang)
             .syntax_only(self.syntax_only)
             .strict(self.strict)
+            .shortcuts(std::env::var_os("IRGLOT_NO_SHORTCUTS").is_none())
             .dialects(dialects))
     }
 }

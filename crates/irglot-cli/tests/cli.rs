@@ -4,6 +4,7 @@
 //! style. Each runs in the file's folder, with `%s` as the file's name. `a | b` pipes one irglot
 //! command into another, and quotes keep an argument with spaces whole. What the commands write,
 //! and their statuses, must equal the `.out` file beside the test. `BLESS=1` rewrites that file.
+//! The same must come out with all shortcuts off.
 
 use std::fs;
 use std::io::Write;
@@ -45,11 +46,12 @@ fn words(command: &str) -> Vec<&str> {
     words
 }
 
-fn irglot(arguments: &[&str], folder: &Path, input: Vec<u8>) -> std::io::Result<Output> {
+fn irglot(arguments: &[&str], folder: &Path, input: Vec<u8>, shortcuts: bool) -> std::io::Result<Output> {
     let mut child = Command::new(env!("CARGO_BIN_EXE_irglot"))
         .args(arguments)
         .current_dir(folder)
         .env("NO_COLOR", "1")
+        .envs((!shortcuts).then_some(("IRGLOT_NO_SHORTCUTS", "1")))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -60,7 +62,7 @@ fn irglot(arguments: &[&str], folder: &Path, input: Vec<u8>) -> std::io::Result<
     child.wait_with_output()
 }
 
-fn run_test(path: &Path, commands: &[String]) -> Result<(), Failed> {
+fn transcript(path: &Path, commands: &[String], shortcuts: bool) -> Result<String, Failed> {
     let folder = path.parent().expect("a file has a folder");
     let name = path.file_name().expect("a file has a name").to_string_lossy();
     let mut transcript = String::new();
@@ -69,7 +71,7 @@ fn run_test(path: &Path, commands: &[String]) -> Result<(), Failed> {
         transcript += &format!("$ irglot {command}\n");
         let (mut piped, mut messages) = (Vec::new(), String::new());
         for arguments in words(&command).split(|word| *word == "|") {
-            let output = irglot(arguments, folder, piped)?;
+            let output = irglot(arguments, folder, piped, shortcuts)?;
             piped = output.stdout;
             messages += &String::from_utf8_lossy(&output.stderr);
             if !output.status.success() {
@@ -79,18 +81,24 @@ fn run_test(path: &Path, commands: &[String]) -> Result<(), Failed> {
         transcript += &String::from_utf8_lossy(&piped);
         transcript += &messages;
     }
+    Ok(transcript)
+}
 
-    let blessed = path.with_added_extension("out");
+fn run_test(path: &Path, commands: &[String]) -> Result<(), Failed> {
+    let (actual, blessed) = (transcript(path, commands, true)?, path.with_added_extension("out"));
     if std::env::var_os("BLESS").is_some() {
-        return Ok(fs::write(blessed, transcript)?);
+        fs::write(&blessed, &actual)?;
     }
-    let expected = fs::read_to_string(&blessed).unwrap_or_default();
+    compare(&fs::read_to_string(&blessed).unwrap_or_default(), &actual, "(BLESS=1 accepts it)")?;
+    compare(&actual, &transcript(path, commands, false)?, "without shortcuts")
+}
+
+fn compare(expected: &str, transcript: &str, circumstance: &str) -> Result<(), Failed> {
     if expected == transcript {
         return Ok(());
     }
     let same = expected.lines().zip(transcript.lines()).take_while(|(old, new)| old == new).count();
     let from_there = |text: &str| text.lines().skip(same).take(12).collect::<Vec<_>>().join("\n");
-    let (expected, actual) = (from_there(&expected), from_there(&transcript));
-    Err(format!("line {} differs (BLESS=1 accepts it)\nexpected:\n{expected}\nactual:\n{actual}", same + 1)
-        .into())
+    let (expected, actual) = (from_there(expected), from_there(transcript));
+    Err(format!("line {} differs {circumstance}\nexpected:\n{expected}\nactual:\n{actual}", same + 1).into())
 }

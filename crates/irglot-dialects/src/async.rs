@@ -66,7 +66,8 @@ fn parse_execute<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     Ok(())
 }
 
-fn print_execute<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_execute<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let body = op.region_of("bodyRegion");
     if op.has("dependencies") {
         printer.write(" [").values(op.values("dependencies")).write("]");

@@ -67,7 +67,8 @@ fn parse_scan<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     Ok(())
 }
 
-fn print_scan<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_scan<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     printer.write("(").values(op.values("inputs")).write(") inits (").values(op.values("inits"));
     op.print(printer.write(") dimension="), "dimension").write(" ");
     printer.attr_dict_with_keyword(op, &["dimension", "operandSegmentSizes", "resultSegmentSizes"]);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use irglot_ir::{Dictionary, Attr, Block, Op};
+use irglot_ir::{Attr, Block, Dictionary, Op};
 use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Lookup, Parser, Printer, RegionStyle, Result, Verifier};
 
@@ -58,7 +58,8 @@ fn parse_body<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Arguments
     Ok(())
 }
 
-fn print_body<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
+fn print_body<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+    let op = &printer.in_context(op);
     if op.body().and_then(Block::first_op).is_some() {
         printer.region(op.region_of("body"), RegionStyle::default());
     }
@@ -97,13 +98,17 @@ fn arities(properties: Dictionary<'_>) -> impl Iterator<Item = Attr<'_>> {
 
 fn print_named_values<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
     let mut arities = arities(op.properties());
-    printer.write("(").commas(names(op.properties(), "names").zip(op.operands()), |printer, (name, value)| {
-        printer.write(name).write(": ");
-        if let Some(arity) = arities.next().and_then(|it| op.env().case(it)).filter(|&it| it != "single") {
-            printer.write(arity).write(" ");
-        }
-        printer.value(value)
-    });
+    printer.write("(").commas(
+        names(op.properties(), "names").zip(op.operands()),
+        |printer, (name, value)| {
+            printer.write(name).write(": ");
+            if let Some(arity) = arities.next().and_then(|it| op.env().case(it)).filter(|&it| it != "single")
+            {
+                printer.write(arity).write(" ");
+            }
+            printer.value(value)
+        },
+    );
     printer.write(")");
 }
 

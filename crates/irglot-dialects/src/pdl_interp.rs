@@ -61,7 +61,8 @@ fn parse_foreach<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     Ok(())
 }
 
-fn print_foreach<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_foreach<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let body = op.region_of("region");
     if let Some(element) = body.arguments().next() {
         printer.write(" ").value(element).write(" : ").ty(element.ty());

@@ -253,7 +253,8 @@ fn parse_body<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Arguments
     Ok(())
 }
 
-fn print_body<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
+fn print_body<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+    let op = &printer.in_context(op);
     let body = op.region_of("body");
     printer.write("(").commas(body.arguments(), |printer, argument| printer.argument(argument, None));
     printer.write(") ").region(body, RegionStyle::default().without_arguments());

@@ -96,7 +96,8 @@ fn parse_reduce<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_reduce<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_reduce<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     printer.write("(").value(op.value("shape")).write(", ").values(op.values("initVals"));
     printer.write(") : ").ty(op.ty("shape")).optional_arrow_types(op.types("result"));
     printer.write(" ").region(op.region_of("region"), RegionStyle::default()).attr_dict(op, &[]);

@@ -28,9 +28,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
 
-    hooks
-        .ops(&["empty", "splat"])
-        .verify(|op| shaped::verify_dynamic_sizes(op, "dynamicSizes"));
+    hooks.ops(&["empty", "splat"]).verify(|op| shaped::verify_dynamic_sizes(op, "dynamicSizes"));
     hooks.op("generate").verify(|op| shaped::verify_dynamic_sizes(op, "dynamicExtents"));
     hooks.op("pad").verify(verify_pad);
     hooks.ops(&["generate", "pad"]).verify_regions(verify_element_body);

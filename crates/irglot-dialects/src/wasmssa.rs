@@ -71,13 +71,13 @@ fn parse_function<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
     function::parse_body(parser, op, &signature.arguments)
 }
 
-fn print_function<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_function<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     op.print(printer.write(if op.has("exported") { " exported " } else { " " }), "sym_name");
     if let Some((inputs, results)) = op.get("functionType").and_then(|ty| ty.as_type()?.as_function()) {
         function::print_signature(printer, op.op(), inputs, false, results);
     }
-    printer
-        .attr_dict_with_keyword(op, &["sym_name", "functionType", "arg_attrs", "res_attrs", "exported"]);
+    printer.attr_dict_with_keyword(op, &["sym_name", "functionType", "arg_attrs", "res_attrs", "exported"]);
     function::print_body(printer, op.op());
 }
 

@@ -139,10 +139,18 @@ fn program(seed: u64, bytes: usize, function_bytes: usize, fault_rarity: u32) ->
 
 /// The diagnostics with their places, or else the print.
 fn outcome(text: &str, threads: usize) -> Result<String, Vec<String>> {
+    outcome_with(&Config::new(irglot_dialects::registry()), text, threads)
+}
+
+fn without_shortcuts() -> Config {
+    Config::new(irglot_dialects::registry()).shortcuts(false)
+}
+
+fn outcome_with(config: &Config, text: &str, threads: usize) -> Result<String, Vec<String>> {
     let source = Arc::new(Source::new("generated.mlir", text));
     let read = || {
         let mut diagnostics = Diagnostics::new();
-        let program = Program::parse(&source, &Config::new(irglot_dialects::registry()), &mut diagnostics);
+        let program = Program::parse(&source, config, &mut diagnostics);
         program.verify(&mut diagnostics);
         if diagnostics.has_errors() {
             let found = diagnostics.into_sorted().into_iter();
@@ -165,20 +173,17 @@ fn templates_change_nothing() {
     for seed in 0..12 {
         let has_faults = seed % 2 == 1;
         let text = program(seed, 60 << 10, 4 << 10, if has_faults { 40 } else { u32::MAX });
-        // A line that ends in a comment never has a template.
-        let expected = outcome(&text.replace('\n', " //\n"), 1);
+        let expected = outcome_with(&without_shortcuts(), &text, 1);
         assert_eq!(expected.is_err(), has_faults, "{expected:?}");
         assert_eq!(outcome(&text, 1), expected, "seed {seed}");
     }
 }
 
-/// Only a line far from the end of a text can have a template, so tests on short texts never get there.
 #[test]
 fn a_damaged_line_is_read_as_without_templates() {
     let valid = program(3, 20 << 10, 20 << 10, u32::MAX);
-    let config = Config::new(irglot_dialects::registry());
     let line_ends: Vec<_> = valid.match_indices('\n').map(|(end, _)| end).collect();
-    let is_valid = |text: &str| {
+    let is_valid = |text: &str, config: Config| {
         let (source, mut diagnostics) = (Arc::new(Source::new("damaged.mlir", text)), Diagnostics::new());
         Program::parse(&source, &config, &mut diagnostics).verify(&mut diagnostics);
         !diagnostics.has_errors()
@@ -191,11 +196,16 @@ fn a_damaged_line_is_read_as_without_templates() {
         let cut = if random.u8(..4) == 0 { after_equals } else { random.usize(start..end) };
         let rest = if random.bool() { end } else { end.min(cut + 1) };
         let text = [&valid[..cut], &valid[rest..]].concat();
-        assert_eq!(is_valid(&text), is_valid(&text.replace('\n', " //\n")), "{}", &valid[start..cut]);
+        assert_eq!(
+            is_valid(&text, without_shortcuts().shortcuts(true)),
+            is_valid(&text, without_shortcuts()),
+            "{}",
+            &valid[start..cut]
+        );
     }
 }
 
-/// A large file's signatures are checked while it is read, and its names are trusted to reach their uses.
+/// A large file's signatures are checked apart from the other rules, and its names are trusted to reach their uses.
 #[test]
 fn a_large_file_hides_no_fault() {
     let valid = program(2, 600 << 10, 4 << 10, u32::MAX);
@@ -222,7 +232,6 @@ fn a_large_file_hides_no_fault() {
     }
 }
 
-/// In a large file, an op that passes for one size passes for others unless a rule looks at sizes.
 #[test]
 fn a_rule_on_sizes_sees_each_size() {
     let cases = [

@@ -48,6 +48,6 @@ pub use instruction::Instruction;
 pub use irglot_shapes::{Dim, Padding, SliceRange, WindowDim};
 pub use module::{Computation, ComputationId, Module, StackFrame};
 pub use opcode::Opcode;
-pub use parse::{Syntax, parse};
+pub use parse::{Syntax, parse, parse_without_shortcuts};
 pub use print::PrintOptions;
 pub use shape::Shape;

@@ -44,6 +44,7 @@ pub struct Module {
     pub(crate) uses_2018_syntax: bool,
     /// Whether a syntax error left holes, so that rules about the whole module would misfire.
     pub(crate) is_damaged: bool,
+    pub(crate) takes_shortcuts: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -155,6 +156,7 @@ impl Module {
             async_starts: HashMap::default(),
             uses_2018_syntax: false,
             is_damaged: false,
+            takes_shortcuts: true,
         }
     }
 

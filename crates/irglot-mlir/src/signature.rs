@@ -92,5 +92,4 @@ impl Signatures {
         });
         is_new
     }
-
 }

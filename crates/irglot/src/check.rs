@@ -1,22 +1,15 @@
 //! What is wrong with a source.
 
-use std::fmt;
 use std::sync::Arc;
 
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Stage};
 
-use crate::{Options, languages, near_miss};
+use crate::{Document, Options, near_miss};
 
 /// The outcome of [`check`].
-pub struct Checked {
-    source: Arc<Source>,
-    diagnostics: Vec<Diagnostic>,
-    /// Freeing a large program takes long, so that is left to the caller, who may be about to exit.
-    _remains: Option<Box<dyn languages::Program>>,
-}
+pub type Checked = Document;
 
-/// Finds the diagnostics that a [`Document`](crate::Document) would have. It need not keep the IR, so on a large
-/// MLIR file of many functions it takes less time and much less memory.
+/// Finds the diagnostics that a [`Document`] has.
 ///
 /// ```
 /// use irglot::{Options, Source};
@@ -25,33 +18,7 @@ pub struct Checked {
 /// assert_eq!(checked.diagnostics()[0].message(), "`%x` is not defined");
 /// ```
 pub fn check(source: impl Into<Arc<Source>>, options: &Options) -> Checked {
-    let source = source.into();
-    let (remains, diagnostics) =
-        diagnose(&source, |diagnostics| languages::parse(&source, options, diagnostics));
-    Checked { source, diagnostics, _remains: remains }
-}
-
-impl Checked {
-    /// The source.
-    pub fn source(&self) -> &Arc<Source> {
-        &self.source
-    }
-
-    /// The errors and warnings, in source order.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-
-    /// Whether any diagnostic is an error.
-    pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
-    }
-}
-
-impl fmt::Debug for Checked {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Checked({:?}, {} diagnostics)", self.source.name(), self.diagnostics.len())
-    }
+    Document::parse(source, options)
 }
 
 /// Gives what `read` makes of a source, with its diagnostics in order. For a source that is not IR text, it gives

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
+use irglot_mlir::Registry;
 use irglot_mlir::engine::{DefinedDialect, Definition, DefinitionError, Hooks};
-use irglot_mlir::{Dialect, Registry};
 use irglot_syntax::{Diagnostic, Source, Span};
 use toml::de::{DeTable, DeValue};
 
@@ -37,8 +37,8 @@ impl Dialects {
         Self::default()
     }
 
-    /// Adds a dialect with hooks or a parser in Rust, in place of any other of its name.
-    pub fn add(&mut self, dialect: Arc<dyn Dialect>) {
+    /// Adds a dialect with hooks in Rust, in place of any other of its name.
+    pub fn add(&mut self, dialect: Arc<DefinedDialect>) {
         self.0.add(dialect);
     }
 
@@ -83,6 +83,7 @@ impl Dialects {
     }
 
     /// The dialects, as the MLIR crate takes them.
+    #[doc(hidden)]
     pub fn registry(&self) -> &Registry {
         &self.0
     }

@@ -41,7 +41,7 @@
 //! | to | see |
 //! |---|---|
 //! | read, check and print | [`Document`], [`Options`], [`PrintOptions`] |
-//! | only check, which can be quicker | [`check()`] |
+//! | only check | [`check()`] |
 //! | walk ops, values, types and attributes | [`ir`] |
 //! | count, compare, search, slice and reduce | [`Document::stats`] and the methods after it; [`tools`] has their results |
 //! | format | [`Formatting`] |
@@ -64,6 +64,7 @@ mod language;
 mod languages;
 mod near_miss;
 mod options;
+mod parts;
 mod passes;
 mod styles;
 pub mod tools;
@@ -77,13 +78,9 @@ pub use found::open_if_module;
 pub use irglot_alive::Transformation;
 #[doc(hidden)]
 pub use irglot_fmt::{Token, TokenKind};
-pub use irglot_hlo as hlo;
-pub use irglot_ir as ir;
-pub use irglot_mlir as mlir;
-pub use irglot_prove as prove;
-pub use irglot_relay as relay;
 pub use irglot_syntax::{
     Code, Diagnostic, Diagnostics, Float, FloatFormat, Integer, Note, Position, Severity, Source, Span, Stage,
 };
 pub use language::{Language, UnknownLanguage};
 pub use options::{Options, PrintOptions};
+pub use parts::{hlo, ir, mlir, prove, relay};

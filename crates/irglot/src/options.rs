@@ -9,6 +9,7 @@ pub struct Options {
     pub(crate) language: Option<Language>,
     pub(crate) syntax_only: bool,
     pub(crate) strict: bool,
+    pub(crate) without_shortcuts: bool,
     /// Absent for the built-in ones, which other languages need not set up.
     pub(crate) dialects: Option<Dialects>,
 }
@@ -32,6 +33,12 @@ impl Options {
     /// Refuses the custom syntax of an unknown MLIR dialect instead of reading it as opaque.
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
+    }
+
+    /// With `false`, every op is parsed, verified and printed by itself, with no cache and on one thread. That is
+    /// slower, and gives the same results.
+    pub fn shortcuts(self, shortcuts: bool) -> Self {
+        Self { without_shortcuts: !shortcuts, ..self }
     }
 
     /// Reads MLIR with these dialects in place of the built-in set.

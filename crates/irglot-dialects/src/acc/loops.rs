@@ -95,7 +95,8 @@ fn parse_control<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Argume
     Ok(())
 }
 
-fn print_control<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
+fn print_control<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+    let op = &printer.in_context(op);
     let body = op.region_of("region");
     if !body.arguments().is_empty() {
         printer
@@ -152,7 +153,8 @@ fn verify_body<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
         ensure!(op, is_container, "cannot have variables, as it is `unstructured`");
     } else if is_container && !op.op().walk().any(Op::is_opaque) {
         let wanted = list(op, "collapse").filter_map(Attr::as_i64).max().unwrap_or(1).max(1);
-        let loops = op.op().walk().skip(1).filter(|it| op.env().has_trait(*it, "LoopLikeOpInterface")).count();
+        let loops =
+            op.op().walk().skip(1).filter(|it| op.env().has_trait(*it, "LoopLikeOpInterface")).count();
         ensure!(op, loops as i64 >= wanted, "has no variables, so it must hold {wanted} nested loops");
     }
     Ok(())

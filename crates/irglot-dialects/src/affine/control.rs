@@ -76,7 +76,8 @@ fn parse_bound<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, bound: &Boun
     parse_inputs(parser, op, bound.operands, bound.map)
 }
 
-fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let mut arguments = op.region_of("region").arguments();
     if let Some(counter) = arguments.next() {
         printer.write(" ").value(counter).argument_location(counter);

@@ -127,7 +127,8 @@ fn both_bounds<'m>(op: &OpInContext<'m>) -> [(Bounds, Values<'m>); 2] {
     [(LOWER, all.slice(0..split)), (UPPER, all.slice(split..all.len()))]
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     printer.write(" (").values(op.region_of("region").arguments());
     for (lead, (bounds, values)) in [") = (", ") to ("].into_iter().zip(both_bounds(op)) {
         print_bounds(printer.write(lead), op, &bounds, values);

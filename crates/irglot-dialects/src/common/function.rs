@@ -150,7 +150,8 @@ pub fn parse_body<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, arguments
 }
 
 /// Prints what [`parse`] reads.
-pub fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+pub fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     printer.write(" ");
     if let Some(visibility) = op.attr("sym_visibility").and_then(Attr::as_str) {
         printer.write(visibility).write(" ");

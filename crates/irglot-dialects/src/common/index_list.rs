@@ -2,7 +2,7 @@
 //!
 //! An op stores one as a dense array in which [`DYNAMIC`] stands for the next operand of a group.
 
-use irglot_ir::{DYNAMIC};
+use irglot_ir::DYNAMIC;
 use irglot_mlir::engine::{Arguments, Key, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result, TypedValues};
 use smallvec::SmallVec;

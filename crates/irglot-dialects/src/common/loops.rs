@@ -101,7 +101,8 @@ pub fn parse_range<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Resul
 }
 
 /// Prints what [`parse_range`] reads, after a space.
-pub fn print_range<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p mut Printer<'m> { let op = &printer.in_context(op);
+pub fn print_range<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p mut Printer<'m> {
+    let op = &printer.in_context(op);
     printer.write(" ").values(op.body().and_then(|body| body.arguments().next()));
     printer.write(" = ").value(op.value("lowerBound")).write(" to ").value(op.value("upperBound"));
     printer.write(" step ").value(op.value("step"))
@@ -153,7 +154,8 @@ pub fn parse_body<'c>(
 }
 
 /// Prints a space and the region `name` without its arguments. An op without results hides the terminator.
-pub fn print_body<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>, name: &str) -> &'p mut Printer<'m> { let op = &printer.in_context(op);
+pub fn print_body<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>, name: &str) -> &'p mut Printer<'m> {
+    let op = &printer.in_context(op);
     let style = RegionStyle::default().without_arguments().terminator(!op.results().is_empty());
     printer.write(" ").region(op.region_of(name), style)
 }

@@ -22,7 +22,8 @@ fn parse_cases<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Argument
     Ok(())
 }
 
-fn print_cases<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
+fn print_cases<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+    let op = &printer.in_context(op);
     for (&value, region) in op.i64s("cases").iter().zip(op.regions_of("caseRegions")) {
         printer.newline().write("case ").integer(value).write(" ");
         printer.region(region, RegionStyle::default().without_arguments());

@@ -26,8 +26,7 @@ pub(super) fn register(hooks: &mut Hooks) {
             parser.optional_attr_dict(op.attributes())
         },
         |printer, op| {
-            loops::print_branches(printer.write(" ").value(op.value("condition")), op)
-                .attr_dict(op, &[]);
+            loops::print_branches(printer.write(" ").value(op.value("condition")), op).attr_dict(op, &[]);
         },
     );
     hooks.op("for").syntax(parse_for, print_for).verify_in_context(|op, _| {
@@ -114,7 +113,8 @@ fn parse_expression<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Resu
     Ok(())
 }
 
-fn print_expression<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_expression<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let body = op.region_of("region");
     printer.write(" ").values(op.operands());
     printer.write(if op.has("do_not_inline") { " noinline : " } else { " : " });

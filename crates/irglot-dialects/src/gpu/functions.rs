@@ -59,7 +59,8 @@ fn is_kernel(function: Op<'_>) -> bool {
     function.attr(KERNEL).is_some_and(Attr::is_unit)
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     printer.write(" ").symbol_name(op.symbol_name().unwrap_or_default());
     if let Some((inputs, results)) = function::type_of(op.op()).and_then(Type::as_function) {
         function::print_signature(printer, op.op(), inputs.clone(), false, results);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use irglot_ir::{AffineExpr, AffineMap, AffineOp, Attr, Context};
-use irglot_mlir::engine::{OpView};
+use irglot_mlir::engine::OpView;
 use smallvec::SmallVec;
 
 use super::named::{Computation, layout};

@@ -7,8 +7,8 @@ mod relayout;
 mod rules;
 mod syntax;
 
-use irglot_mlir::{TypedValues};
-use irglot_ir::{Type};
+use irglot_ir::Type;
+use irglot_mlir::TypedValues;
 use irglot_mlir::engine::{Hooks, OpView};
 
 /// Where upstream keeps the maps of a named op. Only the generic form shows it.

@@ -169,7 +169,8 @@ fn parse_generic<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     Ok(())
 }
 
-fn print_generic<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_generic<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     iterators::print(printer, op, &["doc", "indexing_maps", "iterator_types", "library_call"]);
     print_operands(printer, op);
     if !op.attributes().is_empty() {
@@ -262,7 +263,8 @@ fn payload<'m>(op: &OpInContext<'m>) -> Option<Op<'m>> {
     (payload.next() == Some(end) && is_yielded && takes_arguments).then_some(payload)
 }
 
-fn print_with_payload<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_with_payload<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     if let Some(payload) = payload(op) {
         let is_default = |flags: Attr<'m>| flags.is("arith.fastmath") && op.env().case(flags) == Some("none");
         let elided: &[&str] =

@@ -69,7 +69,8 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     Ok(())
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     KEYWORDS.iter().for_each(|keyword| keyword.print(printer, op));
     printer.write(" ").symbol_name(op.symbol_name().unwrap_or_default());
     if let Some(ty) = FunctionType::in_attr(op.get("function_type")) {

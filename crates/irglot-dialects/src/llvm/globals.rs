@@ -177,7 +177,8 @@ fn parse_initializer<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, ty: &s
     Ok(())
 }
 
-fn print_initializer<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, ty: &str) { let op = &printer.in_context(op);
+fn print_initializer<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, ty: &str) {
+    let op = &printer.in_context(op);
     op.print(printer.write(" : "), ty);
     if op.has("initializer") {
         printer.write(" ").region(op.region_of("initializer"), RegionStyle::default().without_arguments());

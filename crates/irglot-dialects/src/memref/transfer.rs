@@ -1,6 +1,6 @@
 //! DMA, whose syntax `affine` shares.
 
-use irglot_ir::{Type};
+use irglot_ir::Type;
 use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};
 use irglot_mlir::{Operand, Parser, Printer, Result, TypedValue, TypedValues};
 

@@ -139,7 +139,8 @@ fn parse_map_index(parser: &mut Parser<'_>) -> Result<i64> {
     parser.integer()
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+    let op = &printer.in_context(op);
     for (clause, arguments) in bound(op) {
         print_bindings(printer.write(clause.keyword).write("("), op, clause, arguments);
         printer.write(" : ").types(op.types(clause.variables)).write(") ");

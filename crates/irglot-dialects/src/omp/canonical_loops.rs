@@ -38,7 +38,8 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let (body, count) = (op.region_of("region"), op.value("tripCount"));
     if let Some(handle) = op.optional_value("cli") {
         printer.write("(").value(handle).write(")");

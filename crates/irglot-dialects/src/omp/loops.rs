@@ -50,7 +50,8 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let (body, [lower, upper, steps]) = (op.region_of("region"), RANGES.map(|group| op.values(group)));
     printer.write(" (").values(body.arguments()).write(") : ").types(lower.types().take(1));
     printer.write(" = (").values(lower).write(") to (").values(upper);

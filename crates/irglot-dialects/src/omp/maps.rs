@@ -81,7 +81,8 @@ fn flags_of(entry: Op<'_>) -> i64 {
     entry.attr("map_type").and_then(|it| it.parameter(0)?.as_i64()).unwrap_or(0)
 }
 
-fn print_flags<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) { let op = &printer.in_context(op);
+fn print_flags<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, _: &Arguments) {
+    let op = &printer.in_context(op);
     let mut left = flags_of(op.op());
     if left == 0 {
         printer.write("none");

@@ -93,7 +93,9 @@ fn verify_target<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
                 |groups: &[&str]| groups.iter().any(|&group| user.values(group).any(|it| it == value));
             let is_allowed = match user.name() {
                 "omp.teams" => is_in(&["num_teams_lower", "num_teams_upper", "thread_limit"]),
-                "omp.parallel" => is_in(&["num_threads"]) && user.op().walk().any(|it| may_be(it, &["wsloop"])),
+                "omp.parallel" => {
+                    is_in(&["num_threads"]) && user.op().walk().any(|it| may_be(it, &["wsloop"]))
+                }
                 "omp.loop_nest" => has_teams,
                 _ => false,
             };

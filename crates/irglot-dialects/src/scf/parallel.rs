@@ -56,7 +56,8 @@ fn parse_parallel<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_parallel<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_parallel<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let body = op.region_of("region");
     printer.write(" (").values(body.arguments()).write(") = (").values(op.values("lowerBound"));
     printer.write(") to (").values(op.values("upperBound"));
@@ -163,7 +164,8 @@ fn is_all(op: &OpInContext<'_>, (operands, constants): (&str, &str), wanted: i64
         && op.values(operands).all(|value| loops::constant_integer(op, value) == Some(wanted))
 }
 
-fn print_forall<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_forall<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let (arguments, rank) = (op.region_of("region").arguments(), op.i64s(LOWER.1).len());
     printer.write(" (").values(arguments.slice(0..rank)).write(")");
     let is_normalized = is_all(op, LOWER, 0) && is_all(op, STEP, 1);

@@ -26,7 +26,8 @@ fn parse_for<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_for<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     loops::print_range(printer.write(if op.has("unsignedCmp") { " unsigned" } else { "" }), op);
     loops::print_carried(
         printer,
@@ -58,7 +59,8 @@ fn parse_while<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict_with_keyword(op.attributes())
 }
 
-fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let before = op.region_of("before");
     loops::print_carried(printer, " ", before.arguments(), op.values("inits"));
     printer.write(" : ").signature(op.types("inits"), op.types("results"));

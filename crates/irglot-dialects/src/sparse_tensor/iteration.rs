@@ -98,7 +98,12 @@ fn print_header<'m>(printer: &mut Printer<'m>, op: &OpView<'m>, region: Region<'
     let arguments = region.arguments();
     if bits != 0 {
         let mut coordinates = arguments.slice(initial.len()..arguments.len());
-        print_choices(printer.write(" at("), level_count(op.operands().types().next()), bits, &mut coordinates);
+        print_choices(
+            printer.write(" at("),
+            level_count(op.operands().types().next()),
+            bits,
+            &mut coordinates,
+        );
         printer.write(")");
     }
     loops::print_carried(printer, " iter_args", arguments, initial).write(" : ");
@@ -117,7 +122,8 @@ fn parse_iterate<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_iterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_iterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let body = op.region_of("region");
     printer.write(" ").values(body.arguments().next_back()).write(" in ").value(op.value("iterSpace"));
     print_header(printer, op, body);
@@ -150,7 +156,8 @@ fn cases(op: &OpView<'_>) -> Vec<i64> {
     op.get("cases").and_then(Attr::as_array).into_iter().flatten().filter_map(Attr::as_i64).collect()
 }
 
-fn print_coiterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_coiterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let spaces = op.values("iterSpaces");
     printer.write(" (").values(spaces.clone()).write(")");
     match op.region(0) {
@@ -172,7 +179,11 @@ fn print_coiterate<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &p
 
 fn verify_loop<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     let used = 64 - op.i64("crdUsedLvls").unwrap_or_default().leading_zeros() as usize;
-    ensure!(op, used <= level_count(op.operands().types().next()), "asks for more coordinates than it has levels");
+    ensure!(
+        op,
+        used <= level_count(op.operands().types().next()),
+        "asks for more coordinates than it has levels"
+    );
     verify_types(op, "result", op.types("results"), "its initial values have", op.types("initArgs"))?;
     loops::verify_yields(op, "sparse_tensor.yield")
 }

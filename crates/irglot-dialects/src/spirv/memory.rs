@@ -204,10 +204,7 @@ fn print_copy<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     print_access(Pointer::print(printer.write(", "), op, "source"), op, ACCESS);
     // One access stands for both, and is printed for both.
     print_access(printer.write(", "), op, if op.has(SOURCE_ACCESS[0]) { SOURCE_ACCESS } else { ACCESS });
-    printer
-        .attr_dict(op, &[ACCESS, SOURCE_ACCESS].concat())
-        .write(" : ")
-        .types(pointee(op.ty("target")));
+    printer.attr_dict(op, &[ACCESS, SOURCE_ACCESS].concat()).write(" : ").types(pointee(op.ty("target")));
 }
 
 /// block-write ::= pointer `,` operand `:` type

@@ -53,7 +53,8 @@ fn parse_function<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
     Ok(())
 }
 
-fn print_function<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_function<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     printer.write(" ").symbol_name(op.symbol_name().unwrap_or_default());
     if let Some((inputs, results)) = function::type_of(op.op()).and_then(Type::as_function) {
         function::print_signature(printer, op.op(), inputs, false, results);
@@ -105,7 +106,8 @@ fn parse_construct<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Resul
     Ok(())
 }
 
-fn print_construct<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_construct<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let control = spell(op, op.get(control_of(op.name())));
     if control != "None" {
         printer.write(" control(").write(&control).write(")");

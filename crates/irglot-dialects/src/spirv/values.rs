@@ -128,7 +128,8 @@ fn parse_wrapper<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result 
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_wrapper<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_wrapper<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     if let Some(wrapped) = op.body().and_then(|body| body.first_op()) {
         printer.write(" wraps ").string(wrapped.name()).generic_form_of(wrapped);
     }

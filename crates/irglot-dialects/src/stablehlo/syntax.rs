@@ -146,7 +146,8 @@ fn applied_op<'m>(op: &OpInContext<'m>) -> Option<Op<'m>> {
     is_plain.then_some(applied)
 }
 
-fn print_reduce<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_reduce<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     printer.commas(op.values("inputs").zip(op.values("init_values")), |printer, (input, init)| {
         printer.write("(").value(input).write(" init: ").value(init).write(")")
     });
@@ -198,7 +199,8 @@ fn parse_while<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     Ok(())
 }
 
-fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let (body, style) = (op.region_of("body"), RegionStyle::default().without_arguments());
     printer.write("(").commas(body.arguments().zip(op.operands()), |printer, (argument, operand)| {
         printer.value(argument).write(" = ").value(operand)

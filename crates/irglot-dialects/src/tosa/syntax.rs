@@ -44,10 +44,16 @@ pub(super) fn register(hooks: &mut Hooks) {
 fn parse_with_enums<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     op.add_operands(Key::OPERANDS, parser.operands()?);
     parser.optional_list("{", "}", |parser| parse_entry(parser, op))?;
-    // This mode used to be a string. mlir-opt drops one, and the default with it.
-    if op.declares("nan_mode") && op.attributes().get("nan_mode").is_some_and(|it| it.as_str().is_some()) {
+    // This mode used to be a string. mlir-opt drops one, which is right only for the default.
+    if let Some(case) =
+        op.attributes().get("nan_mode").and_then(Attr::as_str).filter(|_| op.declares("nan_mode"))
+    {
         op.attributes().remove("nan_mode");
-        op.omit_defaults();
+        match op.env().enum_attr("tosa.nan_mode", case) {
+            Some(_) if case == "PROPAGATE" => op.omit_defaults(),
+            Some(mode) => op.set("nan_mode", mode),
+            None => return Err(op.error(format_args!("has no `nan_mode` called `{case}`"))),
+        }
     }
     parser.expect(":")?;
     let (inputs, results) = parser.signature()?;
@@ -155,7 +161,8 @@ fn parse_if<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict(op.attributes())
 }
 
-fn print_if<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_if<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let then = op.region_of("then_graph");
     printer.write(" ").value(op.value("condition"));
     loops::print_carried(printer, " ", then.arguments(), op.values("input_list"));
@@ -164,10 +171,7 @@ fn print_if<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.
         printer.write(" (").types(op.types("input_list")).write(")");
     }
     printer.arrow_types(op.types("output_list")).write(" ").region(then, RegionStyle::default());
-    printer
-        .write(" else ")
-        .region(op.region_of("else_graph"), RegionStyle::default())
-        .attr_dict(op, &[]);
+    printer.write(" else ").region(op.region_of("else_graph"), RegionStyle::default()).attr_dict(op, &[]);
 }
 
 /// while ::= carried? `:` function-type region `do` region (`attributes` dictionary)?
@@ -183,7 +187,8 @@ fn parse_while<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     parser.optional_attr_dict_with_keyword(op.attributes())
 }
 
-fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print_while<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     let condition = op.region_of("cond_graph");
     loops::print_carried(printer, " ", condition.arguments(), op.values("input_list"));
     printer.write(" : ").signature(op.types("input_list"), op.types("output_list"));

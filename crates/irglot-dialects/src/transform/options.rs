@@ -1,6 +1,6 @@
 //! The options of `transform.apply_registered_pass`: a dictionary in which operands may stand.
 
-use irglot_ir::{Attr};
+use irglot_ir::Attr;
 use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView};
 use irglot_mlir::{NamedAttrs, Parser, Printer, Result, TypedValues};
 

@@ -69,7 +69,8 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     Ok(())
 }
 
-fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) { let op = &printer.in_context(op);
+fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
+    let op = &printer.in_context(op);
     printer.write(" ").values(op.operands()).write(" { ");
     if let Some(masked) = op.body().and_then(|body| body.first_op()) {
         printer.op_after_results(masked);

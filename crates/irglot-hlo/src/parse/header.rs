@@ -93,7 +93,7 @@ impl Parser<'_, '_> {
         }
         let source = Arc::new(Source::new("", String::from_utf8_lossy(&bytes)));
         let mut diagnostics = Diagnostics::new();
-        let module = parse_text(source, Syntax::Current, true, &mut diagnostics);
+        let module = parse_text(crate::Module::new(source), Syntax::Current, true, &mut diagnostics);
         if let Some(error) = diagnostics.iter().next() {
             return Err(invalid(span, format!("in this module: {}", error.message())));
         }

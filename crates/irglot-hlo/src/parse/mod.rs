@@ -51,19 +51,22 @@ pub enum Syntax {
 
 /// Reads a module, a list of computations, or a lone instruction. Call [`Module::verify`] next.
 pub fn parse(source: Arc<Source>, syntax: Syntax, diagnostics: &mut Diagnostics) -> Module {
-    parse_text(source, syntax, false, diagnostics)
+    parse_text(Module::new(source), syntax, false, diagnostics)
 }
 
-fn parse_text(
-    source: Arc<Source>,
-    syntax: Syntax,
-    is_embedded: bool,
-    diagnostics: &mut Diagnostics,
-) -> Module {
+/// As [`parse`], but every instruction is parsed, and later verified, by itself and on one thread.
+pub fn parse_without_shortcuts(source: Arc<Source>, syntax: Syntax, diagnostics: &mut Diagnostics) -> Module {
+    let mut module = Module::new(source);
+    module.takes_shortcuts = false;
+    parse_text(module, syntax, false, diagnostics)
+}
+
+fn parse_text(module: Module, syntax: Syntax, is_embedded: bool, diagnostics: &mut Diagnostics) -> Module {
+    let source = Arc::clone(module.source());
     let errors_before = diagnostics.error_count();
     let mut parser = Parser {
         lexer: Lexer::new(source.text()),
-        module: Module::new(Arc::clone(&source)),
+        module,
         diagnostics,
         syntax,
         is_embedded,

@@ -120,7 +120,7 @@ impl<'a> Templates<'a> {
 impl Parser<'_, '_> {
     /// Reads one or more instructions of a computation that is not written inline.
     pub(super) fn instructions(&mut self, templates: &mut Templates<'_>) {
-        if !templates.seek(self.lexer.start()) {
+        if !self.module.takes_shortcuts || !templates.seek(self.lexer.start()) {
             self.instruction();
             return;
         }

@@ -31,7 +31,7 @@ impl Findings {
 pub(super) fn check_all(module: &Module) -> Vec<Findings> {
     let count = module.instructions.len();
     let checker = || Checker { module, valid: HashSet::default(), operands: Vec::new() };
-    if count <= SHARE {
+    if count <= SHARE || !module.takes_shortcuts {
         return vec![checker().share(0..count)];
     }
     let shares = (0..count).into_par_iter().step_by(SHARE).map(|start| start..count.min(start + SHARE));
@@ -40,7 +40,7 @@ pub(super) fn check_all(module: &Module) -> Vec<Findings> {
 
 /// All that an instruction's own rules depend on.
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness {
+struct Signature {
     opcode: Opcode,
     list: ListId,
     /// The result, then the operands, then the result again in the places left.
@@ -48,7 +48,7 @@ struct Likeness {
     operand_count: u8,
 }
 
-impl Likeness {
+impl Signature {
     #[inline]
     fn of(instruction: Instruction<'_>) -> Option<Self> {
         let (data, operands) = (instruction.data(), instruction.operands());
@@ -67,7 +67,7 @@ impl Likeness {
 struct Checker<'m> {
     module: &'m Module,
     /// A dump repeats a few thousand kinds of instruction, and each is checked once.
-    valid: HashSet<Likeness>,
+    valid: HashSet<Signature>,
     operands: Vec<&'m Shape>,
 }
 
@@ -77,12 +77,12 @@ impl<'m> Checker<'m> {
         for index in indices {
             let instruction = self.module.instruction(ValueId::from_index(index));
             findings.opcodes[instruction.opcode() as usize] = true;
-            let likeness = Likeness::of(instruction);
-            if likeness.as_ref().is_some_and(|likeness| self.valid.contains(likeness)) {
+            let signature = Signature::of(instruction).filter(|_| self.module.takes_shortcuts);
+            if signature.as_ref().is_some_and(|signature| self.valid.contains(signature)) {
                 continue;
             }
             match self.check(instruction) {
-                Ok(()) => self.valid.extend(likeness),
+                Ok(()) => self.valid.extend(signature),
                 Err(_) if findings.errors.len() > limits::DIAGNOSTICS => break,
                 Err(error) => findings.errors.push(error),
             }

@@ -159,9 +159,7 @@ impl Module {
             values: Vec::new(),
             operands: Vec::new(),
             operand_spans: Vec::new(),
-            structures: [false, true]
-                .map(|is_opaque| Structure { is_opaque, ..Structure::default() })
-                .into(),
+            structures: [false, true].map(|is_opaque| Structure { is_opaque, ..Structure::default() }).into(),
             owned_regions: Vec::new(),
             successors: Vec::new(),
             later_blocks: vec![Vec::new()],

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use irglot_ir::{Context, Location, Module, NewOp};
 use irglot_syntax::{Diagnostics, Source};
 
-use super::attributes::attr_error;
 use super::Parser;
+use super::attributes::attr_error;
 use crate::program::{Extras, Resource};
 use crate::{Config, Era, Result};
 

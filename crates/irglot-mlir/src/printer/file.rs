@@ -89,7 +89,8 @@ impl<'m> Printer<'m> {
         }
         // Every op has a location, and every location an alias.
         self.aliases.start_collecting(
-            (program.config.shortcuts && !self.options.debuginfo).then(|| AliasedOps::of(&program.module, self.registry)),
+            (program.config.shortcuts && !self.options.debuginfo)
+                .then(|| AliasedOps::of(&program.module, self.registry)),
         );
         self.ops(program.module.body(), false);
         self.out.clear();

@@ -14,10 +14,10 @@ use hashbrown::HashTable;
 use irglot_ir::{Block, BlockId, Module, Op, Region, Value, Values};
 
 use super::Printer;
-use crate::{Successor, TypedValue};
 use super::text::append_part;
 use crate::registry::Definitions;
 use crate::{OpDefinition, Registry};
+use crate::{Successor, TypedValue};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Stem {

@@ -54,8 +54,10 @@ impl<'m> Printer<'m> {
         if !self.type_alias(ty) {
             self.type_in_full(ty);
         }
-        let is_reusable =
-            !self.aliases.is_collecting() && self.open_recursions.is_empty() && !self.is_over_budget();
+        let is_reusable = self.extras.is_some()
+            && !self.aliases.is_collecting()
+            && self.open_recursions.is_empty()
+            && !self.is_over_budget();
         if is_reusable && (indent == 0 || !self.out[start..].contains(&b'\n')) {
             self.type_texts.insert(ty, &self.out[start..]);
         }

@@ -82,9 +82,7 @@ impl<'m> Walk<'_, 'm> {
         op.prefetch_later_ops();
         let known = self.verifier.definitions.get(op.name_id());
         let traits = known.map_or(OpTraits::NONE, |known| known.traits);
-        if self.signatures.is_none()
-            && is_ordinary(op, traits)
-            && traits.has(OpTraits::SIGNATURE_RULES_ONLY)
+        if self.signatures.is_none() && is_ordinary(op, traits) && traits.has(OpTraits::SIGNATURE_RULES_ONLY)
         {
             return self.passes(op, self.scopes.check_operands(op));
         }

@@ -25,7 +25,9 @@ pub(super) fn parse(
         Some(Language::Hlo2018) => Syntax::Of2018,
         Some(_) => Syntax::Current,
     };
-    let module = irglot_hlo::parse(Arc::clone(source), syntax, diagnostics);
+    let parse =
+        if options.without_shortcuts { irglot_hlo::parse_without_shortcuts } else { irglot_hlo::parse };
+    let module = parse(Arc::clone(source), syntax, diagnostics);
     if !options.syntax_only {
         module.verify(diagnostics);
     }

@@ -36,8 +36,9 @@ fn parse_in_its_era(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> (Era, irglot_mlir::Program) {
-    let config =
-        Config::new(options.dialects.clone().unwrap_or_default().registry().clone()).strict(options.strict);
+    let config = Config::new(options.dialects.clone().unwrap_or_default().registry().clone())
+        .strict(options.strict)
+        .shortcuts(!options.without_shortcuts);
     let read = |era: Era| {
         let mut found = Diagnostics::new();
         (era, irglot_mlir::Program::parse(source, &config.clone().era(era), &mut found), found)

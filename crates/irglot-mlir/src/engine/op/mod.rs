@@ -138,8 +138,7 @@ impl DefinedOp {
     }
 
     pub fn has_verifier_hook(&self) -> bool {
-        let OpHooks { verify, verify_in_context, verify_regions, verify_symbols, .. } =
-            &self.hooks;
+        let OpHooks { verify, verify_in_context, verify_regions, verify_symbols, .. } = &self.hooks;
         !(verify.is_empty()
             && verify_in_context.is_empty()
             && verify_regions.is_empty()

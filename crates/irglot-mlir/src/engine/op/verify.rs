@@ -7,10 +7,10 @@ use irglot_ir::{Op, Type};
 use irglot_notation::Expr;
 use irglot_syntax::{Code, Diagnostic, counted};
 
-use super::{DefinedOp, OpInContext};
 use super::relation::{Relation, Term, Terms};
 use super::signature::{Nest, Values};
 use super::view::{Mismatch, OpView};
+use super::{DefinedOp, OpInContext};
 use crate::engine::constant::Name;
 use crate::engine::constraint::{Constraint, Subject};
 use crate::engine::hooks::VerifyOpInContext;

@@ -239,14 +239,18 @@ impl<'c> Parser<'c> {
     /// Finds the template of the current key, and the operands and results that its names make of it.
     #[inline(always)]
     fn fill_in_template(&mut self, line: Line, has_region: bool) -> Option<Template> {
-        let (template, mentions) =
-            match self.shortcuts.templates.ops[self.shortcuts.templates.line.class()].find(self.shortcuts.templates.line.key) {
-                Some((&template, mentions)) => (template, mentions),
-                None if has_region => return None,
-                None => (self.specialize(line)?, &self.shortcuts.templates.mentions[..]),
-            };
-        let (line, operands, results) =
-            (&self.shortcuts.templates.line, &mut self.shortcuts.templates.operands, &mut self.shortcuts.templates.results);
+        let (template, mentions) = match self.shortcuts.templates.ops[self.shortcuts.templates.line.class()]
+            .find(self.shortcuts.templates.line.key)
+        {
+            Some((&template, mentions)) => (template, mentions),
+            None if has_region => return None,
+            None => (self.specialize(line)?, &self.shortcuts.templates.mentions[..]),
+        };
+        let (line, operands, results) = (
+            &self.shortcuts.templates.line,
+            &mut self.shortcuts.templates.operands,
+            &mut self.shortcuts.templates.results,
+        );
         if template.needs_distinct_names
             && !are_distinct(&line.values[template.result_names.into()..], self.cursor.text())
         {
@@ -258,7 +262,9 @@ impl<'c> Parser<'c> {
             let operand = *line.values.get(position as usize)?;
             let value = match self.scopes.value_of(operand) {
                 Some(value) => Some(value).filter(|&value| self.module.value(value).type_id() == ty)?,
-                None => self.shortcuts.threads.reading.import(&mut self.module, &mut self.scopes, operand, ty)?,
+                None => {
+                    self.shortcuts.threads.reading.import(&mut self.module, &mut self.scopes, operand, ty)?
+                }
             };
             operands.push((value, operand.name));
         }
@@ -285,7 +291,8 @@ impl<'c> Parser<'c> {
             (0..empty_regions).for_each(|_| self.shortcuts.templates.regions.push(self.module.add_region()));
         }
         if let Some(body) = body {
-            let region = self.shortcuts.templates.bodies.build(body, name, &mut self.module, &mut self.extras);
+            let region =
+                self.shortcuts.templates.bodies.build(body, name, &mut self.module, &mut self.extras);
             self.shortcuts.templates.regions.push(region);
         }
         for position in 0..self.shortcuts.templates.line.labels.len() {

@@ -171,7 +171,8 @@ impl<'c> Parser<'c> {
             patterns.holes.push(Hole { start, ty });
             (at, read, copied) = (end, end, in_key.end);
         }
-        let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } = &mut self.shortcuts.templates;
+        let Templates { line: written, patterns: Patterns { key, holes, .. }, .. } =
+            &mut self.shortcuts.templates;
         if !(1..=MOST_HOLES).contains(&holes.len()) {
             return None;
         }

@@ -169,7 +169,8 @@ impl<'c> Parser<'c> {
         if Some(first) != region.id || !others.iter().all(is_left_out) {
             return None;
         }
-        let line = self.read_first_line(head.start).filter(|_| self.shortcuts.templates.line.labels.is_empty())?;
+        let line =
+            self.read_first_line(head.start).filter(|_| self.shortcuts.templates.line.labels.is_empty())?;
         let key = self.shortcuts.templates.line.key;
         let template_id = match self.shortcuts.templates.openings.find(key) {
             Some((opening, _)) => opening.template_id,

@@ -87,7 +87,11 @@ impl Reading {
 
 impl<'c> Parser<'c> {
     /// On a thread that reads ahead, a placeholder for a name that the main parser may know.
-    pub(in crate::parser) fn value_from_other_thread(&mut self, operand: Operand, ty: TypeId) -> Option<ValueId> {
+    pub(in crate::parser) fn value_from_other_thread(
+        &mut self,
+        operand: Operand,
+        ty: TypeId,
+    ) -> Option<ValueId> {
         self.shortcuts.threads.reading.import(&mut self.module, &mut self.scopes, operand, ty)
     }
 
@@ -115,8 +119,9 @@ impl<'c> Parser<'c> {
         let mut extras = std::mem::take(&mut self.extras);
         self.extras.template_ids = std::mem::take(&mut extras.template_ids);
         let has_errors = std::mem::take(&mut self.diagnostics).has_errors() || self.recovery.has_given_up;
-        let is_doubtful =
-            self.has_met_identities() || self.shortcuts.threads.reading.is_doubtful || extras.first_opaque.is_some();
+        let is_doubtful = self.has_met_identities()
+            || self.shortcuts.threads.reading.is_doubtful
+            || extras.first_opaque.is_some();
         let is_sure = !has_errors && !is_doubtful;
         self.recovery = Recovery::default();
         self.excused_names.clear();
@@ -137,7 +142,8 @@ impl<'c> Parser<'c> {
     /// Notes that an op took its prefix from the default dialect. A fragment then holds only under
     /// the one that it was read with.
     pub(in crate::parser::shortcuts) fn lean_on_dialect(&mut self) {
-        self.shortcuts.threads.reading.leans_on_dialect |= std::ptr::eq(self.default_dialect, ASSUMED_DIALECT);
+        self.shortcuts.threads.reading.leans_on_dialect |=
+            std::ptr::eq(self.default_dialect, ASSUMED_DIALECT);
     }
 
     pub(super) fn splice(&mut self, block: BlockId, fragment: Fragment) -> Option<()> {

@@ -18,9 +18,9 @@ use irglot_syntax::{Cursor, run_length};
 
 use self::fragments::{Fragment, Reading, SpentModules};
 use self::trailing_aliases::TrailingAliases;
+use crate::Era;
 use crate::Parser;
 use crate::parser::recovery::looks_like_statement;
-use crate::Era;
 use crate::program::TemplateIds;
 
 /// Long enough to be worth a hand-over, and short enough for its IR to stay in a cache.
@@ -152,7 +152,8 @@ impl<'c> Parser<'c> {
     /// Runs `read` while other threads read ahead, if the text is long enough. They know the aliases so far.
     pub(in crate::parser) fn with_helpers(&mut self, read: impl FnOnce(&mut Self)) {
         let text = self.cursor.text();
-        if text.len() - self.offset() < 4 * CHUNK || self.config.era != Era::Current || !self.shortcuts.are_on {
+        if text.len() - self.offset() < 4 * CHUNK || self.config.era != Era::Current || !self.shortcuts.are_on
+        {
             return read(self);
         }
         let threads = rayon::current_num_threads().min(MOST_THREADS);
@@ -161,8 +162,7 @@ impl<'c> Parser<'c> {
         self.shortcuts.threads.pending = Pending { next_stop: 0, plan, ..Pending::default() };
         self.shortcuts.template_ids = TemplateIds::share(0, threads);
         self.extras.template_ids.reserve(text.len() / 64);
-        let planner =
-            Planner { text, next: self.offset(), least_indent: None, left_to_main, chunks: sender };
+        let planner = Planner { text, next: self.offset(), least_indent: None, left_to_main, chunks: sender };
 
         let (source, context, config) = (self.source, Arc::clone(self.module.context()), self.config);
         std::thread::scope(|scope| {
@@ -173,7 +173,8 @@ impl<'c> Parser<'c> {
                 let spent_modules = self.shortcuts.threads.spent_modules.clone();
                 let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
                     let mut parser = Parser::new(source, context, config);
-                    (parser.aliases, parser.shortcuts.template_ids) = (aliases, TemplateIds::share(thread, threads));
+                    (parser.aliases, parser.shortcuts.template_ids) =
+                        (aliases, TemplateIds::share(thread, threads));
                     parser.shortcuts.threads.spent_modules = spent_modules;
                     let claim = || planner.lock().ok()?.claim();
                     while let Some((chunk, sender)) = claim() {
@@ -223,6 +224,11 @@ impl<'c> Parser<'c> {
             self.recovery.has_given_up = true;
             return true;
         }
-        self.shortcuts.threads.pending.advance(self.offset()).and_then(|fragment| self.splice(block, fragment)).is_some()
+        self.shortcuts
+            .threads
+            .pending
+            .advance(self.offset())
+            .and_then(|fragment| self.splice(block, fragment))
+            .is_some()
     }
 }

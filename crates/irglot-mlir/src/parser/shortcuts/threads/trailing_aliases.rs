@@ -71,7 +71,14 @@ impl<'c> Parser<'c> {
 
     /// At the first definition below an op: takes over the trailing aliases if they start here.
     pub(in crate::parser) fn adopt_trailing_aliases(&mut self) -> Option<()> {
-        let trailing_aliases = self.shortcuts.threads.trailing_aliases.take()?.recv().ok().filter(|trailing_aliases| trailing_aliases.start == self.offset())?;
+        let trailing_aliases = self
+            .shortcuts
+            .threads
+            .trailing_aliases
+            .take()?
+            .recv()
+            .ok()
+            .filter(|trailing_aliases| trailing_aliases.start == self.offset())?;
         self.aliases.take_definitions(trailing_aliases.aliases);
         self.extras.aliases.extend(trailing_aliases.extras.aliases);
         self.extras.has_hidden_alias_use |= trailing_aliases.extras.has_hidden_alias_use;
