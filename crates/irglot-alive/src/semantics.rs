@@ -24,7 +24,7 @@ impl Spelling for Semantics {
 
 impl Provenance for Semantics {}
 
-impl Cost for Semantics {}
+impl Cost for &Semantics {}
 
 impl Rewrite for Semantics {
     /// Only a whole transformation stands on its own.

@@ -3,7 +3,7 @@
 use irglot_ir::{Region, Type, Value};
 use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
-use irglot_shapes::{self as shapes, Dim, DotDimensions};
+use irglot_shapes::{self as shapes, Dim};
 
 use crate::stablehlo::attributes::{
     integers, parse_dimensions, parse_fields, print_dimensions, print_fields,
@@ -129,10 +129,7 @@ fn verify_ragged_dot(op: &OpView<'_>) -> Result {
     let [lhs_batch, rhs_batch, lhs_contracting, rhs_contracting, ragged, groups] =
         std::array::from_fn(|index| integers(&numbers, RAGGED_DOT[index]));
     let [lhs, rhs, sizes] = ["lhs", "rhs", "group_sizes"].map(|name| dims(op.ty(name)));
-    checked(
-        op,
-        shapes::dot(&lhs, &rhs, &DotDimensions { lhs_batch, rhs_batch, lhs_contracting, rhs_contracting }),
-    )?;
+    checked(op, shapes::dot(&lhs, &rhs, &crate::stablehlo::dimensions::dot(&numbers)))?;
     let &[ragged] = ragged else { return Err(op.error("needs exactly one ragged dimension")) };
     checked(op, shapes::axis("lhs_ragged_dimensions", ragged, lhs.len()))?;
     checked(

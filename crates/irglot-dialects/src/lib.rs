@@ -19,6 +19,7 @@ mod builtin;
 mod cf;
 mod chlo;
 mod complex;
+mod cost;
 mod dlti;
 mod emitc;
 mod func;
@@ -59,6 +60,7 @@ mod xevm;
 
 use std::sync::{Arc, LazyLock};
 
+pub use cost::cost;
 use irglot_mlir::Registry;
 use irglot_mlir::engine::{DefinedDialect, Definition, Hooks};
 

@@ -35,6 +35,7 @@ mod parse;
 mod print;
 mod semantics;
 mod shape;
+mod size;
 mod text;
 mod users;
 mod verify;

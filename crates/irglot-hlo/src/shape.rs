@@ -51,6 +51,10 @@ pub(crate) struct Layout {
     pub minor_to_major: Vec<i64>,
     pub tiles: Vec<Vec<Option<i64>>>,
     pub memory_space: i64,
+    /// The bits that an element takes, if `E(n)` says.
+    pub element_bits: Option<i64>,
+    /// What the number of elements is padded to a multiple of, if `L(n)` says.
+    pub tail_alignment: Option<i64>,
     /// All that follows the colon, tiles and memory space included, as XLA prints it.
     pub details: String,
     /// The most elements in a sparse array of 2018.

@@ -18,6 +18,8 @@ mod infer;
 mod lexer;
 mod metadata;
 mod operators;
+#[doc(hidden)]
+pub mod parameters;
 mod parse;
 mod print;
 mod relations;

@@ -1,6 +1,6 @@
 //! Checks on the dimension numbers that attributes hold. `what` names the attribute in messages.
 
-use crate::{Dim, Result, ShapeError, require, show};
+use crate::{Dim, Extent, Result, ShapeError, require, show};
 
 /// `number` as an index into a shape of this rank.
 pub fn axis(what: &str, number: i64, rank: usize) -> Result<usize> {
@@ -44,7 +44,7 @@ pub(crate) fn ascending(what: &str, numbers: &[i64]) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn one_for_each_dimension(what: &str, count: usize, dims: &[Dim]) -> Result<()> {
+pub(crate) fn one_for_each_dimension<D: Extent>(what: &str, count: usize, dims: &[D]) -> Result<()> {
     let rank = dims.len();
     require!(count == rank, "{what} has length {count}, but the operand {} has rank {rank}", show(dims));
     Ok(())

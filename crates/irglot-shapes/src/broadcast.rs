@@ -1,7 +1,7 @@
 //! Elementwise operations and broadcasting.
 
 use crate::axes::one_for_each_dimension;
-use crate::{Dim, Result, ShapeError, distinct_axes, require, show};
+use crate::{Dim, Extent, Result, ShapeError, distinct_axes, require, show};
 
 /// The result of an elementwise operation that does not broadcast.
 pub fn same_shape(a: &[Dim], b: &[Dim]) -> Result<Vec<Dim>> {
@@ -11,13 +11,13 @@ pub fn same_shape(a: &[Dim], b: &[Dim]) -> Result<Vec<Dim>> {
 }
 
 /// NumPy's implicit broadcast: shapes align at their last dimensions, and a size of 1 stretches.
-pub fn broadcast(a: &[Dim], b: &[Dim]) -> Result<Vec<Dim>> {
-    let (longer, shorter) = if a.len() >= b.len() { (a, b) } else { (b, a) };
-    let mut result = longer.to_vec();
-    for (wide, &narrow) in result.iter_mut().rev().zip(shorter.iter().rev()) {
-        *wide = match (*wide, narrow) {
-            (Dim::Known(1), dim) | (dim, Dim::Known(1)) => dim,
-            (x, y) => x.merge(y).ok_or_else(|| {
+pub fn broadcast<D: Extent>(a: &[D], b: &[D]) -> Result<Vec<D>> {
+    let mut result = if a.len() >= b.len() { a } else { b }.to_vec();
+    for (joint, (&x, &y)) in result.iter_mut().rev().zip(a.iter().rev().zip(b.iter().rev())) {
+        *joint = match (x.dim(), y.dim()) {
+            (Dim::Known(1), _) => y,
+            (_, Dim::Known(1)) => x,
+            _ => x.unify(y).ok_or_else(|| {
                 ShapeError::new(format!("{} and {} do not broadcast: {x} meets {y}", show(a), show(b)))
             })?,
         };

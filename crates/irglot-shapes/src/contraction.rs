@@ -4,32 +4,32 @@ use crate::axes::{disjoint_axes, others};
 use crate::{Dim, Result, ShapeError, WindowDim, distinct_axes, require, show};
 
 /// Which dimensions of a dot's operands are paired.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct DotDimensions<'a> {
+#[derive(Clone, Debug, Default)]
+pub struct DotDimensions {
     /// Dimensions of the left operand that are kept, and paired with `rhs_batch`.
-    pub lhs_batch: &'a [i64],
+    pub lhs_batch: Vec<i64>,
     /// Dimensions of the right operand that are kept, and paired with `lhs_batch`.
-    pub rhs_batch: &'a [i64],
+    pub rhs_batch: Vec<i64>,
     /// Dimensions of the left operand that are summed over.
-    pub lhs_contracting: &'a [i64],
+    pub lhs_contracting: Vec<i64>,
     /// Dimensions of the right operand that are summed over.
-    pub rhs_contracting: &'a [i64],
+    pub rhs_contracting: Vec<i64>,
 }
 
 /// The result of a general dot: the batch dimensions, then what is left of `lhs`, then of `rhs`.
-pub fn dot(lhs: &[Dim], rhs: &[Dim], numbers: &DotDimensions<'_>) -> Result<Vec<Dim>> {
+pub fn dot(lhs: &[Dim], rhs: &[Dim], numbers: &DotDimensions) -> Result<Vec<Dim>> {
     let lhs_paired = disjoint_axes(
-        ("the left batch list", numbers.lhs_batch),
-        ("the left contracting list", numbers.lhs_contracting),
+        ("the left batch list", &numbers.lhs_batch),
+        ("the left contracting list", &numbers.lhs_contracting),
         lhs.len(),
     )?;
     let rhs_paired = disjoint_axes(
-        ("the right batch list", numbers.rhs_batch),
-        ("the right contracting list", numbers.rhs_contracting),
+        ("the right batch list", &numbers.rhs_batch),
+        ("the right contracting list", &numbers.rhs_contracting),
         rhs.len(),
     )?;
-    paired("contracting", (lhs, numbers.lhs_contracting), (rhs, numbers.rhs_contracting))?;
-    let mut result = paired("batch", (lhs, numbers.lhs_batch), (rhs, numbers.rhs_batch))?;
+    paired("contracting", (lhs, &numbers.lhs_contracting), (rhs, &numbers.rhs_contracting))?;
+    let mut result = paired("batch", (lhs, &numbers.lhs_batch), (rhs, &numbers.rhs_batch))?;
     result.extend(others(lhs, &lhs_paired).chain(others(rhs, &rhs_paired)));
     Ok(result)
 }
@@ -55,35 +55,35 @@ fn paired(kind: &str, lhs: (&[Dim], &[i64]), rhs: (&[Dim], &[i64])) -> Result<Ve
 }
 
 /// The role of each dimension of a convolution's input, kernel and output.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ConvolutionDimensions<'a> {
+#[derive(Clone, Debug, Default)]
+pub struct ConvolutionDimensions {
     /// The input's `b`.
     pub input_batch: i64,
     /// The input's `f`.
     pub input_feature: i64,
     /// The input's `0`, `1`, ….
-    pub input_spatial: &'a [i64],
+    pub input_spatial: Vec<i64>,
     /// The kernel's `i`.
     pub kernel_input_feature: i64,
     /// The kernel's `o`.
     pub kernel_output_feature: i64,
     /// The kernel's `0`, `1`, ….
-    pub kernel_spatial: &'a [i64],
+    pub kernel_spatial: Vec<i64>,
     /// The output's `b`.
     pub output_batch: i64,
     /// The output's `f`.
     pub output_feature: i64,
     /// The output's `0`, `1`, ….
-    pub output_spatial: &'a [i64],
+    pub output_spatial: Vec<i64>,
 }
 
 /// Everything about a convolution but its operands.
-#[derive(Clone, Copy, Debug)]
-pub struct Convolution<'a> {
+#[derive(Clone, Debug)]
+pub struct Convolution {
     /// The role of each dimension.
-    pub dimensions: ConvolutionDimensions<'a>,
+    pub dimensions: ConvolutionDimensions,
     /// One entry for each spatial dimension. A size of [`Dim::Unknown`] is taken from the kernel.
-    pub window: &'a [WindowDim],
+    pub window: Vec<WindowDim>,
     /// The number of groups into which the input's features are split.
     pub feature_groups: i64,
     /// The number of groups into which the input's batch is split.
@@ -91,8 +91,8 @@ pub struct Convolution<'a> {
 }
 
 /// The result of a convolution.
-pub fn convolution(input: &[Dim], kernel: &[Dim], convolution: &Convolution<'_>) -> Result<Vec<Dim>> {
-    let Convolution { dimensions: numbers, window, batch_groups, .. } = *convolution;
+pub fn convolution(input: &[Dim], kernel: &[Dim], convolution: &Convolution) -> Result<Vec<Dim>> {
+    let Convolution { dimensions: ref numbers, ref window, batch_groups, .. } = *convolution;
     let spatial = numbers.input_spatial.len();
     let rank = spatial + 2;
     for (what, dims) in [("input", input), ("kernel", kernel)] {
@@ -103,14 +103,18 @@ pub fn convolution(input: &[Dim], kernel: &[Dim], convolution: &Convolution<'_>)
         );
     }
     let roles = [
-        ("the input", [numbers.input_batch, numbers.input_feature], numbers.input_spatial),
-        ("the kernel", [numbers.kernel_input_feature, numbers.kernel_output_feature], numbers.kernel_spatial),
-        ("the output", [numbers.output_batch, numbers.output_feature], numbers.output_spatial),
+        ("the input", [numbers.input_batch, numbers.input_feature], &numbers.input_spatial),
+        (
+            "the kernel",
+            [numbers.kernel_input_feature, numbers.kernel_output_feature],
+            &numbers.kernel_spatial,
+        ),
+        ("the output", [numbers.output_batch, numbers.output_feature], &numbers.output_spatial),
     ];
     for (what, plain, own_spatial) in roles {
         let count = own_spatial.len();
         require!(count == spatial, "{what} has {count} spatial dimensions, but the input has {spatial}");
-        distinct_axes(what, &[&plain, own_spatial].concat(), rank)?;
+        distinct_axes(what, &[&plain, &own_spatial[..]].concat(), rank)?;
     }
     require!(
         window.len() == spatial,
@@ -137,8 +141,8 @@ pub fn convolution(input: &[Dim], kernel: &[Dim], convolution: &Convolution<'_>)
     Ok(result)
 }
 
-fn check_groups(input: &[Dim], kernel: &[Dim], convolution: &Convolution<'_>) -> Result<()> {
-    let Convolution { dimensions: numbers, feature_groups, batch_groups, .. } = *convolution;
+fn check_groups(input: &[Dim], kernel: &[Dim], convolution: &Convolution) -> Result<()> {
+    let Convolution { dimensions: ref numbers, feature_groups, batch_groups, .. } = *convolution;
     let input_features = input[numbers.input_feature as usize];
     let kernel_inputs = kernel[numbers.kernel_input_feature as usize];
     let kernel_outputs = kernel[numbers.kernel_output_feature as usize];

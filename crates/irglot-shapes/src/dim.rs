@@ -60,6 +60,36 @@ impl Dim {
     }
 }
 
+/// The size of a dimension in a language that may know more of it than a [`Dim`] does, such as its integer type.
+pub trait Extent: Copy + fmt::Display {
+    /// What the rules know of it.
+    fn dim(self) -> Dim;
+
+    /// What is known of a dimension that must equal both, unless they need not be equal.
+    fn unify(self, other: Self) -> Option<Self>;
+
+    /// The size of both in a row.
+    fn plus(self, other: Self) -> Result<Self>;
+}
+
+impl Extent for Dim {
+    fn dim(self) -> Dim {
+        self
+    }
+
+    fn unify(self, other: Dim) -> Option<Dim> {
+        self.merge(other)
+    }
+
+    fn plus(self, other: Dim) -> Result<Dim> {
+        match (self, other) {
+            (Dim::Unknown, _) | (_, Dim::Unknown) => Ok(Dim::Unknown),
+            (dim, Dim::Known(more)) => dim.map(|size| size.checked_add(more)),
+            (dim, Dim::Bounded(bound)) => Dim::Bounded(bound).map(|bound| bound.checked_add(dim.size()?)),
+        }
+    }
+}
+
 impl From<i64> for Dim {
     fn from(size: i64) -> Dim {
         Dim::Known(size)
@@ -93,14 +123,14 @@ pub fn compatible(a: &[Dim], b: &[Dim]) -> bool {
 }
 
 /// The number of elements, or `None` if that depends on an unknown dimension.
-pub fn element_count(dims: &[Dim]) -> Result<Option<i64>> {
-    if dims.iter().any(|dim| dim.size() == Some(0)) {
+pub fn element_count<D: Extent>(dims: &[D]) -> Result<Option<i64>> {
+    if dims.iter().any(|dim| dim.dim().size() == Some(0)) {
         return Ok(Some(0));
     }
-    if dims.contains(&Dim::Unknown) {
+    if dims.iter().any(|dim| dim.dim() == Dim::Unknown) {
         return Ok(None);
     }
-    let product = dims.iter().filter_map(|dim| dim.size()).try_fold(1, i64::checked_mul);
+    let product = dims.iter().filter_map(|dim| dim.dim().size()).try_fold(1, i64::checked_mul);
     product.map(Some).ok_or_else(ShapeError::overflow)
 }
 

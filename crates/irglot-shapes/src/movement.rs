@@ -1,7 +1,7 @@
 //! Operations that cut, join, reorder or drop dimensions.
 
 use crate::axes::{one_for_each_dimension, others};
-use crate::{Dim, Result, ShapeError, axis, distinct_axes, element_count, require, show};
+use crate::{Dim, Extent, Result, ShapeError, axis, distinct_axes, element_count, require, show};
 
 /// The elements that a pad adds to one dimension.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -82,7 +82,7 @@ pub fn dynamic_update_slice(operand: &[Dim], update: &[Dim]) -> Result<()> {
 }
 
 /// The result of joining operands along one dimension.
-pub fn concatenate<S: AsRef<[Dim]>>(operands: &[S], dimension: i64) -> Result<Vec<Dim>> {
+pub fn concatenate<D: Extent, S: AsRef<[D]>>(operands: &[S], dimension: i64) -> Result<Vec<D>> {
     let Some((first, rest)) = operands.split_first() else {
         return Err(ShapeError::new("there is nothing to concatenate"));
     };
@@ -98,18 +98,16 @@ pub fn concatenate<S: AsRef<[Dim]>>(operands: &[S], dimension: i64) -> Result<Ve
             return Err(mismatch());
         }
         for (index, (sum, &dim)) in result.iter_mut().zip(operand).enumerate() {
-            *sum = if index == joined { add(*sum, dim)? } else { sum.merge(dim).ok_or_else(mismatch)? };
+            if index == joined {
+                *sum = sum.plus(dim)?;
+            } else if sum.dim().is_compatible(dim.dim()) {
+                *sum = sum.unify(dim).unwrap_or(*sum);
+            } else {
+                return Err(mismatch());
+            }
         }
     }
     Ok(result)
-}
-
-fn add(a: Dim, b: Dim) -> Result<Dim> {
-    match (a, b) {
-        (Dim::Unknown, _) | (_, Dim::Unknown) => Ok(Dim::Unknown),
-        (dim, Dim::Known(more)) => dim.map(|size| size.checked_add(more)),
-        (dim, Dim::Bounded(bound)) => Dim::Bounded(bound).map(|bound| bound.checked_add(dim.size()?)),
-    }
 }
 
 /// The result of a reduction, which drops the listed dimensions.
@@ -119,14 +117,14 @@ pub fn reduce(operand: &[Dim], dimensions: &[i64]) -> Result<Vec<Dim>> {
 }
 
 /// The result of a transpose, whose dimension `i` is the operand's dimension `permutation[i]`.
-pub fn transpose(operand: &[Dim], permutation: &[i64]) -> Result<Vec<Dim>> {
+pub fn transpose<D: Extent>(operand: &[D], permutation: &[i64]) -> Result<Vec<D>> {
     one_for_each_dimension("the permutation", permutation.len(), operand)?;
     distinct_axes("the permutation", permutation, operand.len())?;
     Ok(permutation.iter().map(|&number| operand[number as usize]).collect())
 }
 
 /// Checks that a reshape keeps the number of elements.
-pub fn reshape(operand: &[Dim], result: &[Dim]) -> Result<()> {
+pub fn reshape<D: Extent>(operand: &[D], result: &[D]) -> Result<()> {
     if let (Some(before), Some(after)) = (element_count(operand)?, element_count(result)?) {
         require!(
             before == after,

@@ -28,6 +28,26 @@ impl Default for WindowDim {
 }
 
 impl WindowDim {
+    /// A window from a list for each setting, in which what is missing has its default. `padding` is low and
+    /// high in turn.
+    pub fn from_lists(
+        sizes: &[Dim],
+        strides: &[i64],
+        padding: &[i64],
+        base_dilations: &[i64],
+        window_dilations: &[i64],
+    ) -> Vec<Self> {
+        let dimension = |(index, &size): (usize, &Dim)| Self {
+            size,
+            stride: strides.get(index).copied().unwrap_or(1),
+            padding_low: padding.get(2 * index).copied().unwrap_or(0),
+            padding_high: padding.get(2 * index + 1).copied().unwrap_or(0),
+            base_dilation: base_dilations.get(index).copied().unwrap_or(1),
+            window_dilation: window_dilations.get(index).copied().unwrap_or(1),
+        };
+        sizes.iter().enumerate().map(dimension).collect()
+    }
+
     /// The number of positions that the window takes along a dimension: 0 if it does not fit.
     pub fn positions(&self, base: Dim) -> Result<Dim> {
         require!(self.size.may(|size| size > 0), "a window's size must be positive, but is {}", self.size);

@@ -30,8 +30,12 @@ fn explicit_broadcasts_stretch_ones_only_on_request() {
 
 #[test]
 fn dots_put_batch_dimensions_first() {
-    let numbers =
-        DotDimensions { lhs_batch: &[1], rhs_batch: &[0], lhs_contracting: &[2], rhs_contracting: &[1] };
+    let numbers = DotDimensions {
+        lhs_batch: vec![1],
+        rhs_batch: vec![0],
+        lhs_contracting: vec![2],
+        rhs_contracting: vec![1],
+    };
     assert_eq!(dot(&known(&[5, 2, 8]), &known(&[2, 8, 3]), &numbers), Ok(known(&[2, 5, 3])));
     assert_eq!(
         message(dot(&known(&[5, 2, 8]), &known(&[2, 9, 3]), &numbers)),
@@ -43,16 +47,16 @@ fn dots_put_batch_dimensions_first() {
 fn convolutions_slide_the_kernel() {
     let dimensions = ConvolutionDimensions {
         input_feature: 1,
-        input_spatial: &[2],
+        input_spatial: vec![2],
         kernel_input_feature: 1,
-        kernel_spatial: &[2],
+        kernel_spatial: vec![2],
         output_feature: 2,
-        output_spatial: &[1],
+        output_spatial: vec![1],
         ..Default::default()
     };
     let window =
         [WindowDim { size: Unknown, stride: 2, padding_low: 1, padding_high: 1, ..Default::default() }];
-    let grouped = Convolution { dimensions, window: &window, feature_groups: 2, batch_groups: 1 };
+    let grouped = Convolution { dimensions, window: window.to_vec(), feature_groups: 2, batch_groups: 1 };
     assert_eq!(convolution(&known(&[8, 6, 32]), &known(&[4, 3, 3]), &grouped), Ok(known(&[8, 16, 4])));
     assert_eq!(
         message(convolution(&known(&[8, 6, 32]), &known(&[4, 6, 3]), &grouped)),

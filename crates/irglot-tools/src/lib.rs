@@ -25,7 +25,7 @@ pub use export::export;
 pub use find::{Query, find};
 pub use graph::graph;
 pub use history::{Dump, History, Moment, PassRun};
-use irglot_ir::semantics::Semantics;
+use irglot_ir::semantics::{Cost, Semantics};
 pub use reduce::{Progress, Verdict, reduce};
 pub use slice::{Slice, SliceError, op_at_line, op_named, slice};
 pub use sources::{Origin, StackFrame, origins};
@@ -36,6 +36,9 @@ pub use view::{Page, Timeline};
 pub trait Subject: Sized {
     /// The program.
     fn semantics(&self) -> &dyn Semantics;
+
+    /// What its ops cost.
+    fn cost(&self) -> Box<dyn Cost + '_>;
 
     /// The name of its language.
     fn language_name(&self) -> &'static str;
@@ -52,11 +55,6 @@ fn brief(text: &str, length: usize) -> String {
     let start = &text[..text.floor_char_boundary(length)];
     let line = start.lines().next().unwrap_or_default();
     if line.len() < start.len() || start.len() == text.len() { line.to_owned() } else { format!("{line}…") }
-}
-
-/// A count in JSON, which is a float past 64 bits.
-fn count_json(count: u128) -> serde_json::Value {
-    u64::try_from(count).map_or_else(|_| (count as f64).into(), Into::into)
 }
 
 /// A report as one line of JSON.

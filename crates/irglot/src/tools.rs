@@ -3,7 +3,7 @@
 use std::io;
 
 use irglot_ir::Op;
-use irglot_ir::semantics::Semantics;
+use irglot_ir::semantics::{Cost, Semantics};
 use irglot_syntax::{Diagnostic, Source};
 pub use irglot_tools::{
     Change, ChangeKind, CollectiveStats, Diff, Excerpt, Moment, NotCompared, Origin, PassRun, Progress,
@@ -32,6 +32,10 @@ impl Held<'_> {
 impl Subject for Held<'_> {
     fn semantics(&self) -> &dyn Semantics {
         self.document().program.semantics()
+    }
+
+    fn cost(&self) -> Box<dyn Cost + '_> {
+        self.document().program.cost()
     }
 
     fn language_name(&self) -> &'static str {

@@ -62,12 +62,10 @@ fn flops(count: u128) -> String {
     scaled(count, 1000.0, &["", " k", " M", " G", " T", " P", " E"])
 }
 
-fn traffic(collective: &CollectiveStats) -> u128 {
-    collective.bytes.unwrap_or(0).saturating_mul(collective.executions)
-}
-
 fn groups(collective: &CollectiveStats) -> String {
-    let Some(count) = collective.group_count else { return "all devices".to_owned() };
+    let Some(count) = collective.group_count else {
+        return if collective.groups_known { "all devices" } else { "unknown groups" }.to_owned();
+    };
     let more = |is_cut: bool| if is_cut { "…" } else { "" };
     let listed = collective.groups.iter().take(SHOWN_GROUPS).map(|group| {
         let devices: Vec<String> = group.iter().take(SHOWN_DEVICES).map(i64::to_string).collect();
@@ -75,10 +73,32 @@ fn groups(collective: &CollectiveStats) -> String {
     });
     let size = collective.group_size.map_or(String::new(), |size| format!(" of {size}"));
     let is_cut = count > collective.groups.len().min(SHOWN_GROUPS) as u64;
-    format!("{}{size}:{}{}", counted(count as usize, "group"), listed.collect::<String>(), more(is_cut))
+    let along = if collective.mesh_axes.is_empty() { "" } else { " along " };
+    let axes = collective.mesh_axes.join(", ");
+    format!(
+        "{}{size}{along}{axes}:{}{}",
+        counted(count as usize, "group"),
+        listed.collect::<String>(),
+        more(is_cut)
+    )
 }
 
 fn show(out: &mut Output, stats: &Stats, top: usize) -> io::Result<()> {
+    show_ops(out, stats, top)?;
+    writeln!(out, "constants: {}", bytes(stats.constant_bytes))?;
+    show_flops(out, stats)?;
+    show_tensors(out, stats)?;
+    show_collectives(out, stats, top)?;
+    if !stats.uncounted.is_empty() {
+        writeln!(out, "not counted exactly:")?;
+    }
+    stats
+        .uncounted
+        .iter()
+        .try_for_each(|it| writeln!(out, "{:12}  {} from line {}: {}", it.count, it.op, it.line, it.reason))
+}
+
+fn show_ops(out: &mut Output, stats: &Stats, top: usize) -> io::Result<()> {
     let total = counted(stats.ops.values().sum(), "op");
     let opaque =
         if stats.opaque_ops > 0 { format!(", {} of them opaque", stats.opaque_ops) } else { String::new() };
@@ -90,41 +110,73 @@ fn show(out: &mut Output, stats: &Stats, top: usize) -> io::Result<()> {
         let count: usize = rest.iter().map(|&(_, count)| count).sum();
         writeln!(out, "{count:12}  of {}", counted(rest.len(), "other kind"))?;
     }
-    writeln!(out, "constants: {}", bytes(stats.constant_bytes))?;
-    writeln!(
+    Ok(())
+}
+
+fn show_flops(out: &mut Output, stats: &Stats) -> io::Result<()> {
+    write!(
         out,
         "FLOPs: {} in dots, {} in convolutions",
         flops(stats.dot_flops),
         flops(stats.convolution_flops)
     )?;
+    if stats.declared_flops > 0 {
+        write!(out, ", {} declared by kernels", flops(stats.declared_flops))?;
+    }
+    writeln!(
+        out,
+        "{}",
+        if stats.partitioned { "" } else { " (of all devices: the program is not partitioned yet)" }
+    )
+}
+
+fn show_tensors(out: &mut Output, stats: &Stats) -> io::Result<()> {
     if !stats.largest_tensors.is_empty() {
         writeln!(out, "largest tensors:")?;
     }
     for it in &stats.largest_tensors {
-        writeln!(
+        write!(
             out,
-            "{:>12}  {} ({} from line {})",
-            bytes(it.bytes),
+            "{:>12}  {} ({} from line {}",
+            bytes(it.padded_bytes),
             it.ty,
             counted(it.count, "value"),
             it.line
         )?;
+        if it.bytes < it.padded_bytes {
+            write!(out, "; {} without padding", bytes(it.bytes))?;
+        }
+        writeln!(out, ")")?;
     }
-    let mut collectives: Vec<_> = stats.collectives.iter().collect();
-    collectives.sort_by_key(|it| std::cmp::Reverse(traffic(it)));
-    if !collectives.is_empty() {
-        let sum = collectives.iter().map(|it| traffic(it)).fold(0, u128::saturating_add);
-        writeln!(out, "collectives: {}, with {} from each device", collectives.len(), bytes(sum))?;
+    Ok(())
+}
+
+fn show_collectives(out: &mut Output, stats: &Stats, top: usize) -> io::Result<()> {
+    if !stats.collectives.is_empty() {
+        let sum = stats.collectives.iter().map(CollectiveStats::traffic).fold(0, u128::saturating_add);
+        writeln!(out, "collectives: {}, with {} from each device", stats.collectives.len(), bytes(sum))?;
     }
-    for it in collectives.into_iter().take(top) {
-        let size = it.bytes.map_or("?".to_owned(), bytes);
-        writeln!(out, "{size:>12}  × {} {} at line {}, {}", it.executions, it.kind, it.line, groups(it))?;
+    let equal = stats.equal_collectives();
+    for all in equal.iter().take(top) {
+        let (first, runs) = (all[0], all.iter().map(|it| it.executions).fold(0, u128::saturating_add));
+        let size = first.bytes.map_or("?".to_owned(), bytes);
+        let others =
+            if all.len() > 1 { format!(" and {}", counted(all.len() - 1, "other")) } else { String::new() };
+        writeln!(
+            out,
+            "{size:>12}  × {runs} {} at line {}{others}, {}",
+            first.kind,
+            first.line,
+            groups(first)
+        )?;
     }
-    if !stats.uncounted.is_empty() {
-        writeln!(out, "not counted exactly:")?;
+    if let Some(rest) = equal.get(top..).filter(|rest| !rest.is_empty()) {
+        writeln!(
+            out,
+            "{:12}  of {}",
+            rest.iter().map(Vec::len).sum::<usize>(),
+            counted(rest.len(), "other kind")
+        )?;
     }
-    stats
-        .uncounted
-        .iter()
-        .try_for_each(|it| writeln!(out, "{:12}  {} from line {}: {}", it.count, it.op, it.line, it.reason))
+    Ok(())
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::named::{Computation, layout};
 use super::{indexed_shape, mnemonic, split_operands};
 
-pub(super) type Maps<'m> = SmallVec<[Cow<'m, AffineMap>; 4]>;
+pub(crate) type Maps<'m> = SmallVec<[Cow<'m, AffineMap>; 4]>;
 
 /// The maps that a named op has by its [`layout`]. `attribute` finds its strides and dilations.
 pub(super) fn of_layout<'c>(
@@ -47,7 +47,7 @@ pub(super) fn written<'m>(op: &OpView<'m>) -> Option<impl Iterator<Item = &'m Af
 }
 
 /// The maps of an op, one for each operand if it is valid.
-pub(super) fn of<'m>(op: &OpView<'m>) -> Maps<'m> {
+pub(crate) fn of<'m>(op: &OpView<'m>) -> Maps<'m> {
     match written(op) {
         Some(maps) => maps.map(Cow::Borrowed).collect(),
         None => implied(op).into_iter().map(Cow::Owned).collect(),

@@ -1,7 +1,7 @@
 //! The hooks of the `linalg` dialect.
 
 mod body;
-mod maps;
+pub(crate) mod maps;
 mod named;
 mod relayout;
 mod rules;

@@ -2,6 +2,7 @@
 
 pub(crate) mod attributes;
 mod convolution;
+pub(crate) mod dimensions;
 mod directives;
 mod rules;
 mod syntax;

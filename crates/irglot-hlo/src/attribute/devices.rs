@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::{self, Display};
 
+use irglot_shapes::{DeviceLoop as Loop, MeshAxis};
 use irglot_syntax::limits;
 
 use super::braced;
@@ -19,36 +20,6 @@ enum Order {
     Counted(Vec<Loop>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Loop {
-    count: i64,
-    step: i64,
-}
-
-/// The product of sizes, if they are all positive and it fits.
-pub(crate) fn product(sizes: &[i64]) -> Option<i64> {
-    sizes.iter().try_fold(1i64, |product, &size| product.checked_mul(size).filter(|_| size > 0))
-}
-
-/// The loops that read a row-major array of these sizes, whose product fits.
-fn row_major(sizes: &[i64]) -> Vec<Loop> {
-    let mut step: i64 = sizes.iter().product();
-    let next = |&count: &i64| {
-        step /= count;
-        Loop { count, step }
-    };
-    sizes.iter().map(next).collect()
-}
-
-fn run(loops: &[Loop], mut position: i64) -> i64 {
-    let mut sum = 0;
-    for Loop { count, step } in loops.iter().rev() {
-        sum += position % count * step;
-        position /= count;
-    }
-    sum
-}
-
 impl Devices {
     pub(crate) fn listed(numbers: Vec<i64>) -> Self {
         Self(Order::Listed(numbers))
@@ -56,9 +27,9 @@ impl Devices {
 
     /// `0, 1, …` as an array of `sizes`, transposed. `None` unless the sizes and permutation are valid.
     pub(crate) fn counted(sizes: &[i64], permutation: &[i64]) -> Option<Self> {
-        product(sizes)?;
+        Loop::device_count(sizes)?;
         irglot_shapes::distinct_axes("", permutation, sizes.len()).ok()?;
-        let loops = row_major(sizes);
+        let loops = Loop::row_major(sizes);
         let transposed = permutation.iter().map(|&index| loops[index as usize]);
         (permutation.len() == sizes.len()).then(|| Self::from_loops(transposed))
     }
@@ -93,7 +64,7 @@ impl Devices {
     fn at(&self, position: i64) -> i64 {
         match &self.0 {
             Order::Listed(numbers) => numbers[position as usize],
-            Order::Counted(loops) => run(loops, position),
+            Order::Counted(loops) => Loop::position(loops, position),
         }
     }
 
@@ -118,10 +89,11 @@ impl Devices {
         if self.as_listed().is_none() && self.count() > limits::LISTED_DEVICES as i64 {
             return None;
         }
-        let loops = row_major(sizes);
+        let loops = Loop::row_major(sizes);
         let transposed: Vec<Loop> =
             permutation.iter().map(|&dim| loops[dim]).filter(|each| each.count > 1).collect();
-        let mut numbers: Vec<i64> = (0..self.count()).map(|at| self.at(run(&transposed, at))).collect();
+        let mut numbers: Vec<i64> =
+            (0..self.count()).map(|at| self.at(Loop::position(&transposed, at))).collect();
         let run_length: i64 = inner.iter().map(|&dim| sizes[dim]).product();
         numbers.chunks_mut(run_length as usize).for_each(<[i64]>::sort_unstable);
         Some(Self::listed(numbers))
@@ -267,7 +239,7 @@ impl ReplicaGroups {
                 Self::Listed(groups) => groups[group as usize][member as usize],
                 Self::Counted(devices, _) => devices.at(group * size + member),
                 Self::Mesh(mesh, _) => {
-                    let position = run(&loops, group * size + member);
+                    let position = Loop::position(&loops, group * size + member);
                     mesh.devices.as_ref().map_or(position, |devices| devices.at(position))
                 }
             })
@@ -284,22 +256,13 @@ impl Axis {
 
 /// Loops over the positions in a mesh, with those along `axes` innermost.
 fn grouping_loops(mesh: &Mesh, axes: &[Axis]) -> Vec<Loop> {
-    let whole = row_major(&mesh.axes.iter().map(|(_, size)| *size).collect::<Vec<_>>());
-    let along = |axis: &Axis| {
-        let ((before, count), whole) = (axis.bounds(mesh), whole[axis.index]);
-        Loop { count, step: whole.count / before / count * whole.step }
+    let part = |axis: &Axis| {
+        let (pre_size, size) = axis.bounds(mesh);
+        MeshAxis { index: axis.index, pre_size, size }
     };
-    let inner: Vec<Loop> = axes.iter().map(along).collect();
-    let mut by_step = inner.clone();
-    by_step.sort_by_key(|each| Reverse((each.step, each.count)));
-    let (mut loops, mut above) = (Vec::new(), mesh.device_count());
-    for each in by_step.into_iter().chain([Loop { count: 1, step: 1 }]) {
-        let step = each.count * each.step;
-        loops.push(Loop { count: (above / step).max(1), step });
-        above = each.step;
-    }
-    loops.extend(inner);
-    loops
+    let sizes: Vec<i64> = mesh.axes.iter().map(|(_, size)| *size).collect();
+    let parts: Vec<MeshAxis> = axes.iter().map(part).collect();
+    Loop::grouping(&sizes, &parts).unwrap_or_else(|| Loop::row_major(&sizes))
 }
 
 impl Display for ReplicaGroups {

@@ -9,7 +9,6 @@ mod window;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-pub(crate) use devices::product;
 pub use devices::{Axis, Devices, Mesh, ReplicaGroups};
 use irglot_ir::ValueId;
 use irglot_shapes::{Padding, SliceRange};

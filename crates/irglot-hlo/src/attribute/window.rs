@@ -1,9 +1,10 @@
-//! Windows and the dimension labels of convolutions.
+//! Windows, and the roles of the dimensions in convolutions and dots.
 
 use std::fmt;
 
-use irglot_shapes::{ConvolutionDimensions, WindowDim};
+use irglot_shapes::{Convolution, ConvolutionDimensions, DotDimensions, WindowDim};
 
+use super::{Attribute, Attributes};
 use crate::text::joined;
 
 /// How a window moves over an operand.
@@ -99,17 +100,17 @@ impl DimensionLabels {
     }
 
     /// The dimension that each label stands at.
-    pub fn numbers(&self) -> ConvolutionDimensions<'_> {
+    pub fn numbers(&self) -> ConvolutionDimensions {
         ConvolutionDimensions {
             input_batch: self.input.lettered[0],
             input_feature: self.input.lettered[1],
-            input_spatial: &self.input.spatial,
+            input_spatial: self.input.spatial.clone(),
             kernel_input_feature: self.kernel.lettered[0],
             kernel_output_feature: self.kernel.lettered[1],
-            kernel_spatial: &self.kernel.spatial,
+            kernel_spatial: self.kernel.spatial.clone(),
             output_batch: self.output.lettered[0],
             output_feature: self.output.lettered[1],
-            output_spatial: &self.output.spatial,
+            output_spatial: self.output.spatial.clone(),
         }
     }
 }
@@ -117,5 +118,27 @@ impl DimensionLabels {
 impl fmt::Display for DimensionLabels {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}_{}->{}", self.input.text, self.kernel.text, self.output.text)
+    }
+}
+
+impl Attributes {
+    /// The window, labels and groups of a convolution, or of a custom call that stands for one.
+    pub(crate) fn convolution(&self) -> Option<Convolution> {
+        let Attribute::DimensionLabels(labels) = self.get("dim_labels")? else { return None };
+        Some(Convolution {
+            dimensions: labels.numbers(),
+            window: self.window("window").map(|window| window.dims.clone()).unwrap_or_default(),
+            feature_groups: self.integer("feature_group_count").unwrap_or(1),
+            batch_groups: self.integer("batch_group_count").unwrap_or(1),
+        })
+    }
+
+    pub(crate) fn dot_dimensions(&self) -> DotDimensions {
+        DotDimensions {
+            lhs_batch: self.integers("lhs_batch_dims").to_vec(),
+            rhs_batch: self.integers("rhs_batch_dims").to_vec(),
+            lhs_contracting: self.integers("lhs_contracting_dims").to_vec(),
+            rhs_contracting: self.integers("rhs_contracting_dims").to_vec(),
+        }
     }
 }

@@ -119,7 +119,7 @@ impl Lexer<'_> {
                 layout.tiles.push(tile);
             }
         }
-        self.layout_number("L", 1, &mut details)?;
+        layout.tail_alignment = Some(self.layout_number("L", 1, &mut details)?).filter(|&count| count > 1);
         for sign in ["#", "*"] {
             if self.eat_str(sign) {
                 self.expect(b'(')?;
@@ -133,7 +133,7 @@ impl Lexer<'_> {
                 self.expect(b')')?;
             }
         }
-        self.layout_number("E", 0, &mut details)?;
+        layout.element_bits = Some(self.layout_number("E", 0, &mut details)?).filter(|&bits| bits > 0);
         layout.memory_space = self.layout_number("S", 0, &mut details)?;
         if self.eat_keyword("SC") {
             details.push_str("SC");

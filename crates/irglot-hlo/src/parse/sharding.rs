@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use irglot_shapes::DeviceLoop;
 use irglot_syntax::{Span, limits};
 
 use super::lexer::{Lexer, Reader};
 use super::values::invalid;
 use super::{Parsed, Parser};
-use crate::attribute::product;
 use crate::text::brief;
 use crate::{Axis, Devices, Mesh, MeshSharding, Placement, ReplicaGroups, Sharding, Subgroup, Tiling};
 
@@ -126,7 +126,7 @@ impl Lexer<'_> {
     fn grid(&mut self) -> Parsed<(Vec<i64>, Devices)> {
         let (start, sizes) = (self.start(), self.integers(b"[]")?);
         let devices = if self.eat_str("<=") { self.counted_devices()? } else { self.listed_devices()? };
-        let message = match product(&sizes) {
+        let message = match DeviceLoop::device_count(&sizes) {
             None => "the sizes of a grid must be positive, and their product must fit in 64 bits".to_owned(),
             Some(count) if count != devices.count() => {
                 format!("the grid has {count} places, but there are {} devices", devices.count())
@@ -199,7 +199,9 @@ impl Lexer<'_> {
         }
         let mut names = HashSet::default();
         let sizes: Vec<i64> = axes.iter().map(|(_, size)| *size).collect();
-        let Some(count) = product(&sizes).filter(|_| axes.iter().all(|(name, _)| names.insert(name))) else {
+        let Some(count) =
+            DeviceLoop::device_count(&sizes).filter(|_| axes.iter().all(|(name, _)| names.insert(name)))
+        else {
             return Err(invalid(
                 self.span_from(start),
                 "a mesh's axes need distinct names and positive sizes",
@@ -241,7 +243,7 @@ impl Lexer<'_> {
         let before = self.integer()?;
         self.expect(b')')?;
         let size = self.integer()?;
-        if product(&[before, size]).is_none_or(|covered| whole % covered != 0) {
+        if DeviceLoop::device_count(&[before, size]).is_none_or(|covered| whole % covered != 0) {
             return Err(invalid(
                 self.span_from(start),
                 format!("this part does not divide the axis's size, {whole}"),

@@ -1,172 +1,234 @@
-//! The FLOPs, collectives and trip counts of instructions.
+//! Instructions as tensor ops, and how often they run.
 
-use irglot_ir::semantics::{Collective, Cost, Runs, Sweep, Work, product, total_bytes, trip_count};
-use irglot_ir::{Op, Region};
+use std::cell::OnceCell;
 
-use crate::dataflow::passes_its_operand_on;
-use crate::{Attribute, Instruction, Opcode};
+use foldhash::HashSet;
+use irglot_ir::semantics::{Cost, Runs, byte_size, constant_scalar, total_bytes};
+use irglot_ir::{Op, OpId, Region, Value};
+use irglot_shapes::{
+    Collective, Comparison, CustomCall, Dim, Groups, Scalar, TensorOp, WhileLoop, known_trip_count,
+};
 
-impl Cost for crate::Module {
-    fn work(&self, op: Op<'_>) -> Option<Work> {
-        work(self.instruction_of(op)?)
+use super::partitioning::Partitioning;
+use crate::{Instruction, Module, Opcode, ReplicaGroups, Shape};
+
+struct Costs<'m> {
+    module: &'m Module,
+    /// The ops of the computations that fusions call.
+    fused: OnceCell<HashSet<OpId>>,
+    partitioning: Partitioning<'m>,
+}
+
+impl Module {
+    /// What its instructions cost, for the tools.
+    #[doc(hidden)]
+    pub fn cost(&self) -> impl Cost {
+        Costs { module: self, fused: OnceCell::new(), partitioning: Partitioning::of(self) }
+    }
+}
+
+impl Cost for Costs<'_> {
+    fn describe(&self, op: Op<'_>) -> Option<TensorOp> {
+        use Opcode::*;
+        let instruction = self.module.instruction_of(op)?;
+        // A start with a wrapper is counted in that, and the updates and the end add nothing.
+        let opcode = match instruction.opcode() {
+            AsyncStart if instruction.wrapper().is_none() => instruction.wrapped_opcode()?,
+            opcode => opcode,
+        };
+        match opcode {
+            Dot | ScaledDot | RaggedDot | Convolution => {
+                Some(contraction(instruction, opcode).unwrap_or(TensorOp::Unknown(TensorOp::INVALID)))
+            }
+            AllGather
+            | AllGatherStart
+            | AllReduce
+            | AllReduceStart
+            | AllToAll
+            | RaggedAllToAll
+            | ReduceScatter
+            | CollectiveBroadcast
+            | CollectivePermute
+            | CollectivePermuteStart => Some(collective(instruction, opcode)),
+            CustomCall => custom_call(instruction),
+            _ => None,
+        }
+    }
+
+    fn padded_bytes(&self, value: Value<'_>) -> Option<u128> {
+        self.module.instruction(value.id()).shape().padded_bytes()
+    }
+
+    fn is_fusion(&self, op: Op<'_>) -> bool {
+        let find = || {
+            let is_fusion = |it: &Instruction<'_>| called_as(*it) == Opcode::Fusion;
+            let callees =
+                self.module.instructions().filter(is_fusion).flat_map(Instruction::called_computations);
+            callees.map(|callee| callee.op().id()).collect()
+        };
+        self.fused.get_or_init(find).contains(&op.id())
     }
 
     fn runs(&self, op: Op<'_>, body: Region<'_>) -> Runs {
-        self.instruction_of(op).map_or(Runs::Times(1), |caller| runs(caller, body))
+        let Some(caller) = self.module.instruction_of(op) else { return Runs::Times(1) };
+        match called_as(caller) {
+            Opcode::Call | Opcode::Fusion => Runs::Times(1),
+            Opcode::Conditional => Runs::Maybe,
+            Opcode::While => {
+                let condition =
+                    caller.attributes().computation("condition").map(|id| self.module.computation(id));
+                let is_condition = condition.map(|it| it.op().id()) == body.parent_op().map(|op| op.id());
+                let trips =
+                    caller.backend_config().and_then(known_trip_count).or_else(|| While(caller).trips());
+                Runs::of_loop(trips, is_condition)
+            }
+            _ => Runs::Unknown,
+        }
+    }
+
+    fn is_partitioned(&self) -> bool {
+        self.partitioning.is_done
+    }
+
+    fn manual_devices(&self, op: Op<'_>) -> Option<u128> {
+        self.module.instruction_of(op).map_or(Some(1), |it| self.partitioning.manual_devices(it))
     }
 }
 
-fn work(instruction: Instruction<'_>) -> Option<Work> {
-    use Opcode::*;
-    // A start with a wrapper is counted in that, and the updates and the end add nothing.
-    let opcode = match instruction.opcode() {
-        AsyncStart if instruction.wrapper().is_none() => instruction.wrapped_opcode()?,
-        opcode => opcode,
+/// The opcode that decides how an instruction runs its callees.
+fn called_as(caller: Instruction<'_>) -> Opcode {
+    match caller.wrapper() {
+        Some(_) => Opcode::Call,
+        None => caller.wrapped_opcode().unwrap_or(caller.opcode()),
+    }
+}
+
+fn operand_dims(instruction: Instruction<'_>, index: usize) -> Option<Vec<Dim>> {
+    instruction.operand(index)?.shape().dims().map(<[Dim]>::to_vec)
+}
+
+/// The shape of the result, once an asynchronous instruction is done.
+fn result(instruction: Instruction<'_>) -> Option<&Shape> {
+    match instruction.opcode() {
+        Opcode::AsyncStart => instruction.shape().at(&[1]),
+        _ => Some(instruction.shape()),
+    }
+}
+
+fn contraction(instruction: Instruction<'_>, opcode: Opcode) -> Option<TensorOp> {
+    let (lhs, rhs, attributes) =
+        (operand_dims(instruction, 0)?, operand_dims(instruction, 1)?, instruction.attributes());
+    if opcode != Opcode::Convolution {
+        return Some(TensorOp::ragged_dot(
+            lhs,
+            rhs,
+            attributes.dot_dimensions(),
+            attributes.integers("rhs_group_dims"),
+        ));
+    }
+    let (output, convolution) = (result(instruction)?.dims()?.to_vec(), Box::new(attributes.convolution()?));
+    Some(TensorOp::Convolution { input: lhs, kernel: rhs, output, convolution })
+}
+
+pub(super) fn target(instruction: Instruction<'_>) -> &str {
+    let target = instruction.attributes().string("custom_call_target").unwrap_or_default();
+    str::from_utf8(target).unwrap_or_default()
+}
+
+fn custom_call(instruction: Instruction<'_>) -> Option<TensorOp> {
+    let dims = |shape: &Shape| shape.dims().unwrap_or_default().to_vec();
+    let call = CustomCall {
+        target: Some(target(instruction)).filter(|target| !CustomCall::is_annotation(target))?,
+        config: instruction.backend_config().unwrap_or_default(),
+        operands: instruction.operands().map(|operand| dims(operand.shape())).collect(),
+        result: result(instruction).and_then(|shape| shape.leaves().next()).map(dims).unwrap_or_default(),
+        convolution: instruction.attributes().convolution(),
     };
-    Some(match opcode {
-        Constant => Work::Constant(total_bytes(instruction.op().results())?),
-        Dot | ScaledDot => dot(instruction).unwrap_or(Work::DYNAMIC),
-        Convolution => convolution(instruction).unwrap_or(Work::DYNAMIC),
-        AllGather
-        | AllGatherStart
-        | AllReduce
-        | AllReduceStart
-        | AllToAll
-        | RaggedAllToAll
-        | ReduceScatter
-        | CollectiveBroadcast
-        | CollectivePermute
-        | CollectivePermuteStart => collective(instruction, opcode),
-        RaggedDot => Work::Unknown("its FLOPs depend on its group sizes"),
-        CustomCall if !passes_its_operand_on(instruction) => {
-            Work::Unknown("what a custom call does is not known")
-        }
-        _ => return None,
-    })
+    Some(call.describe())
 }
 
-fn operand_sizes(instruction: Instruction<'_>, index: usize) -> Option<&[i64]> {
-    instruction.op().operands().get(index)?.ty().shape()
-}
-
-fn result_sizes(instruction: Instruction<'_>) -> Option<&[i64]> {
-    let ty = instruction.op().result(0).ty();
-    ty.as_tuple().and_then(|members| members.get(1)).unwrap_or(ty).shape()
-}
-
-fn size(sizes: &[i64], dimension: i64) -> Option<i64> {
-    sizes.get(usize::try_from(dimension).ok()?).copied().filter(|&size| size >= 0)
-}
-
-fn dot(instruction: Instruction<'_>) -> Option<Work> {
-    let lhs = operand_sizes(instruction, 0)?;
-    let contracted = instruction.attributes().integers("lhs_contracting_dims").iter();
-    let sizes: Vec<i64> = contracted.map(|&dimension| size(lhs, dimension)).collect::<Option<_>>()?;
-    Some(Work::Dot(product(result_sizes(instruction)?.iter().chain(&sizes))?))
-}
-
-fn convolution(instruction: Instruction<'_>) -> Option<Work> {
-    let Attribute::DimensionLabels(labels) = instruction.attributes().get("dim_labels")? else { return None };
-    let (input, kernel) = (operand_sizes(instruction, 0)?, operand_sizes(instruction, 1)?);
-    let (output, numbers) = (result_sizes(instruction)?, labels.numbers());
-    let depth = product(&[
-        size(kernel, numbers.kernel_input_feature)?,
-        size(output, numbers.output_batch)?,
-        size(output, numbers.output_feature)?,
-    ])?;
-    let window = instruction.attributes().window("window").map_or(&[][..], |window| window.dims());
-    let sweeps = window.iter().enumerate().map(|(index, dim)| {
-        Some(Sweep {
-            input: size(input, *numbers.input_spatial.get(index)?)?,
-            kernel: size(kernel, *numbers.kernel_spatial.get(index)?)?,
-            output: size(output, *numbers.output_spatial.get(index)?)?,
-            stride: dim.stride,
-            padding_low: dim.padding_low,
-            input_dilation: dim.base_dilation,
-            kernel_dilation: dim.window_dilation,
-        })
-    });
-    Some(Work::Convolution { depth, sweeps: sweeps.collect::<Option<_>>()? })
-}
-
-fn collective(instruction: Instruction<'_>, opcode: Opcode) -> Work {
-    let kind = opcode.name().trim_end_matches("-start");
+fn collective(instruction: Instruction<'_>, opcode: Opcode) -> TensorOp {
+    let op = instruction.op();
     // The other operands of these are buffers and offsets.
     let has_one_input =
         opcode == Opcode::RaggedAllToAll || instruction.attributes().get("slice_sizes").is_some();
-    let bytes = total_bytes(instruction.op().operands().take(if has_one_input { 1 } else { usize::MAX }));
-    Work::Collective(match instruction.replica_groups() {
-        Some(groups) => {
-            let size = groups.group_size().filter(|&size| size > 0);
-            let count =
-                size.map_or_else(|| groups.groups().count() as i64, |size| groups.device_count() / size);
-            Collective::new(kind, bytes, (count as u64, size.map(|size| size as u64)), groups.groups())
+    let bytes = total_bytes(op.operands().take(if has_one_input { 1 } else { usize::MAX }));
+    // These starts hold on to their operands, and have their results second.
+    let result_bytes = match instruction.opcode() {
+        Opcode::AsyncStart | Opcode::AllGatherStart | Opcode::CollectivePermuteStart => {
+            op.result(0).ty().as_tuple().and_then(|members| members.get(1)).and_then(byte_size)
         }
-        None => {
-            let pairs = instruction.attributes().integer_lists("source_target_pairs").unwrap_or_default();
-            Collective::new(
-                kind,
-                bytes,
-                (pairs.len() as u64, Some(2)),
-                pairs.iter().map(|pair| pair.iter().copied()),
-            )
-        }
-    })
-}
-
-fn runs(caller: Instruction<'_>, body: Region<'_>) -> Runs {
-    let opcode = if caller.wrapper().is_some() {
-        Opcode::Call
-    } else {
-        caller.wrapped_opcode().unwrap_or(caller.opcode())
+        _ => total_bytes(op.results()),
     };
-    match opcode {
-        Opcode::Call | Opcode::Fusion => Runs::Times(1),
-        Opcode::Conditional => Runs::Maybe,
-        Opcode::While => {
-            let condition =
-                caller.attributes().computation("condition").map(|id| caller.module.computation(id));
-            let is_condition = condition.map(|it| it.op().id()) == body.parent_op().map(|op| op.id());
-            let trips = annotated_trips(caller).or_else(|| counted_trips(caller));
-            trips.map_or(Runs::Unknown, |trips| Runs::Times(trips.saturating_add(is_condition.into())))
+    let groups = match instruction.replica_groups() {
+        Some(groups) => replica_groups(groups),
+        None => {
+            Groups::listed(instruction.attributes().integer_lists("source_target_pairs").unwrap_or_default())
         }
-        _ => Runs::Unknown,
+    };
+    let kind = opcode.name().trim_end_matches("-start").to_owned();
+    TensorOp::Collective(Box::new(Collective { kind, bytes, result_bytes, groups: Some(groups) }))
+}
+
+fn replica_groups(groups: &ReplicaGroups) -> Groups {
+    let mesh_axes = match groups {
+        ReplicaGroups::Listed(groups) => return Groups::listed(groups),
+        ReplicaGroups::Counted(..) => Vec::new(),
+        ReplicaGroups::Mesh(_, axes) => axes.iter().map(|axis| axis.name.clone()).collect(),
+    };
+    let size = groups.group_size().unwrap_or(1).max(1);
+    Groups {
+        mesh_axes,
+        ..Groups::new((groups.device_count() / size) as u64, Some(size as u64), groups.groups())
     }
 }
 
-/// Reads `"known_trip_count":{"n":"5"}`, in which a count of zero may be left out.
-fn annotated_trips(instruction: Instruction<'_>) -> Option<u128> {
-    let config = str::from_utf8(instruction.backend_config()?).ok()?;
-    let (fields, _) = config.split_once("\"known_trip_count\"")?.1.split_once('}')?;
-    let digits = fields.trim_matches(|c: char| !c.is_ascii_digit());
-    if digits.is_empty() { Some(0) } else { digits.parse().ok() }
-}
+struct While<'m>(Instruction<'m>);
 
-/// The turns of a loop that adds a constant to a counter while it is below another.
-fn counted_trips(instruction: Instruction<'_>) -> Option<u128> {
-    let root_of = |name| instruction.module.computation(instruction.attributes().computation(name)?).root();
-    let test = root_of("condition").filter(|test| test.attributes().word("direction") == Some("LT"))?;
-    let counter = state_index(test.operand(0)?)?;
-    let next = member(root_of("body")?, counter).filter(|next| next.opcode() == Opcode::Add)?;
-    if state_index(next.operand(0)?)? != counter {
-        return None;
+impl<'m> While<'m> {
+    fn root_of(&self, attribute: &str) -> Option<Instruction<'m>> {
+        self.0.module.computation(self.0.attributes().computation(attribute)?).root()
     }
-    let start = member(instruction.operand(0)?, counter)?;
-    trip_count(constant(start)?, constant(test.operand(1)?)?, constant(next.operand(1)?)?)
 }
 
-/// Which member of a loop's state an instruction reads.
-fn state_index(read: Instruction<'_>) -> Option<usize> {
-    let reads_state =
-        read.opcode() == Opcode::GetTupleElement && read.operand(0)?.opcode() == Opcode::Parameter;
-    read.attributes().integer("index").filter(|_| reads_state)?.try_into().ok()
+/// A member of a loop's state, which is a tuple or else has just one.
+fn member(state: Instruction<'_>, index: usize) -> Option<Instruction<'_>> {
+    match state.shape().members() {
+        Some(_) => state.operand(index).filter(|_| state.opcode() == Opcode::Tuple),
+        None => Some(state),
+    }
 }
 
-fn member(tuple: Instruction<'_>, index: usize) -> Option<Instruction<'_>> {
-    tuple.operand(index).filter(|_| tuple.opcode() == Opcode::Tuple)
-}
+impl<'m> WhileLoop for While<'m> {
+    type Value = Instruction<'m>;
 
-fn constant(instruction: Instruction<'_>) -> Option<i64> {
-    let literal = if instruction.opcode() == Opcode::Copy { instruction.operand(0)? } else { instruction };
-    literal.op().attr("value")?.as_dense().filter(|dense| dense.count() == 1)?.to_i64s()?.pop()
+    fn test(&self) -> Option<Instruction<'m>> {
+        self.root_of("condition")
+    }
+
+    fn initial(&self, index: usize) -> Option<Instruction<'m>> {
+        member(self.0.operand(0)?, index)
+    }
+
+    fn next(&self, index: usize) -> Option<Instruction<'m>> {
+        member(self.root_of("body")?, index)
+    }
+
+    fn scalar(&self, value: Instruction<'m>) -> Option<Scalar<Instruction<'m>>> {
+        let value = if value.opcode() == Opcode::Copy { value.operand(0)? } else { value };
+        let (left, right, attributes) = (value.operand(0), value.operand(1), value.attributes());
+        Some(match value.opcode() {
+            Opcode::Constant => constant_scalar(value.op().attr("value")?, false)?,
+            Opcode::GetTupleElement if left?.opcode() == Opcode::Parameter => {
+                Scalar::State(attributes.integer("index")?.try_into().ok()?)
+            }
+            Opcode::Parameter => Scalar::State(0),
+            Opcode::Add => Scalar::Add(left?, right?),
+            Opcode::Subtract => Scalar::Subtract(left?, right?),
+            Opcode::Compare => {
+                Scalar::Compare(Comparison::named(attributes.word("direction")?)?, left?, right?)
+            }
+            _ => return None,
+        })
+    }
 }

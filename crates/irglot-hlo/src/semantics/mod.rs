@@ -1,6 +1,7 @@
 //! What the tools need to know of HLO.
 
 mod cost;
+mod partitioning;
 mod provenance;
 
 use std::fmt::Write;

@@ -1,8 +1,6 @@
 //! Dots, convolutions and the rest of linear algebra.
 
-use irglot_shapes::{
-    self as shapes, Convolution, Dim, DotDimensions, FftKind, Result, ShapeError, require, show,
-};
+use irglot_shapes::{self as shapes, Dim, FftKind, Result, ShapeError, require, show};
 
 use super::rule::{Rule, common_element, fail};
 use crate::shape::Array;
@@ -11,15 +9,6 @@ use crate::{Attribute, ElementType, Opcode, Shape};
 const SIDES: [&str; 2] = ["lhs", "rhs"];
 
 impl<'a> Rule<'a> {
-    fn dot_dimensions(&self) -> DotDimensions<'a> {
-        DotDimensions {
-            lhs_batch: self.integers("lhs_batch_dims"),
-            rhs_batch: self.integers("rhs_batch_dims"),
-            lhs_contracting: self.integers("lhs_contracting_dims"),
-            rhs_contracting: self.integers("rhs_contracting_dims"),
-        }
-    }
-
     /// A product may have any element type that is written.
     fn product(&self, dims: Vec<Dim>) -> Result<Shape> {
         let element = match self.written {
@@ -68,7 +57,7 @@ impl<'a> Rule<'a> {
 
     pub(super) fn dot(&self) -> Result<Shape> {
         let [lhs, rhs] = self.dense_factors()?;
-        self.product(shapes::dot(&lhs, &rhs, &self.dot_dimensions())?)
+        self.product(shapes::dot(&lhs, &rhs, &self.attributes.dot_dimensions())?)
     }
 
     pub(super) fn scaled_dot(&self) -> Result<Shape> {
@@ -87,13 +76,13 @@ impl<'a> Rule<'a> {
                 show(&factor.dims)
             );
         }
-        self.product(shapes::dot(&arrays[0].dims, &arrays[1].dims, &self.dot_dimensions())?)
+        self.product(shapes::dot(&arrays[0].dims, &arrays[1].dims, &self.attributes.dot_dimensions())?)
     }
 
     /// One dimension of the left operand is cut into groups, whose sizes the third operand holds.
     pub(super) fn ragged_dot(&self) -> Result<Shape> {
         let (lhs, rhs, sizes, numbers) =
-            (self.array(0)?, self.array(1)?, self.indices(2)?, self.dot_dimensions());
+            (self.array(0)?, self.array(1)?, self.indices(2)?, self.attributes.dot_dimensions());
         let &[ragged] = self.integers("lhs_ragged_dims") else {
             return fail("`lhs_ragged_dims` must have one entry");
         };
@@ -129,16 +118,8 @@ impl<'a> Rule<'a> {
     }
 
     pub(super) fn convolution(&self) -> Result<Shape> {
-        let Some(Attribute::DimensionLabels(labels)) = self.attributes.get("dim_labels") else {
-            return fail("`dim_labels` is missing");
-        };
+        let Some(convolution) = self.attributes.convolution() else { return fail("`dim_labels` is missing") };
         let [input, kernel] = self.dense_factors()?;
-        let convolution = Convolution {
-            dimensions: labels.numbers(),
-            window: self.attributes.window("window").map_or(&[], |window| window.dims()),
-            feature_groups: self.attributes.integer("feature_group_count").unwrap_or(1),
-            batch_groups: self.attributes.integer("batch_group_count").unwrap_or(1),
-        };
         self.product(shapes::convolution(&input, &kernel, &convolution)?)
     }
 

@@ -1,95 +1,46 @@
-//! The terms in which a language says what its ops cost. Counts saturate.
+//! What a language says about the cost of its ops. Counts stop at `u128::MAX`.
 
-use crate::{Op, Region, Type, Value};
+use irglot_shapes::{Dim, Scalar, TensorOp};
+
+use crate::{Attr, Op, Region, Signedness, Type, Value};
 
 /// What the ops of a program cost.
 #[allow(unused_variables)]
 pub trait Cost {
-    /// What one run of an op costs, without its regions and callees.
-    fn work(&self, op: Op<'_>) -> Option<Work> {
+    /// What an op does, apart from its regions and callees, if that costs something.
+    fn describe(&self, op: Op<'_>) -> Option<TensorOp> {
         None
+    }
+
+    /// The bytes of a constant, as if it were written out.
+    fn constant_bytes(&self, op: Op<'_>) -> Option<u128> {
+        total_bytes(op.results().filter(|_| op.name() == "constant"))
+    }
+
+    /// The bytes that a value takes in memory, with the padding of its layout.
+    fn padded_bytes(&self, value: Value<'_>) -> Option<u128> {
+        byte_size(value.ty())
+    }
+
+    /// Whether the ops in this one are fused, so that their results are never stored.
+    fn is_fusion(&self, op: Op<'_>) -> bool {
+        false
     }
 
     /// How often one run of `op` runs `body`, which is a region of its own or of a callee.
     fn runs(&self, op: Op<'_>, body: Region<'_>) -> Runs {
         Runs::Times(1)
     }
-}
 
-/// What one run of an op costs.
-#[derive(Clone, Debug)]
-pub enum Work {
-    /// A matrix product of this many multiply-adds.
-    Dot(u128),
-    /// A convolution.
-    Convolution {
-        /// The multiply-adds for each place where the kernel meets the input.
-        depth: u128,
-        /// Its spatial dimensions.
-        sweeps: Vec<Sweep>,
-    },
-    /// An exchange between devices.
-    Collective(Collective),
-    /// A constant of this many bytes.
-    Constant(u128),
-    /// Work that cannot be counted, and why.
-    Unknown(&'static str),
-}
+    /// False if the program is still to be divided among devices, so that its shapes are global.
+    fn is_partitioned(&self) -> bool {
+        true
+    }
 
-impl Work {
-    /// Work whose size is not known before it runs.
-    pub const DYNAMIC: Self = Self::Unknown("its shapes are not static");
-}
-
-/// How a convolution's kernel moves along one dimension.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub struct Sweep {
-    pub input: i64,
-    pub kernel: i64,
-    pub output: i64,
-    pub stride: i64,
-    pub padding_low: i64,
-    pub input_dilation: i64,
-    pub kernel_dilation: i64,
-}
-
-/// An exchange between devices.
-#[derive(Clone, Debug)]
-pub struct Collective {
-    /// What it does, such as `all-reduce`.
-    pub kind: String,
-    /// The bytes that each device puts in.
-    pub bytes: Option<u128>,
-    /// The number of groups of devices, if they are given.
-    pub group_count: Option<u64>,
-    /// The devices in each group, if that is the same for all.
-    pub group_size: Option<u64>,
-    /// The first devices of the first groups, up to [`limits::SHOWN_DEVICES`](irglot_syntax::limits::SHOWN_DEVICES).
-    pub groups: Vec<Vec<i64>>,
-}
-
-impl Collective {
-    /// An exchange within `count` groups, which are listed only as far as they are shown.
-    pub fn new(
-        kind: &str,
-        bytes: Option<u128>,
-        (count, size): (u64, Option<u64>),
-        groups: impl Iterator<Item = impl Iterator<Item = i64>>,
-    ) -> Self {
-        let mut room = irglot_syntax::limits::SHOWN_DEVICES;
-        let groups = groups.map_while(|group| {
-            let shown: Vec<i64> = group.take(room).collect();
-            room -= shown.len();
-            (!shown.is_empty()).then_some(shown)
-        });
-        Self {
-            kind: kind.replace('_', "-"),
-            bytes,
-            group_count: Some(count).filter(|&count| count > 0),
-            group_size: size.filter(|_| count > 0),
-            groups: groups.collect(),
-        }
+    /// In a program that is not partitioned: how many devices each run `op`, and all that it calls, on a part of
+    /// their own. That is 1 but for manual sharding, and `None` if it cannot be told.
+    fn manual_devices(&self, op: Op<'_>) -> Option<u128> {
+        Some(1)
     }
 }
 
@@ -104,28 +55,61 @@ pub enum Runs {
     Unknown,
 }
 
-/// The product of sizes, unless one is dynamic.
-pub fn product<'s>(sizes: impl IntoIterator<Item = &'s i64>) -> Option<u128> {
-    sizes.into_iter().try_fold(1u128, |product, &size| Some(product.saturating_mul(size.try_into().ok()?)))
+impl Runs {
+    /// The runs of a loop's body or of its condition, which has one more.
+    pub fn of_loop(trips: Option<u128>, is_condition: bool) -> Self {
+        trips.map_or(Self::Unknown, |trips| Self::Times(trips.saturating_add(is_condition.into())))
+    }
 }
 
-/// The bytes in a number or an array of static shape. An element takes at least a byte.
+/// The dimensions of a ranked type.
+pub fn dims(ty: Type<'_>) -> Option<Vec<Dim>> {
+    Some(ty.shape()?.iter().map(|&size| Dim::from(Some(size).filter(|&size| size >= 0))).collect())
+}
+
+/// The dimensions of an op's operand.
+pub fn operand_dims(op: Op<'_>, index: usize) -> Option<Vec<Dim>> {
+    dims(op.operands().get(index)?.ty())
+}
+
+/// The bytes in a number, an array of static shape, or a flat tuple of those. Elements under 8 bits are packed,
+/// except for Booleans.
 pub fn byte_size(ty: Type<'_>) -> Option<u128> {
-    let count = if ty.is_shaped() { product(ty.shape()?)? } else { 1 };
-    Some(count.saturating_mul(ty.element_or_self().storage_bytes()? as u128))
+    match ty.as_tuple() {
+        Some(members) => sum(members.map(array_bytes)),
+        None => array_bytes(ty),
+    }
 }
 
-/// The bytes in all of `values`, each of which may be a flat tuple.
-pub fn total_bytes<'m>(values: impl Iterator<Item = Value<'m>>) -> Option<u128> {
-    let add = |sum: u128, ty: Type<'_>| Some(sum.saturating_add(byte_size(ty)?));
-    values.map(Value::ty).try_fold(0, |sum, ty| match ty.as_tuple() {
-        Some(mut members) => members.try_fold(sum, add),
-        None => add(sum, ty),
+fn sum(mut counts: impl Iterator<Item = Option<u128>>) -> Option<u128> {
+    counts.try_fold(0u128, |sum, count| Some(sum.saturating_add(count?)))
+}
+
+fn array_bytes(ty: Type<'_>) -> Option<u128> {
+    let mut sizes = if ty.is_shaped() { ty.shape()? } else { &[] }.iter();
+    let count = sizes.try_fold(1u128, |count, &size| Some(count.saturating_mul(size.try_into().ok()?)))?;
+    let element = ty.element_or_self();
+    Some(match element.bit_width() {
+        Some(bits @ 2..8) => count.checked_mul(bits.into()).map_or(u128::MAX, |bits| bits.div_ceil(8)),
+        _ => count.saturating_mul(element.storage_bytes()? as u128),
     })
 }
 
-/// The turns of a loop that counts from `start` while below `limit`.
-pub fn trip_count(start: i64, limit: i64, step: i64) -> Option<u128> {
-    let step = u128::try_from(step).ok().filter(|&step| step > 0)?;
-    Some(u128::try_from(i128::from(limit) - i128::from(start)).unwrap_or(0).div_ceil(step))
+/// The bytes in all of `values`.
+pub fn total_bytes<'m>(values: impl Iterator<Item = Value<'m>>) -> Option<u128> {
+    sum(values.map(|value| byte_size(value.ty())))
+}
+
+/// An integer of up to 64 bits, or a tensor of just one. With `as_unsigned` it is read without a sign.
+pub fn constant_scalar<V>(attr: Attr<'_>, as_unsigned: bool) -> Option<Scalar<V>> {
+    let element = attr.ty()?.element_or_self();
+    let (width, signedness) =
+        if element.is_index() { (64, Signedness::Signless) } else { element.as_integer()? };
+    let value =
+        attr.as_i64().or_else(|| attr.as_dense().filter(|dense| dense.count() == 1)?.to_i64s()?.pop())?;
+    let values = (1..=64).contains(&width).then(|| 1i128 << width)?;
+    Some(match as_unsigned || signedness == Signedness::Unsigned {
+        true => Scalar::Constant(i128::from(value).rem_euclid(values), 0..=values - 1),
+        false => Scalar::Constant(value.into(), -values / 2..=values / 2 - 1),
+    })
 }

@@ -7,7 +7,7 @@ mod rewrite;
 mod spelling;
 mod structure;
 
-pub use cost::{Collective, Cost, Runs, Sweep, Work, byte_size, product, total_bytes, trip_count};
+pub use cost::{Cost, Runs, byte_size, constant_scalar, dims, operand_dims, total_bytes};
 pub use plain::{LONGEST_TEXT, plain_attr_text, plain_type_text};
 pub use provenance::{Frame, Frames, Provenance};
 pub use rewrite::{Extract, Rewrite};
@@ -15,6 +15,6 @@ pub use spelling::{Alias, Spelling};
 pub use structure::{Access, Header, Role, Structure};
 
 /// A program, with all that the tools cannot tell from its IR alone.
-pub trait Semantics: Structure + Spelling + Provenance + Cost + Rewrite + Sync {}
+pub trait Semantics: Structure + Spelling + Provenance + Rewrite + Sync {}
 
-impl<T: Structure + Spelling + Provenance + Cost + Rewrite + Sync> Semantics for T {}
+impl<T: Structure + Spelling + Provenance + Rewrite + Sync> Semantics for T {}

@@ -1,6 +1,5 @@
 //! What the tools need to know of MLIR.
 
-mod cost;
 mod extract;
 mod parameters;
 mod provenance;

@@ -3,74 +3,79 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use irglot_syntax::{Cursor, Excerpt, Source, Span};
+use irglot_syntax::{Diagnostic, Excerpt, Source, Span, counted};
+use serde::Deserialize;
 
-use super::json::{Reader, Result, damaged};
 use super::tensor::Encoded;
-use super::{CONSTANT, Field, Metadata, Node, Tensor};
+use super::{CONSTANT, Field, Metadata, Node, Tensor, json};
+use crate::codes;
 use crate::operators::Schema;
 use crate::tree::NodeId;
 
-/// An index in the JSON, to check once the lists are complete.
-struct Reference {
-    index: usize,
-    span: Span,
-    to_tensor: bool,
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+fn damaged(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::syntax(codes::METADATA, span, message)
+}
+
+/// Where a part of the source's text is.
+fn span_of(part: &str, source: &Source) -> Span {
+    let start = part.as_ptr().addr() - source.text().as_ptr().addr();
+    Span::new(start, start + part.len())
+}
+
+/// The first character of a part of the source's text.
+fn start_of(part: &str, source: &Source) -> Span {
+    span_of(&part[..part.ceil_char_boundary(1)], source)
+}
+
+/// Reads a part of the source's text.
+fn from_json<'s, T: Deserialize<'s>>(text: &'s str, source: &Source) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let place = text.floor_char_boundary(line + error.column().saturating_sub(1));
+        let message = error.to_string();
+        let reason = message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason);
+        damaged(start_of(&text[place..], source), format!("the metadata's JSON is damaged: {reason}"))
+    })
+}
+
+fn in_range(index: usize, count: usize, noun: &str, span: Span) -> Result<usize> {
+    match index < count {
+        true => Ok(index),
+        false => Err(damaged(
+            span,
+            format!("the index {index} is out of range: the metadata has {}", counted(count, noun)),
+        )),
+    }
 }
 
 impl Metadata {
-    /// section := `{` `"root"`: index, `"nodes"`: [node…], `"b64ndarrays"`: [string…], `"attrs"`: object `}`
+    /// Reads the JSON from `offset` to the end of the source.
     pub(crate) fn read(source: &Arc<Source>, offset: usize) -> Result<Self> {
-        let mut reader = Reader { cursor: Cursor::new(source.text()) };
-        reader.cursor.seek(offset);
-        let start = reader.start();
-        let mut metadata = Self::default();
-        let (mut root, mut references, mut spans) = (None, Vec::new(), Vec::new());
-        reader.object(|reader, key, span| {
-            match key {
-                "root" => root = Some(reader.index()?),
-                "nodes" => {
-                    (metadata.nodes, spans) =
-                        reader.array(|reader| node(reader, &mut references))?.into_iter().unzip();
-                }
-                "b64ndarrays" => metadata.tensors = reader.array(|reader| tensor(reader, source))?,
-                "attrs" => reader.object(|reader, key, _| {
-                    let (value, _) = reader.string()?;
-                    if key == "tvm_version" {
-                        metadata.tvm_version = Some(value.into_owned());
-                    }
-                    Ok(())
-                })?,
-                _ => return Err(damaged(span, format!("the metadata has no part `{key}`"))),
-            }
-            Ok(())
-        })?;
-        reader.start();
-        if !reader.cursor.at_end() {
-            return Err(reader.expected("nothing more"));
-        }
-
-        let whole = Span::new(start, start + 1);
-        let Some((root, root_span)) = root.filter(|_| !spans.is_empty()) else {
-            return Err(damaged(whole, "the metadata needs a `root` and `nodes`"));
+        let text = source.text()[offset..].trim_start();
+        let mut section: json::Section = from_json(text, source)?;
+        let whole = start_of(text, source);
+        let root = NodeId::new(in_range(section.root, section.nodes.len(), "node", whole)?);
+        let spans: Vec<Span> = section.nodes.iter().map(|raw| start_of(raw.get(), source)).collect();
+        let nodes = section
+            .nodes
+            .iter()
+            .zip(&spans)
+            .map(|(raw, &span)| node(from_json(raw.get(), source)?, span, &section));
+        let mut metadata = Self {
+            nodes: nodes.collect::<Result<_>>()?,
+            tensors: section
+                .b64ndarrays
+                .into_iter()
+                .map(|text| tensor(text.0, whole, source))
+                .collect::<Result<_>>()?,
+            tvm_version: section.attrs.remove("tvm_version"),
+            ..Self::default()
         };
-        references.push(Reference { index: root, span: root_span, to_tensor: false });
-        metadata.check_references(&references)?;
         metadata.check_acyclic(&spans)?;
-        metadata.read_tables(NodeId::new(root), &spans)?;
+        metadata.read_tables(root, &spans)?;
         Ok(metadata)
-    }
-
-    fn check_references(&self, references: &[Reference]) -> Result<()> {
-        for &Reference { index, span, to_tensor } in references {
-            let (count, noun) =
-                if to_tensor { (self.tensors.len(), "tensor") } else { (self.nodes.len(), "node") };
-            if index >= count {
-                let count = irglot_syntax::counted(count, noun);
-                return Err(damaged(span, format!("this index is out of range: the metadata has {count}")));
-            }
-        }
-        Ok(())
     }
 
     fn check_acyclic(&self, spans: &[Span]) -> Result<()> {
@@ -121,49 +126,31 @@ impl Metadata {
     }
 }
 
-/// node := `{` `"type_key"`: string, then any of `"attrs"`, `"keys"`, `"data"`, `"repr_str"`, `"repr_b64"` `}`
-fn node(reader: &mut Reader, references: &mut Vec<Reference>) -> Result<(Node, Span)> {
-    let start = reader.start();
-    let (mut node, mut fields) = (Node::default(), Vec::new());
-    reader.object(|reader, key, span| {
-        match key {
-            "type_key" => node.type_key = reader.string()?.0.into_owned(),
-            "repr_str" | "global_key" => node.repr = Some(("repr_str", reader.string()?.0.into_owned())),
-            "repr_b64" => node.repr = Some(("repr_b64", reader.string()?.0.into_owned())),
-            "keys" => node.keys = reader.array(|reader| Ok(reader.string()?.0.into_owned()))?,
-            "data" => {
-                node.items = reader.array(|reader| {
-                    let (index, span) = reader.index()?;
-                    references.push(Reference { index, span, to_tensor: false });
-                    Ok(NodeId::new(index))
-                })?;
-            }
-            "attrs" => reader.object(|reader, name, _| {
-                fields.push((name.to_owned(), reader.string()?));
-                Ok(())
-            })?,
-            _ => return Err(damaged(span, format!("a node has no part `{key}`"))),
-        }
-        Ok(())
-    })?;
-
-    let schema = if node.type_key.ends_with("Attrs") { Schema::named(&node.type_key) } else { None };
-    for (name, (text, span)) in fields {
-        let to_tensor = node.type_key == CONSTANT && name == "data";
+fn node(written: json::Node, span: Span, section: &json::Section) -> Result<Node> {
+    let json::Node { type_key, repr_str, repr_b64, attrs, keys, data } = written;
+    let link = |index| in_range(index, section.nodes.len(), "node", span).map(NodeId::new);
+    let schema = if type_key.ends_with("Attrs") { Schema::named(&type_key) } else { None };
+    let field = |(name, text): (String, String)| {
         let inline = match schema.and_then(|schema| Some(schema.fields[schema.position(&name)?].kind)) {
             Some(kind) => kind.is_inline(),
-            None => holds_number(&node.type_key, &name),
+            None => holds_number(&type_key, &name),
         };
         let field = match text.parse::<usize>() {
-            Ok(index) if !inline => {
-                references.push(Reference { index, span, to_tensor });
-                if to_tensor { Field::Tensor(index) } else { Field::Node(NodeId::new(index)) }
+            Ok(index) if type_key == CONSTANT && name == "data" => {
+                Field::Tensor(in_range(index, section.b64ndarrays.len(), "tensor", span)?)
             }
-            _ => Field::Text(text.into_owned()),
+            Ok(index) if !inline => Field::Node(link(index)?),
+            _ => Field::Text(text),
         };
-        node.fields.push((name, field));
-    }
-    Ok((node, Span::new(start, start + 1)))
+        Ok((name, field))
+    };
+    Ok(Node {
+        fields: attrs.into_iter().map(field).collect::<Result<_>>()?,
+        items: data.into_iter().map(link).collect::<Result<_>>()?,
+        repr: repr_str.map(|text| ("repr_str", text)).or(repr_b64.map(|text| ("repr_b64", text))),
+        type_key,
+        keys,
+    })
 }
 
 /// The JSON writes numbers and links to nodes alike. These are the fields that are numbers.
@@ -184,11 +171,12 @@ fn holds_number(type_key: &str, field: &str) -> bool {
     }
 }
 
-fn tensor(reader: &mut Reader, source: &Arc<Source>) -> Result<Tensor> {
-    let (text, span) = reader.string()?;
-    let encoded = match text {
-        Cow::Borrowed(_) => Encoded::InSource(Excerpt::new(source, span)),
-        Cow::Owned(text) => Encoded::Owned(text),
+fn tensor(text: Cow<'_, str>, section: Span, source: &Arc<Source>) -> Result<Tensor> {
+    let (encoded, span) = match text {
+        Cow::Borrowed(text) => {
+            (Encoded::InSource(Excerpt::new(source, span_of(text, source))), span_of(text, source))
+        }
+        Cow::Owned(text) => (Encoded::Owned(text), section),
     };
     Tensor::from_encoded(encoded).map_err(|reason| damaged(span, format!("this tensor {reason}")))
 }

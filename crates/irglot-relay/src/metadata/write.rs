@@ -5,8 +5,7 @@ use std::fmt::Write;
 use foldhash::HashMap;
 use irglot_syntax::with_stack;
 
-use super::json::quoted;
-use super::{CONSTANT, Field, Metadata, NULL, Node};
+use super::{CONSTANT, Field, Metadata, NULL, Node, json};
 use crate::operators::Kind;
 use crate::tree::{Attrs, AttrsId, DType, Module, NodeId, Value};
 
@@ -44,9 +43,9 @@ pub(crate) fn write(module: &Module, tables: &[(&str, Vec<Entry>)], out: &mut St
     let (nodes, tensors) = graph.reachable(root);
 
     out.push_str("{\n  \"root\": 1,\n  \"nodes\": [");
-    for (index, node) in nodes.iter().enumerate() {
+    for (index, node) in nodes.into_iter().enumerate() {
         out.push_str(if index == 0 { "\n    " } else { ",\n    " });
-        write_node(node, out);
+        out.push_str(&node_json(node));
     }
     out.push_str("\n  ],\n  \"b64ndarrays\": [");
     for (index, &tensor) in tensors.iter().enumerate() {
@@ -55,7 +54,7 @@ pub(crate) fn write(module: &Module, tables: &[(&str, Vec<Entry>)], out: &mut St
         out.push('"');
     }
     out.push_str(if tensors.is_empty() { "]" } else { "\n  ]" });
-    let version = quoted(module.metadata.tvm_version.as_deref().unwrap_or(TVM_VERSION));
+    let version = serde_json::json!(module.metadata.tvm_version.as_deref().unwrap_or(TVM_VERSION));
     _ = write!(out, ",\n  \"attrs\": {{\"tvm_version\": {version}}}\n}}\n");
 }
 
@@ -139,23 +138,20 @@ fn inline_text(value: &Value) -> String {
     }
 }
 
-fn write_node(node: &Node, out: &mut String) {
-    _ = write!(out, "{{\"type_key\": {}", quoted(&node.type_key));
-    if let Some((key, text)) = &node.repr {
-        _ = write!(out, ", \"{key}\": {}", quoted(text));
-    }
-    let field = |(name, field): &(String, Field)| match field {
-        Field::Text(text) => format!("{}: {}", quoted(name), quoted(text)),
-        Field::Node(id) => format!("{}: \"{}\"", quoted(name), id.index()),
-        Field::Tensor(index) => format!("{}: \"{index}\"", quoted(name)),
+fn node_json(node: Node) -> String {
+    let text = |field| match field {
+        Field::Text(text) => text,
+        Field::Node(id) => id.index().to_string(),
+        Field::Tensor(index) => index.to_string(),
     };
-    let parts: [(_, Vec<String>, _); 3] = [
-        ("\"attrs\": {", node.fields.iter().map(field).collect(), '}'),
-        ("\"keys\": [", node.keys.iter().map(|key| quoted(key)).collect(), ']'),
-        ("\"data\": [", node.items.iter().map(|id| id.index().to_string()).collect(), ']'),
-    ];
-    for (open, items, close) in parts.into_iter().filter(|part| !part.1.is_empty()) {
-        _ = write!(out, ", {open}{}{close}", items.join(", "));
-    }
-    out.push('}');
+    let repr = |wanted| node.repr.clone().filter(|&(key, _)| key == wanted).map(|(_, text)| text);
+    let written = json::Node {
+        repr_str: repr("repr_str"),
+        repr_b64: repr("repr_b64"),
+        type_key: node.type_key,
+        attrs: node.fields.into_iter().map(|(name, field)| (name, text(field))).collect(),
+        keys: node.keys,
+        data: node.items.iter().map(|id| id.index()).collect(),
+    };
+    serde_json::to_string(&written).expect("a node has only strings and numbers")
 }

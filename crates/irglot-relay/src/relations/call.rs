@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::layout::Layout;
 use super::{Outcome, Stop, axis_index, bounded_count};
 use crate::infer::{Form, Solver, Term};
+use crate::parameters::Layout;
 use crate::tree::{Attrs, DType, Dim, Module, Shape, TensorType, Value};
 
 /// How many axes can be copied for one unit of the solver's budget.
@@ -228,7 +228,7 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn layout(&self, name: &str) -> Outcome<Layout> {
-        Layout::parse(&self.string(name)?)
+        Ok(Layout::parse(&self.string(name)?)?)
     }
 
     /// The position that the attribute `axis` names in `tensor`.

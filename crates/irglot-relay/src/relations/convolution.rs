@@ -1,9 +1,9 @@
 //! Convolutions in any layout, and the transforms of their weights.
 
 use super::call::agree;
-use super::layout::Layout;
 use super::pooling::{padding, window_count};
 use super::{Call, Outcome};
+use crate::parameters::Layout;
 use crate::tree::{DType, Dim, Shape};
 
 /// What all convolutions over `spatial` axes share. Shapes are held in the standard order, such as `NCHW`.

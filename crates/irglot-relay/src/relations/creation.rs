@@ -23,12 +23,11 @@ pub(crate) fn arange(call: &mut Call) -> Outcome {
     for index in 0..3 {
         call.expect(index, &[], dtype)?;
     }
-    let bound = |name| match *call.value(name)? {
-        Value::Meta(node) => {
-            Ok(call.module.constant(node).and_then(|tensor| Some(tensor.numbers(1)?.pop()?.to_f64())))
-        }
-        _ => Ok(None),
+    let number = |value: &Value| match *value {
+        Value::Meta(node) => Some(call.module.constant(node)?.numbers(1)?.pop()?.to_f64()),
+        _ => None,
     };
+    let bound = |name| call.value(name).map(|value| number(&value));
     let (Some(start), Some(stop), Some(step)) = (bound("start")?, bound("stop")?, bound("step")?) else {
         return call.returns(&[Dim::Any], dtype);
     };

@@ -1,5 +1,7 @@
 //! Operators that work on each element, with or without broadcasting.
 
+use irglot_shapes as shapes;
+
 use super::{Call, Outcome};
 use crate::tree::{DType, Dim, Shape, TensorType};
 
@@ -31,7 +33,7 @@ pub(crate) fn comparison(call: &mut Call) -> Outcome {
 pub(crate) fn select(call: &mut Call) -> Outcome {
     let condition = call.tensor(0)?;
     let values = broadcast_arguments(call, 1, 2)?;
-    call.returns(&broadcast_shapes(&condition.shape, &values.shape)?, values.dtype)
+    call.returns(&shapes::broadcast(&condition.shape, &values.shape)?, values.dtype)
 }
 
 pub(crate) fn cast(call: &mut Call) -> Outcome {
@@ -71,19 +73,5 @@ pub(crate) fn collapse_sum_to(call: &mut Call) -> Outcome {
 fn broadcast_arguments(call: &mut Call, first: usize, second: usize) -> Outcome<TensorType> {
     let (left, right) = (call.tensor(first)?, call.tensor(second)?);
     ensure!(left.dtype == right.dtype, "the element types differ: {} and {}", left.dtype, right.dtype);
-    Ok(TensorType { shape: broadcast_shapes(&left.shape, &right.shape)?, dtype: left.dtype })
-}
-
-pub(super) fn broadcast_shapes(left: &[Dim], right: &[Dim]) -> Outcome<Shape> {
-    let mut shape = Shape::from_slice(if left.len() >= right.len() { left } else { right });
-    for (out, (&left, &right)) in shape.iter_mut().rev().zip(left.iter().rev().zip(right.iter().rev())) {
-        *out = match (left, right) {
-            _ if left.is(1) => right,
-            _ if right.is(1) => left,
-            (Dim::Any, other) | (other, Dim::Any) => other,
-            _ if left == right || left.value().is_some_and(|value| right.is(value)) => left,
-            _ => refuse!("the shapes do not broadcast: {left} meets {right}"),
-        };
-    }
-    Ok(shape)
+    Ok(TensorType { shape: shapes::broadcast(&left.shape, &right.shape)?.into(), dtype: left.dtype })
 }

@@ -1,8 +1,8 @@
 //! Operators that resample images.
 
 use super::call::agree;
-use super::layout::Layout;
 use super::{Call, Outcome};
+use crate::parameters::Layout;
 use crate::tree::{DType, Dim};
 
 /// Lets `change` edit the data's shape in the order `NCHW`, or its like, whatever the attribute `layout` says.

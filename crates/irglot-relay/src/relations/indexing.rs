@@ -1,7 +1,6 @@
 //! Operators that read or write at indices held in a tensor.
 
 use super::call::agree;
-use super::elementwise::broadcast_shapes;
 use super::{Call, Outcome, axis_index};
 use crate::tree::{Dim, Shape, TensorType};
 
@@ -71,10 +70,10 @@ pub(crate) fn advanced_index(call: &mut Call) -> Outcome {
     let tensors = call.tensors(0)?;
     let (data, indices) = (&tensors[0], &tensors[1..]);
     ensure!(indices.len() <= data.rank(), "there are more index tensors than the data has axes");
-    let mut shape = Shape::new();
+    let mut shape = Vec::new();
     for index in indices {
         ensure!(index.dtype.is_integer(), "an index tensor must hold integers, not {}", index.dtype);
-        shape = broadcast_shapes(&shape, &index.shape)?;
+        shape = irglot_shapes::broadcast(&shape, &index.shape)?;
     }
     shape.extend_from_slice(&data.shape[indices.len()..]);
     call.returns(&shape, data.dtype)

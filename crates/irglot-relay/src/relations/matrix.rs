@@ -1,10 +1,8 @@
 //! Matrix products and their relatives.
 
-use std::collections::BTreeMap;
-
 use super::call::agree;
-use super::elementwise::broadcast_shapes;
 use super::{Call, Outcome};
+use crate::parameters::Einsum;
 use crate::tree::{Dim, Shape};
 
 pub(crate) fn dense(call: &mut Call) -> Outcome {
@@ -59,7 +57,7 @@ pub(crate) fn batch_matmul(call: &mut Call) -> Outcome {
     }
     agree(left[2], right[1], "the summed axes")?;
     let dynamic = left[0] == Dim::Any || right[0] == Dim::Any;
-    let batch = if dynamic { Dim::Any } else { broadcast_shapes(&left[..1], &right[..1])?[0] };
+    let batch = if dynamic { Dim::Any } else { irglot_shapes::broadcast(&left[..1], &right[..1])?[0] };
     call.returns(&[batch, left[1], right[2]], call.dtype("out_dtype")?.or(dtype))
 }
 
@@ -81,44 +79,13 @@ pub(crate) fn set_diagonal(call: &mut Call) -> Outcome {
     call.returns(&data.shape, data.dtype)
 }
 
-/// Stands for `...` in an equation.
-const ELLIPSIS: char = '…';
-
 pub(crate) fn einsum(call: &mut Call) -> Outcome {
     let operands = call.tensors(0)?;
-    let equation = call.string("equation")?.replace(' ', "").replace("...", &ELLIPSIS.to_string());
-    let (inputs, output) = equation.split_once("->").map_or((&*equation, None), |(a, b)| (a, Some(b)));
-    ensure!(inputs.split(',').count() == operands.len(), "the equation needs one term for each tensor");
-
-    let mut extents = BTreeMap::new();
-    let mut batch = Shape::new();
-    for (term, operand) in inputs.split(',').zip(&operands) {
-        ensure!(operand.dtype == operands[0].dtype, "all tensors must have one element type");
-        let (before, after) = term.split_once(ELLIPSIS).unwrap_or((term, ""));
-        let labels = || before.chars().chain(after.chars());
-        ensure!(labels().all(|label| label.is_ascii_alphabetic()), "`{term}` is not a term of an equation");
-        let named = before.len() + after.len();
-        let fits = named == operand.rank() || (named < operand.rank() && term.contains(ELLIPSIS));
-        ensure!(fits, "`{term}` does not fit a tensor of rank {}", operand.rank());
-        let (leading, rest) = operand.shape.split_at(before.len());
-        let (skipped, trailing) = rest.split_at(rest.len() - after.len());
-        batch = broadcast_shapes(&batch, skipped)?;
-        for (label, &dim) in labels().zip(leading.iter().chain(trailing)) {
-            let (extent, mentions) = extents.entry(label).or_insert((dim, 0));
-            *extent = broadcast_shapes(&[*extent], &[dim])?[0];
-            *mentions += 1;
-        }
-    }
-
-    let unsummed = extents.iter().filter(|(_, (_, mentions))| *mentions == 1).map(|(&label, _)| label);
-    let output = output.map_or_else(|| std::iter::once(ELLIPSIS).chain(unsummed).collect(), str::to_owned);
-    let mut shape = Shape::new();
-    for label in output.chars() {
-        match extents.remove(&label) {
-            Some((extent, _)) => shape.push(extent),
-            None if label == ELLIPSIS => shape.append(&mut batch),
-            None => refuse!("the output's `{label}` is repeated, or in no input"),
-        }
-    }
-    call.returns(&shape, operands[0].dtype)
+    ensure!(
+        operands.iter().all(|it| it.dtype == operands[0].dtype),
+        "all tensors must have one element type"
+    );
+    let shapes: Vec<&[Dim]> = operands.iter().map(|operand| &operand.shape[..]).collect();
+    let einsum = Einsum::parse(&call.string("equation")?, &shapes)?;
+    call.returns(&einsum.shape(&einsum.output), operands[0].dtype)
 }

@@ -2,6 +2,8 @@
 //!
 //! A relation may also give a type to an argument that has none, as a convolution does to its weights.
 
+use irglot_shapes::ShapeError;
+
 use crate::infer::Term;
 
 /// Refuses the call, with a formatted reason, unless the condition holds.
@@ -21,7 +23,6 @@ macro_rules! refuse {
 }
 
 mod call;
-mod layout;
 
 pub(crate) mod convolution;
 pub(crate) mod creation;
@@ -61,11 +62,15 @@ pub(crate) enum Stop {
     Invalid(String),
 }
 
+impl From<ShapeError> for Stop {
+    fn from(error: ShapeError) -> Self {
+        Self::Invalid(error.into())
+    }
+}
+
 /// The position that `axis` names among `rank` axes, counting from the end if it is negative.
 fn axis_index(axis: i64, rank: usize) -> Outcome<usize> {
-    let index = if axis < 0 { axis + rank as i64 } else { axis };
-    ensure!((0..rank as i64).contains(&index), "axis {axis} is out of range for {rank} axes");
-    Ok(index as usize)
+    Ok(irglot_shapes::signed_axis("the axis", axis, rank)?)
 }
 
 /// A count that decides how many axes or tuple fields a result has.

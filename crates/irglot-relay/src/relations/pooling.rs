@@ -3,20 +3,17 @@
 use irglot_shapes::Dim::Known;
 use irglot_shapes::WindowDim;
 
-use super::layout::spatial_letters;
-use super::{Call, Outcome, Stop};
+use super::{Call, Outcome};
+use crate::parameters::{padding_pairs, spatial_letters};
 use crate::tree::{Dim, Shape, TensorType};
 
 /// The padding on both sides of each axis together.
 pub(super) fn padding(call: &Call, spatial: usize) -> Outcome<Shape> {
     let given = call.dims("padding")?;
-    let total = |axis: usize| match given.len() {
-        1 => Ok(given[0] * 2),
-        count if count == spatial => Ok(given[axis] * 2),
-        count if count == 2 * spatial => Ok(given[axis] + given[axis + spatial]),
-        count => refuse!("`padding` needs 1, {spatial} or {} entries, not {count}", 2 * spatial),
-    };
-    (0..spatial).map(total).collect()
+    match padding_pairs(&given, spatial) {
+        Some(pairs) => Ok(pairs.map(|(before, after)| before + after).collect()),
+        None => refuse!("`padding` needs 1, {spatial} or {} entries, not {}", 2 * spatial, given.len()),
+    }
 }
 
 /// How many windows fit in an axis that is already padded.
@@ -27,7 +24,7 @@ pub(super) fn window_count(extent: Dim, size: Dim, dilation: Dim, stride: Dim) -
         return Ok(Dim::Any);
     };
     let window = WindowDim { size: Known(size), stride, window_dilation, ..WindowDim::default() };
-    let count = window.positions(Known(length)).map_err(|error| Stop::Invalid(error.to_string()))?;
+    let count = window.positions(Known(length))?;
     Ok(match (count.size(), extent) {
         (Some(count), Dim::Int64(_)) => Dim::Int64(count),
         (count, _) => count.map_or(Dim::Any, Dim::from),

@@ -1,6 +1,5 @@
 //! Operators that rearrange axes.
 
-use super::call::agree;
 use super::{Call, Outcome, axis_index, bounded_count};
 use crate::tree::{Dim, Shape};
 
@@ -58,7 +57,7 @@ fn apply_codes(input: &[Dim], codes: &[Dim], allow_zero: bool) -> Outcome<Shape>
         ensure!(!free_output.is(0), "-1 cannot be inferred beside an extent of 0");
         shape[index] = axes.fold(free_input, |product, dim| product * dim).floor_div(free_output);
     }
-    agree(Dim::product(input), Dim::product(&shape), "the numbers of elements before and after")?;
+    irglot_shapes::reshape(input, &shape)?;
     Ok(shape)
 }
 
@@ -82,7 +81,7 @@ pub(crate) fn reshape_like(call: &mut Call) -> Outcome {
     let replaced = range("lhs_begin", "lhs_end", data.rank())?;
     let inserted = range("rhs_begin", "rhs_end", like.rank())?;
     let shape = [&data.shape[..replaced.start], &like.shape[inserted], &data.shape[replaced.end..]].concat();
-    agree(Dim::product(&data.shape), Dim::product(&shape), "the numbers of elements before and after")?;
+    irglot_shapes::reshape(&data.shape, &shape)?;
     call.returns(&shape, data.dtype)
 }
 
@@ -122,16 +121,9 @@ pub(crate) fn squeeze(call: &mut Call) -> Outcome {
 pub(crate) fn transpose(call: &mut Call) -> Outcome {
     let data = call.tensor(0)?;
     let axes = call.optional_ints("axes")?.unwrap_or_else(|| (0..data.rank() as i64).rev().collect());
-    ensure!(axes.len() == data.rank(), "`axes` needs {} entries, not {}", data.rank(), axes.len());
-    let mut unused: Vec<_> = data.shape.iter().copied().map(Some).collect();
-    let mut shape = Shape::new();
-    for axis in axes {
-        match unused[axis_index(axis, data.rank())?].take() {
-            Some(dim) => shape.push(dim),
-            None => refuse!("`axes` names axis {axis} twice"),
-        }
-    }
-    call.returns(&shape, data.dtype)
+    let axes: Vec<i64> =
+        axes.into_iter().map(|axis| Ok(axis_index(axis, data.rank())? as i64)).collect::<Outcome<_>>()?;
+    call.returns(&irglot_shapes::transpose(&data.shape, &axes)?, data.dtype)
 }
 
 pub(crate) fn repeat(call: &mut Call) -> Outcome {

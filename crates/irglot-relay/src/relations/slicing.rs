@@ -3,6 +3,7 @@
 use super::call::agree;
 use super::{Call, Outcome, axis_index, bounded_count};
 use crate::infer::Term;
+use crate::parameters::StridedRange;
 use crate::tree::{Dim, Shape, TensorType};
 
 /// Tensors of one rank and element type.
@@ -16,36 +17,21 @@ fn similar_tensors(call: &mut Call) -> Outcome<Vec<TensorType>> {
     Ok(parts)
 }
 
-/// The extent that all `parts` share along `axis`.
-fn common_extent(parts: &[TensorType], axis: usize) -> Outcome<Dim> {
-    let mut common = Dim::Any;
-    for part in parts {
-        agree(common, part.shape[axis], "the extents of an axis that is not joined")?;
-        if common == Dim::Any {
-            common = part.shape[axis];
-        }
-    }
-    Ok(common)
-}
-
 pub(crate) fn concatenate(call: &mut Call) -> Outcome {
     let parts = similar_tensors(call)?;
-    let joined = call.axis_of(&parts[0])?;
-    let extent = |axis: usize| match axis == joined {
-        true => Ok(parts[1..].iter().fold(parts[0].shape[axis], |sum, part| sum + part.shape[axis])),
-        false => common_extent(&parts, axis),
-    };
-    let shape: Shape = (0..parts[0].rank()).map(extent).collect::<Outcome<_>>()?;
-    call.returns(&shape, parts[0].dtype)
+    let shapes: Vec<&[Dim]> = parts.iter().map(|part| &part.shape[..]).collect();
+    call.returns(&irglot_shapes::concatenate(&shapes, call.axis_of(&parts[0])? as i64)?, parts[0].dtype)
 }
 
 pub(crate) fn stack(call: &mut Call) -> Outcome {
-    let parts = similar_tensors(call)?;
-    let mut shape = parts[0].shape.clone();
-    for axis in 0..shape.len() {
-        common_extent(&parts, axis)?;
-    }
-    shape.insert(axis_index(call.int("axis")?, shape.len() + 1)?, (parts.len() as i64).into());
+    let mut parts = similar_tensors(call)?;
+    let axis = axis_index(call.int("axis")?, parts[0].rank() + 1)?;
+    parts.iter_mut().for_each(|part| part.shape.insert(axis, Dim::ONE));
+    let shapes: Vec<&[Dim]> = parts.iter().map(|part| &part.shape[..]).collect();
+    irglot_shapes::concatenate(&shapes, axis as i64)?;
+    // TVM keeps the first tensor's extents, even where a later one says more.
+    let mut shape = Shape::from_slice(shapes[0]);
+    shape[axis] = (parts.len() as i64).into();
     call.returns(&shape, parts[0].dtype)
 }
 
@@ -98,40 +84,17 @@ pub(crate) fn strided_slice(call: &mut Call) -> Outcome {
     let by_size = call.string("slice_mode")? == "size";
     for (index, axis) in axes.into_iter().enumerate() {
         let axis = axis_index(axis, data.rank())?;
-        let stride = strides.get(index).copied().filter(|_| !by_size).unwrap_or(1);
-        let begin = begins.get(index).copied().unwrap_or(if stride > 0 { 0 } else { i64::MAX });
-        let end = match ends.get(index).copied() {
-            Some(size) if by_size => {
-                if size < 0 {
-                    i64::MAX
-                } else {
-                    begin.saturating_add(size)
-                }
-            }
-            Some(end) => end,
-            None => {
-                if stride > 0 {
-                    i64::MAX
-                } else {
-                    0
-                }
-            }
-        };
-        ensure!(stride != 0, "a stride must not be 0");
-        data.shape[axis] = match data.shape[axis].value() {
-            Some(extent) => slice_length(extent.max(0), begin, end, stride)?.into(),
-            None => Dim::Any,
-        };
+        let [begin, end, stride] = [&begins, &ends, &strides].map(|list| list.get(index).copied());
+        let extent = data.shape[axis].value();
+        let range = StridedRange::new(extent.unwrap_or(0).max(0), begin, end, stride, by_size);
+        ensure!(range.stride != 0, "a stride must not be 0");
+        ensure!(
+            extent.is_none() || range.count().is_some(),
+            "the slice of axis {axis} runs against its stride"
+        );
+        data.shape[axis] = extent.and(range.count()).map_or(Dim::Any, Dim::from);
     }
     call.returns(&data.shape, data.dtype)
-}
-
-fn slice_length(extent: i64, begin: i64, end: i64, stride: i64) -> Outcome<i64> {
-    let (lowest, highest) = if stride < 0 { (-1, extent - 1) } else { (0, extent) };
-    let place = |index: i64| (if index < 0 { index + extent } else { index }).clamp(lowest, highest);
-    let distance = (place(end) - place(begin)) * stride.signum();
-    ensure!(distance >= 0, "the slice from {begin} to {end} runs against its stride of {stride}");
-    Ok(distance.unsigned_abs().div_ceil(stride.unsigned_abs()) as i64)
 }
 
 pub(crate) fn slice_like(call: &mut Call) -> Outcome {

@@ -1,87 +1,168 @@
-//! What Relay's operators cost.
+//! Operators as tensor ops, and how often functions run.
 
-use irglot_ir::semantics::{Cost, Runs, Sweep, Work, product, total_bytes};
+use irglot_ir::semantics::{Cost, Runs, dims, operand_dims};
 use irglot_ir::{Attr, Op, Region, Value};
+use irglot_shapes::{
+    Convolution, ConvolutionDimensions, Dim, DotDimensions, Extent, TensorOp, WindowDim, element_count,
+};
 
 use super::Semantics;
+use crate::parameters::{Einsum, Layout, padding_pairs, spatial_letters};
 
-impl Cost for Semantics {
-    fn work(&self, op: Op<'_>) -> Option<Work> {
+impl Cost for &Semantics {
+    fn describe(&self, op: Op<'_>) -> Option<TensorOp> {
         let name = op.name().strip_prefix("nn.").or(op.name().strip_prefix("qnn.")).unwrap_or(op.name());
-        Some(match name {
-            "constant" => Work::Constant(total_bytes(op.results())?),
-            "dense" | "matmul" | "batch_matmul" | "contrib_dense_pack" => dot(op).unwrap_or(Work::DYNAMIC),
-            "conv1d" | "conv2d" | "conv3d" => convolution(op).unwrap_or(Work::DYNAMIC),
-            _ if name.ends_with("_transform") => return None,
-            _ if ["conv", "dense", "einsum"].iter().any(|kind| name.contains(kind))
-                && name != "sparse_to_dense" =>
+        let described = match name {
+            "dense" => matmul(op, false, true),
+            "matmul" => matmul(op, flag(op, "transpose_a"), flag(op, "transpose_b")),
+            "batch_matmul" => batch_matmul(op),
+            "contrib_dense_pack" => dense_pack(op),
+            "einsum" => einsum(op),
+            "conv1d" | "conv1d_transpose" => convolution(op, 1),
+            "conv2d" | "conv2d_transpose" | "contrib_conv2d_NCHWc" | "contrib_depthwise_conv2d_NCHWc" => {
+                convolution(op, 2)
+            }
+            "conv3d" | "conv3d_transpose" => convolution(op, 3),
+            _ if name.ends_with("_transform") && !name.contains("without") => return None,
+            _ if ["conv", "_dense"].iter().any(|kind| name.contains(kind))
+                && !name.ends_with("sparse_to_dense") =>
             {
-                Work::Unknown("there is no rule for its FLOPs")
+                Some(TensorOp::NO_RULE)
             }
             _ => return None,
-        })
+        };
+        Some(described.unwrap_or(TensorOp::Unknown(TensorOp::DYNAMIC)))
+    }
+
+    fn is_fusion(&self, op: Op<'_>) -> bool {
+        op.name() == "fn" && flag(op, "Primitive")
     }
 
     fn runs(&self, op: Op<'_>, _: Region<'_>) -> Runs {
         match op.name() {
             "if" | "match" => Runs::Maybe,
-            "fn" => calls_of(op.result(0)),
+            "fn" => calls_of(op.result(0)).map_or(Runs::Unknown, Runs::Times),
             "global" => Runs::Unknown,
             _ => Runs::Times(1),
         }
     }
 }
 
-/// A function that is only called where it is defined runs once for each call.
-fn calls_of(function: Value<'_>) -> Runs {
-    let is_call = |used: irglot_ir::Use<'_>| {
-        let call = used.op();
-        call.name() == "call"
-            && used.index() == 0
-            && call.attr("callee").is_none()
-            && Some(call.block()) == function.block()
-    };
-    if function.uses().all(is_call) { Runs::Times(function.uses().len() as u128) } else { Runs::Unknown }
+/// A function that is only called where it is defined, or bound there by a `let`, runs once for each call.
+fn calls_of(function: Value<'_>) -> Option<u128> {
+    let (mut calls, mut names) = (0, vec![function]);
+    while let Some(name) = names.pop() {
+        for used in name.uses() {
+            let user = Some(used.op()).filter(|user| Some(user.block()) == function.block())?;
+            match user.name() {
+                "call" if used.index() == 0 && user.attr("callee").is_none() => calls += 1,
+                "let" => names.push(user.result(0)),
+                _ => return None,
+            }
+        }
+    }
+    Some(calls)
 }
 
-fn operand_shape(op: Op<'_>, index: usize) -> Option<&[i64]> {
-    op.operands().get(index)?.ty().shape()
+fn flag(op: Op<'_>, name: &str) -> bool {
+    op.attr(name).and_then(Attr::as_i64).is_some_and(|value| value != 0)
 }
 
-fn dot(op: Op<'_>) -> Option<Work> {
-    let is_transposed = op.attr("transpose_a").is_some_and(|flag| flag.as_i64() != Some(0));
-    let contracted = operand_shape(op, 0)?.iter().rev().nth(is_transposed.into())?;
-    Some(Work::Dot(product(op.result(0).ty().shape()?.iter().chain([contracted]))?))
+fn integers(op: Op<'_>, name: &str) -> Option<Vec<i64>> {
+    op.attr(name)?.as_array()?.map(Attr::as_i64).collect()
 }
 
-fn convolution(op: Op<'_>) -> Option<Work> {
-    let layout = |name| op.attr(name).and_then(Attr::as_str).filter(|layout| !layout.is_empty());
-    let (data_layout, kernel_layout) = (layout("data_layout")?, layout("kernel_layout")?);
-    let output_layout = layout("out_layout").unwrap_or(data_layout);
-    let (input, kernel, output) = (operand_shape(op, 0)?, operand_shape(op, 1)?, op.result(0).ty().shape()?);
-    // A layout such as `NCHW8c` splits an axis in two.
-    let size = |shape: &[i64], layout: &str, axis: char| {
-        let axes = layout.chars().filter(char::is_ascii_alphabetic).zip(shape);
-        i64::try_from(product(axes.filter(|(own, _)| own.eq_ignore_ascii_case(&axis)).map(|(_, size)| size))?)
-            .ok()
+fn matmul(op: Op<'_>, transpose_lhs: bool, transpose_rhs: bool) -> Option<TensorOp> {
+    let (lhs, rhs) = (operand_dims(op, 0)?, operand_dims(op, 1)?);
+    let lhs_contracting = vec![lhs.len() as i64 - 1 - i64::from(transpose_lhs)];
+    let dimensions =
+        DotDimensions { lhs_contracting, rhs_contracting: vec![transpose_rhs.into()], ..Default::default() };
+    Some(TensorOp::Dot { lhs, rhs, dimensions })
+}
+
+/// A batch of 1 is broadcast.
+fn batch_matmul(op: Op<'_>) -> Option<TensorOp> {
+    let (mut lhs, mut rhs) = (operand_dims(op, 0)?, operand_dims(op, 1)?);
+    let batch = *dims(op.result(0).ty())?.first()?;
+    (*lhs.first_mut()?, *rhs.first_mut()?) = (batch, batch);
+    let dimensions = DotDimensions {
+        lhs_batch: vec![0],
+        rhs_batch: vec![0],
+        lhs_contracting: vec![2 - i64::from(flag(op, "transpose_a"))],
+        rhs_contracting: vec![1 + i64::from(flag(op, "transpose_b"))],
     };
-    let setting = |name, index: usize, default| {
-        let values = op.attr(name).and_then(Attr::as_array).filter(|values| !values.is_empty());
-        values.and_then(|values| values.get(index % values.len())?.as_i64()).unwrap_or(default)
-    };
-    let groups = op.attr("groups").and_then(Attr::as_i64).unwrap_or(1);
-    let channels = size(input, data_layout, 'C')?.checked_div(groups)?;
-    let depth = product(&[channels, size(output, output_layout, 'N')?, size(output, output_layout, 'C')?])?;
-    let sweeps = "DHW".chars().filter(|&axis| data_layout.contains(axis)).enumerate().map(|(index, axis)| {
-        Some(Sweep {
-            input: size(input, data_layout, axis)?,
-            kernel: size(kernel, kernel_layout, axis)?,
-            output: size(output, output_layout, axis)?,
-            stride: setting("strides", index, 1),
-            padding_low: setting("padding", index, 0),
-            input_dilation: 1,
-            kernel_dilation: setting("dilation", index, 1),
-        })
+    Some(TensorOp::Dot { lhs, rhs, dimensions })
+}
+
+/// The weights are in blocks of units, as `NC8n`.
+fn dense_pack(op: Op<'_>) -> Option<TensorOp> {
+    let dimensions =
+        DotDimensions { lhs_contracting: vec![1], rhs_contracting: vec![1], ..Default::default() };
+    let (lhs, units) = (operand_dims(op, 0)?, *dims(op.result(0).ty())?.last()?);
+    Some(TensorOp::Dot { rhs: vec![units, *lhs.last()?], lhs, dimensions })
+}
+
+fn einsum(op: Op<'_>) -> Option<TensorOp> {
+    let shapes: Vec<Vec<Dim>> = op.operands().next()?.ty().as_tuple()?.map(dims).collect::<Option<_>>()?;
+    let einsum = Einsum::parse(op.attr("equation")?.as_str()?, &shapes).ok()?;
+    let steps = einsum.contractions().iter().try_fold(0i64, |sum, step| {
+        sum.checked_add(element_count(&einsum.shape(step.lhs.union(&step.rhs))).ok()??)
     });
-    Some(Work::Convolution { depth, sweeps: sweeps.collect::<Option<_>>()? })
+    Some(TensorOp::LoopNest { bounds: vec![steps.into()], is_convolution: false })
+}
+
+/// The input and the output keep the order of their layouts, without blocks. The kernel is described as `OIHW`,
+/// with the inputs of one group. A transposed convolution is a plain one on a dilated input.
+fn convolution(op: Op<'_>, spatial: usize) -> Option<TensorOp> {
+    let layout = |name| Layout::parse(op.attr(name)?.as_str()?).ok();
+    let arranged = |value: Value<'_>, from: &Layout, to: &Layout| {
+        let shape: Vec<crate::Dim> =
+            dims(value.ty())?.iter().map(|dim| dim.size().map_or(crate::Dim::Any, Into::into)).collect();
+        Some(from.convert(&shape, to).ok()?.into_iter().map(Extent::dim).collect::<Vec<_>>())
+    };
+    let data_layout = layout("data_layout")?;
+    let out_layout = layout("out_layout").unwrap_or_else(|| data_layout.clone());
+    let (input_order, output_order) = (data_layout.unsplit(), out_layout.unsplit());
+    let input = arranged(op.operands().get(0)?, &data_layout, &input_order)?;
+    let output = arranged(op.result(0), &out_layout, &output_order)?;
+    let mut kernel =
+        arranged(op.operands().get(1)?, &layout("kernel_layout")?, &Layout::standard("OI", spatial))?;
+
+    let place = |layout: &Layout, letter: u8| layout.position(letter).map(|index| index as i64);
+    let places = |layout: &Layout| {
+        spatial_letters(spatial).iter().map(|&letter| place(layout, letter)).collect::<Option<_>>()
+    };
+    let dimensions = ConvolutionDimensions {
+        input_batch: place(&input_order, b'N')?,
+        input_feature: place(&input_order, b'C')?,
+        input_spatial: places(&input_order)?,
+        kernel_output_feature: 0,
+        kernel_input_feature: 1,
+        kernel_spatial: (2..spatial as i64 + 2).collect(),
+        output_batch: place(&output_order, b'N')?,
+        output_feature: place(&output_order, b'C')?,
+        output_spatial: places(&output_order)?,
+    };
+    let feature_groups = op.attr("groups")?.as_i64()?;
+    kernel[0] = output[dimensions.output_feature as usize];
+    kernel[1] =
+        input[dimensions.input_feature as usize].map(|inputs| inputs.checked_div(feature_groups)).ok()?;
+
+    let padding: Vec<i64> =
+        padding_pairs(&integers(op, "padding")?, spatial)?.flat_map(<[i64; 2]>::from).collect();
+    let mut window = WindowDim::from_lists(
+        &kernel[2..],
+        &integers(op, "strides")?,
+        &padding,
+        &[],
+        &integers(op, "dilation")?,
+    );
+    for (dim, extra) in window.iter_mut().zip(integers(op, "output_padding").unwrap_or_default()) {
+        let reach = dim.size.size()?.checked_sub(1)?.checked_mul(dim.window_dilation)?;
+        let (padding_low, padding_high) =
+            (reach.checked_sub(dim.padding_low)?, reach.checked_sub(dim.padding_high)?.checked_add(extra)?);
+        *dim = WindowDim { stride: 1, base_dilation: dim.stride, padding_low, padding_high, ..*dim };
+    }
+    let convolution = Box::new(Convolution { dimensions, window, feature_groups, batch_groups: 1 });
+    Some(TensorOp::Convolution { input, kernel, output, convolution })
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{Add, Mul, Sub};
 
+use irglot_shapes::Extent;
+
 use super::NodeId;
 
 /// One extent of a tensor's shape.
@@ -109,5 +111,22 @@ impl fmt::Display for Dim {
             Self::Any => f.write_str("?"),
             Self::Symbolic(_) => f.write_str("a symbolic extent"),
         }
+    }
+}
+
+impl Extent for Dim {
+    fn dim(self) -> irglot_shapes::Dim {
+        self.value().into()
+    }
+
+    fn unify(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Any, dim) | (dim, Self::Any) => Some(dim),
+            _ => (self == other || self.value().is_some_and(|value| other.is(value))).then_some(self),
+        }
+    }
+
+    fn plus(self, other: Self) -> irglot_shapes::Result<Self> {
+        Ok(self + other)
     }
 }

@@ -1,23 +1,29 @@
 //! What a program is made of, and what running it costs.
 
-mod convolution;
 mod executions;
+mod work;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use executions::Executions;
-use irglot_ir::semantics::{Work, byte_size};
+use foldhash::HashMap;
+use irglot_ir::semantics::{Cost, byte_size};
 use irglot_ir::{Op, Value};
-use serde_json::json;
+use irglot_shapes::{Collective, Flops};
+use serde::Serialize;
+pub(crate) use work::Work;
 
 use crate::index::Index;
-use crate::{Subject, brief, count_json, line_of};
+use crate::{Subject, brief, line_of};
 
+const TOO_LARGE: &str = "the count passes 2^128, and the figures stop there";
 const LARGEST_TENSORS: usize = 5;
 
-/// The figures of one program. Counts of FLOPs and bytes saturate.
-#[derive(Clone, Debug, Default)]
+/// Ops that are not counted exactly, each with the reason.
+type Doubts<'m> = Vec<(Op<'m>, &'static str)>;
+
+/// The figures of one program. A count that passes 2¹²⁸ stops there, and is listed as uncounted.
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Stats {
     /// The name of the source.
@@ -30,12 +36,16 @@ pub struct Stats {
     pub opaque_ops: usize,
     /// The bytes of all constants, as if written out.
     pub constant_bytes: u128,
-    /// The largest types of values, largest first.
+    /// The largest types of values that are stored, and so not of those inside fusions, largest first.
     pub largest_tensors: Vec<TensorStats>,
-    /// Two for each multiply-add of a matrix product, in one run of the program on one device.
+    /// Whether FLOPs and sizes are those of one device. If not, sharding is still to come, and they are global.
+    pub partitioned: bool,
+    /// Two for each multiply-add of a matrix product, in one run of the program.
     pub dot_flops: u128,
     /// The same for convolutions, in which padding is free.
     pub convolution_flops: u128,
+    /// The FLOPs that kernels state of themselves.
+    pub declared_flops: u128,
     /// The collectives, in source order. An asynchronous one is listed once.
     pub collectives: Vec<CollectiveStats>,
     /// What the figures leave out or guess at.
@@ -43,13 +53,16 @@ pub struct Stats {
 }
 
 /// The values of one type.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TensorStats {
     /// The type.
+    #[serde(rename = "type")]
     pub ty: String,
     /// The size of one value.
     pub bytes: u128,
+    /// The same with the padding of its layout.
+    pub padded_bytes: u128,
     /// The number of values.
     pub count: usize,
     /// The line of the first.
@@ -57,7 +70,7 @@ pub struct TensorStats {
 }
 
 /// One exchange between devices.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CollectiveStats {
     /// What it does, such as `all-reduce`.
@@ -66,18 +79,24 @@ pub struct CollectiveStats {
     pub line: usize,
     /// The bytes that one device puts in each time, if they are static.
     pub bytes: Option<u128>,
+    /// The bytes that one device gets out each time.
+    pub result_bytes: Option<u128>,
     /// How often it runs.
     pub executions: u128,
-    /// The number of groups, or of pairs for a permutation. `None` is one group of all devices.
+    /// The number of groups, or of pairs for a permutation. `None` is one group of all devices, unless `groups_known` is false.
     pub group_count: Option<u64>,
     /// The devices in each group, if that is the same for all.
     pub group_size: Option<u64>,
     /// The devices of each group, as far as the first 256 devices.
     pub groups: Vec<Vec<i64>>,
+    /// Whether the groups could be read.
+    pub groups_known: bool,
+    /// The axes of a mesh along which the devices of a group differ, if the program names them.
+    pub mesh_axes: Vec<String>,
 }
 
 /// The ops of one name that were not counted exactly, for one reason.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Uncounted {
     /// The name of the ops.
@@ -94,10 +113,19 @@ pub struct Uncounted {
 pub fn stats(subject: &impl Subject) -> Stats {
     let index = Index::new(subject.semantics());
     let file = index.module().source().name().to_owned();
-    let mut stats = Stats { file, language: subject.language_name(), ..Stats::default() };
+    let cost = &*subject.cost();
+    let mut stats = Stats {
+        file,
+        language: subject.language_name(),
+        partitioned: cost.is_partitioned(),
+        ..Stats::default()
+    };
+    let mut work = Work::of(&index, cost);
     stats.count_ops(&index);
-    stats.find_largest_tensors(&index);
-    stats.count_work(&index);
+    stats.count_constants(&index, cost, &mut work.doubts);
+    stats.find_largest_tensors(&index, cost, &mut work.doubts);
+    stats.count_work(&work);
+    stats.list_uncounted(work.doubts);
     stats
 }
 
@@ -121,70 +149,70 @@ impl Stats {
         self.opaque_ops = index.ops.iter().filter(|op| op.is_opaque()).count();
     }
 
-    fn find_largest_tensors(&mut self, index: &Index<'_>) {
-        let values =
-            index.ops.iter().flat_map(|op| op.regions().flat_map(|it| it.arguments()).chain(op.results()));
+    fn count_constants<'m>(&mut self, index: &Index<'m>, cost: &dyn Cost, doubts: &mut Doubts<'m>) {
+        for (op, bytes) in index.ops.iter().filter_map(|&op| Some((op, cost.constant_bytes(op)?))) {
+            self.constant_bytes = self.constant_bytes.saturating_add(bytes);
+            doubts.extend((bytes > 0 && self.constant_bytes == u128::MAX).then_some((op, TOO_LARGE)));
+        }
+    }
+
+    fn find_largest_tensors<'m>(&mut self, index: &Index<'m>, cost: &dyn Cost, doubts: &mut Doubts<'m>) {
+        // By op: whether what is in its regions is fused.
+        let mut fuses = vec![false; index.module().op_count()];
+        let values = index.ops.iter().flat_map(|&op| {
+            let is_fused = op.parent().is_some_and(|parent| fuses[parent.id().index()]);
+            let holds_fused = op.regions().len() > 0 && (is_fused || cost.is_fusion(op));
+            fuses[op.id().index()] = holds_fused;
+            let arguments = op.regions().filter(move |_| !holds_fused).flat_map(|region| region.arguments());
+            arguments.chain(op.results().filter(move |_| !is_fused))
+        });
         let shaped =
             tally(values, |value| value.type_id().index()).filter(|(value, _)| value.ty().is_shaped());
-        let mut sized: Vec<(u128, Value<'_>, usize)> =
-            shaped.filter_map(|(value, count)| Some((byte_size(value.ty())?, value, count))).collect();
-        sized.sort_by_key(|&(bytes, value, _)| (Reverse(bytes), value.id()));
-        for (bytes, value, count) in sized.into_iter().take(LARGEST_TENSORS) {
+        let mut sized: Vec<(u128, u128, Value<'_>, usize)> = shaped
+            .filter_map(|(value, count)| {
+                Some((cost.padded_bytes(value)?, byte_size(value.ty())?, value, count))
+            })
+            .collect();
+        sized.sort_by_key(|&(padded_bytes, _, value, _)| (Reverse(padded_bytes), value.id()));
+        for (padded_bytes, bytes, value, count) in sized.into_iter().take(LARGEST_TENSORS) {
             let op = value.defining_op().or_else(|| value.block()?.parent_op());
+            doubts.extend(op.filter(|_| padded_bytes == u128::MAX).map(|op| (op, TOO_LARGE)));
             let (ty, line) = (brief(&index.type_text(value.ty()), 200), op.map_or(0, line_of));
-            self.largest_tensors.push(TensorStats { ty, bytes, count, line });
+            self.largest_tensors.push(TensorStats {
+                ty,
+                bytes: bytes.min(padded_bytes),
+                padded_bytes,
+                count,
+                line,
+            });
         }
     }
 
-    fn count_work<'m>(&mut self, index: &Index<'m>) {
-        let mut costly = Vec::new();
-        for &op in &index.ops {
-            match index.work(op) {
-                Some(Work::Constant(bytes)) => {
-                    self.constant_bytes = self.constant_bytes.saturating_add(bytes)
-                }
-                Some(work) => costly.push((op, work)),
-                None => {}
-            }
-        }
-        let mut executions = Executions::new(index, costly.iter().map(|&(op, _)| op));
-        let mut doubts = std::mem::take(&mut executions.doubts);
-        for (op, work) in costly {
-            let times = executions.of(op);
-            let add = |sum: &mut u128, steps: u128| {
-                *sum = sum.saturating_add(steps.saturating_mul(times).saturating_mul(2))
+    fn count_work(&mut self, work: &Work<'_>) {
+        let flops = work.ops.iter().map(|it| it.flops).fold(Flops::default(), Flops::plus);
+        (self.dot_flops, self.convolution_flops, self.declared_flops) =
+            (flops.dot, flops.convolution, flops.declared);
+        for it in &work.ops {
+            let Some(Collective { kind, bytes, result_bytes, groups }) = it.collective.clone() else {
+                continue;
             };
-            match work {
-                Work::Dot(steps) => add(&mut self.dot_flops, steps),
-                Work::Convolution { depth, sweeps } => {
-                    match sweeps
-                        .iter()
-                        .try_fold(depth, |steps, it| Some(steps.saturating_mul(convolution::meetings(it)?)))
-                    {
-                        Some(steps) => add(&mut self.convolution_flops, steps),
-                        None => doubts.push((op, "its kernel is too large to count")),
-                    }
-                }
-                Work::Collective(it) => {
-                    doubts.extend(it.bytes.is_none().then_some((op, "its shapes are not static")));
-                    self.collectives.push(CollectiveStats {
-                        kind: it.kind,
-                        line: line_of(op),
-                        bytes: it.bytes,
-                        executions: times,
-                        group_count: it.group_count,
-                        group_size: it.group_size,
-                        groups: it.groups,
-                    });
-                }
-                Work::Unknown(reason) if times > 0 => doubts.push((op, reason)),
-                Work::Unknown(_) | Work::Constant(_) => {}
-            }
+            let (groups_known, groups) = (groups.is_some(), groups.unwrap_or_default());
+            self.collectives.push(CollectiveStats {
+                kind,
+                line: line_of(it.op),
+                bytes,
+                result_bytes,
+                executions: it.executions,
+                group_count: Some(groups.count).filter(|&count| count > 0),
+                group_size: groups.size,
+                groups: groups.shown,
+                groups_known,
+                mesh_axes: groups.mesh_axes,
+            });
         }
-        self.list_uncounted(doubts);
     }
 
-    fn list_uncounted(&mut self, mut doubts: Vec<(Op<'_>, &'static str)>) {
+    fn list_uncounted(&mut self, mut doubts: Doubts<'_>) {
         doubts.sort_by_key(|&(op, reason)| (op.name(), reason, op.span()));
         doubts.dedup();
         for group in doubts.chunk_by(|a, b| (a.0.name_id(), a.1) == (b.0.name_id(), b.1)) {
@@ -199,34 +227,29 @@ impl Stats {
         self.uncounted.sort_by_key(|it| it.line);
     }
 
+    /// The collectives of equal kind, size and groups together, with those that move the most bytes first.
+    pub fn equal_collectives(&self) -> Vec<Vec<&CollectiveStats>> {
+        let mut equal: HashMap<_, Vec<&CollectiveStats>> = HashMap::default();
+        for it in &self.collectives {
+            let groups = (it.groups_known, it.group_count, it.group_size, &it.groups);
+            equal.entry((&it.kind, it.bytes, it.result_bytes, groups)).or_default().push(it);
+        }
+        let mut equal: Vec<_> = equal.into_values().collect();
+        let traffic =
+            |all: &[&CollectiveStats]| all.iter().map(|it| it.traffic()).fold(0, u128::saturating_add);
+        equal.sort_by_cached_key(|all| (Reverse(traffic(all)), self.collectives.element_offset(all[0])));
+        equal
+    }
+
     /// One line of JSON, as `irglot stats --format json` writes it.
     pub fn to_json(&self) -> String {
-        let tensor = |it: &TensorStats| json!({"type": it.ty, "bytes": count_json(it.bytes), "count": it.count, "line": it.line});
-        let collective = |it: &CollectiveStats| {
-            json!({
-                "kind": it.kind,
-                "line": it.line,
-                "bytes": it.bytes.map(count_json),
-                "executions": count_json(it.executions),
-                "group_count": it.group_count,
-                "group_size": it.group_size,
-                "groups": it.groups,
-            })
-        };
-        let uncounted =
-            |it: &Uncounted| json!({"op": it.op, "reason": it.reason, "count": it.count, "line": it.line});
-        let row = json!({
-            "file": self.file,
-            "language": self.language,
-            "ops": self.ops,
-            "opaque_ops": self.opaque_ops,
-            "constant_bytes": count_json(self.constant_bytes),
-            "largest_tensors": self.largest_tensors.iter().map(tensor).collect::<Vec<_>>(),
-            "dot_flops": count_json(self.dot_flops),
-            "convolution_flops": count_json(self.convolution_flops),
-            "collectives": self.collectives.iter().map(collective).collect::<Vec<_>>(),
-            "uncounted": self.uncounted.iter().map(uncounted).collect::<Vec<_>>(),
-        });
-        row.to_string()
+        crate::json_line(self)
+    }
+}
+
+impl CollectiveStats {
+    /// The bytes that one device puts in over all runs, as far as they are known.
+    pub fn traffic(&self) -> u128 {
+        self.bytes.unwrap_or(0).saturating_mul(self.executions)
     }
 }

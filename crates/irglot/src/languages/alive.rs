@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::sync::{Arc, OnceLock};
 
 use irglot_alive::Transformation;
-use irglot_ir::semantics::Semantics;
+use irglot_ir::semantics::{Cost, Semantics};
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
@@ -29,14 +29,24 @@ pub(super) fn parse(
     Box::new(Alive { source: Arc::clone(source), transformations, ir: OnceLock::new() })
 }
 
+impl Alive {
+    fn view(&self) -> &irglot_alive::Semantics {
+        self.ir
+            .get_or_init(|| irglot_alive::Semantics(irglot_alive::to_ir(&self.source, &self.transformations)))
+    }
+}
+
 impl Program for Alive {
     fn language(&self) -> Language {
         Language::Alive
     }
 
     fn semantics(&self) -> &dyn Semantics {
-        self.ir
-            .get_or_init(|| irglot_alive::Semantics(irglot_alive::to_ir(&self.source, &self.transformations)))
+        self.view()
+    }
+
+    fn cost(&self) -> Box<dyn Cost + '_> {
+        Box::new(self.view())
     }
 
     fn op_names(&self, _: &str) -> Vec<String> {

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use irglot_hlo::Syntax;
-use irglot_ir::semantics::Semantics;
+use irglot_ir::semantics::{Cost, Semantics};
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
@@ -42,6 +42,10 @@ impl Program for Hlo {
 
     fn semantics(&self) -> &dyn Semantics {
         &self.module
+    }
+
+    fn cost(&self) -> Box<dyn Cost + '_> {
+        Box::new(self.module.cost())
     }
 
     fn op_names(&self, _: &str) -> Vec<String> {

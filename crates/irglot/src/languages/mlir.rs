@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use irglot_ir::semantics::Semantics;
+use irglot_ir::semantics::{Cost, Semantics};
 use irglot_mlir::{Config, Era};
 use irglot_syntax::{Diagnostics, Source};
 
@@ -83,6 +83,10 @@ impl Program for Mlir {
 
     fn semantics(&self) -> &dyn Semantics {
         &self.program
+    }
+
+    fn cost(&self) -> Box<dyn Cost + '_> {
+        Box::new(irglot_dialects::cost(&self.program))
     }
 
     fn op_names(&self, prefix: &str) -> Vec<String> {

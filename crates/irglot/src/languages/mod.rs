@@ -9,7 +9,7 @@ use std::any::Any;
 use std::io;
 use std::sync::Arc;
 
-use irglot_ir::semantics::Semantics;
+use irglot_ir::semantics::{Cost, Semantics};
 use irglot_syntax::{Diagnostics, Source};
 
 use crate::{Language, Options, PrintError, PrintOptions};
@@ -22,6 +22,9 @@ pub(crate) trait Program: Any + Send + Sync {
     /// The program in the shared IR, with what the tools need to know of it.
     /// A language that keeps a tree builds this on the first call.
     fn semantics(&self) -> &dyn Semantics;
+
+    /// What the ops of [`semantics`](Self::semantics) cost.
+    fn cost(&self) -> Box<dyn Cost + '_>;
 
     /// The names of the language's ops: at least those that start with `prefix`.
     fn op_names(&self, prefix: &str) -> Vec<String>;

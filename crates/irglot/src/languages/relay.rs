@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Arc, OnceLock};
 
 use irglot_ir::Context;
-use irglot_ir::semantics::Semantics;
+use irglot_ir::semantics::{Cost, Semantics};
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
@@ -28,14 +28,24 @@ pub(super) fn parse(
     Box::new(Relay { source: Arc::clone(source), tree, ir: OnceLock::new() })
 }
 
+impl Relay {
+    fn view(&self) -> &irglot_relay::Semantics {
+        self.ir
+            .get_or_init(|| irglot_relay::Semantics(self.tree.to_ir(&Arc::new(Context::new()), &self.source)))
+    }
+}
+
 impl Program for Relay {
     fn language(&self) -> Language {
         Language::Relay
     }
 
     fn semantics(&self) -> &dyn Semantics {
-        self.ir
-            .get_or_init(|| irglot_relay::Semantics(self.tree.to_ir(&Arc::new(Context::new()), &self.source)))
+        self.view()
+    }
+
+    fn cost(&self) -> Box<dyn Cost + '_> {
+        Box::new(self.view())
     }
 
     fn op_names(&self, _: &str) -> Vec<String> {

@@ -3,11 +3,11 @@
 use irglot_ir::Attr;
 use irglot_mlir::engine::{Hooks, OpInContext, OpView, ensure};
 use irglot_mlir::{Result, Verifier};
-use irglot_shapes::{self as shapes, Convolution, ConvolutionDimensions, Dim, DotDimensions, FftKind};
+use irglot_shapes::{self as shapes, Convolution, Dim, DotDimensions, FftKind};
 
 use super::{constant_integers, is_set, padding, parameters, result, verify_result, window};
 use crate::quant::Uniform;
-use crate::stablehlo::attributes::integers;
+use crate::stablehlo::dimensions;
 use crate::stablehlo::types::{
     checked, compatible_elements, dims, verify_alike, verify_dims, verify_results,
 };
@@ -43,8 +43,8 @@ fn precisions<'m>(op: &OpView<'m>) -> impl Iterator<Item = Attr<'m>> {
 fn verify_dot(op: &OpView<'_>) -> Result {
     let (lhs, rhs) = (dims(op.ty("lhs")), dims(op.ty("rhs")));
     ensure!(op, matches!((lhs.len(), rhs.len()), (1 | 2, 1 | 2)), "multiplies only vectors and matrices");
-    let lhs_contracting = &[lhs.len() as i64 - 1];
-    let numbers = DotDimensions { lhs_contracting, rhs_contracting: &[0], ..Default::default() };
+    let lhs_contracting = vec![lhs.len() as i64 - 1];
+    let numbers = DotDimensions { lhs_contracting, rhs_contracting: vec![0], ..Default::default() };
     verify_dims(op, result(op), &checked(op, shapes::dot(&lhs, &rhs, &numbers))?)
 }
 
@@ -52,12 +52,7 @@ fn verify_dot_general(op: &OpView<'_>) -> Result {
     let is_default = precisions(op).all(|precision| op.env().case(precision) == Some("DEFAULT"));
     ensure!(op, is_default || !op.has("algorithm"), "needs the default precision if it has an algorithm");
     let Some(numbers) = parameters(op, "dot_dimension_numbers") else { return Ok(()) };
-    let numbers = DotDimensions {
-        lhs_batch: integers(&numbers, "lhs_batching_dimensions"),
-        rhs_batch: integers(&numbers, "rhs_batching_dimensions"),
-        lhs_contracting: integers(&numbers, "lhs_contracting_dimensions"),
-        rhs_contracting: integers(&numbers, "rhs_contracting_dimensions"),
-    };
+    let numbers = dimensions::dot(&numbers);
     verify_dims(
         op,
         result(op),
@@ -72,23 +67,12 @@ fn convolve(op: &OpView<'_>, padding: &[i64]) -> Result<Option<Vec<Dim>>> {
         verify_alike(op, operands.into_iter(), "element types", compatible_elements)?;
     }
     let Some(numbers) = parameters(op, "dimension_numbers") else { return Ok(None) };
-    let number = |name| numbers.i64(name).unwrap_or(0);
-    let dimensions = ConvolutionDimensions {
-        input_batch: number("input_batch_dimension"),
-        input_feature: number("input_feature_dimension"),
-        input_spatial: integers(&numbers, "input_spatial_dimensions"),
-        kernel_input_feature: number("kernel_input_feature_dimension"),
-        kernel_output_feature: number("kernel_output_feature_dimension"),
-        kernel_spatial: integers(&numbers, "kernel_spatial_dimensions"),
-        output_batch: number("output_batch_dimension"),
-        output_feature: number("output_feature_dimension"),
-        output_spatial: integers(&numbers, "output_spatial_dimensions"),
-    };
+    let dimensions = dimensions::convolution(&numbers);
     let (count, reversals) = (dimensions.input_spatial.len(), op.i64s("window_reversal").len());
     ensure!(op, reversals == 0 || reversals == count, "needs {count} `window_reversal`, not {reversals}");
     let convolution = Convolution {
         dimensions,
-        window: &window(op, &vec![Dim::Unknown; count], padding, Some(["lhs_dilation", "rhs_dilation"]))?,
+        window: window(op, &vec![Dim::Unknown; count], padding, Some(["lhs_dilation", "rhs_dilation"]))?,
         feature_groups: op.i64("feature_group_count").unwrap_or(1),
         batch_groups: op.i64("batch_group_count").unwrap_or(1),
     };

@@ -141,13 +141,5 @@ fn window(
     };
     let rows = padding.len() / 2;
     ensure!(op, rows == 0 || rows == count, "needs {count} rows of padding, not {rows}");
-    let dimension = |(index, &size): (usize, &Dim)| WindowDim {
-        size,
-        stride: strides.get(index).copied().unwrap_or(1),
-        padding_low: padding.get(2 * index).copied().unwrap_or(0),
-        padding_high: padding.get(2 * index + 1).copied().unwrap_or(0),
-        base_dilation: base.get(index).copied().unwrap_or(1),
-        window_dilation: own.get(index).copied().unwrap_or(1),
-    };
-    Ok(sizes.iter().enumerate().map(dimension).collect())
+    Ok(WindowDim::from_lists(sizes, strides, padding, base, own))
 }

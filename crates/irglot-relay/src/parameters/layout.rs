@@ -2,26 +2,29 @@
 
 use std::fmt;
 
+use irglot_shapes::{Result, ShapeError, require};
 use smallvec::SmallVec;
 
-use super::Outcome;
 use crate::tree::{Dim, Shape};
 
 /// The meaning of each axis. `8c` holds blocks of 8 that were split off the axis `C`.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Layout {
+pub struct Layout {
     axes: SmallVec<[Axis; 6]>,
 }
 
+/// One axis of a layout.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Axis {
+pub struct Axis {
     /// Always in upper case.
-    letter: u8,
-    block: Option<i64>,
+    pub letter: u8,
+    /// The size of the blocks, if it runs within one.
+    pub block: Option<i64>,
 }
 
 impl Layout {
-    pub fn parse(text: &str) -> Outcome<Self> {
+    /// Reads a layout.
+    pub fn parse(text: &str) -> Result<Self> {
         let mut layout = Self { axes: SmallVec::new() };
         let mut number = 0i64;
         for byte in text.bytes() {
@@ -32,16 +35,16 @@ impl Layout {
                 }
                 b'A'..=b'Z' if number == 0 => None,
                 b'a'..=b'z' if number > 0 => Some(std::mem::take(&mut number)),
-                _ => refuse!("{text:?} is not a layout"),
+                _ => return Err(ShapeError::new(format!("{text:?} is not a layout"))),
             };
             let letter = byte.to_ascii_uppercase();
             let repeated =
                 if block.is_some() { layout.is_split(letter) } else { layout.position(letter).is_some() };
-            ensure!(!repeated, "the layout {text:?} names the axis {} twice", byte as char);
+            require!(!repeated, "the layout {text:?} names the axis {} twice", byte as char);
             layout.axes.push(Axis { letter, block });
         }
         let complete = layout.axes.iter().all(|axis| layout.position(axis.letter).is_some());
-        ensure!(complete && number == 0 && !text.is_empty(), "{text:?} is not a layout");
+        require!(complete && number == 0 && !text.is_empty(), "{text:?} is not a layout");
         Ok(layout)
     }
 
@@ -51,6 +54,18 @@ impl Layout {
         Self { axes: letters.map(|letter| Axis { letter, block: None }).collect() }
     }
 
+    /// The same order without blocks: `NCHW` for `NCHW8c`.
+    #[must_use]
+    pub fn unsplit(&self) -> Self {
+        Self { axes: self.axes.iter().copied().filter(|axis| axis.block.is_none()).collect() }
+    }
+
+    /// The axes, in order.
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    /// The number of axes.
     pub fn rank(&self) -> usize {
         self.axes.len()
     }
@@ -60,20 +75,22 @@ impl Layout {
         self.axes.iter().position(|axis| axis.letter == letter && axis.block.is_none())
     }
 
+    /// Whether blocks were split off an axis.
     pub fn is_split(&self, letter: u8) -> bool {
         self.block(letter).is_some()
     }
 
-    fn block(&self, letter: u8) -> Option<i64> {
+    /// The size of the blocks that were split off an axis.
+    pub fn block(&self, letter: u8) -> Option<i64> {
         self.axes.iter().filter(|axis| axis.letter == letter).find_map(|axis| axis.block)
     }
 
     /// The shape in `target` of data that has `shape` in this layout.
-    pub fn convert(&self, shape: &[Dim], target: &Self) -> Outcome<Shape> {
+    pub fn convert(&self, shape: &[Dim], target: &Self) -> Result<Shape> {
         let covers =
             |one: &Self, other: &Self| other.axes.iter().all(|axis| one.position(axis.letter).is_some());
-        ensure!(covers(self, target) && covers(target, self), "the layout {self} cannot become {target}");
-        ensure!(
+        require!(covers(self, target) && covers(target, self), "the layout {self} cannot become {target}");
+        require!(
             shape.len() == self.rank(),
             "the layout {self} needs rank {}, not {}",
             self.rank(),
@@ -81,7 +98,7 @@ impl Layout {
         );
         for (axis, dim) in self.axes.iter().zip(shape) {
             let fits = axis.block.is_none_or(|block| dim.may_equal(block));
-            ensure!(fits, "an extent of {dim} does not fit the blocks of the layout {self}");
+            require!(fits, "an extent of {dim} does not fit the blocks of the layout {self}");
         }
         let extent = |(index, axis): (usize, &Axis)| match (axis.block, self.position(axis.letter)) {
             (Some(block), _) => block.into(),
@@ -97,7 +114,7 @@ impl Layout {
 }
 
 /// The last `count` of depth, height and width.
-pub(super) fn spatial_letters(count: usize) -> &'static [u8] {
+pub fn spatial_letters(count: usize) -> &'static [u8] {
     &b"DHW"[3 - count..]
 }
 
