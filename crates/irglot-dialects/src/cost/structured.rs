@@ -1,12 +1,12 @@
 //! Contractions in `linalg` and `vector`, which are loop nests.
 
 use irglot_ir::Op;
-use irglot_mlir::engine::OpView;
+use irglot_mlir::engine::OpInContext;
 use irglot_shapes::{Dim, TensorOp};
 
 use crate::linalg::maps;
 
-pub(super) fn describe(op: &OpView<'_>) -> Option<TensorOp> {
+pub(super) fn describe(op: &OpInContext<'_>) -> Option<TensorOp> {
     if op.name() != "vector.contract" && !multiplies_and_adds(op.op())? {
         return None;
     }
