@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use irglot::{Dialects, Language, Options, Source};
+use irglot::{Dialects, Document, Language, Options, Source};
 use irglot_syntax::counted;
 
+use crate::output;
 use crate::status::Failure;
+use crate::tool::with_ops;
 
 /// The flags of every command that parses.
 #[derive(clap::Args)]
@@ -25,6 +28,10 @@ pub struct ReadArguments {
     /// Refuse the custom syntax of unknown MLIR dialects instead of reading it as opaque
     #[arg(long)]
     strict: bool,
+
+    /// Take only this part, from 1, of a test or a Markdown text with several
+    #[arg(long, value_name = "N")]
+    part: Option<NonZeroUsize>,
 
     #[command(flatten)]
     dialects: DialectArguments,
@@ -69,6 +76,14 @@ impl ReadArguments {
             .shortcuts(std::env::var_os("IRGLOT_NO_SHORTCUTS").is_none())
             .dialects(dialects))
     }
+
+    /// The parts of a file that the user asks for.
+    pub fn chosen(&self, parts: Vec<Document>) -> Result<Vec<Document>, Failure> {
+        let Some(number) = self.part else { return Ok(parts) };
+        let parts = with_ops(parts);
+        let too_few = format!("{} has only {}", parts[0].source().name(), counted(parts.len(), "part"));
+        Ok(vec![parts.into_iter().nth(number.get() - 1).ok_or(Failure::new(too_few))?])
+    }
 }
 
 /// One thing to read.
@@ -83,12 +98,15 @@ pub enum Input {
 impl Input {
     /// The input of a command that takes one.
     pub fn single(path: Option<&Path>) -> Result<Self, Failure> {
-        match path {
-            Some(path) if path == "-" => Ok(Self::Stdin),
-            Some(path) => Ok(Self::Named(path.to_owned())),
-            None if io::stdin().is_terminal() => Err(Failure::new("no input: name a file, or pipe text in")),
-            None => Ok(Self::Stdin),
-        }
+        let input = match path {
+            Some(path) if path != "-" => Self::Named(path.to_owned()),
+            None if io::stdin().is_terminal() => {
+                return Err(Failure::new("no input: name a file, or pipe text in"));
+            }
+            _ => Self::Stdin,
+        };
+        output::protect(input.path());
+        Ok(input)
     }
 
     /// The inputs of a command that takes files and folders, each folder's in sorted order.
@@ -120,7 +138,7 @@ impl Input {
         }
     }
 
-    /// Reads the text.
+    /// Reads the text into memory, for a command that may run while the user works on the file.
     pub fn open(&self) -> Result<Source, Failure> {
         match self.path() {
             Some(path) => Source::open(path).map_err(|error| Failure::unreadable(path, &error)),
@@ -133,11 +151,32 @@ impl Input {
     pub fn open_if_ir(&self) -> Result<Option<Source>, Failure> {
         match self {
             Self::Found(path) => {
-                irglot::open_if_module(path).map_err(|error| Failure::unreadable(path, &error))
+                irglot::open_if_module(path, open_briefly).map_err(|error| Failure::unreadable(path, &error))
             }
-            _ => self.open().map(Some),
+            _ => self.open_briefly().map(Some),
         }
     }
+
+    /// Reads each part, or the one that `--part` names.
+    pub fn parse(&self, read: &ReadArguments) -> Result<Vec<Document>, Failure> {
+        read.chosen(Document::parse_parts(self.open_briefly()?, &read.options(self)?))
+    }
+
+    fn open_briefly(&self) -> Result<Source, Failure> {
+        match self.path() {
+            Some(path) => open_briefly(path).map_err(|error| Failure::unreadable(path, &error)),
+            None => self.open(),
+        }
+    }
+}
+
+/// As [`Source::open`], but a large file may be mapped, and then a change to it ends the command.
+fn open_briefly(path: &Path) -> io::Result<Source> {
+    #[cfg(target_os = "linux")]
+    if let Some(bytes) = crate::mapping::map(path) {
+        return Source::from_content(path.display().to_string(), irglot::Content::new(bytes)?);
+    }
+    Source::open(path)
 }
 
 /// Says how many files in folders were passed over, if any were.

@@ -1,8 +1,9 @@
 //! The `irglot` command, as a function for its binary and for the Python package to call.
 
 mod commands;
-mod expectations;
 mod input;
+#[cfg(target_os = "linux")]
+mod mapping;
 mod ordered;
 mod output;
 mod report;

@@ -5,13 +5,13 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
+use irglot::Document;
 use irglot::tools::{Diff, Excerpt, NotCompared};
-use irglot::{Document, Source};
 use tempfile::NamedTempFile;
 
 use crate::input::{Input, ReadArguments, report_skipped};
 use crate::output::Output;
-use crate::report::show_diagnostics;
+use crate::report::{Format, show_diagnostics};
 use crate::status::{Failure, Status};
 
 /// The lines of an added or removed op that a diff shows.
@@ -39,11 +39,41 @@ pub fn read_one(
     path: Option<&Path>,
     read: &ReadArguments,
 ) -> Result<Option<ManuallyDrop<Document>>, Failure> {
-    let input = Input::single(path)?;
-    checked(Document::parse(input.open()?, &read.options(&input)?))
+    read_part(path, read, None)
 }
 
-/// Runs `each` on every input without errors.
+/// As [`read_one`]. Of a file with several parts it takes the one that `--part` names, or else the one with `line`.
+pub fn read_part(
+    path: Option<&Path>,
+    read: &ReadArguments,
+    line: Option<usize>,
+) -> Result<Option<ManuallyDrop<Document>>, Failure> {
+    let mut parts = with_ops(Input::single(path)?.parse(read)?);
+    let starts_by = |part: &Document| line.is_some_and(|line| part.source().line_number(0) <= line);
+    if parts.len() > 1 && line.is_none() {
+        let (name, count) = (parts[0].source().name(), parts.len());
+        return Err(Failure::new(format!("{name} has {count} parts; choose one with `--part N`")));
+    }
+    let part = parts.swap_remove(parts.iter().rposition(starts_by).unwrap_or(0));
+    if !part.expected_errors().is_empty() {
+        Format::Human.emit(&Format::Human.render(part.source(), part.expected_errors()))?;
+        return Ok(None);
+    }
+    checked(part)
+}
+
+/// The parts that are more than comments, or else the first.
+pub fn with_ops(mut parts: Vec<Document>) -> Vec<Document> {
+    let has_ops = |part: &Document| part.has_errors() || part.ir().walk().any(|op| !op.span().is_empty());
+    if parts.len() > 1 && parts.iter().any(has_ops) {
+        parts.retain(has_ops);
+    } else {
+        parts.truncate(1);
+    }
+    parts
+}
+
+/// Runs `each` on every part without errors of every input.
 pub fn for_each_document(
     paths: &[PathBuf],
     read: &ReadArguments,
@@ -53,13 +83,16 @@ pub fn for_each_document(
     let (mut status, mut skipped) = (Status::Fine, 0);
     while let Some(input) = inputs.next() {
         match input.open_if_ir() {
-            Ok(Some(source)) => match checked(Document::parse(source, &read.options(&input)?))? {
-                Some(document) => {
+            Ok(Some(source)) => {
+                for part in with_ops(read.chosen(Document::parse_parts(source, &read.options(&input)?))?) {
+                    let Some(document) = checked(part)? else {
+                        status = status.max(Status::No);
+                        continue;
+                    };
                     each(&document)?;
                     drop(inputs.peek().map(|_| ManuallyDrop::into_inner(document)));
                 }
-                None => status = status.max(Status::No),
-            },
+            }
             Ok(None) => skipped += 1,
             Err(failure) => status = failure.report(),
         }
@@ -68,10 +101,10 @@ pub fn for_each_document(
     Ok(status)
 }
 
-/// Writes a text that was made from `source`, with the bytes that were no UTF-8 in that.
-pub fn write_text(path: Option<&Path>, source: &Source, text: &str) -> Result<(), Failure> {
+/// Writes a whole text.
+pub fn write_text(path: Option<&Path>, text: &str) -> Result<(), Failure> {
     let mut output = Output::create(path)?;
-    output.write_all(&source.raw_bytes(text.as_bytes().into()))?;
+    output.write_all(text.as_bytes())?;
     output.finish()
 }
 

@@ -66,7 +66,7 @@ fn a_closed_pipe_ends_quietly() {
 fn a_kill_or_a_failed_write_leaves_the_old_file_whole() {
     let untidy = "\"t.op\"()  :  () -> ()\n".repeat(10_000);
     for (signal, status) in [("-", None), ("''", Some(2))] {
-        for command in ["fmt a.mlir", "print a.mlir -o a.mlir", "view a.mlir -o a.mlir"] {
+        for command in ["fmt a.mlir", "print a.mlir -o a.mlir"] {
             let folder = folder_with(&[("a.mlir", untidy.as_bytes())]);
             let script = format!("ulimit -c 0; ulimit -f 64; trap {signal} XFSZ; exec \"$0\" {command}");
             let mut shell = Command::new("sh");
@@ -99,6 +99,8 @@ fn every_command_skips_and_counts_what_is_no_module() {
         ("a.ll", b"define i8 @f() {\n  %r = add i8 1, 1\n}\n"),
         ("log", b"HloModule a\nHloModule a\n"),
         ("cut.tar.gz", b"\x1F\x8B\x08"),
+        ("mysql.opt", b"--sql-mode=ANSI,STRICT\n"),
+        ("Ops.td", b"def A : Op {\n```mlir\n%0 = arith.addi %1, %1 : i8\n```\n}\n"),
     ]);
     let messages = |arguments: &[&str]| {
         let output = irglot(folder.path(), arguments);
@@ -107,13 +109,13 @@ fn every_command_skips_and_counts_what_is_no_module() {
     };
     assert_eq!(
         messages(&["check", "."]),
-        "checked 2 files: 0 errors, 0 warnings; skipped 7 files without a module\n"
+        "checked 2 files: 0 errors, 0 warnings; skipped 9 files without a module\n"
     );
     for command in [&["stats", "."][..], &["find", "*", "."]] {
-        assert_eq!(messages(command), "skipped 7 files without a module\n");
+        assert_eq!(messages(command), "skipped 9 files without a module\n");
     }
-    assert_eq!(messages(&["fmt", "."]), "skipped 8 files without an extension of IR\n");
-    assert!(messages(&["prove", "."]).starts_with("skipped 9 files without a transformation\n"));
+    assert_eq!(messages(&["fmt", "."]), "skipped 10 files without an extension of IR\n");
+    assert!(messages(&["prove", "."]).starts_with("skipped 11 files without a transformation\n"));
     assert_eq!(fs::read(folder.path().join("script")).unwrap(), script);
 }
 
@@ -129,11 +131,11 @@ fn a_missing_file_gets_a_suggestion() {
 
 #[test]
 fn a_log_is_read_as_it_was_saved() {
-    let dump = "// -----// IR Dump After A (a) //----- //\r\x1B[Kmodule {\r\u{A0} \"t.op\"() {a = \"\u{A0}?\"} : () -> ()\r}\r";
+    let dump = "// -----// IR Dump After A (a) //----- //\r\x1B[Kmodule {\r  \"t.op\"() {a = \"\u{A0}?\"} : () -> ()\r}\r";
     let latin1 = |text: &str| text.chars().map(|character| character as u8).collect::<Vec<u8>>();
     let folder = folder_with(&[("log", &latin1(&dump.repeat(2)))]);
     let shown = irglot(folder.path(), &["passes", "log", "--show", "1"]).stdout;
-    assert_eq!(shown, latin1("module {\n  \"t.op\"() {a = \"\u{A0}?\"} : () -> ()\n}\n"));
+    assert_eq!(shown, b"module {\n  \"t.op\"() {a = \"\\A0?\"} : () -> ()\n}\n");
 }
 
 #[test]
@@ -172,13 +174,107 @@ fn binary_files_are_named() {
 }
 
 #[test]
-fn bytes_in_strings_are_never_altered() {
-    let folder = folder_with(&[(
-        "latin1.mlir",
-        b"// caf\xE9\r\n\"t.op\"() {a = \"caf\xE9\xA0\", b = #t<\"\xE9\">} : () -> ()\r\n",
-    )]);
-    let printed = irglot(folder.path(), &["print", "latin1.mlir"]).stdout;
-    assert_eq!(printed, b"module {\n  \"t.op\"() {a = \"caf\\E9\\A0\", b = #t<\"\xE9\">} : () -> ()\n}\n\n");
+fn bytes_in_strings_keep_their_value() {
+    let hlo = b"ENTRY e {\n a = f32[] parameter(0), metadata={op_name=\"\xE9\"}, backend_config={\"a\":\"\xE8\"}\n}";
+    let cases: [(&str, &[u8], &[&str]); 4] = [
+        (
+            "a.mlir",
+            b"// caf\xE9\r\n\"t.op\"() {a = \"caf\xE9\xA0\", b = #t<\"\xE9\">} : () -> ()\r\n",
+            &[r#"{a = "caf\E9\A0", b = #t<"\E9">}"#],
+        ),
+        (
+            "old.mlir",
+            b"cfgfunc @f() {\nbb0:\n  \"t.op\"() {a: \"\xE9\"} : () -> ()\n  return\n}",
+            &[r#""\E9""#],
+        ),
+        ("a.hlo", hlo, &[r#"op_name="\351""#, r#"backend_config="{\"a\":\"\350\"}""#]),
+        ("a.relay", b"def @main(%a: int32, x=\"caf\xE9\") { %a }", &[r#"x="caf\xE9""#]),
+    ];
+    for (name, bytes, wanted) in cases {
+        let folder = folder_with(&[(name, bytes)]);
+        // The second print is of the first.
+        assert!(irglot(folder.path(), &["print", name, "-o", name]).status.success(), "{name}");
+        let printed = String::from_utf8(irglot(folder.path(), &["print", name]).stdout).unwrap();
+        assert!(wanted.iter().all(|part| printed.contains(part)), "{printed}");
+    }
+}
+
+#[test]
+fn an_input_is_replaced_only_by_what_holds_all_of_it() {
+    let markdown = format!("Look:\n```\n{VALID}```\n");
+    let folder = folder_with(&[("a.mlir", VALID.as_bytes()), ("a.md", markdown.as_bytes())]);
+    for [command, name] in [["view", "a.mlir"], ["graph", "a.mlir"], ["export", "a.mlir"], ["print", "a.md"]]
+    {
+        let output = irglot(folder.path(), &[command, name, "-o", &format!("./{name}")]);
+        assert!(String::from_utf8_lossy(&output.stderr).contains("is the input"), "{output:?}");
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("a.mlir")).unwrap(), VALID);
+    assert_eq!(fs::read_to_string(folder.path().join("a.md")).unwrap(), markdown);
+}
+
+#[test]
+#[cfg(unix)]
+fn writing_follows_links_and_keeps_the_mode() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = folder_with(&[("a.mlir", VALID.as_bytes()), ("one", b"old")]);
+    let path = |name: &str| folder.path().join(name);
+    fs::set_permissions(path("one"), fs::Permissions::from_mode(0o640)).unwrap();
+    fs::hard_link(path("one"), path("two")).unwrap();
+    symlink("one", path("link")).unwrap();
+    symlink("new", path("dangling")).unwrap();
+    for (link, target) in [("link", "two"), ("dangling", "new")] {
+        assert!(irglot(folder.path(), &["print", "a.mlir", "-o", link]).status.success());
+        assert!(path(link).is_symlink());
+        assert_eq!(fs::read_to_string(path(target)).unwrap(), PRINTED);
+    }
+    assert_eq!(fs::metadata(path("one")).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_open_descriptor_is_written_to_as_such() {
+    let folder = folder_with(&[("a.mlir", VALID.as_bytes()), ("log", b"earlier\n")]);
+    let script = "\"$0\" print a.mlir -o /dev/fd/1 >> log; \"$0\" print a.mlir -o /dev/fd/3 3>> log";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_irglot")]).current_dir(folder.path());
+    assert!(shell.status().unwrap().success());
+    assert_eq!(
+        fs::read_to_string(folder.path().join("log")).unwrap(),
+        format!("earlier\n{PRINTED}{PRINTED}")
+    );
+}
+
+/// The print fills its pipe and waits, with most of the constant still to be taken from the file.
+#[test]
+fn a_file_that_is_cut_while_it_is_read_gives_an_error_or_its_old_text() {
+    let text =
+        format!("\"t.op\"() {{a = dense<\"0x{}\"> : tensor<1500000xi8>}} : () -> ()", "0102".repeat(750_000));
+    let folder = folder_with(&[("a.mlir", text.as_bytes())]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_irglot"));
+    command
+        .args(["print", "a.mlir"])
+        .current_dir(folder.path())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0; 8]).unwrap();
+    fs::write(folder.path().join("a.mlir"), "").unwrap();
+    let output = child.wait_with_output().unwrap();
+    match output.status.code() {
+        Some(0) => assert!(output.stdout.len() > text.len()),
+        Some(2) => assert_eq!(output.stderr, b"error: cannot read a.mlir: another program is changing it\n"),
+        _ => panic!("{}", output.status),
+    }
+}
+
+#[test]
+fn formatting_changes_no_byte_but_white_space() {
+    let file = |code: &str| format!("1. A  list:\r\n\r\n   ```mlir\r\n{code}   ```\r\n").into_bytes();
+    let folder =
+        folder_with(&[("a.md", &file("   module { \r\n   t.op \x1B[1m %a  ,%b // \u{200B}\r\n   }\r\n"))]);
+    assert!(irglot(folder.path(), &["fmt", "a.md"]).status.success());
+    let formatted = file("   module {\r\n     t.op \x1B[1m %a, %b //\u{200B}\r\n   }\r\n");
+    assert_eq!(fs::read(folder.path().join("a.md")).unwrap(), formatted);
 }
 
 /// A dump large enough to be read in fragments: one long function with regions, result groups and

@@ -11,7 +11,6 @@ irglot_syntax::codes! {
 
 /// White space within one line, and the number of spaces to put in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Edit {
     /// The white space; empty where some is to be added.
     pub span: Span,
@@ -56,11 +55,11 @@ struct Layout<'t> {
     last_code: [&'t str; 2],
 }
 
-/// The edits that format `span` of `text`, in order. The error says why it cannot be read.
-pub fn edits(text: &str, span: Span, style: &dyn Style) -> Result<Vec<Edit>, Diagnostic> {
-    let start = Span::at(span.start());
+/// The edits that format `text`, in order. The error says why it cannot be read.
+pub fn edits(text: &str, style: &dyn Style) -> Result<Vec<Edit>, Diagnostic> {
+    let (start, span) = (Span::at(0), Span::new(0, text.len()));
     let mut layout = Layout {
-        text: &text[..span.end()],
+        text,
         style,
         edits: Vec::new(),
         level: Level {

@@ -33,21 +33,25 @@ pub struct File {
     parts: OnceCell<Vec<Part>>,
 }
 
-/// The text between two `// -----` lines. The document's spans count from its start.
+/// One program of a file. The document's spans count from its start.
 pub struct Part {
-    pub span: Span,
     pub document: Document,
     symbols: OnceCell<Vec<Symbol>>,
 }
 
 impl Part {
-    fn new(span: Span, document: Document) -> Self {
-        Self { span, document, symbols: OnceCell::new() }
+    fn new(document: Document) -> Self {
+        Self { document, symbols: OnceCell::new() }
     }
 
-    /// A span of the document as one of the file.
+    /// A span of the document as one of the editor's text.
     pub fn in_file(&self, span: Span) -> Span {
-        Span::new(self.span.start() + span.start(), self.span.start() + span.end())
+        self.document.source().saved_span(span)
+    }
+
+    /// An offset in the editor's text as the nearest one in the document.
+    pub fn offset_of(&self, offset: usize) -> usize {
+        self.document.source().offset_of_saved(offset)
     }
 
     pub fn text(&self) -> &str {
@@ -143,11 +147,7 @@ impl File {
             // A detected language is left to each part, which may be in an older syntax.
             let declared = self.declared.filter(|_| Language::detect(source).is_none());
             let options = self.options(self.forced.or(declared));
-            let read = |&span| Part::new(span, Document::parse(source.part(span), &options));
-            match irglot::chunks(source).as_slice() {
-                &[whole] => vec![Part::new(whole, Document::parse(Arc::clone(source), &options))],
-                chunks => chunks.iter().map(read).collect(),
-            }
+            Document::parse_parts(Arc::clone(source), &options).into_iter().map(Part::new).collect()
         })
     }
 
@@ -160,7 +160,7 @@ impl File {
         }
         text.push_str(&part.text()[at..]);
         let options = self.options(Some(part.document.language()));
-        Part::new(part.span, Document::parse(Source::new(&self.uri, text), &options))
+        Part::new(Document::parse(Source::new(&self.uri, text), &options))
     }
 
     /// The span of the file that the editor means by a range.
@@ -174,14 +174,14 @@ impl File {
 
     /// The part at the position that a request is about, and the offset in that part.
     pub fn part_at(&self, params: &Value) -> Option<(&Part, usize)> {
-        let offset = self.offset(&params["position"]);
-        let part = self.parts().iter().find(|part| touches(part.span, offset))?;
-        Some((part, offset - part.span.start()))
+        let offset = self.text.offset(&params["position"]);
+        let part = self.parts().iter().find(|part| touches(part.in_file(part.whole()), offset))?;
+        Some((part, part.offset_of(offset)))
     }
 
     /// A span of a part as a range for the editor.
     pub fn range(&self, part: &Part, span: Span) -> Value {
-        self.text.range(self.source().saved_span(part.in_file(span)))
+        self.text.range(part.in_file(span))
     }
 
     pub fn location(&self, part: &Part, span: Span) -> Value {

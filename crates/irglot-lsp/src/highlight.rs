@@ -109,10 +109,13 @@ pub fn range(file: &File, range: &Value) -> Value {
 
 fn tokens(file: &File, wanted: Span) -> Value {
     let (mut data, mut last) = (Vec::new(), (0, 0));
-    let is_wanted = |part: &&Part| part.span.start() < wanted.end() && part.span.end() > wanted.start();
-    for part in file.parts().iter().filter(is_wanted) {
-        let start = wanted.start().saturating_sub(part.span.start());
-        let span = Span::new(start, wanted.end().min(part.span.end()) - part.span.start());
+    let wanted = file.source().saved_span(wanted);
+    for part in file.parts() {
+        let start = part.offset_of(wanted.start());
+        let span = Span::new(start, part.offset_of(wanted.end()));
+        if span.is_empty() {
+            continue;
+        }
         let known = known_classes(part, span);
         // A block comment may have started above, which only a small file can afford to find out.
         let from = if file.is_large() { start } else { 0 };
@@ -120,7 +123,7 @@ fn tokens(file: &File, wanted: Span) -> Value {
         for token in tokens.filter(|token| token.span.end() > start) {
             let Some(class) = class(part, token, known.get(&token.span.end()).copied()) else { continue };
             for piece in lines_of(part, token.span) {
-                let saved = file.source().saved_span(part.in_file(piece));
+                let saved = part.in_file(piece);
                 let (line, column) = file.text.place(saved.start());
                 let step = if line == last.0 { column - last.1 } else { column };
                 data.extend([

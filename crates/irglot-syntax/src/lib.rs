@@ -1,6 +1,7 @@
-//! What every irglot parser stands on: source text, spans, a byte cursor, number literals,
+//! What every irglot parser stands on: a file's bytes, source text, spans, a byte cursor, number literals,
 //! diagnostics and limits. This crate knows no language.
 
+mod content;
 mod cursor;
 mod diagnostic;
 pub mod limits;
@@ -11,11 +12,12 @@ mod source;
 mod span;
 mod suggest;
 
+pub use content::{Content, Format, decompressed};
 pub use cursor::{Cursor, is_name_byte, marks, run_length};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Note, Severity, Stage};
 pub use number::{Float, FloatFormat, Integer};
 pub use prefetch::prefetch_ahead;
-pub use source::{Excerpt, LogLines, Position, Source, decompressed, is_binary};
+pub use source::{Excerpt, LogLines, Position, Source};
 pub use span::Span;
 pub use suggest::closest;
 

@@ -36,7 +36,7 @@ pub(crate) fn diagnose<T>(
     if let Some(cause) = syntax_error.and_then(|first| near_miss::after_errors(source, first.span())) {
         return (None, vec![cause]);
     }
-    diagnostics.extend(near_miss::warnings(source));
+    diagnostics.extend(near_miss::empty(source));
     let explained = diagnostics.into_sorted().into_iter().map(|found| near_miss::explain_cut(source, found));
     (Some(program), explained.collect())
 }

@@ -1,10 +1,11 @@
 //! Tells the languages apart. Each language finds its own older syntaxes.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use irglot_syntax::Source;
 
-use crate::Language;
+use crate::{Language, split};
 
 /// Lines of code that are looked at before giving up.
 const LINES: usize = 200;
@@ -13,14 +14,10 @@ impl Language {
     /// The language of a source in today's syntax, from its content and else its extension.
     /// `None` means that it does not look like IR.
     pub fn detect(source: &Source) -> Option<Language> {
-        let mut lines = code_lines(source).take(LINES);
-        let by_extension = Self::from_extension(Path::new(source.name()));
-        match lines.clone().next().and_then(by_header) {
-            Some(certain) => Some(certain),
-            None => by_extension
-                .or_else(|| lines.clone().find_map(by_header))
-                .or_else(|| lines.find_map(by_style)),
+        if starts_as_ir(source.text()) {
+            return as_it_stands(source);
         }
+        as_it_stands(&split::main_part(&Arc::new(source.clone())).source)
     }
 
     /// The language that a path's extension stands for, before any `.gz` or `.zst`.
@@ -36,21 +33,46 @@ impl Language {
     }
 }
 
-/// The lines that are neither blank nor a comment.
-fn code_lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
-    let text = source.text().trim_start();
+/// As [`Language::detect`], for a text that is known not to be pasted.
+pub(crate) fn as_it_stands(source: &Source) -> Option<Language> {
+    let mut lines = code_lines(source.text()).take(LINES);
+    let by_extension = Language::from_extension(Path::new(source.name()));
+    let certain = lines.clone().next().and_then(by_header);
+    certain
+        .or(by_extension)
+        .or_else(|| lines.clone().find_map(by_header))
+        .or_else(|| lines.find_map(by_style))
+}
+
+/// Whether a line is neither blank nor a comment.
+pub(crate) fn is_code(line: &str) -> bool {
+    let line = line.trim_start();
+    !(line.is_empty() || line.starts_with("//") || line.starts_with(';'))
+}
+
+fn code_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let text = text.trim_start();
     let after_licence = text.strip_prefix("/*").and_then(|comment| comment.split_once("*/"));
-    let is_comment = |line: &&str| line.is_empty() || line.starts_with("//") || line.starts_with(';');
-    after_licence.map_or(text, |(_, rest)| rest).lines().map(str::trim).filter(move |line| !is_comment(line))
+    after_licence.map_or(text, |(_, rest)| rest).lines().filter(|line| is_code(line)).map(str::trim)
+}
+
+/// Whether a line, without the space before it, looks like one of IR.
+pub(crate) fn looks_like_ir(line: &str) -> bool {
+    !line.starts_with([' ', '\t']) && by_header(line).or_else(|| by_style(line)).is_some()
 }
 
 /// Whether the very first line of code looks like IR. A script or a report has such lines only further down.
-pub(crate) fn starts_as_ir(source: &Source) -> bool {
-    match code_lines(source).next().and_then(|line| by_header(line).or_else(|| by_style(line))) {
+pub(crate) fn starts_as_ir(text: &str) -> bool {
+    match code_lines(text).next().and_then(|line| by_header(line).or_else(|| by_style(line))) {
         // A package's description starts with `Name:` too.
-        Some(Language::Alive) => code_lines(source).any(|line| line == "=>"),
+        Some(Language::Alive) => has_alive_arrow(text),
         language => language.is_some(),
     }
+}
+
+/// Whether the text has the line that stands in the middle of each Alive transformation.
+pub(crate) fn has_alive_arrow(text: &str) -> bool {
+    code_lines(text).any(|line| line.starts_with("=>"))
 }
 
 fn starts_with_any(line: &str, starts: &[&str]) -> bool {
@@ -80,7 +102,8 @@ fn by_header(line: &str) -> Option<Language> {
 /// The look of an instruction, for a fragment without a header.
 fn by_style(line: &str) -> Option<Language> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
-    let is_target = |text: &str| text.split(',').all(|name| !name.trim().contains(['(', '{', '<', ' ']));
+    let is_target =
+        |text: &str| text.split(',').all(|name| !name.trim().contains(['(', '{', '<', ' ', '`', ']']));
     let (target, operation) = match line.split_once(" = ") {
         Some((target, operation)) if is_target(target) => (target, operation),
         _ => ("", line),

@@ -9,26 +9,36 @@ use irglot_syntax::{Diagnostic, Diagnostics, Source};
 use crate::allowance::print_within_limit;
 use crate::check::diagnose;
 use crate::languages::{self, Program};
+use crate::split::{self, Part};
 use crate::{Language, Options, PrintOptions};
 
 /// A source with what was read from it and what is wrong with it.
 pub struct Document {
     source: Arc<Source>,
     pub(crate) program: Box<dyn Program>,
-    diagnostics: Vec<Diagnostic>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) expected_errors: Vec<Diagnostic>,
     pub(crate) options: Options,
 }
 
 impl Document {
     /// Parses and verifies a source. With errors, the document holds what could be read.
+    ///
+    /// Of a text that was pasted from a log or into Markdown, it reads the IR. That is then its
+    /// [source](Self::source), with the lines and columns of the file.
     pub fn parse(source: impl Into<Arc<Source>>, options: &Options) -> Self {
-        let source = source.into();
-        let (program, diagnostics) =
+        Self::of_part(split::main_part(&source.into()), options)
+    }
+
+    pub(crate) fn of_part(part: Part, options: &Options) -> Self {
+        let source = languages::readable(part.source, options);
+        let (program, mut diagnostics) =
             diagnose(&source, |diagnostics| languages::parse(&source, options, diagnostics));
         let nothing = || Arc::new(Source::new(source.name(), ""));
         let program =
             program.unwrap_or_else(|| languages::parse(&nothing(), options, &mut Diagnostics::new()));
-        Self { source, program, diagnostics, options: options.clone() }
+        diagnostics.splice(..0, part.warnings);
+        Self { source, program, diagnostics, expected_errors: Vec::new(), options: options.clone() }
     }
 
     /// The source.
@@ -49,6 +59,12 @@ impl Document {
     /// Whether any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The errors that a test's comments expect, which [`parse_parts`](Self::parse_parts) sets aside. With any,
+    /// the document holds only what could be read.
+    pub fn expected_errors(&self) -> &[Diagnostic] {
+        &self.expected_errors
     }
 
     /// The program as ops, regions, blocks and values.
@@ -98,13 +114,8 @@ impl Document {
         let print = |out: &mut dyn io::Write| {
             print_within_limit(&self.source, out, |out| self.program.print(options, out))
         };
-        match self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        match self.diagnostics.iter().chain(&self.expected_errors).find(|diagnostic| diagnostic.is_error()) {
             Some(error) => Err(PrintError::Refused(error.clone())),
-            None if self.source.has_raw_bytes() => {
-                let mut text = Vec::new();
-                print(&mut text)?;
-                Ok(out.write_all(&self.source.raw_bytes(text.into()))?)
-            }
             None => print(&mut out),
         }
     }

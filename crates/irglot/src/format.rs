@@ -1,9 +1,11 @@
 //! Formatting, and the tokens that it and highlighting work on.
 
+use std::sync::Arc;
+
 use irglot_fmt::{Edit, Scanner, Token};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
-use crate::{Language, chunks, styles};
+use crate::{Language, detect, near_miss, split, styles};
 
 /// The changes of white space that format a source.
 ///
@@ -23,16 +25,28 @@ pub struct Formatting {
 }
 
 impl Formatting {
-    /// Formats each part between `// -----` lines. One that cannot be read is left as it is.
-    pub fn of(source: &Source, language: Language) -> Self {
-        let (mut edits, mut warnings) = (Vec::new(), Diagnostics::new());
-        warnings.extend(crate::near_miss::without_parsing(source).map(Diagnostic::into_warning));
-        if warnings.iter().next().is_none() {
-            for chunk in chunks(source) {
-                match irglot_fmt::edits(source.text(), chunk, styles::of(language)) {
-                    Ok(more) => edits.extend(more),
-                    Err(warning) => warnings.push(warning),
-                }
+    /// Formats each part of a file, in the given language or else its own. A part that cannot be read is left
+    /// as it is.
+    pub fn of(source: &Source, language: impl Into<Option<Language>>) -> Self {
+        let (mut edits, mut warnings, language) = (Vec::new(), Diagnostics::new(), language.into());
+        let cause = near_miss::without_parsing(&split::main_part(&Arc::new(source.clone())).source);
+        let parts =
+            if cause.is_none() { split::finest(&Arc::new(source.clone()), language) } else { Vec::new() };
+        warnings.extend(cause.map(Diagnostic::into_warning));
+        for part in parts.iter().map(|part| &part.source) {
+            let in_file = |span: Span| {
+                let saved = part.saved_span(span);
+                Span::new(source.offset_of_saved(saved.start()), source.offset_of_saved(saved.end()))
+            };
+            // A colour or a zero-width space may stand between two spaces.
+            let is_blank =
+                |edit: &Edit| String::from_utf8_lossy(part.saved_bytes(edit.span)).trim().is_empty();
+            let style = styles::of(language.or_else(|| detect::as_it_stands(part)).unwrap_or(Language::Mlir));
+            match irglot_fmt::edits(part.text(), style) {
+                Ok(more) => edits.extend(
+                    more.into_iter().filter(is_blank).map(|edit| Edit { span: in_file(edit.span), ..edit }),
+                ),
+                Err(warning) => warnings.push(warning.clone().with_span(in_file(warning.span()))),
             }
         }
         let spaces = " ".repeat(edits.iter().map(|edit| edit.spaces).max().unwrap_or(0));

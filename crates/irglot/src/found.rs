@@ -11,19 +11,27 @@ use crate::{Language, detect, near_miss};
 /// A file without a known extension is read no further than this unless it starts as IR.
 const HEAD: u64 = 256 << 10;
 
-/// Opens a file that was found in a folder, unless it is something other than a module: a script,
-/// a report, weights, or a pass log.
-pub fn open_if_module(path: impl AsRef<Path>) -> io::Result<Option<Source>> {
-    let path = path.as_ref();
-    if Language::from_extension(path).is_some() {
-        return Ok(Some(Source::open(path)?).filter(|source| !near_miss::is_pass_log(source)));
+/// Opens a file that was found in a folder with `open`, if it is IR as it stands: no script, report, weights,
+/// Markdown or pass log.
+pub fn open_if_module(
+    path: &Path,
+    open: impl FnOnce(&Path) -> io::Result<Source>,
+) -> io::Result<Option<Source>> {
+    let by_extension = Language::from_extension(path);
+    if by_extension.is_none() {
+        let mut head = Vec::new();
+        // Damage further on counts only in a module, and then it is met again.
+        let _ = decompressed(File::open(path)?)?.take(HEAD).read_to_end(&mut head);
+        if !Source::from_bytes("", head).is_ok_and(|head| detect::starts_as_ir(head.text())) {
+            return Ok(None);
+        }
     }
-    let mut head = Vec::new();
-    // Damage further on counts only in a module, and then it is met again.
-    let _ = decompressed(File::open(path)?)?.take(HEAD).read_to_end(&mut head);
-    if !Source::from_bytes("", head).is_ok_and(|head| detect::starts_as_ir(&head)) {
-        return Ok(None);
-    }
-    let source = Source::open(path)?;
-    Ok((near_miss::before_parsing(&source).is_none() && !near_miss::is_pass_log(&source)).then_some(source))
+    let source = open(path)?;
+    let is_module = match by_extension {
+        // MySQL, Keil and others have `.opt` files too.
+        Some(Language::Alive) => detect::has_alive_arrow(source.text()),
+        Some(_) => true,
+        None => near_miss::before_parsing(&source).is_none(),
+    };
+    Ok((is_module && !near_miss::is_pass_log(&source)).then_some(source))
 }

@@ -41,6 +41,7 @@
 //! | to | see |
 //! |---|---|
 //! | read, check and print | [`Document`], [`Options`], [`PrintOptions`] |
+//! | read a test or a Markdown text with several programs | [`Document::parse_parts`] |
 //! | only check | [`check()`] |
 //! | walk ops, values, types and attributes | [`ir`] |
 //! | count, compare, search, slice and reduce | [`Document::stats`] and the methods after it; [`tools`] has their results |
@@ -54,10 +55,10 @@
 
 mod allowance;
 mod check;
-mod chunks;
 mod detect;
 mod dialects;
 mod document;
+mod expectations;
 mod format;
 mod found;
 mod language;
@@ -66,11 +67,11 @@ mod near_miss;
 mod options;
 mod parts;
 mod passes;
+mod split;
 mod styles;
 pub mod tools;
 
 pub use check::{Checked, check};
-pub use chunks::chunks;
 pub use dialects::{Dialects, LoadError};
 pub use document::{Document, PrintError};
 pub use format::Formatting;
@@ -79,7 +80,8 @@ pub use irglot_alive::Transformation;
 #[doc(hidden)]
 pub use irglot_fmt::{Token, TokenKind};
 pub use irglot_syntax::{
-    Code, Diagnostic, Diagnostics, Float, FloatFormat, Integer, Note, Position, Severity, Source, Span, Stage,
+    Code, Content, Diagnostic, Diagnostics, Float, FloatFormat, Format, Integer, Note, Position, Severity,
+    Source, Span, Stage,
 };
 pub use language::{Language, UnknownLanguage};
 pub use options::{Options, PrintOptions};

@@ -1,7 +1,7 @@
 //! Files that are almost what irglot reads. They get one error that names the cause and the way
 //! out, in place of a parser's many.
 
-use irglot_syntax::{Diagnostic, Source, Span, Stage, is_binary};
+use irglot_syntax::{Diagnostic, Format, Source, Span, Stage};
 
 use crate::detect;
 
@@ -11,29 +11,34 @@ irglot_syntax::codes! {
     /// The file holds many dumps.
     PASS_LOG = "input/pass-log";
     /// The file holds no IR at all.
-    EMPTY = "input/empty";
-    /// A Markdown file has more than one block of IR.
-    SKIPPED_BLOCK = "input/skipped-block";
+    pub(crate) EMPTY = "input/empty";
 }
 
 /// The kind of a file shows within this many bytes.
 const HEAD: usize = 64 << 10;
 
-const UNPACK: &str = "unpack it first; gzip and zstd open as they are";
-
-/// The first bytes of a format, its name, and the way out.
-const BINARY_FORMATS: [(&[u8], &str, &str); 6] = [
-    (
-        b"ML\xEFR",
-        "MLIR bytecode",
-        "`mlir-opt FILE` prints it as text; for StableHLO, `stablehlo-translate --deserialize`",
-    ),
-    (b"BC\xC0\xDE", "LLVM bitcode", "`llvm-dis` and then `mlir-translate --import-llvm` make MLIR of it"),
-    (b"\x7FELF", "a compiled program", "give the IR that it was compiled from"),
-    (b"\xFD7zXZ", "an xz archive", UNPACK),
-    (b"BZh", "a bzip2 archive", UNPACK),
-    (b"PK\x03\x04", "a zip archive", UNPACK),
-];
+/// The name of a format that no reader takes, and the way out.
+fn unread(format: Format) -> Option<(&'static str, &'static str)> {
+    const UNPACK: &str = "unpack it first; gzip and zstd open as they are";
+    Some(match format {
+        Format::Text | Format::Utf16 => return None,
+        Format::MlirBytecode => (
+            "MLIR bytecode",
+            "`mlir-opt FILE` prints it as text; for StableHLO, `stablehlo-translate --deserialize`",
+        ),
+        Format::LlvmBitcode => {
+            ("LLVM bitcode", "`llvm-dis` and then `mlir-translate --import-llvm` make MLIR of it")
+        }
+        Format::Elf => ("a compiled program", "give the IR that it was compiled from"),
+        Format::Xz => ("an xz archive", UNPACK),
+        Format::Bzip2 => ("a bzip2 archive", UNPACK),
+        Format::Zip => ("a zip archive", UNPACK),
+        Format::Protobuf => {
+            ("a binary protobuf, such as an HLO module", "dump it with `--xla_dump_hlo_as_text`")
+        }
+        _ => ("a binary file", "give the IR as text: UTF-8, or UTF-16 with a byte-order mark"),
+    })
+}
 
 fn head(source: &Source) -> &str {
     &source.text()[..source.text().floor_char_boundary(HEAD)]
@@ -53,22 +58,9 @@ fn lines_where<'s>(
 
 /// The error for a file that no parser should be given.
 pub(crate) fn before_parsing(source: &Source) -> Option<Diagnostic> {
-    let not_text = |what: &str, help: &str| {
-        Diagnostic::syntax(NOT_IR, Span::at(0), format!("this is {what}, and irglot reads IR text"))
-            .with_help(help)
-    };
-    let first_bytes = source.raw_bytes(source.text().as_bytes()[..source.text().len().min(256)].into());
-    if let Some((_, what, help)) = BINARY_FORMATS.iter().find(|(magic, ..)| first_bytes.starts_with(magic)) {
-        return Some(not_text(what, help));
-    }
-    if is_binary(&first_bytes) {
-        // A module's message starts with field 1, which has a length: its name, or the module itself.
-        return Some(match first_bytes.first() {
-            Some(b'\n') => {
-                not_text("a binary protobuf, such as an HLO module", "dump it with `--xla_dump_hlo_as_text`")
-            }
-            _ => not_text("a binary file", "give the IR as text"),
-        });
+    if let Some((what, help)) = unread(source.content().format()) {
+        let message = format!("this is {what}, and irglot reads IR text");
+        return Some(Diagnostic::syntax(NOT_IR, Span::at(0), message).with_help(help));
     }
     let mut banners = lines_where(source, is_pass_banner);
     banners.nth(1).map(pass_log)
@@ -97,22 +89,37 @@ fn other_text(source: &Source) -> Option<Diagnostic> {
         let help = "dump it with `--xla_dump_hlo_as_text`";
         return Some(error(line, "this is an HLO protobuf in its text format, not HLO", help));
     }
+    if is_python_string(head(source).trim()) {
+        let help = "in Python, `print` the string instead of showing its `repr`";
+        return Some(error(
+            Span::at(0),
+            "this is a string as Python quotes it, with `\\n` for each line break",
+            help,
+        ));
+    }
     let line = line_with(&["BufferAssignment:", "Total bytes used:", "HloLiveRange", "Memory Space:"])?;
     let help = "the module is beside it, in `*after_optimizations.txt`";
     Some(error(line, "this is one of XLA's reports on memory, not HLO", help))
 }
 
+fn is_python_string(text: &str) -> bool {
+    let inside = text.trim_start_matches('b').strip_prefix(['\'', '"']);
+    let first_line = inside.filter(|_| !text.contains('\n')).and_then(|inside| inside.split_once("\\n"));
+    first_line.is_some_and(|(line, _)| detect::looks_like_ir(line))
+}
+
 /// The error for a file that is no module, for a tool that does not parse. A string may hold
 /// lines of any format, so a file that starts as IR is left alone.
 pub(crate) fn without_parsing(source: &Source) -> Option<Diagnostic> {
-    before_parsing(source).or_else(|| other_text(source).filter(|_| !detect::starts_as_ir(source)))
+    before_parsing(source).or_else(|| other_text(source).filter(|_| !detect::starts_as_ir(source.text())))
 }
 
-/// The lines that start with `word`, as spans of that word.
+/// The lines that start with `word`, as spans of that word. In a log it may follow a margin.
 fn line_starts<'s>(source: &'s Source, word: &'static str) -> impl Iterator<Item = Span> + 's {
     let text = source.text();
     let all = memchr::memmem::find_iter(text.as_bytes(), word);
-    all.filter(|&at| at == 0 || text[..at].ends_with('\n')).map(|at| Span::new(at, at + word.len()))
+    let before: &[char] = if detect::starts_as_ir(text) { &['\n'] } else { &['\n', ' '] };
+    all.filter(move |&at| at == 0 || text[..at].ends_with(before)).map(|at| Span::new(at, at + word.len()))
 }
 
 const MLIR_DUMP: &str = "// -----// IR Dump ";
@@ -132,21 +139,15 @@ pub(crate) fn after_errors(source: &Source, first_error: Span) -> Option<Diagnos
     let after_noise = |word| line_starts(source, word).next().filter(|start| first_error < *start);
     other_text(source).or_else(|| {
         let dump = second(MLIR_DUMP).or_else(|| after_noise(MLIR_DUMP)).or_else(|| second(HLO_DUMP));
-        let dump = dump.or_else(|| after_noise(HLO_DUMP).filter(|_| !detect::starts_as_ir(source)))?;
+        let dump = dump.or_else(|| after_noise(HLO_DUMP).filter(|_| !detect::starts_as_ir(source.text())))?;
         Some(pass_log(source.line_at(dump.start())))
     })
 }
 
-/// Warnings about what the source leaves unread, or lacks.
-pub(crate) fn warnings(source: &Source) -> Vec<Diagnostic> {
-    let skipped = |span| {
-        Diagnostic::syntax(SKIPPED_BLOCK, span, "this code block was not read; the largest block of IR was")
-            .with_help("put each module into a file of its own")
-    };
-    let is_comment = |line: &str| line.is_empty() || line.starts_with("//") || line.starts_with(';');
-    let is_empty = source.text().lines().all(|line| is_comment(line.trim()));
-    let empty = is_empty.then(|| Diagnostic::syntax(EMPTY, Span::at(0), "there is no IR here"));
-    source.skipped_blocks().map(skipped).chain(empty).map(Diagnostic::into_warning).collect()
+/// The warning for a source without any code.
+pub(crate) fn empty(source: &Source) -> Option<Diagnostic> {
+    let is_empty = !source.text().lines().any(detect::is_code);
+    is_empty.then(|| Diagnostic::syntax(EMPTY, Span::at(0), "there is no IR here").into_warning())
 }
 
 /// Adds the likely cause to a syntax error at the very end of the source.

@@ -10,6 +10,8 @@ pub struct Options {
     pub(crate) syntax_only: bool,
     pub(crate) strict: bool,
     pub(crate) without_shortcuts: bool,
+    pub(crate) split_input_file: bool,
+    pub(crate) verify_diagnostics: bool,
     /// Absent for the built-in ones, which other languages need not set up.
     pub(crate) dialects: Option<Dialects>,
 }
@@ -39,6 +41,17 @@ impl Options {
     /// slower, and gives the same results.
     pub fn shortcuts(self, shortcuts: bool) -> Self {
         Self { without_shortcuts: !shortcuts, ..self }
+    }
+
+    /// Makes [`parse_parts`](crate::Document::parse_parts) split at every `// -----`, even inside an op.
+    pub fn split_input_file(self, split_input_file: bool) -> Self {
+        Self { split_input_file, ..self }
+    }
+
+    /// Makes [`parse_parts`](crate::Document::parse_parts) require each error that a comment expects, if it is
+    /// one that irglot can judge.
+    pub fn verify_diagnostics(self, verify_diagnostics: bool) -> Self {
+        Self { verify_diagnostics, ..self }
     }
 
     /// Reads MLIR with these dialects in place of the built-in set.

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use irglot::{Checked, Options, Source};
+use irglot::Document;
 use irglot_syntax::counted;
 use rayon::prelude::*;
 
-use crate::expectations;
 use crate::input::{Input, ReadArguments};
 use crate::report::Format;
 use crate::status::{Failure, Status};
@@ -26,11 +25,11 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
-    /// Check each part between `// -----` lines on its own
+    /// Split at every `// -----`, as mlir-opt does, even inside an op
     #[arg(long)]
     split_input_file: bool,
 
-    /// Require errors on just the lines that `expected-error` comments name
+    /// Also require each error that an `expected-error` comment names, if irglot can judge it
     #[arg(long)]
     verify_diagnostics: bool,
 
@@ -89,36 +88,19 @@ fn check_input(
 ) -> Result<Option<Findings>, Failure> {
     let Some(source) = input.open_if_ir()? else { return Ok(None) };
     let options = arguments.read.options(input)?;
+    let options =
+        options.split_input_file(arguments.split_input_file).verify_diagnostics(arguments.verify_diagnostics);
+    let parts = arguments.read.chosen(Document::parse_parts(source, &options))?;
     let mut findings = Findings::default();
-    if arguments.split_input_file {
-        for chunk in irglot::chunks(&source) {
-            check_source(source.part(chunk), &options, arguments, &mut findings);
-        }
-    } else {
-        let checked = check_source(source, &options, arguments, &mut findings);
-        if is_only_input {
-            // The process is about to end, which frees a large module much faster.
-            std::mem::forget(checked);
-        }
+    for part in &parts {
+        let errors = part.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
+        findings.errors += errors;
+        findings.warnings += part.diagnostics().len() - errors;
+        findings.text += &arguments.format.render(part.source(), part.diagnostics());
+    }
+    if is_only_input {
+        // The process is about to end, which frees a large module much faster.
+        std::mem::forget(parts);
     }
     Ok(Some(findings))
-}
-
-fn check_source(
-    source: Source,
-    options: &Options,
-    arguments: &Arguments,
-    findings: &mut Findings,
-) -> Checked {
-    let checked = irglot::check(source, options);
-    let diagnostics = if arguments.verify_diagnostics {
-        &expectations::unmet(checked.source(), checked.diagnostics())
-    } else {
-        checked.diagnostics()
-    };
-    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-    findings.errors += errors;
-    findings.warnings += diagnostics.len() - errors;
-    findings.text += &arguments.format.render(checked.source(), diagnostics);
-    checked
 }

@@ -2,14 +2,19 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use irglot::{Formatting, Language, Source};
 use rayon::prelude::*;
+use similar::TextDiff;
 
 use crate::input::{Input, report_skipped};
 use crate::output::Output;
 use crate::report::Format;
 use crate::status::{Failure, Status};
+
+/// After this long, a patch need no longer be the shortest.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Format files in place, changing only white space
 #[derive(clap::Args)]
@@ -66,8 +71,9 @@ fn format(input: &Input, arguments: &Arguments) -> Result<Option<Report>, Failur
     }
     let Some(source) = input.open_if_ir()? else { return Ok(None) };
     let language = arguments.lang.or_else(|| Language::detect(&source));
-    let formatting = Formatting::of(&source, language.unwrap_or(Language::Mlir));
-    if language.is_none() && !source.text().trim().is_empty() {
+    let formatting = Formatting::of(&source, arguments.lang);
+    let is_blank = source.content().format().is_text() && source.text().trim().is_empty();
+    if language.is_none() && !is_blank {
         let near_miss =
             formatting.warnings().iter().find(|found| found.code().as_str().starts_with("input/"));
         return Err(Failure::new(match near_miss.and_then(|found| Some((found.message(), found.help()?))) {
@@ -82,21 +88,20 @@ fn format(input: &Input, arguments: &Arguments) -> Result<Option<Report>, Failur
         _ if arguments.check || arguments.diff => {
             report.is_unformatted = has_changes;
             if has_changes {
-                let text =
-                    if arguments.diff { patch(&source, &formatting) } else { format!("{}\n", source.name()) };
-                report.output = text.into_bytes();
+                let name = || format!("{}\n", source.name()).into_bytes();
+                report.output = if arguments.diff { patch(&source, &formatting)? } else { name() };
             }
         }
         None => report.output = formatting.apply(&source),
         Some(_) if !has_changes => {}
-        Some(_) if source.is_compressed() => {
+        Some(_) if source.content().is_compressed() => {
             return Err(Failure::new(format!(
                 "{} is compressed, so it is not rewritten; unpack it first",
                 source.name()
             )));
         }
         Some(path) => {
-            let mut output = Output::create(Some(path))?;
+            let mut output = Output::replace(Some(path))?;
             output
                 .write_all(&formatting.apply(&source))
                 .map_err(|error| Failure::io(format!("write {}", path.display()), &error))?;
@@ -106,32 +111,10 @@ fn format(input: &Input, arguments: &Arguments) -> Result<Option<Report>, Failur
     Ok(Some(report))
 }
 
-/// A unified diff. Formatting keeps every line, so they pair up in order.
-fn patch(source: &Source, formatting: &Formatting) -> String {
-    const CONTEXT: usize = 3;
-    let (old, new) = (source.edited([]), formatting.apply(source));
-    let (old, new) = (String::from_utf8_lossy(&old), String::from_utf8_lossy(&new));
-    let old: Vec<&str> = old.split_inclusive('\n').collect();
-    // But for a last line of nothing but spaces, which is gone.
-    let new: Vec<&str> = new.split_inclusive('\n').collect();
-    let is_changed = |&line: &usize| old.get(line) != new.get(line);
-    let changed: Vec<usize> = (0..old.len()).filter(is_changed).collect();
-
-    let mut patch = format!("--- {0}\n+++ {0}\n", source.name());
-    for hunk in changed.chunk_by(|left, right| right - left <= 2 * CONTEXT + 1) {
-        let (start, end) = (hunk[0].saturating_sub(CONTEXT), hunk[hunk.len() - 1] + 1 + CONTEXT);
-        let (old_len, new_len) = (end.min(old.len()) - start, end.min(new.len()) - start);
-        patch += &format!("@@ -{0},{old_len} +{0},{new_len} @@\n", start + 1);
-        let lines: Vec<usize> = (start..start + old_len).collect();
-        for run in lines.chunk_by(|left, right| is_changed(left) == is_changed(right)) {
-            let sides = if is_changed(&run[0]) { &[("-", &old), ("+", &new)][..] } else { &[(" ", &old)] };
-            for (sign, side) in sides {
-                for line in run.iter().filter_map(|&line| side.get(line)) {
-                    let ending = if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
-                    patch.extend([sign, line, ending]);
-                }
-            }
-        }
-    }
-    patch
+/// A unified diff, with the file's own bytes.
+fn patch(source: &Source, formatting: &Formatting) -> io::Result<Vec<u8>> {
+    let (mut patch, new) = (Vec::new(), formatting.apply(source));
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&source.content().bytes()[..], &new[..]);
+    diff.unified_diff().header(source.name(), source.name()).to_writer(&mut patch)?;
+    Ok(patch)
 }

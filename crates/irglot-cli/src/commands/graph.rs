@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::input::ReadArguments;
 use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::read_one;
+use crate::tool::read_part;
 
 /// Write the data flow of a function, or around one op, as Graphviz DOT
 #[derive(clap::Args)]
@@ -36,7 +36,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let Some(document) = read_one(arguments.file.as_deref(), &arguments.read)? else { return Ok(Status::No) };
+    let Some(document) = read_part(arguments.file.as_deref(), &arguments.read, arguments.line)? else {
+        return Ok(Status::No);
+    };
     let centre = match (arguments.line, &arguments.function) {
         (Some(line), _) => Some(document.op_at_line(line).ok_or(format!("there is no op on line {line}"))),
         (_, Some(name)) => {

@@ -88,7 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     };
     if let Some(index) = arguments.show {
         let dump = log.dump(run_at(index)?.index).map_err(|error| file.cannot_read(&error))?;
-        return write_text(None, dump.source(), dump.source().text()).map(|()| Status::Fine);
+        return write_text(None, dump.source().text()).map(|()| Status::Fine);
     }
     if let Some(index) = arguments.diff {
         if run_at(index)?.changed.is_none() {

@@ -1,8 +1,10 @@
 //! `irglot print`.
 
+use std::io::Write;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use irglot::{Document, PrintError, PrintOptions};
+use irglot::{Document, Language, PrintError, PrintOptions, Source};
 
 use crate::input::{Input, ReadArguments};
 use crate::output::Output;
@@ -37,12 +39,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let input = Input::single(arguments.file.as_deref())?;
-    let document = Document::parse(input.open()?, &arguments.read.options(&input)?);
     // The process is about to end, which frees a large module much faster.
-    let document = std::mem::ManuallyDrop::new(document);
-    show_diagnostics(&document)?;
-    if document.has_errors() {
+    let parts = ManuallyDrop::new(Input::single(arguments.file.as_deref())?.parse(&arguments.read)?);
+    parts.iter().try_for_each(show_diagnostics)?;
+    if parts.iter().any(Document::has_errors) {
         return Ok(Status::No);
     }
 
@@ -50,14 +50,42 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         .generic(arguments.generic)
         .debuginfo(arguments.debuginfo)
         .elide_constants(arguments.elide_constants);
-    let mut output = Output::create(arguments.output.as_deref())?;
-    match document.print(&options, &mut output) {
-        Ok(()) => output.finish().map(|()| Status::Fine),
-        Err(PrintError::Refused(reason)) => {
-            Format::Human.emit(&Format::Human.render(document.source(), &[reason]))?;
-            Ok(Status::No)
+    let path = arguments.output.as_deref();
+    let mut output = match Output::create(path) {
+        Err(_) if holds_only(&parts) => Output::replace(path)?,
+        created => created?,
+    };
+    for (index, part) in parts.iter().enumerate() {
+        if index > 0 {
+            let is_alive = part.language() == Language::Alive;
+            writeln!(output, "{}", if is_alive { "" } else { "// -----" })?;
         }
-        Err(PrintError::Io(error)) => Err(error.into()),
-        Err(other) => Err(Failure::new(other.to_string())),
+        if let Some(error) = part.expected_errors().first() {
+            let line = part.source().line_number(error.span().start());
+            writeln!(output, "// Not printed: the part with the expected error on line {line}.")?;
+            continue;
+        }
+        match part.print(&options, &mut output) {
+            Ok(()) => {}
+            Err(PrintError::Refused(reason)) => {
+                Format::Human.emit(&Format::Human.render(part.source(), &[reason]))?;
+                return Ok(Status::No);
+            }
+            Err(PrintError::Io(error)) => return Err(error.into()),
+            Err(other) => return Err(Failure::new(other.to_string())),
+        }
     }
+    output.finish().map(|()| Status::Fine)
+}
+
+/// Whether the file is a text of just these parts and their markers, so that their print may replace it.
+fn holds_only(parts: &[Document]) -> bool {
+    let content = parts[0].source().content();
+    let Ok(file) = Source::from_content("", content.clone()) else { return false };
+    let visible = |source: &Source| source.text().lines().filter(|line| !line.trim().is_empty()).count();
+    let in_parts: usize = parts.iter().map(|part| visible(part.source())).sum();
+    content.format().is_text()
+        && !content.is_compressed()
+        && parts.iter().all(|part| part.expected_errors().is_empty())
+        && in_parts + parts.len() > visible(&file)
 }

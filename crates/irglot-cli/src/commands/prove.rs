@@ -102,7 +102,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let (mut documents, mut skipped) = (Vec::new(), 0);
     for input in Input::all(&arguments.paths)? {
         match read(&input) {
-            Ok(Some(document)) => documents.push(document),
+            Ok(Some(parts)) => documents.extend(parts),
             Ok(None) => skipped += 1,
             Err(failure) => status = failure.report(),
         }
@@ -122,7 +122,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 }
 
 /// Parses an input, unless it was found in a folder and is not Alive. The prover does the typing.
-fn read(input: &Input) -> Result<Option<Document>, Failure> {
+fn read(input: &Input) -> Result<Option<Vec<Document>>, Failure> {
     let Some(source) = input.open_if_ir()? else { return Ok(None) };
     match (input, Language::detect(&source)) {
         (_, Some(Language::Alive)) => {}
@@ -134,7 +134,7 @@ fn read(input: &Input) -> Result<Option<Document>, Failure> {
         }
         _ => {}
     }
-    Ok(Some(Document::parse(source, &Options::new().language(Language::Alive).syntax_only(true))))
+    Ok(Some(Document::parse_parts(source, &Options::new().language(Language::Alive).syntax_only(true))))
 }
 
 fn emit_smt(prover: &Prover, jobs: &[(&Source, &Transformation)]) -> Result<Status, Failure> {

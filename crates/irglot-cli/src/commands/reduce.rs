@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use irglot::Document;
 use irglot::tools::Verdict;
-use irglot::{Document, Source};
 use irglot_syntax::counted;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -49,7 +49,6 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 /// Runs the user's test on candidates.
 struct Tester<'t> {
     arguments: &'t Arguments,
-    source: &'t Source,
     candidate: PathBuf,
     is_interrupted: Arc<AtomicBool>,
     runs: usize,
@@ -59,7 +58,7 @@ struct Tester<'t> {
 impl Tester<'_> {
     fn passes(&mut self, text: &str) -> Result<bool, Failure> {
         let failure = |error| Failure::io("run the test", &error);
-        std::fs::write(&self.candidate, self.source.raw_bytes(text.as_bytes().into())).map_err(failure)?;
+        std::fs::write(&self.candidate, text).map_err(failure)?;
         let mut command = shell(&self.arguments.test, &self.candidate);
         let mut child = command
             .stdin(Stdio::null())
@@ -134,13 +133,12 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let document = Document::parse(input.open()?, &arguments.read.options(&input)?);
     let source = document.source();
     let folder = tempfile::tempdir().map_err(|error| Failure::io("make a temporary folder", &error))?;
-    let extension = input.path().filter(|_| !source.is_compressed()).and_then(Path::extension);
+    let extension = input.path().filter(|_| !source.content().is_compressed()).and_then(Path::extension);
     let candidate = folder
         .path()
         .join("candidate")
         .with_extension(extension.unwrap_or(document.language().current().name().as_ref()));
-    let mut tester =
-        Tester { arguments, source, candidate, is_interrupted: Arc::default(), runs: 0, timeouts: 0 };
+    let mut tester = Tester { arguments, candidate, is_interrupted: Arc::default(), runs: 0, timeouts: 0 };
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&tester.is_interrupted))
             .map_err(|error| Failure::io("catch Ctrl-C", &error))?;
@@ -157,7 +155,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         return Err(Failure::new("the test exits 0 on an empty file too, so it tells nothing apart"));
     }
     let reduced = search(&document, &mut tester, output)?;
-    write_text(output, source, &reduced)?;
+    write_text(output, &reduced)?;
 
     let (before, after) = (source.text().lines().count(), counted(reduced.lines().count(), "line"));
     let timeouts = if tester.timeouts > 0 {
@@ -179,7 +177,7 @@ fn search(document: &Document, tester: &mut Tester<'_>, output: Option<&Path>) -
         let (ops, bytes, tests) = (counted(progress.ops, "op"), progress.bytes, counted(tester.runs, "test"));
         spinner.set_message(format!("{ops} in {bytes} bytes after {tests}; removing {}", progress.step));
         let outcome = tester.passes(text).and_then(|passes| match output.filter(|_| passes) {
-            Some(path) => write_text(Some(path), document.source(), text).map(|()| true),
+            Some(path) => write_text(Some(path), text).map(|()| true),
             None => Ok(passes),
         });
         match outcome {

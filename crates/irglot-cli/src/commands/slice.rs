@@ -7,7 +7,7 @@ use irglot::tools::SliceError;
 
 use crate::input::ReadArguments;
 use crate::status::{Failure, Status};
-use crate::tool::{read_one, write_text};
+use crate::tool::{read_part, write_text};
 
 /// Cut an op, with all that it depends on, out as a valid module
 #[derive(clap::Args)]
@@ -37,7 +37,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let Some(document) = read_one(arguments.file.as_deref(), &arguments.read)? else { return Ok(Status::No) };
+    let Some(document) = read_part(arguments.file.as_deref(), &arguments.read, arguments.line)? else {
+        return Ok(Status::No);
+    };
     let op = match (&arguments.name, arguments.line.unwrap_or(0)) {
         (Some(name), _) => document.op_named(name),
         (None, line) => document.op_at_line(line).ok_or(SliceError::NoOp(line)),
@@ -45,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     match document.slice_op(op.map_err(|error| Failure::new(error.to_string()))?, arguments.depth) {
         Ok(slice) => {
             slice.note.iter().try_for_each(|note| writeln!(io::stderr(), "note: {note}"))?;
-            write_text(arguments.output.as_deref(), document.source(), &slice.text).map(|()| Status::Fine)
+            write_text(arguments.output.as_deref(), &slice.text).map(|()| Status::Fine)
         }
         Err(error) => Ok(writeln!(io::stderr(), "error: {error}").map(|()| Status::No)?),
     }

@@ -67,7 +67,16 @@ impl Parser<'_, '_> {
             Kind::Donors => lexer.donors()?,
             Kind::Strings => Attribute::strings(lexer.list(b"{}", Lexer::frontend_attribute)?),
             Kind::Config => match lexer.peek() {
-                b'{' => Attribute::Json(Excerpt::new(self.module.source(), lexer.braced()?)),
+                b'{' => {
+                    let (source, json) = (self.module.source(), lexer.braced()?);
+                    // Between braces, XLA takes a byte that is no UTF-8 as it is, and no escape.
+                    match source.saved_bytes(json) {
+                        saved if saved.len() != json.len() && str::from_utf8(saved).is_err() => {
+                            Attribute::Config(saved.into())
+                        }
+                        _ => Attribute::Json(Excerpt::new(source, json)),
+                    }
+                }
                 _ => Attribute::Config(lexer.string()?),
             },
             Kind::Statistics => Attribute::Text(lexer.statistics()?),

@@ -207,10 +207,10 @@ impl<'c> Parser<'c> {
             if self.cursor.eat(b'"') {
                 self.end_token();
                 if unescaped.is_empty() {
-                    return Ok(self.source.raw_bytes(plain.into()));
+                    return Ok(plain.into());
                 }
                 unescaped.extend_from_slice(plain);
-                return Ok(self.source.raw_bytes(unescaped.into()));
+                return Ok(unescaped.into());
             }
             if self.peek() != b'\\' {
                 return Err(self.error(self.cursor.span_from(start), "this string is not closed on its line"));

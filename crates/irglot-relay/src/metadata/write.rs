@@ -94,6 +94,10 @@ impl Graph<'_> {
             Value::Number(number) if number.dtype().is_float() => scalar("FloatImm", number.dtype()),
             Value::Number(number) => scalar("IntImm", number.dtype()),
             Value::String(_) | Value::DType(_) => Node::string(&inline_text(value)),
+            Value::Bytes(bytes) => Node {
+                repr: Some(("repr_b64", base64_simd::STANDARD.encode_to_string(bytes))),
+                ..Node::string("")
+            },
             Value::Any => Node::new(
                 "tir.Any",
                 [("dtype", Field::Text("int32".to_owned())), ("span", Field::Node(NULL))],

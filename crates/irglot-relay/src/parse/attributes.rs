@@ -50,7 +50,7 @@ impl<'s> Parser<'s> {
         let kind = self.token.kind;
         Ok(Some(match kind {
             Kind::Number => Value::Number(self.number()?),
-            Kind::String => Value::String(self.string()?),
+            Kind::String => self.string()?,
             Kind::Meta => return Ok(self.meta_value()),
             Kind::Mark(b'[') => {
                 let items = self.nested(|parser| parser.list(*b"[]", Self::value))?;

@@ -1,11 +1,11 @@
 //! Numbers and strings.
 
-use irglot_syntax::{Diagnostic, Span};
+use irglot_syntax::Diagnostic;
 
 use super::{Parser, Result};
 use crate::codes;
 use crate::lexer::Kind;
-use crate::tree::{DType, DTypeKind, Literal};
+use crate::tree::{DType, DTypeKind, Literal, Value};
 
 const LARGEST_FLOAT16: f64 = 65504.0;
 
@@ -28,9 +28,9 @@ impl Parser<'_> {
     /// string := `"` (character | `\` (`\` | `"` | `n` | `r` | `t` | `x` hex hex))* `"`
     ///
     /// Any other backslash stands for itself, as all do in TVM's parser.
-    pub(super) fn string(&mut self) -> Result<Box<str>> {
-        let (text, span) = self.take(Kind::String, "a string")?;
-        unescape(&text[1..text.len() - 1], span)
+    pub(super) fn string(&mut self) -> Result<Value> {
+        let (text, _) = self.take(Kind::String, "a string")?;
+        Ok(unescape(&text[1..text.len() - 1]))
     }
 }
 
@@ -84,7 +84,7 @@ fn malformed(digits: &str) -> String {
     }
 }
 
-fn unescape(text: &str, span: Span) -> Result<Box<str>> {
+fn unescape(text: &str) -> Value {
     let mut bytes = Vec::with_capacity(text.len());
     let mut rest = text.as_bytes();
     while let Some(&first) = rest.first() {
@@ -103,9 +103,7 @@ fn unescape(text: &str, span: Span) -> Result<Box<str>> {
         rest = &rest[length..];
     }
     match String::from_utf8(bytes) {
-        Ok(text) => Ok(text.into()),
-        Err(_) => {
-            Err(Diagnostic::syntax(codes::SYNTAX, span, "the escapes in this string do not spell UTF-8"))
-        }
+        Ok(text) => Value::String(text.into()),
+        Err(error) => Value::Bytes(error.into_bytes().into()),
     }
 }

@@ -46,7 +46,8 @@ impl Printer<'_> {
             Value::None => "None".to_owned(),
             Value::Any => "?".to_owned(),
             Value::Number(number) => literals::attribute_number(*number),
-            Value::String(text) => literals::string(text),
+            Value::String(text) => literals::string(text.as_bytes()),
+            Value::Bytes(bytes) => literals::string(bytes),
             Value::DType(dtype) => format!("\"{dtype}\""),
             Value::List(items) => {
                 let items: Vec<String> = with_stack(|| items.iter().map(|item| self.value(item)).collect());

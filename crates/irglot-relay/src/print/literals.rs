@@ -50,9 +50,9 @@ fn general(value: f64, digits: usize) -> String {
     }
 }
 
-pub(super) fn string(text: &str) -> String {
+pub(super) fn string(bytes: &[u8]) -> String {
     let mut out = String::from('"');
-    for byte in text.bytes() {
+    for &byte in bytes {
         match byte {
             b'"' | b'\\' => out.extend(['\\', byte as char]),
             b'\n' => out.push_str("\\n"),

@@ -105,6 +105,8 @@ pub enum Value {
     Number(Literal),
     /// A string.
     String(Box<str>),
+    /// A string that is not UTF-8.
+    Bytes(Box<[u8]>),
     /// An element type, which the text writes as a string.
     DType(DType),
     /// `[1, 2]`

@@ -127,6 +127,7 @@ impl<'m> Converter<'m> {
                 None => context.float_attr(Float::from_f64(FloatFormat::F64, number.to_f64())),
             },
             Value::String(text) => self.string(text),
+            Value::Bytes(bytes) => self.context.string_attr(bytes),
             Value::DType(dtype) => self.string(&dtype.to_string()),
             Value::List(items) => {
                 with_stack(|| context.array_attr(items.iter().map(|item| self.value(item))))

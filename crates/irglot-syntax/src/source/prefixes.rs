@@ -1,4 +1,5 @@
-//! What loggers and CI systems put in front of each line.
+//! What loggers and CI systems put in front of each line. A log mixes the lines of many, so no one margin
+//! can be learnt from it.
 
 use crate::Cursor;
 

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use irglot_ir::semantics::{Cost, Semantics};
 use irglot_syntax::{Diagnostics, Source};
 
-use crate::{Language, Options, PrintError, PrintOptions};
+use crate::{Language, Options, PrintError, PrintOptions, detect};
 
 /// What a language reads from a source.
 pub(crate) trait Program: Any + Send + Sync {
@@ -29,6 +29,11 @@ pub(crate) trait Program: Any + Send + Sync {
     /// The names of the language's ops: at least those that start with `prefix`.
     fn op_names(&self, prefix: &str) -> Vec<String>;
 
+    /// Whether irglot knows all the rules of all that is in it.
+    fn is_fully_defined(&self) -> bool {
+        true
+    }
+
     /// Writes the canonical text in large pieces. It is called only on a program without errors.
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError>;
 }
@@ -43,8 +48,18 @@ pub(crate) fn parse(
     parse_as(language_of(source, options), source, options, diagnostics)
 }
 
+/// The source with each byte that is no UTF-8 written as its language escapes one in a string.
+pub(crate) fn readable(source: Arc<Source>, options: &Options) -> Arc<Source> {
+    let escaped = source.with_escapes(match language_of(&source, options).current() {
+        Language::Hlo => |byte| format!("\\{byte:03o}"),
+        Language::Relay => |byte| format!("\\x{byte:02X}"),
+        _ => |byte| format!("\\{byte:02X}"),
+    });
+    escaped.map_or(source, Arc::new)
+}
+
 fn language_of(source: &Source, options: &Options) -> Language {
-    options.language.or_else(|| Language::detect(source)).unwrap_or(Language::Mlir)
+    options.language.or_else(|| detect::as_it_stands(source)).unwrap_or(Language::Mlir)
 }
 
 fn parse_as(

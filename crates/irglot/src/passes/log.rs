@@ -109,30 +109,30 @@ impl Dumps {
                 let mut heading = Heading::of_xla(&line[..at]).or(heading).unwrap_or(unnamed);
                 heading.scope =
                     heading.scope.or(line[at..].split([' ', ',', '\n']).nth(1).map(str::to_owned));
-                (heading, self.hlo_text(at)?)
+                (heading, self.hlo_text()?)
             } else {
                 if !line.trim().is_empty() {
                     heading = Heading::of_xla(&line[..line.floor_char_boundary(LONGEST_HEADING)]);
                 }
                 continue;
             };
-            let (file, text) = (self.file.clone(), LogLines::raw_bytes(text));
+            let file = self.file.clone();
             return Ok(Some(Dump { pass, moment, scope, file, line: number, text }));
         }
         Ok(None)
     }
 
-    fn append_line(&self, text: &mut String) -> io::Result<()> {
-        if text.len() + self.lines.line().len() > limits::SOURCE_BYTES {
+    fn append_line(&self, text: &mut Vec<u8>) -> io::Result<()> {
+        if text.len() + self.lines.bytes().len() > limits::SOURCE_BYTES {
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, "past the limit of 4 GiB for one dump"));
         }
-        text.push_str(self.lines.line());
+        text.extend_from_slice(self.lines.bytes());
         Ok(())
     }
 
     /// dump ::= alias* op alias* resources?, where all but the op's first and last lines are indented or labels
-    fn mlir_text(&mut self) -> io::Result<String> {
-        let (mut text, mut has_op, mut is_inside) = (String::new(), false, false);
+    fn mlir_text(&mut self) -> io::Result<Vec<u8>> {
+        let (mut text, mut has_op, mut is_inside) = (Vec::new(), false, false);
         while self.advance()? {
             let line = self.lines.line().trim_end();
             if !line.starts_with(' ') && Heading::of_mlir(line).is_some() {
@@ -160,10 +160,11 @@ impl Dumps {
         Ok(text)
     }
 
-    /// The lines from the `HloModule` at `start` to the end of the entry, without those that other code logged meanwhile.
-    fn hlo_text(&mut self, start: usize) -> io::Result<String> {
+    /// The lines from `HloModule` to the end of the entry, without those that other code logged meanwhile.
+    fn hlo_text(&mut self) -> io::Result<Vec<u8>> {
+        let start = memchr::memmem::find(self.lines.bytes(), b"HloModule ").unwrap_or(0);
         let (mut text, origin, mut is_in_entry) =
-            (self.lines.line()[start..].to_owned(), self.origin().to_owned(), false);
+            (self.lines.bytes()[start..].to_owned(), self.origin().to_owned(), false);
         while self.advance()? {
             if self.lines.line().starts_with("HloModule ") {
                 self.is_unread = true;

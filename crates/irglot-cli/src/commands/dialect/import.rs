@@ -7,7 +7,7 @@ use std::process::Command;
 use irglot_ods::{OmissionKind, Records};
 use irglot_syntax::counted;
 
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::status::{Failure, Status};
 
 /// Tried in this order when no program is named. The one without a version is often a system's old one.
@@ -89,6 +89,7 @@ fn only_dialect(records: &[Records]) -> Result<&str, Failure> {
 }
 
 fn records_of(file: &Path, arguments: &Arguments) -> Result<Records, Failure> {
+    output::protect(Some(file));
     let json = if file.extension().is_some_and(|extension| extension == "json") {
         std::fs::read(file).map_err(|error| Failure::io(format!("read {}", file.display()), &error))?
     } else {

@@ -1,6 +1,7 @@
 //! Attributes and affine maps.
 
 use irglot_ir::{AffineMap, Attr};
+use irglot_syntax::Span;
 use irglot_syntax::{Diagnostic, counted};
 
 use super::Reader;
@@ -45,8 +46,9 @@ impl<'c> Reader<'_, 'c> {
                 magnitude => context.i64_attr((magnitude as i64).wrapping_neg()),
             },
             b'"' => {
-                let text = self.string()?;
-                context.string_attr(self.parser.source.raw_bytes(text.as_bytes().into()))
+                // These strings had no escapes, so a byte that is no UTF-8 comes from the file.
+                let inside = Span::new(start + 1, start + 1 + self.string()?.len());
+                context.string_attr(self.parser.source.saved_bytes(inside))
             }
             b'[' => context.array_attr(self.nested(|reader| reader.list("[", "]", Self::attribute))?),
             b'(' | b'#' => context.affine_map_attr(self.map()?),

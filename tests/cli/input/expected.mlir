@@ -1,0 +1,18 @@
+// RUN: check --format short %s
+// RUN: check --format short --verify-diagnostics %s
+func.func @f(%a: i32) {
+  // expected-error @below {{on any line of the op}}
+  %0 = arith.addi %a,
+         %b : i32
+  return
+}
+// -----
+// expected-error @+1 {{only its dialect knows}}
+my.op
+// -----
+// expected-error @+1 {{there is none}}
+func.func private @f()
+// -----
+// expected-error @+1 {{undeclared}}
+%0 = arith.addi %a, %a : i32
+%1 = arith.oops
