@@ -1,12 +1,13 @@
 //! Finds and opens what the user named: files, folders and standard input.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use irglot::{Dialects, Document, Language, Options, Source};
+use irglot::{Dialects, Document, Language, Options, Project, Source};
 use irglot_syntax::counted;
 
 use crate::output;
@@ -44,37 +45,71 @@ pub struct DialectArguments {
     #[arg(long, value_name = "FILE")]
     dialect: Vec<PathBuf>,
 
-    /// The dialects for each project file, so that a folder of inputs loads them once.
+    /// The options for each project file, so that a folder of inputs loads its dialects once.
     #[arg(skip)]
-    loaded: Mutex<HashMap<Option<PathBuf>, Dialects>>,
+    loaded: Mutex<HashMap<Option<PathBuf>, Options>>,
 }
 
 impl DialectArguments {
     /// The dialects for an input at `path`.
     pub fn load(&self, path: &Path) -> Result<Dialects, Failure> {
-        let project = Dialects::project_file(path);
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(dialects) = loaded.get(&project) {
-            return Ok(dialects.clone());
-        }
-        let mut files = project.as_deref().map(Dialects::listed_in).transpose()?.unwrap_or_default();
-        files.extend_from_slice(&self.dialect);
-        let mut dialects = Dialects::new();
-        dialects.load(&files)?;
-        Ok(loaded.entry(project).or_insert(dialects).clone())
+        Ok(Project::of(path)?.with_definitions(&self.dialect).dialects()?)
     }
+
+    fn options(&self, path: &Path) -> Result<Options, Failure> {
+        let file = Project::file_for(path);
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(match loaded.entry(file) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                new.insert(Project::of(path)?.with_definitions(&self.dialect).options()?).clone()
+            }
+        })
+    }
+}
+
+/// The flag of the commands that a hook runs on the files of a commit.
+#[derive(clap::Args)]
+pub struct ExcludeArguments {
+    /// Leave out what irglot.toml excludes even if it is named here
+    #[arg(long)]
+    force_exclude: bool,
+}
+
+impl ExcludeArguments {
+    /// As [`Input::all`].
+    pub fn inputs(&self, paths: &[PathBuf]) -> Result<Vec<Input>, Failure> {
+        without_excluded(Input::all(paths)?, |input| self.force_exclude && matches!(input, Input::Named(_)))
+    }
+}
+
+/// Drops those of the inputs that `is_tested` holds for and their project excludes.
+fn without_excluded(inputs: Vec<Input>, is_tested: impl Fn(&Input) -> bool) -> Result<Vec<Input>, Failure> {
+    let (mut projects, mut kept) = (HashMap::new(), Vec::new());
+    for input in inputs {
+        if let Some(path) = input.path().filter(|_| is_tested(&input)) {
+            let project = match projects.entry(path.with_file_name("")) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(Project::of(path)?),
+            };
+            if project.excludes(path) {
+                continue;
+            }
+        }
+        kept.push(input);
+    }
+    Ok(kept)
 }
 
 impl ReadArguments {
     /// How to read `input`.
     pub fn options(&self, input: &Input) -> Result<Options, Failure> {
-        let dialects = self.dialects.load(input.path().unwrap_or(Path::new(".")))?;
-        Ok(Options::new()
+        let options = self.dialects.options(input.path().unwrap_or(Path::new(".")))?;
+        Ok(options
             .language(self.lang)
             .syntax_only(self.syntax_only)
             .strict(self.strict)
-            .shortcuts(std::env::var_os("IRGLOT_NO_SHORTCUTS").is_none())
-            .dialects(dialects))
+            .shortcuts(std::env::var_os("IRGLOT_NO_SHORTCUTS").is_none()))
     }
 
     /// The parts of a file that the user asks for.
@@ -109,7 +144,8 @@ impl Input {
         Ok(input)
     }
 
-    /// The inputs of a command that takes files and folders, each folder's in sorted order.
+    /// The inputs of a command that takes files and folders, each folder's in sorted order and without
+    /// what `irglot.toml` excludes.
     pub fn all(paths: &[PathBuf]) -> Result<Vec<Self>, Failure> {
         if paths.is_empty() {
             return Ok(vec![Self::single(None)?]);
@@ -127,7 +163,7 @@ impl Input {
                 }
             }
         }
-        Ok(inputs)
+        without_excluded(inputs, |input| matches!(input, Self::Found(_)))
     }
 
     /// The file, unless this is standard input.

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::input::{Input, ReadArguments, report_skipped};
 use crate::output::Output;
-use crate::report::{Format, show_diagnostics};
+use crate::report::{Format, OpaqueOps, show_diagnostics};
 use crate::status::{Failure, Status};
 
 /// The lines of an added or removed op that a diff shows.
@@ -81,14 +81,20 @@ pub fn for_each_document(
 ) -> Result<Status, Failure> {
     let mut inputs = Input::all(paths)?.into_iter().peekable();
     let (mut status, mut skipped) = (Status::Fine, 0);
+    let (mut opaque, is_only_input) = (OpaqueOps::default(), inputs.len() == 1);
     while let Some(input) = inputs.next() {
         match input.open_if_ir() {
             Ok(Some(source)) => {
-                for part in with_ops(read.chosen(Document::parse_parts(source, &read.options(&input)?))?) {
-                    let Some(document) = checked(part)? else {
+                let parts = with_ops(read.chosen(Document::parse_parts(source, &read.options(&input)?))?);
+                let is_alone = is_only_input && parts.len() == 1;
+                for part in parts {
+                    let diagnostics = if is_alone { part.diagnostics() } else { &opaque.take_from(&part) };
+                    Format::Human.emit(&Format::Human.render(part.source(), diagnostics))?;
+                    if part.has_errors() {
                         status = status.max(Status::No);
                         continue;
-                    };
+                    }
+                    let document = ManuallyDrop::new(part);
                     each(&document)?;
                     drop(inputs.peek().map(|_| ManuallyDrop::into_inner(document)));
                 }
@@ -96,6 +102,9 @@ pub fn for_each_document(
             Ok(None) => skipped += 1,
             Err(failure) => status = failure.report(),
         }
+    }
+    if let Some((source, warning)) = opaque.warning() {
+        Format::Human.emit(&Format::Human.render(&source, &[warning]))?;
     }
     report_skipped(skipped, "a module")?;
     Ok(status)

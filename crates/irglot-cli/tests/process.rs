@@ -120,6 +120,43 @@ fn every_command_skips_and_counts_what_is_no_module() {
 }
 
 #[test]
+fn init_makes_a_folder_pass_quietly_and_a_typo_fail() {
+    let definition = b"notation 1\ndialect toy\nop nop\n  syntax attr-dict\n";
+    let folder = folder_with(&[("toy.dialect", definition), ("a.mlir", b"toy.nop\nmy.op : !other.type\n")]);
+    assert!(irglot(folder.path(), &["init"]).status.success());
+    let written = fs::read_to_string(folder.path().join("irglot.toml")).unwrap();
+    assert!(
+        written.contains("[\"toy.dialect\"]") && written.contains("\"my\", # 1 op\n    \"other\",\n"),
+        "{written}"
+    );
+    let summary = String::from_utf8(irglot(folder.path(), &["check", "."]).stderr).unwrap();
+    assert!(summary.starts_with("checked 1 file: 0 errors, 0 warnings"), "{summary}");
+    fs::write(folder.path().join("b.mlir"), "ny.op").unwrap();
+    assert_eq!(irglot(folder.path(), &["check", "."]).status.code(), Some(1));
+}
+
+/// New fields may appear within a version, and nothing else may change.
+#[test]
+fn an_export_has_all_that_version_1_had() {
+    use serde_json::Value;
+    fn has_all(new: &Value, old: &Value) -> bool {
+        match (new, old) {
+            (Value::Object(new), Value::Object(old)) => {
+                old.iter().all(|(key, old)| new.get(key).is_some_and(|new| has_all(new, old)))
+            }
+            (Value::Array(new), Value::Array(old)) => {
+                new.len() == old.len() && new.iter().zip(old).all(|(new, old)| has_all(new, old))
+            }
+            _ => new == old,
+        }
+    }
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cli/stored");
+    let old = serde_json::from_slice(&fs::read(folder.join("export-1.json")).unwrap()).unwrap();
+    let new = serde_json::from_slice(&irglot(&folder, &["export", "program.mlir"]).stdout).unwrap();
+    assert!(has_all(&new, &old), "{new}");
+}
+
+#[test]
 fn a_missing_file_gets_a_suggestion() {
     let folder = folder_with(&[("model.mlir", VALID.as_bytes())]);
     let output = irglot(folder.path(), &["print", "modle.mlir"]);

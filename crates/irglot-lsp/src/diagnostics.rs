@@ -1,41 +1,59 @@
 //! Errors and warnings, as the protocol has them.
 
-use irglot::{Diagnostic, Span, TokenKind};
-use serde_json::{Value, json};
+use gen_lsp_types::{Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Message, Range};
+use irglot::TokenKind;
 
+use crate::client::Client;
 use crate::file::{File, Part};
 
-const ERROR: u8 = 1;
-pub const WARNING: u8 = 2;
-
-pub fn of(file: &File) -> Vec<Value> {
-    let mut all = Vec::new();
-    if let Some(fault) = &file.project.fault {
-        let (range, message) = (file.text.range(Span::default()), fault.to_string());
-        all.push(json!({"range": range, "severity": ERROR, "source": "irglot", "message": message}));
+pub fn of(file: &File, client: Client) -> Vec<Diagnostic> {
+    if file.project.is_excluded {
+        return Vec::new();
     }
-    // A new file is empty, and a test's first part is often just its `RUN` lines. Neither is news.
+    let fault = file.project.fault.iter();
+    let mut all: Vec<_> = fault.map(|fault| plain(Range::default(), true, fault.to_string())).collect();
+    // That a new file is empty is no news.
     for part in file.parts().iter().filter(|part| has_code(part)) {
-        all.extend(part.document.diagnostics().iter().map(|found| translated(file, part, found)));
+        all.extend(part.document.diagnostics().iter().map(|found| translated(file, part, found, client)));
     }
     all
 }
 
 fn has_code(part: &Part) -> bool {
-    part.language().tokens(part.text(), part.whole()).any(|token| token.kind != TokenKind::Comment)
+    part.tokens(part.whole()).any(|token| token.kind != TokenKind::Comment)
 }
 
-fn translated(file: &File, part: &Part, found: &Diagnostic) -> Value {
-    let message: Vec<&str> = std::iter::once(found.message()).chain(found.help()).collect();
-    let notes = found.notes().iter();
-    let notes =
-        notes.map(|note| json!({"location": file.location(part, note.span), "message": note.message}));
-    json!({
-        "range": file.range(part, found.span()),
-        "severity": if found.is_error() { ERROR } else { WARNING },
-        "code": found.code().as_str(),
-        "source": "irglot",
-        "message": message.join("\n"),
-        "relatedInformation": notes.collect::<Value>(),
-    })
+fn plain(range: Range, is_error: bool, message: String) -> Diagnostic {
+    Diagnostic {
+        range,
+        severity: Some(if is_error { DiagnosticSeverity::Error } else { DiagnosticSeverity::Warning }),
+        code: None,
+        code_description: None,
+        source: Some("irglot".to_owned()),
+        message: Message::String(message),
+        tags: None,
+        related_information: None,
+        data: None,
+    }
+}
+
+fn translated(file: &File, part: &Part, found: &irglot::Diagnostic, client: Client) -> Diagnostic {
+    let mut lines: Vec<String> =
+        std::iter::once(found.message()).chain(found.help()).map(str::to_owned).collect();
+    let notes = found.notes().iter().map(|note| DiagnosticRelatedInformation {
+        location: file.location(part, note.span),
+        message: note.message.clone(),
+    });
+    if !client.shows_notes {
+        lines.extend(
+            notes
+                .clone()
+                .map(|note| format!("line {}: {}", note.location.range.start.line + 1, note.message)),
+        );
+    }
+    Diagnostic {
+        code: Some(Code::String(found.code().to_string())),
+        related_information: client.shows_notes.then(|| notes.collect()),
+        ..plain(file.range(part, found.span()), found.is_error(), lines.join("\n"))
+    }
 }

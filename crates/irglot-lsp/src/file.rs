@@ -6,25 +6,30 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use irglot::{Document, Language, Options, Source, Span};
-use serde_json::{Value, json};
+use gen_lsp_types::{
+    DidChangeTextDocumentParams, Location, Position, Range, TextDocumentContentChangeEvent as Change,
+    TextDocumentItem, Uri,
+};
+use irglot::naming::Naming;
+use irglot::{Document, Language, Options, Source, Span, Token};
 
 use crate::Settings;
 use crate::project::Project;
 use crate::symbols::{self, Symbol};
-use crate::text::Text;
+use crate::text::{Text, Unit};
 
 /// From this size on a text is taken for a dump, on which no work is done in vain.
 pub const LARGE: usize = 1 << 20;
 
 pub struct File {
-    pub uri: String,
+    pub uri: Uri,
     pub text: Text,
-    pub version: Value,
+    pub version: i32,
     pub project: Project,
     /// Whether the editor has the diagnostics of this text.
     pub is_published: bool,
-    options: Options,
+    syntax_only: bool,
+    strict: bool,
     /// The language that the command line asks for, and the one that the editor takes the file for.
     forced: Option<Language>,
     declared: Option<Language>,
@@ -71,6 +76,14 @@ impl Part {
         self.document.language().current()
     }
 
+    pub fn naming(&self) -> &'static dyn Naming {
+        self.language().naming()
+    }
+
+    pub fn tokens(&self, span: Span) -> impl Iterator<Item = Token> + Clone {
+        self.language().tokens(self.text(), span)
+    }
+
     /// What it defines, in source order.
     pub fn symbols(&self) -> &[Symbol] {
         self.symbols.get_or_init(|| symbols::defined_in(self))
@@ -78,33 +91,39 @@ impl Part {
 }
 
 impl File {
-    pub fn new(item: &Value, text: Text, settings: &Settings) -> Self {
-        let uri = item["uri"].as_str().unwrap_or_default().to_owned();
+    pub fn new(item: TextDocumentItem, unit: Unit, settings: &Settings) -> Self {
         Self {
-            project: Project::of(&uri, &settings.dialects),
-            uri,
-            text,
-            version: item["version"].clone(),
+            project: Project::of(&item.uri, &settings.dialects),
+            uri: item.uri,
+            text: Text::new(&item.text, unit),
+            version: item.version,
             is_published: false,
-            options: settings.options.clone(),
+            syntax_only: settings.syntax_only,
+            strict: settings.strict,
             forced: settings.language,
-            declared: item["languageId"].as_str().and_then(|name| name.parse().ok()),
+            declared: item.language_id.to_string().parse().ok(),
             source: OnceCell::new(),
             parts: OnceCell::new(),
         }
     }
 
-    pub fn change(&mut self, params: &Value) {
-        for change in params["contentChanges"].as_array().into_iter().flatten() {
-            self.text.change(change);
+    pub fn change(&mut self, params: DidChangeTextDocumentParams) {
+        for change in params.content_changes {
+            let (span, new) = match change {
+                Change::TextDocumentContentChangePartial(change) => {
+                    (self.text.span(change.range), change.text)
+                }
+                Change::TextDocumentContentChangeWholeDocument(change) => (self.text.whole(), change.text),
+            };
+            self.text.replace(span, &new);
         }
-        self.version = params["textDocument"]["version"].clone();
+        self.version = params.text_document.version;
         self.forget();
     }
 
     /// Loads the dialects again if their files have changed.
     pub fn follow_project(&mut self, settings: &Settings) {
-        if !self.project.is_current(&self.uri) {
+        if !self.project.is_current() {
             self.project = Project::of(&self.uri, &settings.dialects);
             self.forget();
         }
@@ -117,7 +136,7 @@ impl File {
     }
 
     pub fn is_large(&self) -> bool {
-        self.text.as_str().len() > LARGE
+        self.text.whole().len() > LARGE
     }
 
     /// Whether [`parts`](Self::parts) would take a noticeable time.
@@ -128,27 +147,31 @@ impl File {
     pub fn source(&self) -> &Arc<Source> {
         self.source.get_or_init(|| {
             // This fails only past the size limit, or for text that looks compressed.
-            let source = Source::from_bytes(&self.uri, self.text.as_str().into());
-            Arc::new(source.unwrap_or_else(|_| Source::new(&self.uri, "")))
+            let source = Source::from_bytes(self.uri.as_ref(), self.text.to_bytes());
+            Arc::new(source.unwrap_or_else(|_| Source::new(self.uri.as_ref(), "")))
         })
     }
 
-    pub fn language(&self) -> Language {
-        self.forced.or_else(|| Language::detect(self.source())).or(self.declared).unwrap_or(Language::Mlir)
+    /// The language to read it as, unless each part is to show its own.
+    pub fn language(&self) -> Option<Language> {
+        self.forced.or(self.declared.filter(|_| Language::detect(self.source()).is_none()))
     }
 
     fn options(&self, language: Option<Language>) -> Options {
-        self.options.clone().language(language).dialects(self.project.dialects.clone())
+        self.project.options.clone().language(language).syntax_only(self.syntax_only).strict(self.strict)
     }
 
     pub fn parts(&self) -> &[Part] {
         self.parts.get_or_init(|| {
-            let source = self.source();
-            // A detected language is left to each part, which may be in an older syntax.
-            let declared = self.declared.filter(|_| Language::detect(source).is_none());
-            let options = self.options(self.forced.or(declared));
-            Document::parse_parts(Arc::clone(source), &options).into_iter().map(Part::new).collect()
+            let documents = Document::parse_parts(Arc::clone(self.source()), &self.options(self.language()));
+            documents.into_iter().map(Part::new).collect()
         })
+    }
+
+    /// Another text, read as `part` was.
+    pub fn read_like(&self, part: &Part, text: String) -> Part {
+        let options = self.options(Some(part.document.language()));
+        Part::new(Document::parse(Source::new(self.uri.as_ref(), text), &options))
     }
 
     /// What a part would be with `new` in place of each of `spans`, which are in order.
@@ -159,33 +182,23 @@ impl File {
             at = span.end();
         }
         text.push_str(&part.text()[at..]);
-        let options = self.options(Some(part.document.language()));
-        Part::new(Document::parse(Source::new(&self.uri, text), &options))
+        self.read_like(part, text)
     }
 
-    /// The span of the file that the editor means by a range.
-    pub fn span(&self, range: &Value) -> Span {
-        Span::new(self.offset(&range["start"]), self.offset(&range["end"]))
-    }
-
-    fn offset(&self, position: &Value) -> usize {
-        self.source().offset_of_saved(self.text.offset(position))
-    }
-
-    /// The part at the position that a request is about, and the offset in that part.
-    pub fn part_at(&self, params: &Value) -> Option<(&Part, usize)> {
-        let offset = self.text.offset(&params["position"]);
+    /// The part at a position, and the offset in that part.
+    pub fn part_at(&self, position: Position) -> Option<(&Part, usize)> {
+        let offset = self.text.offset(position);
         let part = self.parts().iter().find(|part| touches(part.in_file(part.whole()), offset))?;
         Some((part, part.offset_of(offset)))
     }
 
     /// A span of a part as a range for the editor.
-    pub fn range(&self, part: &Part, span: Span) -> Value {
+    pub fn range(&self, part: &Part, span: Span) -> Range {
         self.text.range(part.in_file(span))
     }
 
-    pub fn location(&self, part: &Part, span: Span) -> Value {
-        json!({"uri": self.uri, "range": self.range(part, span)})
+    pub fn location(&self, part: &Part, span: Span) -> Location {
+        Location::new(self.uri.clone(), self.range(part, span))
     }
 }
 

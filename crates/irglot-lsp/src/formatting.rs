@@ -1,7 +1,7 @@
 //! Formatting of a file or a range.
 
+use gen_lsp_types::{Range, TextEdit};
 use irglot::{Formatting, Span};
-use serde_json::{Value, json};
 
 use crate::file::File;
 
@@ -9,19 +9,16 @@ use crate::file::File;
 const MOST_EDITS: usize = 10_000;
 
 /// The edits within `range`, or without one all; and why some text was left alone, if it was.
-pub fn edits(file: &File, range: &Value) -> (Value, Option<String>) {
+pub fn edits(file: &File, range: Option<Range>) -> (Vec<TextEdit>, Option<String>) {
     let source = file.source();
-    let wanted = if range.is_null() { Span::new(0, source.text().len()) } else { file.span(range) };
+    let wanted = range.map_or(file.text.whole(), |range| file.text.span(range));
     let formatting = Formatting::of(source, file.language());
-    let edits: Vec<(Span, &str)> = formatting
-        .edits()
-        .filter(|(span, _)| span.start() >= wanted.start() && span.end() <= wanted.end())
-        .collect();
+    let is_wanted = |(span, _): &(Span, &str)| wanted.to(source.saved_span(*span)) == wanted;
+    let edits: Vec<(Span, &str)> = formatting.edits().filter(is_wanted).collect();
 
-    let edit = |span: Span, new: &str| json!({"range": file.text.range(span), "newText": new});
+    let edit = |span: Span, new: &str| TextEdit::new(file.text.range(span), new.to_owned());
     let edits = if edits.len() > MOST_EDITS {
-        let whole = Span::new(0, file.text.as_str().len());
-        json!([edit(whole, &String::from_utf8_lossy(&source.edited(edits)))])
+        vec![edit(file.text.whole(), &String::from_utf8_lossy(&source.edited(edits)))]
     } else {
         edits.into_iter().map(|(span, new)| edit(source.saved_span(span), new)).collect()
     };

@@ -7,9 +7,10 @@ use std::collections::HashMap;
 
 use irglot::Span;
 use irglot::ir::{Block, Op, Region, Value};
+use irglot::naming::Namespace;
 
 use crate::file::Part;
-use crate::mentions::{self, Mention, Namespace, SIGILS};
+use crate::mentions::{self, Mention, SIGILS};
 use crate::scopes::{self, defined_by, encloses, is_in_scope};
 use crate::symbols::Symbol;
 
@@ -57,9 +58,8 @@ impl<'p> Named<'p> {
             }
             Namespace::Block => named.regions = ops.flat_map(Op::regions).collect(),
             Namespace::AttributeAlias | Namespace::TypeAlias => {
-                let mut all =
-                    mentions::alike(part, mention, part.whole()).into_iter().map(|found| found.span);
-                named.alias = all.find(|span| part.text()[span.end()..].trim_start().starts_with('='));
+                let mut all = mentions::alike(part, mention, part.whole()).into_iter();
+                named.alias = all.find(|found| mentions::is_assigned(part, found)).map(|found| found.span);
             }
             Namespace::Symbol | Namespace::Data => {}
         }

@@ -2,17 +2,15 @@
 
 use std::collections::HashMap;
 
+use gen_lsp_types::{
+    BaseSymbolInformation, DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind,
+};
 use irglot::ir::OpId;
-use serde_json::{Value, json};
+use irglot::naming::Definition;
 
+use crate::client::Client;
 use crate::file::{File, Part};
-use crate::symbols::{Symbol, is_data_type};
-
-const MODULE: u8 = 2;
-const ENUM: u8 = 10;
-const FUNCTION: u8 = 12;
-const VARIABLE: u8 = 13;
-const ENUM_MEMBER: u8 = 22;
+use crate::symbols::Symbol;
 
 /// Symbols nest in modules, which nobody nests deeper.
 const DEEPEST: usize = 16;
@@ -20,8 +18,28 @@ const DEEPEST: usize = 16;
 /// The symbols directly within each op that has one, and under `None` the outermost.
 type Tree<'p> = HashMap<Option<OpId>, Vec<&'p Symbol>>;
 
-pub fn symbols(file: &File) -> Value {
-    file.parts().iter().flat_map(|part| entries(file, part, &tree(part), None, 0)).collect()
+pub fn symbols(file: &File, client: Client) -> DocumentSymbolResponse {
+    let nested = file.parts().iter().flat_map(|part| entries(file, part, &tree(part), None, 0)).collect();
+    if client.nests_symbols {
+        return DocumentSymbolResponse::DocumentSymbolList(nested);
+    }
+    let mut flat = Vec::new();
+    flatten(file, nested, None, &mut flat);
+    DocumentSymbolResponse::SymbolInformationList(flat)
+}
+
+fn flatten(
+    file: &File,
+    nested: Vec<DocumentSymbol>,
+    container: Option<&str>,
+    flat: &mut Vec<SymbolInformation>,
+) {
+    for symbol in nested {
+        let about =
+            BaseSymbolInformation::new(symbol.name.clone(), symbol.kind, None, container.map(str::to_owned));
+        flat.push(SymbolInformation::new(None, Location::new(file.uri.clone(), symbol.range), about));
+        flatten(file, symbol.children.unwrap_or_default(), Some(&symbol.name), flat);
+    }
 }
 
 fn tree(part: &Part) -> Tree<'_> {
@@ -38,23 +56,35 @@ fn tree(part: &Part) -> Tree<'_> {
     tree
 }
 
-fn entries(file: &File, part: &Part, tree: &Tree<'_>, owner: Option<OpId>, depth: usize) -> Vec<Value> {
+fn entries(
+    file: &File,
+    part: &Part,
+    tree: &Tree<'_>,
+    owner: Option<OpId>,
+    depth: usize,
+) -> Vec<DocumentSymbol> {
     let entry = |symbol: &&Symbol| {
         let op = part.document.ir().op(symbol.op);
-        let (kind, span) = match op.name() {
-            _ if symbol.is_constructor => (ENUM_MEMBER, symbol.span()),
-            _ if is_data_type(part, op) => (ENUM, op.span()),
-            name if name.ends_with("module") => (MODULE, op.span()),
-            name if name.ends_with("func") || op.regions().len() > 0 => (FUNCTION, op.span()),
-            _ => (VARIABLE, op.span()),
+        let (kind, span) = match part.naming().definition(op) {
+            _ if symbol.is_constructor => (SymbolKind::EnumMember, symbol.span()),
+            Definition::DataType => (SymbolKind::Enum, op.span()),
+            Definition::Module => (SymbolKind::Module, op.span()),
+            Definition::Function => (SymbolKind::Function, op.span()),
+            Definition::Variable => (SymbolKind::Variable, op.span()),
         };
-        let mut entry = json!({"name": symbol.name, "detail": op.name(), "kind": kind});
-        entry["range"] = file.range(part, span.to(symbol.span()));
-        entry["selectionRange"] = file.range(part, symbol.span());
-        if !symbol.is_constructor && depth < DEEPEST {
-            entry["children"] = entries(file, part, tree, Some(symbol.op), depth + 1).into();
-        }
-        entry
+        let (range, name) = (file.range(part, span.to(symbol.span())), file.range(part, symbol.span()));
+        let has_children = !symbol.is_constructor && depth < DEEPEST;
+        let children = has_children.then(|| entries(file, part, tree, Some(symbol.op), depth + 1));
+        DocumentSymbol::new(
+            symbol.name.clone(),
+            Some(op.name().to_owned()),
+            kind,
+            None,
+            None,
+            range,
+            name,
+            children,
+        )
     };
     tree.get(&owner).into_iter().flatten().map(entry).collect()
 }

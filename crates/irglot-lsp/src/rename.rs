@@ -1,7 +1,7 @@
 //! Renames, unless that would change the meaning.
 
+use gen_lsp_types::{Position, Range, TextEdit, WorkspaceEdit};
 use irglot::{Diagnostic, Span};
-use serde_json::{Value, json};
 
 use crate::file::{File, Part};
 use crate::mentions::SIGILS;
@@ -9,18 +9,18 @@ use crate::names::Named;
 use crate::navigation::named;
 
 /// The name that would be replaced. Each mention keeps its sigil.
-pub fn prepare(file: &File, params: &Value) -> Option<Value> {
-    let (part, named) = named(file, params).filter(|(_, named)| named.definition().is_some())?;
+pub fn prepare(file: &File, position: Position) -> Option<Range> {
+    let (part, named) = named(file, position).filter(|(_, named)| named.definition().is_some())?;
     Some(file.range(part, named.mention.name))
 }
 
-pub fn edits(file: &File, params: &Value) -> Result<Value, String> {
+pub fn edits(file: &File, position: Position, name: &str) -> Result<WorkspaceEdit, String> {
     const NOTHING: &str = "there is no value, symbol, block or alias here";
-    let (part, named) = named(file, params).ok_or(NOTHING)?;
+    let (part, named) = named(file, position).ok_or(NOTHING)?;
     let spans: Vec<Span> = named.mentions().into_iter().map(|mention| mention.name).collect();
     let first = spans.first().ok_or(NOTHING)?;
 
-    let name = params["newName"].as_str().unwrap_or_default().trim_start_matches(SIGILS);
+    let name = name.trim_start_matches(SIGILS);
     let is_in_name = |character: char| character.is_ascii_alphanumeric() || "_.$-".contains(character);
     if name.is_empty() || !name.chars().all(is_in_name) {
         return Err(format!("`{name}` cannot be a name"));
@@ -34,14 +34,17 @@ pub fn edits(file: &File, params: &Value) -> Result<Value, String> {
     if Named::at(&renamed, first.start()).is_none_or(|named| named.mentions().len() != spans.len()) {
         return Err(format!("with the name `{name}`, some uses would mean something else"));
     }
-    let edits: Value =
-        spans.into_iter().map(|span| json!({"range": file.range(part, span), "newText": name})).collect();
-    Ok(json!({"changes": {&file.uri: edits}}))
+    let edits = spans.into_iter().map(|span| TextEdit::new(file.range(part, span), name.to_owned()));
+    Ok(WorkspaceEdit {
+        changes: Some([(file.uri.clone(), edits.collect())].into()),
+        ..WorkspaceEdit::default()
+    })
 }
 
 fn added_error<'p>(old: &Part, new: &'p Part) -> Option<&'p Diagnostic> {
     let errors = |part: &'_ Part, like: &Diagnostic| {
-        part.document.diagnostics().iter().filter(|found| found.code() == like.code()).count()
+        let all = part.document.diagnostics().iter().chain(part.document.expected_errors());
+        all.filter(|found| found.code() == like.code()).count()
     };
     let mut found = new.document.diagnostics().iter();
     found.find(|found| found.is_error() && errors(new, found) > errors(old, found))

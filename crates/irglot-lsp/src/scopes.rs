@@ -1,7 +1,7 @@
 //! Which values can be named where.
 
+use irglot::Span;
 use irglot::ir::{Block, Op, Region, Value};
-use irglot::{Language, Span};
 
 use crate::file::{Part, touches};
 
@@ -24,12 +24,13 @@ pub fn is_in_scope(value: Value<'_>, offset: usize) -> bool {
 
 /// The text around `offset` in which values go by their spelling alone, if they do there.
 ///
-/// That is so in an Alive transformation, whose target repeats names of its source, and in a
+/// That is so in a language that repeats definitions, and in a
 /// function that an error kept out of the IR, as the one that is being typed often is.
 pub fn by_spelling(part: &Part, offset: usize) -> Option<Span> {
     let (ir, end) = (part.document.ir(), part.text().len());
-    if part.language() == Language::Alive {
-        let starts = part.document.transformations().iter().map(|it| it.span().start());
+    if part.naming().goes_by_spelling() {
+        let starts = ir.body().ops().map(|op| op.span().start());
+        let starts = starts.collect::<Vec<_>>().into_iter();
         let start = starts.clone().rfind(|&start| start <= offset).unwrap_or(0);
         return Some(Span::new(start, starts.filter(|&start| start > offset).min().unwrap_or(end)));
     }

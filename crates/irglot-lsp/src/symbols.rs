@@ -1,10 +1,11 @@
 //! The functions, computations, modules and data types that a part defines.
 
 use irglot::ir::{Op, OpId, Region};
-use irglot::{Language, Span, Token, TokenKind};
+use irglot::naming::{Definition, Namespace, Word};
+use irglot::{Span, Token, TokenKind};
 
 use crate::file::Part;
-use crate::mentions::{Mention, Namespace};
+use crate::mentions::Mention;
 
 pub struct Symbol {
     pub name: String,
@@ -48,8 +49,8 @@ pub fn defined_in(part: &Part) -> Vec<Symbol> {
     symbols
 }
 
-pub fn is_data_type(part: &Part, op: Op<'_>) -> bool {
-    part.language() == Language::Relay && op.name() == "type"
+fn is_data_type(part: &Part, op: Op<'_>) -> bool {
+    part.naming().definition(op) == Definition::DataType
 }
 
 /// The tokens of an op before and after its regions.
@@ -58,7 +59,7 @@ fn own_tokens(part: &Part, op: Op<'_>) -> impl Iterator<Item = Token> {
     let regions = regions.unwrap_or(Span::at(op.span().end()));
     let before = Span::new(op.span().start(), regions.start());
     let after = Span::new(regions.end(), op.span().end());
-    let tokens = [before, after].into_iter().flat_map(|span| part.language().tokens(part.text(), span));
+    let tokens = [before, after].into_iter().flat_map(|span| part.tokens(span));
     tokens.filter(|token| token.kind != TokenKind::Comment)
 }
 
@@ -67,11 +68,7 @@ fn written_name(part: &Part, op: Op<'_>, name: &str) -> Option<Mention> {
     let mut previous = ["", ""];
     own_tokens(part, op).find_map(|token| {
         let mention = Mention::of(namespace, token, part.text());
-        let may_define = match part.language() {
-            Language::Alive => false,
-            Language::Mlir => part.slice(mention.span).starts_with('@') || previous == ["sym_name", "="],
-            _ => token.kind == TokenKind::Name,
-        };
+        let may_define = part.naming().may_define(Word::new(part.text(), token), previous);
         previous = [previous[1], part.slice(token.span)];
         (may_define && part.slice(mention.name) == name).then_some(mention)
     })
@@ -83,7 +80,8 @@ fn guessed_name(part: &Part, op: Op<'_>) -> Option<Mention> {
     if !op.is_opaque() || !op.results().is_empty() {
         return None;
     }
-    let is_among_definitions = op.parent().is_none_or(|parent| parent.name().ends_with("module"));
+    let is_among_definitions =
+        op.parent().is_none_or(|parent| part.naming().definition(parent) == Definition::Module);
     let may_define = is_among_definitions || op.regions().len() > 0;
     // As in `toy.func private @f`.
     let first_words = own_tokens(part, op).take(if may_define { 4 } else { 0 });

@@ -1,124 +1,79 @@
 //! A file's text in the editor, and the protocol's positions in it.
 
-use std::cell::Cell;
-use std::ops::Range;
-
+use gen_lsp_types::{Position, Range};
 use irglot::Span;
-use serde_json::{Value, json};
+use ropey::Rope;
 
 /// What the editor counts in a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unit {
     Utf8,
+    /// Every editor has this.
+    #[default]
     Utf16,
 }
 
-impl Unit {
-    /// The best of the encodings that an editor offers. Every editor has UTF-16.
-    pub fn chosen_from(offered: &Value) -> Self {
-        let has_utf8 = offered.as_array().is_some_and(|all| all.contains(&json!(Self::Utf8.name())));
-        if has_utf8 { Self::Utf8 } else { Self::Utf16 }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Utf8 => "utf-8",
-            Self::Utf16 => "utf-16",
-        }
-    }
-}
-
+/// In a rope, an edit or a position takes no longer in a large text or on a long line.
 pub struct Text {
-    content: String,
-    line_starts: Vec<usize>,
+    content: Rope,
     unit: Unit,
-    /// The last offset that was placed, and its column. Counting on from there keeps a long line linear.
-    last_placed: Cell<(usize, usize)>,
-}
-
-/// Where lines start after the line endings in `range`.
-fn line_starts(content: &str, range: Range<usize>) -> impl Iterator<Item = usize> {
-    let bytes = content.as_bytes();
-    let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]).map(move |at| range.start + at);
-    ends.filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1)
 }
 
 impl Text {
-    pub fn new(content: String, unit: Unit) -> Self {
-        let line_starts = std::iter::once(0).chain(line_starts(&content, 0..content.len())).collect();
-        Self { content, line_starts, unit, last_placed: Cell::default() }
+    pub fn new(content: &str, unit: Unit) -> Self {
+        Self { content: Rope::from_str(content), unit }
     }
 
-    pub fn as_str(&self) -> &str {
-        &self.content
+    pub fn to_bytes(&self) -> Vec<u8> {
+        String::from(&self.content).into_bytes()
     }
 
-    pub fn slice(&self, span: Span) -> &str {
-        self.content.get(span.range()).unwrap_or_default()
+    pub fn whole(&self) -> Span {
+        Span::new(0, self.content.len_bytes())
     }
 
-    /// Applies a change: of a range, or without one of the whole text.
-    pub fn change(&mut self, change: &Value) {
-        let (range, new) = (&change["range"], change["text"].as_str().unwrap_or_default());
-        let span = if range.is_null() {
-            Span::new(0, self.content.len())
-        } else {
-            Span::new(self.offset(&range["start"]), self.offset(&range["end"]))
-        };
-        self.content.replace_range(span.range(), new);
-        self.last_placed.take();
+    pub fn replace(&mut self, span: Span, new: &str) {
+        let (start, end) = (self.content.byte_to_char(span.start()), self.content.byte_to_char(span.end()));
+        self.content.remove(start..end);
+        self.content.insert(start, new);
+    }
 
-        // A carriage return just before the change may have gained or lost its line feed.
-        let from = span.start().saturating_sub(1);
-        let stale = self.line_index(from) + 1..self.line_index(span.end()) + 1;
-        for start in &mut self.line_starts[stale.end..] {
-            *start = *start - span.len() + new.len();
+    /// The number of the editor's units before a character.
+    fn units_before(&self, character: usize) -> usize {
+        match self.unit {
+            Unit::Utf8 => self.content.char_to_byte(character),
+            Unit::Utf16 => self.content.char_to_utf16_cu(character),
         }
-        self.line_starts.splice(stale, line_starts(&self.content, from..span.start() + new.len()));
-    }
-
-    /// The length of a piece of text, as the editor counts it.
-    pub fn width(&self, text: &str) -> usize {
-        if self.unit == Unit::Utf8 || text.is_ascii() { text.len() } else { text.encode_utf16().count() }
-    }
-
-    fn line_index(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset) - 1
-    }
-
-    fn line(&self, index: usize) -> Span {
-        let start = self.line_starts.get(index).copied().unwrap_or(self.content.len());
-        let end = self.line_starts.get(index + 1).copied().unwrap_or(self.content.len());
-        Span::new(start, start + self.content[start..end].trim_end_matches(['\n', '\r']).len())
     }
 
     /// The offset of a position. One past the end of its line is that end.
-    pub fn offset(&self, position: &Value) -> usize {
-        let number = |key: &str| position[key].as_u64().unwrap_or(0) as usize;
-        let (line, mut left) = (self.line(number("line")), number("character"));
-        let is_reached = |&(_, character): &(usize, char)| {
-            let width = if self.unit == Unit::Utf8 { character.len_utf8() } else { character.len_utf16() };
-            left.checked_sub(width).map(|rest| left = rest).is_none()
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(line) = self.content.get_line(position.line as usize) else {
+            return self.content.len_bytes();
         };
-        line.start() + self.slice(line).char_indices().find(is_reached).map_or(line.len(), |(at, _)| at)
+        let ending =
+            line.chars_at(line.len_chars()).reversed().take_while(|it| matches!(it, '\n' | '\r')).count();
+        let line = line.slice(..line.len_chars() - ending);
+        let character = match self.unit {
+            Unit::Utf8 => line.byte_to_char(line.len_bytes().min(position.character as usize)),
+            Unit::Utf16 => line.utf16_cu_to_char(line.len_utf16_cu().min(position.character as usize)),
+        };
+        self.content.line_to_byte(position.line as usize) + line.char_to_byte(character)
     }
 
-    /// The line and the column of an offset, from 0.
-    pub fn place(&self, offset: usize) -> (usize, usize) {
-        let offset = self.content.floor_char_boundary(offset);
-        let line = self.line_index(offset);
-        let (from, column) = match self.last_placed.get() {
-            (last, column) if (self.line_starts[line]..=offset).contains(&last) => (last, column),
-            _ => (self.line_starts[line], 0),
-        };
-        let column = column + self.width(&self.content[from..offset]);
-        self.last_placed.set((offset, column));
-        (line, column)
+    pub fn span(&self, range: Range) -> Span {
+        Span::new(self.offset(range.start), self.offset(range.end))
     }
 
-    pub fn range(&self, span: Span) -> Value {
-        let position = |(line, character)| json!({"line": line, "character": character});
-        json!({"start": position(self.place(span.start())), "end": position(self.place(span.end()))})
+    pub fn position(&self, offset: usize) -> Position {
+        let character = self.content.byte_to_char(offset.min(self.content.len_bytes()));
+        let line = self.content.char_to_line(character);
+        let column = self.units_before(character) - self.units_before(self.content.line_to_char(line));
+        Position::new(line as u32, column as u32)
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        Range::new(self.position(span.start()), self.position(span.end()))
     }
 }
 
@@ -129,25 +84,12 @@ mod tests {
     #[test]
     fn positions_count_in_the_agreed_unit() {
         for (unit, column) in [(Unit::Utf8, 7), (Unit::Utf16, 4)] {
-            let mut text = Text::new("a\r\né😀 x\rb".to_owned(), unit);
-            assert_eq!(text.place(10), (1, column));
-            assert_eq!(text.offset(&json!({"line": 1, "character": column})), 10);
-            assert_eq!(text.offset(&json!({"line": 1, "character": 99})), 11);
-            text.change(&json!({"range": text.range(Span::new(10, 12)), "text": "y\n\n"}));
-            assert_eq!(text.place(13), (3, 0));
-        }
-    }
-
-    #[test]
-    fn changes_keep_the_lines_in_step() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let mut text = Text::new(String::new(), Unit::Utf16);
-        for _ in 0..2000 {
-            let mut position = || json!({"line": random.usize(..8), "character": random.usize(..4)});
-            let range = json!({"start": position(), "end": position()});
-            let new: String = (0..4).filter_map(|_| random.choice(["a", "😀", "\r", "\n", ""])).collect();
-            text.change(&json!({"range": range, "text": new}));
-            assert_eq!(text.line_starts, Text::new(text.content.clone(), Unit::Utf16).line_starts);
+            let mut text = Text::new("a\r\né😀 x\rb", unit);
+            assert_eq!(text.position(10), Position::new(1, column));
+            assert_eq!(text.offset(Position::new(1, column)), 10);
+            assert_eq!([1, 9].map(|line| text.offset(Position::new(line, 99))), [11, 13]);
+            text.replace(Span::new(10, 12), "y\n\n");
+            assert_eq!(text.position(13), Position::new(3, 0));
         }
     }
 }

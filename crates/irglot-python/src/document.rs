@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use irglot::{Dialects, Language, LoadError, Options, PrintError, PrintOptions, Source};
+use irglot::{Language, LoadError, PrintError, PrintOptions, Project, Source};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
@@ -19,13 +19,11 @@ pub fn value_error(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-fn parse(source: Source, settings: Settings) -> PyResult<Document> {
+fn parse(source: Source, project: Project, settings: Settings) -> PyResult<Document> {
     let (language, syntax_only, strict, files) = settings;
     let language: Option<Language> = language.map(|name| name.parse()).transpose().map_err(value_error)?;
-    let mut dialects = Dialects::new();
-    dialects.load(&files).map_err(load_error)?;
-    let options =
-        Options::new().language(language).syntax_only(syntax_only).strict(strict).dialects(dialects);
+    let options = project.with_definitions(&files).options().map_err(load_error)?;
+    let options = options.language(language).syntax_only(syntax_only).strict(strict);
     Ok(Document(Shared(Arc::new(irglot::Document::parse(source, &options)))))
 }
 
@@ -50,20 +48,16 @@ fn load_error(error: LoadError) -> PyErr {
 
 #[pyfunction]
 pub fn parse_bytes(python: Python<'_>, text: &[u8], settings: Settings) -> PyResult<Document> {
-    without_gil(python, || parse(Source::from_bytes("<string>", text.to_vec())?, settings))
+    without_gil(python, || {
+        parse(Source::from_bytes("<string>", text.to_vec())?, Project::default(), settings)
+    })
 }
 
-/// Reads the file, as a document may outlive a rewrite of it, which a mapping would not survive.
 #[pyfunction]
-pub fn parse_file(python: Python<'_>, path: PathBuf, mut settings: Settings) -> PyResult<Document> {
+pub fn parse_file(python: Python<'_>, path: PathBuf, settings: Settings) -> PyResult<Document> {
     without_gil(python, || {
-        let source =
-            std::fs::File::open(&path).and_then(|file| Source::from_reader(path.display().to_string(), file));
-        let source = source.map_err(|error| io_error(&path, &error))?;
-        if let Some(project) = Dialects::project_file(&path) {
-            settings.3.splice(..0, Dialects::listed_in(&project).map_err(load_error)?);
-        }
-        parse(source, settings)
+        let source = Source::open(&path).map_err(|error| io_error(&path, &error))?;
+        parse(source, Project::of(&path).map_err(load_error)?, settings)
     })
 }
 

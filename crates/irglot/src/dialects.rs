@@ -1,4 +1,4 @@
-//! The MLIR dialects that a document is read with, and `irglot.toml`, which lists a project's own.
+//! The MLIR dialects that a document is read with.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,19 +7,11 @@ use std::{fmt, io};
 use irglot_mlir::Registry;
 use irglot_mlir::engine::{DefinedDialect, Definition, DefinitionError, Hooks};
 use irglot_syntax::{Diagnostic, Source, Span};
-use toml::de::{DeTable, DeValue};
 
 irglot_syntax::codes! {
     /// A dialect's definition is faulty.
     DEFINITION = "config/definition";
-    /// An `irglot.toml` is faulty.
-    PROJECT = "config/project";
 }
-
-const PROJECT_FILE: &str = "irglot.toml";
-
-/// The newest format of the project file.
-const PROJECT_VERSION: &str = "1";
 
 /// A set of MLIR dialects, which is cheap to clone. The default is the built-in ones.
 #[derive(Clone, Debug)]
@@ -63,25 +55,6 @@ impl Dialects {
         Ok(())
     }
 
-    /// The `irglot.toml` that applies to a file or folder: the nearest in or above it.
-    pub fn project_file(path: &Path) -> Option<PathBuf> {
-        let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()?;
-        let file = path.ancestors().map(|folder| folder.join(PROJECT_FILE)).find(|file| file.is_file())?;
-        let relative =
-            std::env::current_dir().ok().and_then(|here| Some(file.strip_prefix(here).ok()?.to_owned()));
-        Some(relative.unwrap_or(file))
-    }
-
-    /// The definition files that an `irglot.toml` lists, to pass to [`load`](Self::load).
-    pub fn listed_in(project_file: &Path) -> Result<Vec<PathBuf>, LoadError> {
-        let source = Arc::new(open(project_file)?);
-        let folder = project_file.parent().unwrap_or(Path::new(""));
-        match listed_paths(source.text()) {
-            Ok(paths) => Ok(paths.into_iter().map(|path| folder.join(path)).collect()),
-            Err(diagnostic) => Err(LoadError::Invalid { source, diagnostic }),
-        }
-    }
-
     /// The dialects, as the MLIR crate takes them.
     #[doc(hidden)]
     pub fn registry(&self) -> &Registry {
@@ -89,48 +62,14 @@ impl Dialects {
     }
 }
 
-fn open(path: &Path) -> Result<Source, LoadError> {
-    let source =
-        std::fs::File::open(path).and_then(|file| Source::from_reader(path.display().to_string(), file));
-    source.map_err(|error| LoadError::Io { path: path.to_owned(), error })
+pub(crate) fn open(path: &Path) -> Result<Source, LoadError> {
+    Source::open(path).map_err(|error| LoadError::Io { path: path.to_owned(), error })
 }
 
 fn faulty(source: &Arc<Source>, error: &DefinitionError) -> LoadError {
     let diagnostic =
         Diagnostic::syntax(DEFINITION, Span::new(error.range().start, error.range().end), error.message());
     LoadError::Invalid { source: Arc::clone(source), diagnostic }
-}
-
-fn listed_paths(text: &str) -> Result<Vec<String>, Diagnostic> {
-    let error = |range: std::ops::Range<usize>, message: &str| {
-        Diagnostic::syntax(PROJECT, Span::new(range.start, range.end), message)
-    };
-    let table =
-        DeTable::parse(text).map_err(|fault| error(fault.span().unwrap_or_default(), fault.message()))?;
-    let mut paths = Vec::new();
-    for (key, value) in table.get_ref() {
-        match (key.get_ref().as_ref(), value.get_ref()) {
-            ("version", DeValue::Integer(version)) if version.as_str() == PROJECT_VERSION => {}
-            ("version", _) => {
-                return Err(error(value.span(), &format!("this irglot reads version {PROJECT_VERSION}")));
-            }
-            ("dialects", DeValue::Array(items)) => {
-                for item in items {
-                    let path = item
-                        .get_ref()
-                        .as_str()
-                        .ok_or_else(|| error(item.span(), "expected a path in quotes"))?;
-                    paths.push(path.to_owned());
-                }
-            }
-            ("dialects", _) => return Err(error(value.span(), "expected a list of paths")),
-            (other, _) => {
-                return Err(error(key.span(), &format!("there is no setting `{other}`"))
-                    .with_suggestion(other, ["version", "dialects"]));
-            }
-        }
-    }
-    Ok(paths)
 }
 
 /// Why dialects were not loaded.

@@ -38,7 +38,12 @@ impl Document {
         let program =
             program.unwrap_or_else(|| languages::parse(&nothing(), options, &mut Diagnostics::new()));
         diagnostics.splice(..0, part.warnings);
-        Self { source, program, diagnostics, expected_errors: Vec::new(), options: options.clone() }
+        let mut document =
+            Self { source, program, diagnostics, expected_errors: Vec::new(), options: options.clone() };
+        if let Some(expected) = &options.opaque {
+            document.expect_opaque(expected);
+        }
+        document
     }
 
     /// The source.

@@ -151,7 +151,9 @@ impl Test {
         }
 
         if requires_each {
-            let can_judge = !self.runs_passes && document.program.is_fully_defined();
+            let has_opaque_ops = warnings.iter().any(Document::is_about_opaque_ops)
+                || (document.options.opaque.is_some() && document.ir().walk().any(Op::is_opaque));
+            let can_judge = !self.runs_passes && !has_opaque_ops && document.unknown_dialects().is_empty();
             let unmet = expected.into_iter().zip(is_met).filter(|(_, is_met)| !is_met);
             unexpected.extend(unmet.map(|((comment, line), _)| missing(comment, line, can_judge)));
         } else {

@@ -48,6 +48,7 @@
 //! | format | [`Formatting`] |
 //! | prove Alive transformations | [`Document::transformations`], [`prove`] |
 //! | use a language's own terms | [`Document::hlo`], [`Document::relay`] |
+//! | follow an `irglot.toml` | [`Project`] |
 //! | add an MLIR dialect | [`Dialects`]; [`mlir`] for one with Rust code |
 //!
 //! Depend on this crate alone. The `irglot-*` crates are its parts, and what it does not re-export of
@@ -63,13 +64,17 @@ mod format;
 mod found;
 mod language;
 mod languages;
+#[doc(hidden)]
+pub mod naming;
 mod near_miss;
 mod options;
 mod parts;
 mod passes;
+mod project;
 mod split;
 mod styles;
 pub mod tools;
+mod unknown;
 
 pub use check::{Checked, check};
 pub use dialects::{Dialects, LoadError};
@@ -86,3 +91,5 @@ pub use irglot_syntax::{
 pub use language::{Language, UnknownLanguage};
 pub use options::{Options, PrintOptions};
 pub use parts::{hlo, ir, mlir, prove, relay};
+pub use project::Project;
+pub use unknown::DialectUse;

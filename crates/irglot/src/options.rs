@@ -1,5 +1,7 @@
 //! How to read and how to print.
 
+use std::sync::Arc;
+
 use crate::{Dialects, Language};
 
 /// How to read a source. The default detects the language and verifies.
@@ -12,6 +14,8 @@ pub struct Options {
     pub(crate) without_shortcuts: bool,
     pub(crate) split_input_file: bool,
     pub(crate) verify_diagnostics: bool,
+    /// The only dialects that may lack a definition, if a project says which.
+    pub(crate) opaque: Option<Arc<[String]>>,
     /// Absent for the built-in ones, which other languages need not set up.
     pub(crate) dialects: Option<Dialects>,
 }

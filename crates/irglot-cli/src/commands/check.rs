@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use irglot::Document;
+use irglot::{Diagnostic, Document, Source};
 use irglot_syntax::counted;
 use rayon::prelude::*;
 
-use crate::input::{Input, ReadArguments};
-use crate::report::Format;
+use crate::input::{ExcludeArguments, Input, ReadArguments};
+use crate::report::{Format, OpaqueOps, Record, sarif};
 use crate::status::{Failure, Status};
 
 /// Files checked between two reports, so that output flows while it stays in order.
@@ -23,7 +23,7 @@ pub struct Arguments {
 
     /// How to show diagnostics
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: Report,
 
     /// Split at every `// -----`, as mlir-opt does, even inside an op
     #[arg(long)]
@@ -34,21 +34,74 @@ pub struct Arguments {
     verify_diagnostics: bool,
 
     #[command(flatten)]
+    exclude: ExcludeArguments,
+
+    #[command(flatten)]
     read: ReadArguments,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Report {
+    /// With the source lines, on standard error
+    #[default]
+    Human,
+    /// One line each, on standard error
+    Short,
+    /// JSON Lines, on standard output
+    Json,
+    /// Annotations for GitHub Actions, on standard output
+    Github,
+    /// One SARIF 2.1.0 log, on standard output
+    Sarif,
 }
 
 /// What checking found.
 #[derive(Default)]
 struct Findings {
+    /// The diagnostics that are still to be shown: as text, or for SARIF as records.
     text: String,
+    records: Vec<Record>,
     errors: usize,
     warnings: usize,
+    expected: usize,
+    opaque: OpaqueOps,
+}
+
+impl Findings {
+    fn note(&mut self, report: Report, source: &Source, diagnostics: &[Diagnostic]) {
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+        self.errors += errors;
+        self.warnings += diagnostics.len() - errors;
+        let records = diagnostics.iter().map(|diagnostic| Record::new(source, diagnostic));
+        match report {
+            Report::Human => self.text += &Format::Human.render(source, diagnostics),
+            Report::Short => self.text += &Format::Short.render(source, diagnostics),
+            Report::Json => self.text += &Format::Json.render(source, diagnostics),
+            Report::Github => self.text.extend(records.map(|record| record.for_github())),
+            Report::Sarif => self.records.extend(records),
+        }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.text += &other.text;
+        self.records.extend(other.records);
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.expected += other.expected;
+        self.opaque.add(other.opaque);
+    }
+
+    fn show_text(&mut self, report: Report) -> io::Result<()> {
+        let stream =
+            if matches!(report, Report::Human | Report::Short) { Format::Human } else { Format::Json };
+        stream.emit(&std::mem::take(&mut self.text))
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let inputs = Input::all(&arguments.paths)?;
-    let is_only_input = inputs.len() == 1;
-    let (mut checked, mut skipped, mut errors, mut warnings) = (0, 0, 0, 0);
+    let inputs = arguments.exclude.inputs(&arguments.paths)?;
+    let (report, is_only_input) = (arguments.format, inputs.len() == 1);
+    let (mut all, mut checked, mut skipped) = (Findings::default(), 0, 0);
     let mut status = Status::Fine;
     for batch in inputs.chunks(BATCH) {
         let results: Vec<_> =
@@ -56,10 +109,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         for result in results {
             match result {
                 Ok(Some(findings)) => {
-                    arguments.format.emit(&findings.text)?;
                     checked += 1;
-                    errors += findings.errors;
-                    warnings += findings.warnings;
+                    all.add(findings);
+                    all.show_text(report)?;
                 }
                 Ok(None) => skipped += 1,
                 // A faulty definition would be the same error for every file.
@@ -68,17 +120,26 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
             }
         }
     }
-
-    if arguments.format == Format::Human && checked + skipped > 0 {
-        let (files, errors, warnings) =
-            (counted(checked, "file"), counted(errors, "error"), counted(warnings, "warning"));
-        let skipped = match skipped {
-            0 => String::new(),
-            _ => format!("; skipped {} without a module", counted(skipped, "file")),
-        };
-        writeln!(io::stderr(), "checked {files}: {errors}, {warnings}{skipped}")?;
+    if let Some((source, warning)) = std::mem::take(&mut all.opaque).warning() {
+        all.note(report, &source, &[warning]);
+        all.show_text(report)?;
     }
-    Ok(status.max(Status::fine_if(errors == 0)))
+
+    if report == Report::Sarif {
+        writeln!(io::stdout(), "{:#}", sarif(&all.records))?;
+    } else if report == Report::Human && checked + skipped > 0 {
+        let (files, errors, warnings) =
+            (counted(checked, "file"), counted(all.errors, "error"), counted(all.warnings, "warning"));
+        let mut summary = format!("checked {files}: {errors}, {warnings}");
+        if all.expected > 0 {
+            summary += &format!("; passed over {}", counted(all.expected, "expected error"));
+        }
+        if skipped > 0 {
+            summary += &format!("; skipped {} without a module", counted(skipped, "file"));
+        }
+        writeln!(io::stderr(), "{summary}")?;
+    }
+    Ok(status.max(Status::fine_if(all.errors == 0)))
 }
 
 fn check_input(
@@ -93,10 +154,10 @@ fn check_input(
     let parts = arguments.read.chosen(Document::parse_parts(source, &options))?;
     let mut findings = Findings::default();
     for part in &parts {
-        let errors = part.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
-        findings.errors += errors;
-        findings.warnings += part.diagnostics().len() - errors;
-        findings.text += &arguments.format.render(part.source(), part.diagnostics());
+        let is_alone = is_only_input && parts.len() == 1;
+        let diagnostics = if is_alone { part.diagnostics() } else { &findings.opaque.take_from(part) };
+        findings.note(arguments.format, part.source(), diagnostics);
+        findings.expected += part.expected_errors().len();
     }
     if is_only_input {
         // The process is about to end, which frees a large module much faster.

@@ -8,7 +8,7 @@ use irglot::{Formatting, Language, Source};
 use rayon::prelude::*;
 use similar::TextDiff;
 
-use crate::input::{Input, report_skipped};
+use crate::input::{ExcludeArguments, Input, report_skipped};
 use crate::output::Output;
 use crate::report::Format;
 use crate::status::{Failure, Status};
@@ -35,6 +35,9 @@ pub struct Arguments {
     /// The language [default: detected]
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<Language>,
+
+    #[command(flatten)]
+    exclude: ExcludeArguments,
 }
 
 /// What there is to say about one input.
@@ -46,7 +49,7 @@ struct Report {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let inputs = Input::all(&arguments.paths)?;
+    let inputs = arguments.exclude.inputs(&arguments.paths)?;
     let reports: Vec<_> = inputs.par_iter().map(|input| format(input, arguments)).collect();
     let (mut status, mut skipped) = (Status::Fine, 0);
     for report in reports {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use irglot::{Language, Options};
+use irglot::Language;
 use irglot_lsp::Settings;
 
 use crate::status::{Failure, Status};
@@ -34,7 +34,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let is_orderly = irglot_lsp::serve(Settings {
-        options: Options::new().syntax_only(arguments.syntax_only).strict(arguments.strict),
+        syntax_only: arguments.syntax_only,
+        strict: arguments.strict,
         language: arguments.lang,
         dialects: arguments.dialect.clone(),
     });

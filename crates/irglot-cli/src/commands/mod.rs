@@ -28,6 +28,7 @@ mod export;
 mod find;
 mod fmt;
 mod graph;
+mod init;
 mod lsp;
 mod passes;
 mod print;
@@ -41,6 +42,7 @@ commands! {
     Check in check,
     Print in print,
     Fmt in fmt,
+    Init in init,
     Dialect in dialect,
     Prove in prove,
     Stats in stats,

@@ -8,8 +8,9 @@ use std::collections::VecDeque;
 use std::thread::JoinHandle;
 
 use lsp_server::{Connection, Message, Notification, Request};
-use serde_json::{Value, json};
+use serde_json::{Value, from_value, json};
 
+use crate::client::Client;
 use crate::text::{Text, Unit};
 use crate::{Settings, server};
 
@@ -31,13 +32,18 @@ struct Editor {
 impl Editor {
     /// An editor that counts in UTF-16, with a file in no project.
     fn with(name: &str, marked: &str) -> Self {
-        Self::start(&format!("file:///nowhere/{name}"), marked, json!({}))
+        let nesting = json!({"hierarchicalDocumentSymbolSupport": true});
+        Self::start(
+            &format!("file:///nowhere/{name}"),
+            marked,
+            json!({"textDocument": {"documentSymbol": nesting}}),
+        )
     }
 
     fn start(uri: &str, marked: &str, capabilities: Value) -> Self {
         let (connection, servers_end) = Connection::memory();
-        let unit = Unit::chosen_from(&capabilities["general"]["positionEncodings"]);
-        let text = Text::new(marked.replace(CURSOR, ""), unit);
+        let unit = Client::of(&capabilities).unit;
+        let text = Text::new(&marked.replace(CURSOR, ""), unit);
         let mut editor = Self {
             connection,
             server: std::thread::spawn(move || server::run(&servers_end, Settings::default()).ok()),
@@ -45,13 +51,16 @@ impl Editor {
             requests: 0,
             uri: uri.to_owned(),
             version: 0,
-            cursor: text.range(irglot::Span::at(marked.find(CURSOR).unwrap_or(0)))["start"].take(),
+            cursor: json!(text.position(marked.find(CURSOR).unwrap_or(0))),
             text,
         };
         let about = editor.request("initialize", json!({"capabilities": capabilities})).unwrap();
-        assert_eq!(about["capabilities"]["positionEncoding"], unit.name());
+        assert_eq!(
+            about["capabilities"]["positionEncoding"],
+            if unit == Unit::Utf8 { "utf-8" } else { "utf-16" }
+        );
         editor.notify("initialized", json!({}));
-        let item = json!({"uri": uri, "version": 0, "text": editor.text.as_str()});
+        let item = json!({"uri": uri, "languageId": "", "version": 0, "text": editor.content()});
         editor.notify("textDocument/didOpen", json!({"textDocument": item}));
         editor
     }
@@ -83,7 +92,7 @@ impl Editor {
     }
 
     fn ask(&mut self, method: &str) -> Value {
-        self.try_ask(method, json!({})).unwrap()
+        self.try_ask(method, json!({"context": {"includeDeclaration": false}})).unwrap()
     }
 
     /// The next notification of this kind.
@@ -110,30 +119,35 @@ impl Editor {
         }
     }
 
-    fn slice(&self, range: &Value) -> &str {
-        &self.text.as_str()[self.text.offset(&range["start"])..self.text.offset(&range["end"])]
+    fn content(&self) -> String {
+        String::from_utf8(self.text.to_bytes()).unwrap()
+    }
+
+    fn slice(&self, range: &Value) -> String {
+        self.content()[self.text.span(from_value(range.clone()).unwrap()).range()].to_owned()
     }
 
     /// Makes a server's edits, and tells it.
-    fn apply(&mut self, edits: &Value) -> &str {
+    fn apply(&mut self, edits: &Value) -> String {
         for edit in list(edits).iter().rev() {
             let change = json!({"range": edit["range"], "text": edit["newText"]});
-            self.text.change(&change);
+            let span = self.text.span(from_value(edit["range"].clone()).unwrap());
+            self.text.replace(span, edit["newText"].as_str().unwrap());
             self.version += 1;
             let item = json!({"uri": self.uri, "version": self.version});
             self.notify("textDocument/didChange", json!({"textDocument": item, "contentChanges": [change]}));
         }
-        self.text.as_str()
+        self.content()
     }
 
     /// The text after a rename.
-    fn rename(&mut self, name: &str) -> Result<&str, String> {
+    fn rename(&mut self, name: &str) -> Result<String, String> {
         let edit = self.try_ask("rename", json!({"newName": name}))?;
         Ok(self.apply(&edit["changes"][&self.uri]))
     }
 
     fn hover(&mut self) -> String {
-        self.ask("hover")["contents"]["value"].as_str().unwrap().lines().nth(1).unwrap().to_owned()
+        self.ask("hover")["contents"]["value"].as_str().unwrap().to_owned()
     }
 }
 

@@ -13,7 +13,7 @@ fn are_one_thing(file: &str, old: &str, template: &str) {
         let mut editor = Editor::with(file, &marked);
         let references = editor.try_ask("references", json!({"context": {"includeDeclaration": true}}));
         assert_eq!(references.unwrap().as_array().map(Vec::len), Some(count), "{marked}");
-        assert_eq!(editor.rename("C99"), Ok(template.replace('$', "C99").as_str()), "{marked}");
+        assert_eq!(editor.rename("C99"), Ok(template.replace('$', "C99")), "{marked}");
     }
 }
 
@@ -144,6 +144,29 @@ fn hover_shows_types() {
     assert_eq!(hover("a.opt", "%r = add i8 %x, 0\n=>\n%r = %‸x"), "%x: i8");
     let relay = "#[version = \"0.0.5\"]\ndef @f(%x: Tensor[(2, 3), int8]) { %‸0 = sum(%x, axis=[0]); %0 }";
     assert_eq!(hover("a.relay", relay), "%0: Tensor[(3), int8]");
+}
+
+#[test]
+fn hover_shows_types_that_the_ir_lacks() {
+    let hover = |text: &str| Editor::with("a.mlir", text).hover();
+    let opaque = |used: &str| {
+        format!(
+            "toy.func @f(%a: !toy.ptr<f32, 1> {{toy.n = 1}}, %b: i1) {{
+               %c = toy.cast %b : i1 -> tensor<2xi8> loc(unknown)
+               %d = toy.load %a : !toy.ptr<f32, 1>
+               toy.use {used}
+             }}"
+        )
+    };
+    assert_eq!(hover(&opaque("%‸a")), "%a: !toy.ptr<f32, 1>");
+    assert_eq!(hover(&opaque("%‸b")), "%b: i1");
+    assert_eq!(hover(&opaque("%‸c")), "%c: tensor<2xi8>");
+    assert_eq!(hover(&opaque("%‸d")), "%d = toy.load %a : !toy.ptr<f32, 1>");
+    let faulty = |used: &str| {
+        format!("func.func @f(%a: i8, oops) {{\n%b = arith.cmpi eq, %a, %a : i8\ntoy.use {used}\n}}")
+    };
+    assert_eq!(hover(&faulty("%‸a")), "%a: i8");
+    assert_eq!(hover(&faulty("%‸b")), "%b: i1");
 }
 
 #[test]

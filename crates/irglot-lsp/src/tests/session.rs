@@ -11,8 +11,7 @@ use crate::file::LARGE;
 
 #[test]
 fn each_part_has_its_own_diagnostics() {
-    let text =
-        "// RUN: x\n// -----\n%a = arith.constant 1 : i8\n// -----\n%b = arith.addi %a, %b : i8\narith.oops";
+    let text = "// RUN: x --split-input-file\n// -----\n%a = arith.constant 1 : i8\n// -----\n%b = arith.addi %a, %b : i8\narith.oops";
     assert_eq!(
         Editor::with("a.mlir", text).diagnostics(),
         ["mlir/undefined %a", "mlir/unknown-op arith.oops"]
@@ -22,7 +21,7 @@ fn each_part_has_its_own_diagnostics() {
 #[test]
 fn follows_the_project() {
     let folder = tempfile::tempdir().unwrap();
-    let uri = format!("file://{}/a%20b.mlir", folder.path().display());
+    let uri = format!("file:{}/a%20b.mlir", folder.path().display());
     let mut editor = Editor::start(&uri, "toy.nop", json!({}));
     assert_eq!(editor.diagnostics(), ["mlir/opaque toy.nop"]);
 
@@ -38,6 +37,35 @@ fn follows_the_project() {
     let definition = |op| format!("notation 1\ndialect toy\nop {op}\n  syntax attr-dict\n");
     assert_eq!(after_writing("toy.dialect", &definition("nop")), [""; 0]);
     assert_eq!(after_writing("toy.dialect", &definition("other")), ["mlir/unknown-op toy.nop"]);
+    assert_eq!(after_writing("irglot.toml", "opaque = ['toy']"), [""; 0]);
+    assert_eq!(after_writing("irglot.toml", "opaque = []"), ["config/unknown-dialect toy.nop"]);
+    assert_eq!(after_writing("irglot.toml", "opaque = []\nexclude = ['a b.*']"), [""; 0]);
+}
+
+#[test]
+fn an_expected_error_is_none() {
+    assert_eq!(Editor::with("a.mlir", "arith.oops // expected-error {{unknown}}").diagnostics(), [""; 0]);
+}
+
+#[test]
+fn answers_in_the_forms_that_the_editor_has() {
+    let text = "module @m {\n func.func private @‸f()\n func.func private @f()\n}";
+    let mut plain = Editor::start("untitled:a.mlir", text, json!({}));
+    let found = plain.told("textDocument/publishDiagnostics")["diagnostics"][0].take();
+    assert!(
+        found["message"].as_str().unwrap().contains("\nline 2: ") && found["relatedInformation"].is_null()
+    );
+    assert_eq!(plain.ask("hover")["contents"]["kind"], "plaintext");
+    assert_eq!(plain.ask("documentSymbol")[1]["containerName"], "m");
+
+    let able =
+        json!({"hover": {"contentFormat": ["markdown"]}, "publishDiagnostics": {"relatedInformation": true}});
+    let mut able = Editor::start("untitled:a.mlir", text, json!({"textDocument": able}));
+    assert_eq!(
+        list(&able.told("textDocument/publishDiagnostics")["diagnostics"][0]["relatedInformation"]).len(),
+        1
+    );
+    assert_eq!(able.hover(), "```mlir\nfunc.func private @f()\n```");
 }
 
 #[test]
@@ -76,7 +104,11 @@ fn a_dump_gets_the_same_answers_with_less_work() {
 fn refuses_what_it_cannot_do_and_shuts_down() {
     let mut editor = Editor::with("a.mlir", "");
     assert_eq!(editor.request("telepathy", Value::Null).unwrap_err(), "irglot has no `telepathy`");
-    assert_eq!(editor.request("textDocument/hover", json!([])).unwrap_err(), "this file is not open");
+    assert!(editor.request("textDocument/hover", json!({})).unwrap_err().starts_with("missing field"));
+    let other = json!({"textDocument": {"uri": "file:///b.mlir"}});
+    assert_eq!(editor.request("textDocument/documentSymbol", other).unwrap_err(), "this file is not open");
+    editor.notify("textDocument/didChange", json!(7));
+    assert_eq!(editor.told("window/logMessage")["type"], 1);
     assert_eq!(editor.request("shutdown", Value::Null), Ok(Value::Null));
     assert_eq!(editor.try_ask("hover", json!({})).unwrap_err(), "the server is shut down");
     editor.notify("exit", Value::Null);
@@ -103,9 +135,9 @@ fn answers_anywhere_in_damaged_text() {
             fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(name));
         let mut editor = Editor::with(name, &example.unwrap());
         for _ in 0..60 {
-            let at = random.usize(..=editor.text.as_str().len());
+            let at = random.usize(..=editor.text.whole().len());
             let range = editor.text.range(Span::new(at, at + random.usize(..4)));
-            editor.cursor = range["start"].clone();
+            editor.cursor = json!(range.start);
             editor.apply(&json!([{"range": range, "newText": random.choice(DAMAGE)}]));
             for method in METHODS {
                 editor.ask(method);

@@ -43,6 +43,9 @@ fn completes_ops_symbols_and_labels() {
     assert_eq!(completions("a.mlir", "toy.print\ntoy.p‸"), ["toy.print"]);
     assert_eq!(completions("a.mlir", "func.func @f() { call @‸ }"), ["@f"]);
     assert_eq!(completions("a.mlir", "func.func @f() {\n cf.br ^e‸\n^exit:\n return }"), ["^exit"]);
+    let aliases = "#map = 1\n#other = 2\n!mat = i1\ntoy.op #map, ";
+    assert_eq!(completions("a.mlir", &format!("{aliases}#‸")), ["#map", "#other"]);
+    assert_eq!(completions("a.mlir", &format!("{aliases}!m‸")), ["!mat"]);
     assert_eq!(completions("a.hlo", "ENTRY e { a = f32[] param‸ }"), ["parameter"]);
     assert_eq!(completions("a.relay", "def @f() { nn.softm‸ }"), ["nn.softmax"]);
     assert_eq!(completions("a.opt", "%r = ud‸"), ["udiv"]);

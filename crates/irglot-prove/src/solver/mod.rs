@@ -4,7 +4,6 @@ mod guard;
 mod process;
 mod smtlib;
 
-use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -42,18 +41,7 @@ impl Solver {
 
     /// The program at this path, or with this name on `PATH`. Its file name tells which solver it is.
     pub fn named(name: impl AsRef<OsStr>) -> Option<Self> {
-        let name = Path::new(&name);
-        let program = if name.components().count() > 1 {
-            Some(name.to_owned()).filter(|path| path.is_file())?
-        } else {
-            let mut file = name.as_os_str().to_owned();
-            if name.extension().is_none() {
-                file.push(env::consts::EXE_SUFFIX);
-            }
-            env::split_paths(&env::var_os("PATH")?)
-                .map(|folder| folder.join(&file))
-                .find(|path| path.is_file())?
-        };
+        let program = which::which(name).ok()?;
         let file_name = program.file_name()?.to_string_lossy().to_lowercase();
         let kind =
             KNOWN.iter().find(|(name, _)| file_name.contains(name)).map_or(Kind::Other, |&(_, kind)| kind);

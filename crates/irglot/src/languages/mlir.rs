@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use irglot_ir::semantics::{Cost, Semantics};
 use irglot_mlir::{Config, Era};
-use irglot_syntax::{Diagnostics, Source, Span};
+use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
 use crate::{Language, Options, PrintError, PrintOptions};
@@ -95,15 +95,6 @@ impl Program for Mlir {
             Some(dialect) => dialect.op_names(),
             None => registry.names().into_iter().map(|name| format!("{name}.")).collect(),
         }
-    }
-
-    fn is_fully_defined(&self) -> bool {
-        let (module, registry) = (self.program.module(), self.program.config().registry());
-        let text = module.source().text();
-        let is_foreign = |name: &str| name.contains('.') && registry.dialect_of(name).is_none();
-        let mut symbols = Language::Mlir.tokens(text, Span::new(0, text.len()));
-        !module.walk().any(|op| is_foreign(op.name()) || (op.is_opaque() && registry.op(op.name()).is_none()))
-            && !symbols.any(|token| text[token.span.range()].strip_prefix(['!', '#']).is_some_and(is_foreign))
     }
 
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {

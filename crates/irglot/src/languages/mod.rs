@@ -29,11 +29,6 @@ pub(crate) trait Program: Any + Send + Sync {
     /// The names of the language's ops: at least those that start with `prefix`.
     fn op_names(&self, prefix: &str) -> Vec<String>;
 
-    /// Whether irglot knows all the rules of all that is in it.
-    fn is_fully_defined(&self) -> bool {
-        true
-    }
-
     /// Writes the canonical text in large pieces. It is called only on a program without errors.
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError>;
 }

@@ -1,10 +1,14 @@
 //! Shows diagnostics in the format the user chose.
 
+mod opaque;
+mod record;
+
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use irglot::{Diagnostic, Document, Source};
-use serde_json::json;
+pub use opaque::OpaqueOps;
+pub use record::{Record, sarif};
 
 /// How diagnostics are shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -27,7 +31,7 @@ impl Format {
                 diagnostic.render(source, colour) + "\n\n"
             }
             Self::Short => diagnostic.render_short(source) + "\n",
-            Self::Json => format!("{}\n", to_json(source, diagnostic)),
+            Self::Json => serde_json::to_string(&Record::new(source, diagnostic)).unwrap_or_default() + "\n",
         };
         diagnostics.iter().map(one).collect()
     }
@@ -44,25 +48,4 @@ impl Format {
 /// Shows a document's diagnostics, for a command whose result is something else.
 pub fn show_diagnostics(document: &Document) -> io::Result<()> {
     Format::Human.emit(&Format::Human.render(document.source(), document.diagnostics()))
-}
-
-fn to_json(source: &Source, diagnostic: &Diagnostic) -> serde_json::Value {
-    let (start, end) = (source.position(diagnostic.span().start()), source.position(diagnostic.span().end()));
-    let notes = diagnostic.notes().iter().map(|note| {
-        let at = source.position(note.span.start());
-        json!({"line": at.line, "column": at.column, "message": note.message})
-    });
-    json!({
-        "file": source.name(),
-        "line": start.line,
-        "column": start.column,
-        "end_line": end.line,
-        "end_column": end.column,
-        "severity": diagnostic.severity().as_str(),
-        "stage": diagnostic.stage().as_str(),
-        "code": diagnostic.code().as_str(),
-        "message": diagnostic.message(),
-        "help": diagnostic.help(),
-        "notes": notes.collect::<Vec<_>>(),
-    })
 }

@@ -1,0 +1,1 @@
+%0 = my.op : !my.type // #not.code

@@ -1,0 +1,2 @@
+%0 = arth.constant 1 : i32
+my.op {a = #other.attribute}

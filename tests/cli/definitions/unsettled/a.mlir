@@ -1,0 +1,6 @@
+// RUN: check .
+// RUN: find other.op .
+my.op
+my.op
+// -----
+other.op
