@@ -71,7 +71,7 @@ impl DialectArguments {
 /// The flag of the commands that a hook runs on the files of a commit.
 #[derive(clap::Args)]
 pub struct ExcludeArguments {
-    /// Leave out what irglot.toml excludes even if it is named here
+    /// Treat named files as those in a folder: leave out what irglot.toml excludes, and what is no IR
     #[arg(long)]
     force_exclude: bool,
 }
@@ -79,15 +79,23 @@ pub struct ExcludeArguments {
 impl ExcludeArguments {
     /// As [`Input::all`].
     pub fn inputs(&self, paths: &[PathBuf]) -> Result<Vec<Input>, Failure> {
-        without_excluded(Input::all(paths)?, |input| self.force_exclude && matches!(input, Input::Named(_)))
+        let inputs = Input::all(paths)?;
+        if !self.force_exclude {
+            return Ok(inputs);
+        }
+        let as_found = |input| match input {
+            Input::Named(path) => Input::Found(path),
+            other => other,
+        };
+        without_excluded(inputs.into_iter().map(as_found).collect())
     }
 }
 
-/// Drops those of the inputs that `is_tested` holds for and their project excludes.
-fn without_excluded(inputs: Vec<Input>, is_tested: impl Fn(&Input) -> bool) -> Result<Vec<Input>, Failure> {
+/// Drops the files that were found in a folder and that their project excludes.
+fn without_excluded(inputs: Vec<Input>) -> Result<Vec<Input>, Failure> {
     let (mut projects, mut kept) = (HashMap::new(), Vec::new());
     for input in inputs {
-        if let Some(path) = input.path().filter(|_| is_tested(&input)) {
+        if let Input::Found(path) = &input {
             let project = match projects.entry(path.with_file_name("")) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(Project::of(path)?),
@@ -163,7 +171,7 @@ impl Input {
                 }
             }
         }
-        without_excluded(inputs, |input| matches!(input, Self::Found(_)))
+        without_excluded(inputs)
     }
 
     /// The file, unless this is standard input.

@@ -64,7 +64,7 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 #[cfg(unix)]
 fn a_kill_or_a_failed_write_leaves_the_old_file_whole() {
-    let untidy = "\"t.op\"()  :  () -> ()\n".repeat(10_000);
+    let untidy = "  \"t.op\"() : () -> ()\n".repeat(10_000);
     for (signal, status) in [("-", None), ("''", Some(2))] {
         for command in ["fmt a.mlir", "print a.mlir -o a.mlir"] {
             let folder = folder_with(&[("a.mlir", untidy.as_bytes())]);

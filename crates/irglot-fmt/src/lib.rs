@@ -5,14 +5,46 @@
 //!
 //! Use it through the `irglot` crate: this one has no stable interface.
 
-mod layout;
+mod columns;
+mod indentation;
+mod rows;
 mod scanner;
 
-pub use layout::{Edit, edits};
+use irglot_syntax::{Diagnostic, Span};
 pub use scanner::{Scanner, Token, TokenKind};
 
 /// One level of indentation, in spaces.
-pub const STEP: usize = 2;
+const STEP: usize = 2;
+
+/// White space within one line, and the number of spaces to put in its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edit {
+    /// The white space; empty where some is to be added.
+    pub span: Span,
+    /// The number of spaces.
+    pub spaces: usize,
+}
+
+impl Edit {
+    /// The edit, unless it would change nothing.
+    fn of(text: &str, span: Span, spaces: usize) -> Option<Self> {
+        let is_change = span.len() != spaces || text[span.range()].bytes().any(|byte| byte != b' ');
+        is_change.then_some(Self { span, spaces })
+    }
+}
+
+/// The edits that format `text`, in order. The error says why it cannot be read.
+pub fn edits(text: &str, style: &dyn Style) -> Result<Vec<Edit>, Diagnostic> {
+    let read = rows::read(text, style)?;
+    let indents = indentation::of(&read);
+    let is_aligned = columns::aligned(text, &read, &indents);
+    let margins =
+        read.rows.iter().zip(indents).filter_map(|(row, spaces)| Edit::of(text, row.margin, spaces));
+    let gaps = read.gaps.iter().filter(|(row, _)| !is_aligned[*row]).map(|&(_, edit)| edit);
+    let mut edits: Vec<Edit> = margins.chain(gaps).chain(read.line_ends).collect();
+    edits.sort_by_key(|edit| edit.span);
+    Ok(edits)
+}
 
 /// How a language is written.
 pub trait Style: Sync {
@@ -26,17 +58,26 @@ pub trait Style: Sync {
     /// Whether the `{` that `rest` starts with holds statements, and not a list or a dictionary.
     fn opens_block(&self, rest: &str) -> bool;
 
-    /// Whether a `(` after these two tokens holds a function's parameters. Further lines of its
-    /// signature are indented twice, which sets them off from its body.
-    fn opens_parameters(&self, _earlier: [&str; 2]) -> bool {
+    /// Whether the lines of verbatim text may move with their op.
+    fn moves_verbatim(&self) -> bool {
+        false
+    }
+
+    /// Whether the block of a statement holds definitions, which people may leave unindented as in a namespace.
+    fn holds_definitions(&self, _statement: &str) -> bool {
+        false
+    }
+
+    /// Whether the language's printer may put a space or two after the `last` token of a line of this statement.
+    fn ends_with_space(&self, _statement: &str, _last: &str) -> bool {
         false
     }
 
     /// Whether `byte` can be in a name, which starts with `first`.
     fn continues_name(&self, first: u8, byte: u8) -> bool;
 
-    /// How a line is indented that does not start with a closing bracket.
-    fn indent(&self, line: &Line<'_>) -> Indent;
+    /// What a line is that starts with no closing bracket, and stands in no bracket but a block's.
+    fn role(&self, line: &Line<'_>) -> Role;
 
     /// The space between two tokens on one line.
     fn gap(&self, pair: &Pair<'_>) -> Gap;
@@ -70,7 +111,7 @@ pub struct Line<'t> {
     pub previous: &'t str,
     /// What it stands within.
     pub within: Within,
-    /// The text from the start of the last statement there, or of its [`Indent::Head`].
+    /// The text from the start of the last statement there.
     pub statement: &'t str,
     /// The same of the statement that it stands within.
     pub owner: &'t str,
@@ -78,19 +119,17 @@ pub struct Line<'t> {
     pub is_written_deeper: bool,
 }
 
-/// Where a line stands, relative to the statements around it.
+/// What a line is to the statements around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Indent {
-    /// It starts a statement.
+pub enum Role {
+    /// It starts one.
     Statement,
-    /// It is a label, one level out.
+    /// It goes on with one, and keeps its offset from that.
+    Continuation,
+    /// It is a label, further out.
     Label,
-    /// It goes on with a statement, this many spaces in. A block that it opens belongs to the statement.
-    Continuation(usize),
-    /// It has the name of an op whose results are above. Continuations are indented from it.
-    Head,
-    /// As a continuation, but a block that it opens is indented from this line.
-    Clause(usize),
+    /// It stands between two, one level in.
+    Separator,
 }
 
 /// Two tokens on one line.
@@ -101,8 +140,8 @@ pub struct Pair<'t> {
     pub left: &'t str,
     /// The second.
     pub right: &'t str,
-    /// Whether the author put white space between them.
-    pub is_spaced: bool,
+    /// The length of the white space that the author put between them.
+    pub spaces: usize,
     /// Whether white space is left before the first.
     pub follows_space: bool,
     /// The text after the second.
@@ -122,6 +161,8 @@ pub enum Gap {
     Space,
     /// One space if the author put any, else none.
     Optional,
+    /// As many as the author put.
+    AsWritten,
 }
 
 impl Pair<'_> {

@@ -31,6 +31,7 @@ fn indents_as_the_printer_does_and_keeps_the_meaning() {
         let canonical = printed(&text, language);
         let flat: String = canonical.split_inclusive('\n').map(|line| line.trim_start_matches(' ')).collect();
         assert_eq!(indents(&formatted(&flat, language)), indents(&canonical), "{canonical}");
+        assert_eq!(formatted(&canonical, language), canonical);
         assert_eq!(printed(&formatted(&text, language), language), canonical);
     }
 }
@@ -80,7 +81,7 @@ fn changes_only_spaces_and_is_idempotent_on_any_text() {
 fn keeps_what_indentation_says_of_ops_without_a_definition() {
     let text = "toy.func {\n toy.copy %a\n       from %b\n to %c\n %d =\n  toy.load\n   from %b\n  step\n}\n\
                 func.func @f() {\n toy.nop\n     return\n}\n";
-    let expected = "toy.func {\n  toy.copy %a\n    from %b\n  to %c\n  %d =\n    toy.load\n      from %b\n  step\n}\n\
+    let expected = "toy.func {\n  toy.copy %a\n        from %b\n  to %c\n  %d =\n   toy.load\n    from %b\n   step\n}\n\
                     func.func @f() {\n  toy.nop\n  return\n}\n";
     assert_eq!(formatted(text, Language::Mlir), expected);
     let ops = |text| {

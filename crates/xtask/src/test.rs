@@ -13,7 +13,7 @@ pub struct Options {
     python: String,
 }
 
-const PACKAGES: [&str; 6] = ["maturin", "mypy", "numpy", "pytest", "ruff", "z3-solver"];
+const PACKAGES: [&str; 7] = ["maturin", "mypy", "numpy", "pre-commit", "pytest", "ruff", "z3-solver"];
 
 fn succeed(command: &mut Command) -> Result {
     let status =

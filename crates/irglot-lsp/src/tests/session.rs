@@ -70,7 +70,7 @@ fn answers_in_the_forms_that_the_editor_has() {
 
 #[test]
 fn formats_what_it_can_and_says_what_it_cannot() {
-    let mut editor = Editor::with("a.mlir", "module{ \r\ntoy.op  1\r\n}\r\n// -----\r\n  module {");
+    let mut editor = Editor::with("a.mlir", "module{ \r\ntoy.op\t1\r\n}\r\n// -----\r\n  module {");
     let second_line = json!({"start": {"line": 1, "character": 0}, "end": {"line": 1, "character": 9}});
     let edits = editor.try_ask("rangeFormatting", json!({"range": second_line})).unwrap();
     assert_eq!(editor.apply(&edits), "module{ \r\n  toy.op 1\r\n}\r\n// -----\r\n  module {");

@@ -1,6 +1,6 @@
 //! Alive's style.
 
-use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style, Verbatim};
+use irglot_fmt::{Gap, Line, Pair, Role, Style, Verbatim};
 use irglot_syntax::is_name_byte;
 
 use super::line_comment_len;
@@ -25,8 +25,8 @@ impl Style for Alive {
         is_name_byte(byte) && !b"^#!".contains(&first)
     }
 
-    fn indent(&self, line: &Line<'_>) -> Indent {
-        if line.rest.starts_with("=>") { Indent::Continuation(STEP) } else { Indent::Statement }
+    fn role(&self, line: &Line<'_>) -> Role {
+        if line.rest.starts_with("=>") { Role::Separator } else { Role::Statement }
     }
 
     fn gap(&self, pair: &Pair<'_>) -> Gap {

@@ -1,6 +1,6 @@
 //! HLO's style.
 
-use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style, Verbatim, Within};
+use irglot_fmt::{Gap, Line, Pair, Role, Style, Verbatim, Within};
 use irglot_syntax::is_name_byte;
 
 use super::{bracketed, line_comment_len, quoted, skip_comments, split_word};
@@ -66,15 +66,13 @@ impl Style for Hlo {
         is_name_byte(byte) || byte == b'-'
     }
 
-    fn indent(&self, line: &Line<'_>) -> Indent {
+    fn role(&self, line: &Line<'_>) -> Role {
         let follows_comma = line.previous == "," || line.rest.starts_with(',');
         let goes_on = match line.within {
-            // XLA prints this attribute of a module on a line of its own.
-            Within::File => follows_comma && !line.rest.starts_with("debug_attributes"),
-            Within::Block => follows_comma || !(starts_with_root(line.rest) || assigned(line.rest).is_some()),
-            Within::Brackets(_) => false,
+            Within::File => follows_comma,
+            _ => follows_comma || !(starts_with_root(line.rest) || assigned(line.rest).is_some()),
         };
-        if goes_on { Indent::Continuation(STEP) } else { Indent::Statement }
+        if goes_on { Role::Continuation } else { Role::Statement }
     }
 
     fn gap(&self, pair: &Pair<'_>) -> Gap {
@@ -85,6 +83,11 @@ impl Style for Hlo {
             (",", right) if is_number(right) || matches!(pair.within, Within::Brackets(b'[' | b'{')) => {
                 Gap::Optional
             }
+            ("{", "}") => Gap::AsWritten,
+            (",", "{") => Gap::Optional,
+            // A literal of a tuple is printed as `( s32[] 1, s32[] 2 )`.
+            ("(", _) if pair.earlier == "=" && !pair.follows_space => Gap::Optional,
+            ("}", ")") => Gap::Optional,
             (_, "->") | ("->", _) => Gap::Optional,
             // An attribute follows a comma, and an instruction does not.
             (_, "=") if pair.within == Within::Block && pair.earlier != "," => Gap::Space,

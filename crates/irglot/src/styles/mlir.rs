@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use irglot_fmt::{Gap, Indent, Line, Pair, STEP, Style, Verbatim, Within};
+use irglot_fmt::{Gap, Line, Pair, Role, Style, Verbatim, Within};
 use irglot_mlir::Registry;
 use irglot_syntax::is_name_byte;
 
@@ -10,29 +10,33 @@ use super::{bracketed, line_comment_len, quoted_len, skip_comments, split_word};
 
 pub(super) struct Mlir;
 
-/// Words that go on with an op, and that no op is called.
-const CLAUSE_WORDS: [&str; 17] = [
-    "args",
-    "attributes",
-    "blocks",
-    "dimensions",
-    "in",
-    "ins",
-    "into",
-    "iter_args",
-    "kernel",
-    "loc",
-    "output_shape",
-    "outs",
-    "shared_outs",
-    "step",
-    "threads",
-    "to",
-    "with",
-];
+/// Words that go on with an op even at its own indentation.
+const CLAUSE_WORDS: [&str; 9] = ["attributes", "case", "cond", "default", "do", "else", "ins", "loc", "outs"];
 
-/// The regions that StableHLO and the sparse tensor dialect print one space in.
-const NUDGED_REGIONS: [&str; 6] = ["absent", "left", "overlap", "present", "reducer", "right"];
+/// How the names of the ops start whose printers may end a line with a space.
+const SPACED_OPS: [&str; 21] = [
+    "acc.",
+    "emitc.switch",
+    "gpu.",
+    "irdl.",
+    "linalg.broadcast",
+    "linalg.reduce",
+    "linalg.transpose",
+    "llvm.extractvalue",
+    "llvm.insertvalue",
+    "llvm.shufflevector",
+    "omp.",
+    "operation",
+    "pdl.",
+    "pdl_interp.",
+    "print",
+    "range",
+    "scf.index_switch",
+    "scf.reduce",
+    "smt.",
+    "stablehlo.return",
+    "transform.",
+];
 
 /// The ops that have a definition wherever a file is read. Any other may be read as opaque.
 static BUILT_IN: LazyLock<Registry> = LazyLock::new(irglot_dialects::registry);
@@ -67,42 +71,26 @@ fn starts_statement(line: &Line<'_>, word: &str) -> bool {
     }
 }
 
-/// Whether a line that starts with a word without a dialect goes on with an op. It may as well be
-/// an op of its region's default dialect, such as `return`.
-fn is_clause(line: &Line<'_>, word: &str, after: &str) -> bool {
-    let is_applied = line.rest[word.len()..].starts_with(['(', '[', '<', ':']);
-    is_applied
-        || after.starts_with('=')
-        || CLAUSE_WORDS.contains(&word)
-        || matches!(line.previous, "," | "=" | "->" | "to" | "into")
-        // After a label's colon comes an op.
-        || (line.previous == ":" && is_scalar_type(word))
-}
-
 /// The name of the op that a statement is, if that is in its custom form.
 fn op_name(statement: &str) -> &str {
     let (_, rest) = split_word(statement, |byte| statement.starts_with('%') && is_in_results(byte));
-    split_word(rest.trim_start_matches(['=', ' ', '\t']), is_in_word).0
+    split_word(rest.trim_start_matches(['=', ' ', '\t', '\n']), is_in_word).0
 }
 
-/// Whether only indentation tells if a line that starts with a word without a dialect goes on with
-/// the op above. That is so for an op without a definition, and so irglot reads it.
-fn is_left_to_the_author(line: &Line<'_>, word: &str) -> bool {
-    let (name, owner) = (op_name(line.statement), op_name(line.owner));
-    let is_defined = |name: &str| {
-        let dialect = owner.split_once('.').map_or("builtin", |(dialect, _)| dialect);
-        BUILT_IN.op(name).or_else(|| BUILT_IN.op(&format!("{dialect}.{name}"))).is_some()
-    };
-    let is_told_otherwise = line.rest[word.len()..].starts_with('(')
-        || matches!(line.previous, "," | "=" | ":" | "->")
-        || matches!(word, "attributes" | "ins" | "iter_args" | "loc" | "outs");
-    let starts_known_op = || is_defined(word) && is_defined(owner);
-    !(name.is_empty() || is_told_otherwise || is_defined(name) || starts_known_op())
-}
-
-fn is_scalar_type(word: &str) -> bool {
-    word == "index"
-        || word.trim_start_matches(['b', 'f', 'i', 's', 'u']).starts_with(|it: char| it.is_ascii_digit())
+/// Whether a line that starts with a word without a dialect goes on with the op above. It may as well be an op
+/// of its region's default dialect, such as `return`. Where only indentation tells, it does so for the parser too.
+fn is_clause(line: &Line<'_>, word: &str, after: &str) -> bool {
+    let dialect = op_name(line.owner).split_once('.').map_or("builtin", |(dialect, _)| dialect);
+    let is_known_op =
+        [dialect, "func"].iter().any(|dialect| BUILT_IN.op(&format!("{dialect}.{word}")).is_some());
+    let is_in_known_op = line.owner.is_empty()
+        || BUILT_IN.op(op_name(line.owner)).is_some()
+        || !op_name(line.owner).contains('.');
+    let is_told = line.rest[word.len()..].starts_with(['(', '[', '<', ':'])
+        || after.starts_with('=')
+        || CLAUSE_WORDS.contains(&word)
+        || matches!(line.previous, "," | "=" | "->" | "to" | "into");
+    !(line.statement.is_empty() || (is_known_op && is_in_known_op)) && (is_told || line.is_written_deeper)
 }
 
 /// `^name`, or in 2018 `bb0`.
@@ -142,53 +130,72 @@ impl Style for Mlir {
         key.is_empty() || key == "bb0" || !after.starts_with(['=', ',', ':'])
     }
 
-    fn opens_parameters(&self, [keyword, name]: [&str; 2]) -> bool {
-        name.starts_with('@')
-            && (keyword.ends_with("func") || matches!(keyword, "private" | "public" | "nested"))
+    fn moves_verbatim(&self) -> bool {
+        true
+    }
+
+    fn holds_definitions(&self, statement: &str) -> bool {
+        let name = op_name(statement);
+        name.ends_with("module") || name.ends_with(".circuit")
+    }
+
+    fn ends_with_space(&self, statement: &str, last: &str) -> bool {
+        last != "{" && SPACED_OPS.iter().any(|start| op_name(statement).starts_with(start))
     }
 
     fn continues_name(&self, first: u8, byte: u8) -> bool {
         is_in_word(byte) || (byte == b'-' && b"%^#!".contains(&first))
     }
 
-    fn indent(&self, line: &Line<'_>) -> Indent {
+    fn role(&self, line: &Line<'_>) -> Role {
         let (word, after) = split_word(line.rest, is_in_word);
-        if let Within::Brackets(_) = line.within {
-            return Indent::Statement;
-        }
-        match (word, line.rest.as_bytes()[0]) {
-            _ if starts_label(line, word) => Indent::Label,
-            _ if starts_statement(line, word) && line.previous == "=" => Indent::Head,
-            _ if starts_statement(line, word) => Indent::Statement,
-            ("case" | "cond" | "default" | "do" | "else", _) => Indent::Continuation(0),
-            (_, b'a'..=b'z' | b'A'..=b'Z' | b'_') if is_left_to_the_author(line, word) => {
-                if line.is_written_deeper { Indent::Continuation(STEP) } else { Indent::Statement }
+        let starts_op = match word {
+            _ if starts_label(line, word) => return Role::Label,
+            _ if starts_statement(line, word) => line.previous != "=",
+            _ => {
+                word.starts_with(|first: char| first.is_alphabetic() || first == '_')
+                    && !is_clause(line, word, after)
             }
-            _ if NUDGED_REGIONS.contains(&word) && after.starts_with(['=', '(']) => Indent::Continuation(1),
-            ("", b'(') if line.rest.starts_with("(%") => Indent::Clause(STEP),
-            ("", b'{') if self.opens_block(line.rest) => Indent::Continuation(0),
-            // As `transform.foreach_match` prints its pairs.
-            ("", b'@') if split_word(&line.rest[1..], is_in_word).1.starts_with("->") => {
-                Indent::Continuation(2 * STEP)
-            }
-            _ if word.is_empty() || is_clause(line, word, after) => Indent::Continuation(STEP),
-            _ => Indent::Statement,
-        }
+        };
+        if starts_op { Role::Statement } else { Role::Continuation }
     }
 
     fn gap(&self, pair: &Pair<'_>) -> Gap {
         // In an opaque op, `%a:` defines a name and `%a :` uses one.
         let ends_operand = |token: &str| match token.as_bytes()[0] {
-            b'%' => pair.is_spaced || BUILT_IN.op(op_name(pair.statement)).is_some(),
+            b'%' => pair.spaces > 0 || BUILT_IN.op(op_name(pair.statement)).is_some(),
             last => matches!(last, b']' | b'}'),
         };
         let is_in_op = !matches!(pair.within, Within::Brackets(_));
+        let is_at_results =
+            pair.right == "=" || (pair.left == "=" && pair.earlier.starts_with(['%', '#', '!']));
         match (pair.left, pair.right) {
+            // Printers write two spaces where an optional part of an op is absent.
+            (left, right)
+                if pair.spaces == 2
+                    && !is_at_results
+                    && !matches!((left, right), ("(" | "[", _) | (_, ")" | "]" | ",")) =>
+            {
+                Gap::AsWritten
+            }
+            // Flags are printed as `fastmath<nnan,ninf>`.
+            (",", right)
+                if right.bytes().all(|it| it.is_ascii_lowercase())
+                    && pair
+                        .after
+                        .trim_start_matches(|it: char| it.is_ascii_alphabetic() || it == ',')
+                        .starts_with('>') =>
+            {
+                Gap::Optional
+            }
             // An opaque op may have operators of its own, such as `+=`.
             (left, "=") if left.len() == 1 && "!%&*+-/:<>^|~".contains(left) => Gap::Optional,
             // Some ops print `key=value`, but no dictionary does.
             (left, "=") if left.starts_with(['%', '#', '!']) || pair.earlier == ":" => Gap::Space,
-            (_, "=") if pair.within == Within::Brackets(b'{') || pair.after.starts_with([' ', '\t']) => {
+            (_, "=")
+                if (pair.within == Within::Brackets(b'{') && !pair.after.starts_with('%'))
+                    || pair.after.starts_with([' ', '\t']) =>
+            {
                 Gap::Space
             }
             ("=", right) if pair.follows_space && !matches!(right, "<" | ">") => Gap::Space,

@@ -1,6 +1,6 @@
 //! Relay's style.
 
-use irglot_fmt::{Gap, Indent, Line, Pair, Style, Verbatim};
+use irglot_fmt::{Gap, Line, Pair, Role, Style, Verbatim};
 use irglot_syntax::is_name_byte;
 
 use super::{line_comment_len, quoted};
@@ -38,16 +38,12 @@ impl Style for Relay {
         true
     }
 
-    fn opens_parameters(&self, [keyword, _]: [&str; 2]) -> bool {
-        keyword == "def"
-    }
-
     fn continues_name(&self, first: u8, byte: u8) -> bool {
         is_name_byte(byte) && !b"^#!".contains(&first)
     }
 
-    fn indent(&self, _: &Line<'_>) -> Indent {
-        Indent::Statement
+    fn role(&self, _: &Line<'_>) -> Role {
+        Role::Statement
     }
 
     fn gap(&self, pair: &Pair<'_>) -> Gap {
