@@ -7,25 +7,33 @@ import os
 import re
 import shutil
 import sysconfig
+import warnings
 from collections.abc import Iterable
 from typing import Any, Union
 
 from . import _native
 from ._native import Block, Document, Op, Type, Value
-from ._records import Diagnostic, Error, Proof
+from ._passes import Passes, passes
+from ._records import Diagnostic, Error, Frame, Layout, Proof
 
-# Without `print`, which would hide Python's own.
+# Without `format`, `print` and `slice`, which would hide Python's own.
 __all__ = [
     "Block",
     "Diagnostic",
     "Document",
     "Error",
+    "Frame",
+    "Layout",
     "Op",
+    "Passes",
     "Proof",
     "Type",
     "Value",
     "diff",
+    "find",
+    "memory",
     "parse",
+    "passes",
     "prove",
     "stats",
 ]
@@ -97,9 +105,85 @@ def stats(source: Document | _Source) -> dict[str, Any]:
     return dict(json.loads(_native.stats(_document(source))))
 
 
-def diff(before: Document | _Source, after: Document | _Source) -> dict[str, Any]:
-    """What changed, with the fields of `irglot diff --format json`."""
-    return dict(json.loads(_native.diff(_document(before), _document(after))))
+def _with_buffer_assignment(source: Document | _Source, module: str | None) -> Document:
+    """A program, or one module of an XLA dump folder, with the buffer assignment that lies beside its file."""
+    if isinstance(source, (Document, bytes)):
+        return _document(source)
+    if os.path.isdir(source):
+        modules = _native.dumped_modules(os.fspath(source))
+        paths = [path for name, path in modules if module in (None, name)]
+        if len(paths) != 1:
+            names = ", ".join(name for name, _ in modules) or "none"
+            raise ValueError(f"`module` must name just one of the modules in {source}: {names}")
+        source = paths[0]
+    document = parse(source)
+    if isinstance(source, os.PathLike) or _is_path(source):
+        _native.load_buffer_assignment(document, os.fspath(source))
+    return document
+
+
+def diff(
+    before: Document | _Source, after: Document | _Source, *, cost: bool = False, module: str | None = None
+) -> dict[str, Any]:
+    """What changed, with the fields of `irglot diff --format json`, or with `cost` those of `diff --cost`.
+
+    Of an XLA dump folder it takes the only module, or else the one called `module`.
+    """
+    old, new = (_with_buffer_assignment(source, module) for source in (before, after))
+    return dict(json.loads(_native.diff(old, new, cost)))
+
+
+def memory(source: Document | _Source, *, module: str | None = None) -> dict[str, Any]:
+    """The peak of a scheduled HLO module and what is live there, as `irglot memory --format json` has them.
+
+    Of an XLA dump folder it takes the only module, or else the one called `module`.
+    """
+    return dict(json.loads(_native.memory(_with_buffer_assignment(source, module))))
+
+
+def find(
+    program: Document | _Source,
+    name: str = "*",
+    *,
+    type: str | None = None,
+    attr: str | None = None,
+    uses: str | None = None,
+    source: str | None = None,
+) -> list[Op]:
+    """The ops whose name matches a pattern, and that meet the conditions of `irglot find`."""
+    return _native.find(_document(program), name, [type, attr, uses, source])
+
+
+def slice(
+    source: Op | Document | _Source,
+    *,
+    line: int | None = None,
+    name: str | None = None,
+    depth: int | None = None,
+) -> str:
+    """A valid module with an op and all that it depends on: the given op, or that of a `line` or a `name`."""
+    places = [place for place in (line, name) if place is not None]
+    if len(places) + isinstance(source, Op) != 1:
+        raise TypeError("give just one of an op, a `line` and a `name`")
+    op = source if isinstance(source, Op) else _native.op_at(_document(source), places[0])
+    text, note = _native.slice(op, depth)
+    if note:
+        warnings.warn(note, stacklevel=2)
+    return text
+
+
+def format(source: _Source, *, language: str | None = None) -> str:
+    """The text with its white space as `irglot fmt` has it. A file is not changed."""
+    name = "<string>"
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
+        name = os.fspath(source)
+        with open(name, "rb") as file:
+            source = file.read()
+    text = source if isinstance(source, bytes) else source.encode(errors="surrogateescape")
+    formatted, reasons = _native.format(name, text, language)
+    for reason in reasons:
+        warnings.warn(reason, stacklevel=2)
+    return formatted.decode(errors="surrogateescape")
 
 
 def prove(

@@ -1,19 +1,29 @@
+from pathlib import Path
 from typing import Any, final
 
-from ._records import Diagnostic, Proof
+from ._records import Diagnostic, Frame, Layout, Proof
 
 __all__ = [
     "VERSION",
     "Block",
     "Document",
     "Op",
+    "PassLog",
     "Type",
     "Value",
     "diff",
+    "dumped_modules",
+    "find",
+    "format",
+    "load_buffer_assignment",
+    "memory",
+    "op_at",
+    "open_passes",
     "parse_bytes",
     "parse_file",
     "prove",
     "run_command",
+    "slice",
     "stats",
 ]
 
@@ -72,6 +82,21 @@ class Op:
     def location(self) -> str | None:
         """Where it came from, as text: MLIR's location, or HLO's `metadata`."""
     @property
+    def source(self) -> str | None:
+        """The innermost line of the user's own program that it came from, such as `"model.py:11"`."""
+    @property
+    def stack(self) -> list[Frame]:
+        """The stack that made it, innermost first."""
+    @property
+    def op_name(self) -> str | None:
+        """The front end's name for it, such as `"jit(step)/dot_general"`."""
+    @property
+    def callees(self) -> list[Op]:
+        """The functions, computations and globals that it names."""
+    @property
+    def backend_config(self) -> Any:
+        """Its `backend_config`, decoded if that is JSON."""
+    @property
     def text(self) -> str:
         """The op as it is written."""
     def walk(self, name: str | None = None) -> list[Op]:
@@ -99,6 +124,15 @@ class Value:
     def shape(self) -> tuple[int | None, ...] | None:
         """The shape of its type."""
     @property
+    def nbytes(self) -> int | None:
+        """The size of its elements, if that is static."""
+    @property
+    def padded_nbytes(self) -> int | None:
+        """The same with the padding of its layout."""
+    @property
+    def layout(self) -> Layout | list[Any] | str | None:
+        """HLO's layout, or a list of those for a tuple. In MLIR, a layout or an encoding as text."""
+    @property
     def op(self) -> Op | None:
         """The op that it is a result of."""
     @property
@@ -121,13 +155,30 @@ class Type:
     @property
     def bit_width(self) -> int | None:
         """The bits in an integer or a float."""
+    @property
+    def nbytes(self) -> int | None:
+        """The size of a value of it without padding, if that is static."""
+
+@final
+class PassLog:
+    def rows(self, are_blamed: bool, module: str | None) -> list[str]: ...
+    def dump(self, index: int) -> Document: ...
+    def diff(self, index: int) -> str: ...
 
 _Settings = tuple[str | None, bool, bool, list[str]]
 
 def parse_bytes(text: bytes, settings: _Settings) -> Document: ...
 def parse_file(path: str, settings: _Settings) -> Document: ...
 def stats(document: Document) -> str: ...
-def diff(before: Document, after: Document) -> str: ...
+def diff(before: Document, after: Document, cost: bool) -> str: ...
+def memory(document: Document) -> str: ...
+def load_buffer_assignment(document: Document, path: str) -> None: ...
+def dumped_modules(folder: str) -> list[tuple[str, Path]]: ...
+def find(document: Document, name: str, conditions: list[str | None]) -> list[Op]: ...
+def op_at(document: Document, place: int | str) -> Op: ...
+def slice(op: Op, depth: int | None) -> tuple[str, str | None]: ...
+def format(name: str, text: bytes, language: str | None) -> tuple[bytes, list[str]]: ...
+def open_passes(path: str, watch: str | None, settings: _Settings) -> PassLog: ...
 def prove(
     document: Document, max_width: int, timeout: float, solver: str | None, rules: tuple[bool, bool, bool]
 ) -> list[Proof]: ...

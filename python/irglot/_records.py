@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -48,3 +48,19 @@ class Proof:
     reason: str | None
     counterexample: dict[str, str] | None
     """The value of each input, as text, since it may be `poison` or a vector."""
+
+
+class Frame(NamedTuple):
+    """One call in the stack that made an op."""
+
+    file: str
+    line: int
+    function: str | None
+
+
+class Layout(NamedTuple):
+    """How an array of HLO lies in memory. `None` in a tile is a combined dimension."""
+
+    minor_to_major: tuple[int, ...]
+    tiles: tuple[tuple[int | None, ...], ...]
+    memory_space: int

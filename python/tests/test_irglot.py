@@ -208,3 +208,55 @@ def test_the_readmes_example_answers_its_question(capsys):
     example = re.search(r"```python\n(.*?)```", (EXAMPLES.parent / "README.md").read_text("utf-8"), re.S)[1]
     exec(example[example.index("for ") :], {"module": irglot.parse(EXAMPLES / "attention.mlir")})
     assert capsys.readouterr().out == "[(128, 64), (128, 64)] -> (128, 128)\n"
+
+
+MLP = EXAMPLES / "mlp"
+
+
+def test_memory_is_exact_from_a_folder_and_estimated_from_text():
+    exact = irglot.memory(MLP / "before")
+    [module] = (MLP / "before").glob("*optimizations.txt")
+    estimate = irglot.memory(module.read_text())
+    assert (exact["exact"], estimate["exact"]) == (True, False)
+    assert exact["live"][0]["bytes"] == estimate["live"][0]["bytes"] == 512 * 512 * 4
+    with pytest.raises(ValueError, match="scheduled"):
+        irglot.memory(EXAMPLES / "saxpy.mlir")
+    with pytest.raises(ValueError, match="jit_step"):
+        irglot.memory(MLP / "before", module="jit_other")
+
+
+def test_a_cost_diff_names_the_line():
+    dearest = irglot.diff(MLP / "before", MLP / "after", cost=True)["changes"][0]
+    assert (dearest["op"], dearest["source"]) == ("all-to-all", "mlp.py:17")
+
+
+def test_finds_ops_with_their_stacks_and_callees():
+    [module] = (MLP / "before").glob("*optimizations.txt")
+    [fusion] = irglot.find(module, "fusion", source="mlp.py:18")
+    assert (fusion.source, fusion.op_name) == ("mlp.py:18", "jit(step)/dot_general")
+    assert fusion.stack[:2] == [("mlp.py", 18, "layer"), ("mlp.py", 22, "step")]
+    assert [op.name for op in fusion.callees[0].walk("dot")] == ["dot"]
+    assert "fusion_config" in fusion.backend_config.keys()
+    assert irglot.stats(irglot.slice(fusion, depth=0))["dot_flops"] == 2 * 128 * 512 * 512
+    assert irglot.slice(module, name=fusion.results[0].name) == irglot.slice(module, line=fusion.line)
+
+
+def test_values_have_layouts_and_sizes():
+    [parameter] = irglot.find("ENTRY e { p = f32[8,2]{1,0:T(8,128)S(1)} parameter(0) }", "parameter")
+    [value] = parameter.results
+    assert value.layout == irglot.Layout((1, 0), ((8, 128),), 1)
+    assert (value.nbytes, value.padded_nbytes) == (64, 4096)
+
+
+def test_passes_blame_and_give_their_dumps():
+    [blamed] = log = irglot.passes(EXAMPLES / "passes.log", blame="scf.for")
+    assert blamed["pass"] == "lower-affine"
+    assert len(log.dump(blamed["index"]).walk("scf.for")) == 1
+    assert log.diff(blamed["index"])["added"] > 0
+    assert [row["index"] for row in irglot.passes(EXAMPLES / "passes.log", changed=True)] == [1, 6, 10, 11]
+    with pytest.raises(IndexError):
+        log.dump(99)
+
+
+def test_format_changes_white_space():
+    assert irglot.format("module {\n%a  =  toy.pair %b,%c\n}") == "module {\n  %a = toy.pair %b, %c\n}\n"

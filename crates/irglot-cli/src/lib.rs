@@ -9,6 +9,7 @@ mod output;
 mod report;
 mod status;
 mod tool;
+mod units;
 
 use std::ffi::OsString;
 

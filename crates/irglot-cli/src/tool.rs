@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use irglot::Document;
-use irglot::tools::{Diff, Excerpt, NotCompared};
+use irglot::tools::{Diff, DumpedModule, Excerpt, NotCompared};
 use tempfile::NamedTempFile;
 
 use crate::input::{Input, ReadArguments, report_skipped};
@@ -27,11 +27,58 @@ pub enum Style {
     Json,
 }
 
-/// The document, unless it has errors. Either way its diagnostics are shown. It is never freed, as the end of the
-/// process does that much faster.
-pub fn checked(document: Document) -> Result<Option<ManuallyDrop<Document>>, Failure> {
-    show_diagnostics(&document)?;
-    Ok((!document.has_errors()).then(|| ManuallyDrop::new(document)))
+/// Shows a document's diagnostics, and gives whether there is something to work on: with errors, any op that was read.
+pub fn reported(document: &Document) -> Result<bool, Failure> {
+    show_diagnostics(document)?;
+    if !document.expected_errors().is_empty() {
+        Format::Human.emit(&Format::Human.render(document.source(), document.expected_errors()))?;
+    }
+    is_usable(document)
+}
+
+fn is_usable(document: &Document) -> Result<bool, Failure> {
+    if !document.has_errors() && document.expected_errors().is_empty() {
+        return Ok(true);
+    }
+    let has_ops = document.ir().walk().any(|op| !op.span().is_empty());
+    if has_ops {
+        let name = document.source().name();
+        writeln!(io::stderr(), "note: {name} has errors, so the answer is about what could be read")?;
+    }
+    Ok(has_ops)
+}
+
+/// The status of a command that has done its work on a document.
+pub fn status_of(document: &Document) -> Status {
+    Status::fine_if(!document.has_errors())
+}
+
+/// The document, if [`reported`] holds. It is never freed, as the end of the process does that much faster.
+fn checked(document: Document) -> Result<Option<ManuallyDrop<Document>>, Failure> {
+    Ok(reported(&document)?.then(|| ManuallyDrop::new(document)))
+}
+
+/// The modules of an XLA dump folder, or those that have a name.
+pub fn dumped_modules(folder: &Path, name: Option<&str>) -> Result<Vec<DumpedModule>, Failure> {
+    let mut modules = DumpedModule::all_in(folder).map_err(|error| Failure::unreadable(folder, &error))?;
+    modules.retain(|module| {
+        name.is_none_or(|name| {
+            module.name() == name || module.id.split('.').next() == Some(name) || module.id == name
+        })
+    });
+    if modules.is_empty() {
+        let wanted = name.map_or("that XLA dumped".to_owned(), |name| format!("`{name}`"));
+        return Err(Failure::new(format!("{} holds no module {wanted}", folder.display())));
+    }
+    Ok(modules)
+}
+
+/// Loads the buffer assignment beside a file. One that does not fit is reported and left out.
+pub fn load_buffer_assignment(document: &Document, path: Option<&Path>) -> io::Result<()> {
+    match path.map(|path| document.load_buffer_assignment(path)) {
+        Some(Err(error)) => writeln!(io::stderr(), "warning: the buffer assignment is not used: {error}"),
+        _ => Ok(()),
+    }
 }
 
 /// Reads the one input of a command, as [`checked`] does.
@@ -54,12 +101,7 @@ pub fn read_part(
         let (name, count) = (parts[0].source().name(), parts.len());
         return Err(Failure::new(format!("{name} has {count} parts; choose one with `--part N`")));
     }
-    let part = parts.swap_remove(parts.iter().rposition(starts_by).unwrap_or(0));
-    if !part.expected_errors().is_empty() {
-        Format::Human.emit(&Format::Human.render(part.source(), part.expected_errors()))?;
-        return Ok(None);
-    }
-    checked(part)
+    checked(parts.swap_remove(parts.iter().rposition(starts_by).unwrap_or(0)))
 }
 
 /// The parts that are more than comments, or else the first.
@@ -73,7 +115,7 @@ pub fn with_ops(mut parts: Vec<Document>) -> Vec<Document> {
     parts
 }
 
-/// Runs `each` on every part without errors of every input.
+/// Runs `each` on every part of every input that could be read.
 pub fn for_each_document(
     paths: &[PathBuf],
     read: &ReadArguments,
@@ -90,8 +132,8 @@ pub fn for_each_document(
                 for part in parts {
                     let diagnostics = if is_alone { part.diagnostics() } else { &opaque.take_from(&part) };
                     Format::Human.emit(&Format::Human.render(part.source(), diagnostics))?;
-                    if part.has_errors() {
-                        status = status.max(Status::No);
+                    status = status.max(status_of(&part));
+                    if part.has_errors() && !is_usable(&part)? {
                         continue;
                     }
                     let document = ManuallyDrop::new(part);
@@ -153,13 +195,8 @@ pub fn write_json(out: &mut impl Write, row: &impl serde::Serialize) -> io::Resu
     writeln!(out)
 }
 
-/// Writes a diff to standard output, in colour on a terminal.
-pub fn show_diff(diff: &Diff, style: Style) -> Result<(), Failure> {
-    let mut out = Output::create(None)?;
-    if style == Style::Json {
-        writeln!(out, "{}", diff.to_json())?;
-        return out.finish();
-    }
+/// Writes a diff for people, in colour on a terminal.
+pub fn write_diff(out: &mut Output, diff: &Diff) -> io::Result<()> {
     let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     let paint = |code: &str, text: &str| {
         if has_colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
@@ -167,7 +204,7 @@ pub fn show_diff(diff: &Diff, style: Style) -> Result<(), Failure> {
     for change in &diff.changes {
         for (sign, colour, excerpt) in [('-', "31", &change.before), ('+', "32", &change.after)] {
             let Some(excerpt) = excerpt else { continue };
-            write_excerpt(&mut out, sign, excerpt, |text, is_marked| {
+            write_excerpt(out, sign, excerpt, |text, is_marked| {
                 paint(&if is_marked { format!("{colour};7") } else { colour.to_owned() }, text)
             })?;
         }
@@ -179,8 +216,7 @@ pub fn show_diff(diff: &Diff, style: Style) -> Result<(), Failure> {
     for NotCompared { file, op, reason, count, line, .. } in &diff.not_compared {
         writeln!(out, "not compared: {count} {op} from {file}:{line}: {reason}")?;
     }
-    writeln!(out, "added: {}, removed: {}, changed: {}", diff.added, diff.removed, diff.changed)?;
-    out.finish()
+    writeln!(out, "added: {}, removed: {}, changed: {}", diff.added, diff.removed, diff.changed)
 }
 
 fn write_excerpt(

@@ -1,7 +1,76 @@
 //! An `async-start` of a computation with one `dot` has the short spelling `dot-start`, which is what prints.
 
 use crate::grammar::{COMMON, fields_of};
-use crate::{Attribute, Computation, Instruction, Module};
+use crate::opcode::Operation;
+use crate::{Attribute, Attributes, Computation, Instruction, Module, Opcode, Shape};
+
+/// The opcodes that have a `-start` and a `-done` of their own.
+const OWN_FORMS: [(Opcode, Opcode); 4] = [
+    (Opcode::AllGather, Opcode::AllGatherStart),
+    (Opcode::AllReduce, Opcode::AllReduceStart),
+    (Opcode::CollectivePermute, Opcode::CollectivePermuteStart),
+    (Opcode::Copy, Opcode::CopyStart),
+];
+
+/// Whether the shape is `((operands…), result, …)`, and no opcode's own `-start` could have it.
+fn is_only_async(wrapped: Opcode, shape: &Shape) -> bool {
+    let Some([operands, result, ..]) = shape.members() else { return false };
+    operands.members().is_some_and(|members| {
+        wrapped == Opcode::AllReduce || (members.len() == 1 && operands.depth() > result.depth())
+    })
+}
+
+impl Operation {
+    /// Whether the `-start` and the `-done` of an opcode are opcodes too.
+    pub(crate) fn has_own_forms(wrapped: Opcode) -> bool {
+        OWN_FORMS.iter().any(|&(own, _)| own == wrapped)
+    }
+
+    /// XLA prints an `async-start` of a `copy` as `copy-start`, which is also an opcode. The shape tells them apart.
+    pub(crate) fn with_shape(self, shape: &Shape) -> Self {
+        match OWN_FORMS
+            .iter()
+            .find(|&&(wrapped, start)| start == self.opcode && is_only_async(wrapped, shape))
+        {
+            Some(&(wrapped, _)) => Self { opcode: Opcode::AsyncStart, wrapped: Some(wrapped) },
+            None => self,
+        }
+    }
+
+    /// The same for `copy-done`, which is told by its operand.
+    pub(crate) fn with_operand(self, operand: Instruction<'_>) -> Self {
+        let is_ended = |&&(wrapped, start): &&(Opcode, Opcode)| {
+            start.done() == Some(self.opcode)
+                && operand.opcode() != start
+                && is_only_async(wrapped, operand.shape())
+        };
+        match OWN_FORMS.iter().find(is_ended) {
+            Some(&(wrapped, _)) => Self { opcode: Opcode::AsyncDone, wrapped: Some(wrapped) },
+            None => self,
+        }
+    }
+
+    /// Whether its meaning depends on [`with_operand`](Self::with_operand).
+    pub(crate) fn is_own_end(self) -> bool {
+        OWN_FORMS.iter().any(|(_, start)| start.done() == Some(self.opcode))
+    }
+}
+
+impl Computation<'_> {
+    /// The opcode of the short spelling for a start of this computation, if that reads back as the same program.
+    pub(crate) fn short_spelling(self, shape: Option<&Shape>, attributes: &Attributes) -> Option<Opcode> {
+        const ALIASING: &str = "output_to_operand_aliasing";
+        let root = self.root().filter(|_| self.data().is_one_instruction)?;
+        let opcode = root.opcode();
+        let has_spelling = opcode.has_async_spelling()
+            || (Operation::has_own_forms(opcode) && is_only_async(opcode, shape?));
+        // The start's aliases would read as those of what it wraps.
+        let has_clash =
+            attributes.get(ALIASING).is_some() && opcode.fields().iter().any(|it| it.name == ALIASING);
+        let takes_all = opcode == Opcode::Parameter || root.operands().eq(self.parameters());
+        (has_spelling && takes_all && !has_clash).then_some(opcode)
+    }
+}
 
 impl<'m> Instruction<'m> {
     fn folded_wrapper(self) -> Option<Computation<'m>> {

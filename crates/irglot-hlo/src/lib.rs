@@ -28,6 +28,7 @@ mod folding;
 mod grammar;
 mod instruction;
 mod lower;
+mod memory;
 mod module;
 mod names;
 mod opcode;
@@ -47,6 +48,7 @@ pub use attribute::{
 pub use element::ElementType;
 pub use instruction::Instruction;
 pub use irglot_shapes::{Dim, Padding, SliceRange, WindowDim};
+pub use memory::{Allocation, AssignedValue, BufferAssignment};
 pub use module::{Computation, ComputationId, Module, StackFrame};
 pub use opcode::Opcode;
 pub use parse::{Syntax, parse, parse_without_shortcuts};

@@ -12,9 +12,10 @@ use irglot_syntax::{Float, FloatFormat, with_stack};
 
 use crate::attribute::Contents;
 use crate::element::Class;
+use crate::instruction::VALUE;
 use crate::opcode::Operation;
 use crate::shape::{Array, Kind};
-use crate::{Attribute, Attributes, Computation, ComputationId, Instruction, Literal, Module, Shape};
+use crate::{Attribute, Attributes, Computation, ComputationId, Instruction, Literal, Module, Opcode, Shape};
 
 pub(crate) struct Lowered {
     pub ir: irglot_ir::Module,
@@ -117,6 +118,12 @@ impl<'m> Lowering<'m> {
             let entries = folded.into_iter().map(|(name, value)| (name, self.attr(value)));
             let properties = context.dictionary_attr(entries).id();
             self.folded_properties.insert(op, properties);
+        } else if instruction.opcode() == Opcode::Constant
+            && let Some(first) = instruction.literal().and_then(only_first_element)
+        {
+            let others = Dictionary::of(context, properties).filter(|&(name, _)| name != VALUE);
+            let folded = context.dictionary_attr(others.chain([(VALUE, first_element(context, first))]));
+            self.folded_properties.insert(op, folded.id());
         }
     }
 
@@ -211,6 +218,19 @@ fn tensor<'c>(context: &'c Context, array: &Array, encoding: Option<Attr<'_>>) -
     context.tensor_type_with(Some(&sizes), element, encoding)
 }
 
+/// The first element of a listed array whose others are all 0, and which so has the short spelling `constant(1)`.
+fn only_first_element(literal: &Literal) -> Option<&[u8]> {
+    let Contents::Elements(bytes) = &literal.contents else { return None };
+    let dims = literal.shape.dims().filter(|dims| !dims.is_empty())?;
+    let count = dims.iter().try_fold(1usize, |count, dim| count.checked_mul(dim.size()?.try_into().ok()?))?;
+    let (first, rest) = bytes.split_at(bytes.len().checked_div(count)?);
+    (rest.iter().all(|&byte| byte == 0) && first.iter().any(|&byte| byte != 0)).then_some(first)
+}
+
+fn first_element<'c>(context: &'c Context, bytes: &[u8]) -> Attr<'c> {
+    context.dialect_attr("hlo.first_element", [Some(context.string_attr(bytes))])
+}
+
 fn constant<'c>(context: &'c Context, literal: &Literal) -> Attr<'c> {
     let dense = |elements| match literal.shape.as_array() {
         Some(array) => context.dense_attr(tensor(context, array, None), elements),
@@ -222,9 +242,7 @@ fn constant<'c>(context: &'c Context, literal: &Literal) -> Attr<'c> {
         Contents::First(bytes) if bytes.iter().all(|&byte| byte == 0) => {
             dense(Elements::Splat(bytes.as_slice().into()))
         }
-        Contents::First(bytes) => {
-            context.dialect_attr("hlo.first_element", [Some(context.string_attr(bytes))])
-        }
+        Contents::First(bytes) => first_element(context, bytes),
         Contents::Members(members) => {
             with_stack(|| context.array_attr(members.iter().map(|member| constant(context, member))))
         }

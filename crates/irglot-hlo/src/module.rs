@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use crate::lower::Lowered;
 use crate::opcode::Operation;
 use crate::users::Users;
-use crate::{Attribute, Attributes, Instruction, Opcode, Shape};
+use crate::{Attribute, Attributes, BufferAssignment, Instruction, Opcode, Shape};
 
 /// A parsed HLO module.
 pub struct Module {
@@ -20,6 +20,7 @@ pub struct Module {
     /// Checking and printing never ask for the shared IR, so it is built on demand.
     lowered: OnceLock<Lowered>,
     users: OnceLock<Users>,
+    pub(crate) assignment: OnceLock<BufferAssignment>,
     pub(crate) name: String,
     pub(crate) header: Attributes,
     pub(crate) header_span: Span,
@@ -140,6 +141,7 @@ impl Module {
             source,
             lowered: OnceLock::new(),
             users: OnceLock::new(),
+            assignment: OnceLock::new(),
             name: String::new(),
             header: Attributes::default(),
             header_span: Span::default(),

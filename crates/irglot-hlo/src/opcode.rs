@@ -257,7 +257,8 @@ impl Operation {
         }
         ASYNC_SUFFIXES.iter().find_map(|&(opcode, suffix)| {
             let wrapped = Opcode::from_name(name.strip_suffix(suffix)?)?;
-            wrapped.has_async_spelling().then_some(Self { opcode, wrapped: Some(wrapped) })
+            let is_update = opcode == Opcode::AsyncUpdate && Self::has_own_forms(wrapped);
+            (wrapped.has_async_spelling() || is_update).then_some(Self { opcode, wrapped: Some(wrapped) })
         })
     }
 }

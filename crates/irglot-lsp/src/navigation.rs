@@ -56,7 +56,16 @@ fn about_op(part: &Part, offset: usize) -> Option<(Span, String)> {
         let types = values.types().take(LONGEST_SHOWN).map(|ty| part.document.type_text(ty));
         types.collect::<Vec<_>>().join(", ")
     };
-    Some((op.name_span(), format!("{}: ({}) -> ({})", op.name(), list(op.operands()), list(op.results()))))
+    let mut text = format!("{}: ({}) -> ({})", op.name(), list(op.operands()), list(op.results()));
+    let origin = part.document.origin(op);
+    if let Some(source) = origin.source {
+        let name = origin.op_name.map(|name| format!(" ({name})")).unwrap_or_default();
+        text += &format!("\n// from {source}{name}");
+        text.extend(
+            origin.stack.iter().filter(|_| origin.stack.len() > 1).map(|frame| format!("\n//   at {frame}")),
+        );
+    }
+    Some((op.name_span(), text))
 }
 
 pub fn definition(file: &File, position: Position) -> Option<Location> {

@@ -22,7 +22,7 @@ pub fn dictionary<'py, 'c>(
 }
 
 /// What has no plain counterpart, such as an affine map, is given as its text.
-fn value<'py>(python: Python<'py>, document: &Shared, attr: Attr<'_>) -> PyResult<Object<'py>> {
+pub fn value<'py>(python: Python<'py>, document: &Shared, attr: Attr<'_>) -> PyResult<Object<'py>> {
     if let Some(truth) = attr.as_bool().or(attr.is_unit().then_some(true)) {
         return truth.into_bound_py_any(python);
     }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use irglot::{Language, LoadError, PrintError, PrintOptions, Project, Source};
+use irglot::{Language, LoadError, Options, PrintError, PrintOptions, Project, Source};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
@@ -13,22 +13,25 @@ use crate::threads::without_gil;
 use crate::{Object, record};
 
 /// The language, whether to skip verifying, whether to be strict, and the files of dialects.
-type Settings = (Option<String>, bool, bool, Vec<PathBuf>);
+pub type Settings = (Option<String>, bool, bool, Vec<PathBuf>);
 
 pub fn value_error(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-fn parse(source: Source, project: Project, settings: Settings) -> PyResult<Document> {
+pub fn options(project: Project, settings: Settings) -> PyResult<Options> {
     let (language, syntax_only, strict, files) = settings;
     let language: Option<Language> = language.map(|name| name.parse()).transpose().map_err(value_error)?;
     let options = project.with_definitions(&files).options().map_err(load_error)?;
-    let options = options.language(language).syntax_only(syntax_only).strict(strict);
-    Ok(Document(Shared(Arc::new(irglot::Document::parse(source, &options)))))
+    Ok(options.language(language).syntax_only(syntax_only).strict(strict))
+}
+
+fn parse(source: Source, project: Project, settings: Settings) -> PyResult<Document> {
+    Ok(Document(Shared(Arc::new(irglot::Document::parse(source, &options(project, settings)?)))))
 }
 
 /// Python picks the subclass, such as `FileNotFoundError`, by the number.
-fn io_error(path: &Path, error: &io::Error) -> PyErr {
+pub fn io_error(path: &Path, error: &io::Error) -> PyErr {
     let (message, path) = (error.to_string(), path.as_os_str().to_owned());
     match error.raw_os_error() {
         Some(number) => {
@@ -39,7 +42,7 @@ fn io_error(path: &Path, error: &io::Error) -> PyErr {
     }
 }
 
-fn load_error(error: LoadError) -> PyErr {
+pub fn load_error(error: LoadError) -> PyErr {
     match &error {
         LoadError::Io { path, error, .. } => io_error(path, error),
         _ => value_error(error),
@@ -59,16 +62,6 @@ pub fn parse_file(python: Python<'_>, path: PathBuf, settings: Settings) -> PyRe
         let source = Source::open(&path).map_err(|error| io_error(&path, &error))?;
         parse(source, Project::of(&path).map_err(load_error)?, settings)
     })
-}
-
-#[pyfunction]
-pub fn stats(python: Python<'_>, document: &Document) -> PyResult<String> {
-    without_gil(python, || Ok(document.0.stats().to_json()))
-}
-
-#[pyfunction]
-pub fn diff(python: Python<'_>, before: &Document, after: &Document) -> PyResult<String> {
-    without_gil(python, || Ok(before.0.diff(&after.0).to_json()))
 }
 
 /// A parsed text.

@@ -4,10 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use irglot::ir::{self, BlockId, DYNAMIC, OpId, TypeId, ValueId};
-use irglot_syntax::counted;
+use irglot::ir::{self, BlockId, DYNAMIC, OpId, TypeId, TypeKind, ValueId};
+use irglot_syntax::{counted, with_stack};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
+
+use crate::{Object, record};
 
 /// A document that equals only itself.
 #[derive(Clone)]
@@ -41,6 +44,10 @@ impl Shared {
             .collect()
     }
 
+    pub fn op(&self, op: ir::Op<'_>) -> Op {
+        Op(self.clone(), op.id())
+    }
+
     fn values(&self, values: ir::Values<'_>) -> Vec<Value> {
         values.map(|value| Value(self.clone(), value.id())).collect()
     }
@@ -56,7 +63,11 @@ impl Shared {
 pub struct Op(Shared, OpId);
 
 impl Op {
-    fn get(&self) -> ir::Op<'_> {
+    pub fn document(&self) -> &irglot::Document {
+        &self.0
+    }
+
+    pub fn get(&self) -> ir::Op<'_> {
         self.0.ir().op(self.1)
     }
 }
@@ -132,6 +143,45 @@ impl Op {
         self.0.location_text(self.get())
     }
 
+    /// The innermost line of the user's own program that it came from, such as `"model.py:11"`.
+    #[getter]
+    fn source(&self) -> Option<String> {
+        self.0.origin(self.get()).source
+    }
+
+    /// The stack that made it, innermost first.
+    #[getter]
+    fn stack<'py>(&self, python: Python<'py>) -> PyResult<Vec<Object<'py>>> {
+        let (class, frames) = (record(python, "Frame")?, self.0.origin(self.get()).stack);
+        frames.into_iter().map(|frame| class.call1((frame.file, frame.line, frame.function))).collect()
+    }
+
+    /// The front end's name for it, such as `"jit(step)/dot_general"`.
+    #[getter]
+    fn op_name(&self) -> Option<String> {
+        self.0.origin(self.get()).op_name
+    }
+
+    /// The functions, computations and globals that it names.
+    #[getter]
+    fn callees(&self) -> Vec<Op> {
+        self.0.ops(self.0.callees(self.get()).into_iter(), None)
+    }
+
+    /// Its `backend_config`, decoded if that is JSON.
+    #[getter]
+    fn backend_config<'py>(&self, python: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        let names = ["mhlo.backend_config", "backend_config"];
+        let Some(attr) = names.into_iter().find_map(|name| self.get().attr(name)) else { return Ok(None) };
+        let plain = crate::attributes::value(python, &self.0, attr)?;
+        if attr.as_str().is_some_and(|text| text.trim_start().starts_with('{'))
+            && let Ok(decoded) = python.import("json")?.call_method1("loads", (&plain,))
+        {
+            return Ok(Some(decoded));
+        }
+        Ok(Some(plain))
+    }
+
     /// The op as it is written.
     #[getter]
     fn text(&self) -> &str {
@@ -204,6 +254,31 @@ impl Value {
         self.r#type().shape(python)
     }
 
+    /// The size of its elements, if that is static.
+    #[getter]
+    fn nbytes(&self) -> Option<u128> {
+        self.r#type().nbytes()
+    }
+
+    /// The same with the padding of its layout.
+    #[getter]
+    fn padded_nbytes(&self) -> Option<u128> {
+        self.0.hlo().map_or_else(|| self.nbytes(), |module| module.instruction(self.1).shape().padded_bytes())
+    }
+
+    /// HLO's layout, or a list of those for a tuple. In MLIR, a memref's layout or a tensor's encoding as text.
+    #[getter]
+    fn layout<'py>(&self, python: Python<'py>) -> PyResult<Object<'py>> {
+        if let Some(module) = self.0.hlo() {
+            return layout(python, module.instruction(self.1).shape());
+        }
+        let attr = match *self.get().ty().kind() {
+            TypeKind::MemRef { layout: id, .. } | TypeKind::Tensor { encoding: id, .. } => id,
+            _ => None,
+        };
+        attr.map(|id| self.0.attr_text(self.0.ir().context().attr(id))).into_bound_py_any(python)
+    }
+
     /// The op that it is a result of.
     #[getter]
     fn op(&self) -> Option<Op> {
@@ -221,6 +296,20 @@ impl Value {
     fn __repr__(&self) -> String {
         format!("<irglot.Value {}: {}>", self.name(), self.r#type().__str__())
     }
+}
+
+fn layout<'py>(python: Python<'py>, shape: &irglot::hlo::Shape) -> PyResult<Object<'py>> {
+    if let Some(members) = shape.members() {
+        let layouts = members.iter().map(|member| with_stack(|| layout(python, member)));
+        return layouts.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(python);
+    }
+    let Some(order) = shape.minor_to_major() else { return Ok(python.None().into_bound(python)) };
+    let tiles = shape.tiles().iter().map(|tile| PyTuple::new(python, tile)).collect::<PyResult<Vec<_>>>()?;
+    record(python, "Layout")?.call1((
+        PyTuple::new(python, order)?,
+        PyTuple::new(python, tiles)?,
+        shape.memory_space(),
+    ))
 }
 
 /// A type. `str` gives it as its language writes it.
@@ -272,6 +361,12 @@ impl Type {
     #[getter]
     fn bit_width(&self) -> Option<u32> {
         self.get().bit_width()
+    }
+
+    /// The size of a value of it without padding, if that is static.
+    #[getter]
+    fn nbytes(&self) -> Option<u128> {
+        irglot_ir::semantics::byte_size(self.get())
     }
 
     fn __str__(&self) -> String {

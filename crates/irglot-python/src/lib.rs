@@ -6,6 +6,7 @@ mod document;
 mod ir;
 mod proofs;
 mod threads;
+mod tools;
 
 use std::ffi::OsString;
 
@@ -27,13 +28,18 @@ fn run_command(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::document::{Document, diff, parse_bytes, parse_file, stats};
+    use crate::document::{Document, parse_bytes, parse_file};
     #[pymodule_export]
     use crate::ir::{Block, Op, Type, Value};
     #[pymodule_export]
     use crate::proofs::prove;
     #[pymodule_export]
     use crate::run_command;
+    #[pymodule_export]
+    use crate::tools::{
+        PassLog, diff, dumped_modules, find, format, load_buffer_assignment, memory, op_at, open_passes,
+        slice, stats,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

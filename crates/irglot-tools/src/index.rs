@@ -29,7 +29,8 @@ pub(crate) struct Index<'m> {
     symbols: HashMap<(Block<'m>, &'m str), Op<'m>>,
     references: HashMap<OpId, Vec<Op<'m>>>,
     view: View,
-    /// The names of the definitions for which [`is_anonymous`](Self::is_anonymous) holds.
+    /// The definitions for which [`is_anonymous`](Self::is_anonymous) holds, and their names.
+    pub anonymous: Vec<Op<'m>>,
     arbitrary_names: HashSet<&'m str>,
 }
 
@@ -51,12 +52,15 @@ impl<'m> Index<'m> {
         let mut ops = Vec::with_capacity(module.op_count());
         ops.extend(module.walk());
         let roles = vec![Role::Statement; module.op_count()];
-        let (symbols, references, arbitrary_names) = Default::default();
-        let mut index = Self { semantics, ops, roles, symbols, references, view, arbitrary_names };
+        let (symbols, references, anonymous, arbitrary_names) = Default::default();
+        let mut index = Self { semantics, ops, roles, symbols, references, view, anonymous, arbitrary_names };
         index.find_roles();
         index.find_references();
-        let anonymous = index.symbols.iter().filter(|&(_, &op)| index.is_anonymous(op));
-        index.arbitrary_names = anonymous.map(|(&(_, name), _)| name).collect();
+        if view != View::Written {
+            let symbols = index.symbols.iter().map(|(&(_, name), &op)| (op, name));
+            (index.anonymous, index.arbitrary_names) =
+                symbols.filter(|&(op, _)| index.is_anonymous(op)).unzip();
+        }
         index
     }
 

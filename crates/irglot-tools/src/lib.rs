@@ -13,6 +13,7 @@ mod fingerprint;
 mod graph;
 mod history;
 mod index;
+mod memory;
 mod reduce;
 mod scan;
 mod slice;
@@ -24,12 +25,16 @@ pub use diff::{Change, ChangeKind, Diff, Excerpt, NotCompared, diff};
 pub use export::export;
 pub use find::{Query, find};
 pub use graph::graph;
-pub use history::{Dump, History, Moment, PassRun};
+pub use history::{Dump, Heading, History, Moment, PassRun, Recorder, Stage};
 use irglot_ir::semantics::{Cost, Semantics};
+pub use memory::{LiveBuffer, Memory, Place, memory};
 pub use reduce::{Progress, Verdict, reduce};
 pub use slice::{Slice, SliceError, op_at_line, op_named, slice};
-pub use sources::{Origin, StackFrame, origins};
-pub use stats::{CollectiveStats, Stats, TensorStats, Uncounted, stats};
+pub use sources::{Links, Origin, StackFrame};
+pub use stats::{
+    CollectiveStats, CostChange, CostDiff, CostTotal, Measure, SourceStats, Stats, TensorStats, Uncounted,
+    cost_diff, stats,
+};
 pub use view::{Page, Timeline};
 
 /// A text that was read.
@@ -45,6 +50,9 @@ pub trait Subject: Sized {
 
     /// The errors in it.
     fn errors(&self) -> Vec<&irglot_syntax::Diagnostic>;
+
+    /// Whether one of its errors only says that the data of a constant is not in the text.
+    fn is_elision(&self, error: &irglot_syntax::Diagnostic) -> bool;
 
     /// Reads another text in the same way.
     fn read_alike(&self, text: String) -> Self;

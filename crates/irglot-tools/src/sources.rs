@@ -1,12 +1,11 @@
 //! Which line of the user's own program each op stands for.
 
 use foldhash::HashMap;
-use irglot_ir::Op;
-use irglot_ir::semantics::{Frame, Role};
+use irglot_ir::semantics::{Frame, Role, Semantics};
+use irglot_ir::{Op, OpId};
 use irglot_syntax::with_stack;
 use serde::Serialize;
 
-use crate::Subject;
 use crate::index::Index;
 
 /// Parts of the paths of installed packages, of Python's own library, and of frameworks in a source tree.
@@ -56,11 +55,50 @@ impl std::fmt::Display for StackFrame {
     }
 }
 
-/// Where each of `ops` came from.
-pub fn origins<'m>(subject: &'m impl Subject, ops: impl IntoIterator<Item = Op<'m>>) -> Vec<Origin> {
-    let index = Index::new(subject.semantics());
-    let mut sources = Sources::new(&index);
-    ops.into_iter().map(|op| sources.origin(op)).collect()
+/// What takes the whole program to find out about one op, for all ops.
+pub struct Links {
+    /// By op: the op whose stack counts for it.
+    witnesses: Vec<Option<OpId>>,
+    callees: HashMap<OpId, Vec<OpId>>,
+}
+
+impl Links {
+    /// Looks through a program once.
+    pub fn of(program: &dyn Semantics) -> Self {
+        let index = Index::new(program);
+        let mut sources = Sources::new(&index);
+        let mut links =
+            Self { witnesses: vec![None; index.module().op_count()], callees: HashMap::default() };
+        for &op in &index.ops {
+            links.witnesses[op.id().index()] = sources.witness(op).map(Op::id);
+            if let callees @ [_, ..] = index.references(op) {
+                links.callees.insert(op.id(), callees.iter().map(|callee| callee.id()).collect());
+            }
+        }
+        links
+    }
+
+    /// The definitions that an op names.
+    pub fn callees(&self, op: Op<'_>) -> &[OpId] {
+        self.callees.get(&op.id()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Where an op of the same program came from.
+    pub fn origin(&self, program: &dyn Semantics, op: Op<'_>) -> Origin {
+        let witness = program.module().op(self.witnesses[op.id().index()].unwrap_or(op.id()));
+        let stack = program.frames(witness).map(|frame| StackFrame {
+            file: frame.file.into(),
+            line: frame.line,
+            function: frame.function.map(Into::into),
+        });
+        let source = users_frame(program, witness).map(|frame| frame.to_string());
+        Origin { source, op_name: program.traced_name(op), stack: stack.collect() }
+    }
+}
+
+/// The innermost frame of the user's own code, or else of any.
+fn users_frame<'m>(program: &'m dyn Semantics, op: Op<'m>) -> Option<Frame<'m>> {
+    program.frames(op).find(|frame| !is_library(frame)).or_else(|| program.frames(op).next())
 }
 
 /// The frame that counts in a stack, and an op that has this stack.
@@ -81,7 +119,7 @@ impl<'i, 'm> Sources<'i, 'm> {
         Self { index, stacks: HashMap::default(), inherited: HashMap::default(), callers: None }
     }
 
-    /// The innermost frame of the user's own code, or else of any.
+    /// The line that an op stands for.
     pub fn of(&mut self, op: Op<'m>) -> Option<Frame<'m>> {
         self.find(op).map(|(frame, _)| frame)
     }
@@ -89,20 +127,6 @@ impl<'i, 'm> Sources<'i, 'm> {
     /// The op whose stack counts for `op`.
     pub fn witness(&mut self, op: Op<'m>) -> Option<Op<'m>> {
         self.find(op).map(|(_, witness)| witness)
-    }
-
-    pub fn origin(&mut self, op: Op<'m>) -> Origin {
-        let (frame, witness) = self.find(op).unzip();
-        let stack = self.index.frames(witness.unwrap_or(op)).map(|frame| StackFrame {
-            file: frame.file.into(),
-            line: frame.line,
-            function: frame.function.map(Into::into),
-        });
-        Origin {
-            source: frame.map(|it| it.to_string()),
-            op_name: self.index.traced_name(op),
-            stack: stack.collect(),
-        }
     }
 
     /// An op that the compiler made, or that a library made with no frame of the user's, stands for the result of
@@ -126,7 +150,7 @@ impl<'i, 'm> Sources<'i, 'm> {
 
     fn own(&mut self, op: Op<'m>) -> Found<'m> {
         let index = self.index;
-        let choose = || index.frames(op).find(|frame| !is_library(frame)).or_else(|| index.frames(op).next());
+        let choose = || users_frame(**index, op);
         let frame = match index.stack_id(op) {
             Some(id) => self.stacks.entry(id).or_insert_with(choose).clone(),
             None => choose(),

@@ -1,10 +1,11 @@
 //! A parsed source in any language.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fmt, io};
 
 use irglot_ir::{Attr, Module, Op, Type};
 use irglot_syntax::{Diagnostic, Diagnostics, Source};
+use irglot_tools::Links;
 
 use crate::allowance::print_within_limit;
 use crate::check::diagnose;
@@ -19,6 +20,7 @@ pub struct Document {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) expected_errors: Vec<Diagnostic>,
     pub(crate) options: Options,
+    pub(crate) links: OnceLock<Links>,
 }
 
 impl Document {
@@ -38,8 +40,14 @@ impl Document {
         let program =
             program.unwrap_or_else(|| languages::parse(&nothing(), options, &mut Diagnostics::new()));
         diagnostics.splice(..0, part.warnings);
-        let mut document =
-            Self { source, program, diagnostics, expected_errors: Vec::new(), options: options.clone() };
+        let mut document = Self {
+            source,
+            program,
+            diagnostics,
+            expected_errors: Vec::new(),
+            options: options.clone(),
+            links: OnceLock::new(),
+        };
         if let Some(expected) = &options.opaque {
             document.expect_opaque(expected);
         }

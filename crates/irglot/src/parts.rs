@@ -31,10 +31,10 @@ pub mod mlir {
 /// HLO in its own terms, as [`Document::hlo`](crate::Document::hlo) gives it.
 pub mod hlo {
     pub use irglot_hlo::{
-        Alias, Attribute, Attributes, Axis, Computation, ComputationId, Devices, Dim, DimensionLabels,
-        ElementType, Instruction, Literal, Mesh, MeshSharding, Metadata, Module, Opcode, Origin, Padding,
-        Placement, ReplicaGroups, Shape, Sharding, SliceRange, StackFrame, Subgroup, Tiling, Window,
-        WindowDim,
+        Alias, Allocation, AssignedValue, Attribute, Attributes, Axis, BufferAssignment, Computation,
+        ComputationId, Devices, Dim, DimensionLabels, ElementType, Instruction, Literal, Mesh, MeshSharding,
+        Metadata, Module, Opcode, Origin, Padding, Placement, ReplicaGroups, Shape, Sharding, SliceRange,
+        StackFrame, Subgroup, Tiling, Window, WindowDim,
     };
 }
 

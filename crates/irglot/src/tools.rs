@@ -1,18 +1,21 @@
 //! The tools, as methods of a document. On a document with errors they work with what could be read.
 
 use std::io;
+use std::path::Path;
 
+use irglot_hlo::BufferAssignment;
 use irglot_ir::Op;
 use irglot_ir::semantics::{Cost, Semantics};
 use irglot_syntax::{Diagnostic, Source};
 pub use irglot_tools::{
-    Change, ChangeKind, CollectiveStats, Diff, Excerpt, Moment, NotCompared, Origin, PassRun, Progress,
-    Query, Slice, SliceError, StackFrame, Stats, TensorStats, Uncounted, Verdict,
+    Change, ChangeKind, CollectiveStats, CostChange, CostDiff, CostTotal, Diff, Excerpt, LiveBuffer, Measure,
+    Memory, Moment, NotCompared, Origin, PassRun, Place, Progress, Query, Slice, SliceError, SourceStats,
+    StackFrame, Stats, TensorStats, Uncounted, Verdict,
 };
-use irglot_tools::{Page, Subject};
+use irglot_tools::{Links, Page, Subject};
 
 use crate::Document;
-pub use crate::passes::PassLog;
+pub use crate::passes::{DumpedModule, PassLog};
 
 /// A document as the tools see it, kept apart so that their trait is no part of this crate's interface.
 pub(crate) enum Held<'d> {
@@ -46,6 +49,11 @@ impl Subject for Held<'_> {
         self.document().diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).collect()
     }
 
+    fn is_elision(&self, error: &Diagnostic) -> bool {
+        error.code() == irglot_relay::codes::METADATA
+            && !self.document().source().text().contains("#[metadata]")
+    }
+
     fn read_alike(&self, text: String) -> Self {
         let document = self.document();
         // What is left of an old syntax may be in today's, so only a syntax that was asked for is kept.
@@ -77,6 +85,31 @@ impl Document {
         irglot_tools::diff(&Held::Borrowed(self), &Held::Borrowed(new))
     }
 
+    /// Why `new` costs more or less than this document, line by line of the user's program.
+    pub fn cost_diff(&self, new: &Document) -> CostDiff {
+        irglot_tools::cost_diff(&Held::Borrowed(self), &Held::Borrowed(new))
+    }
+
+    /// The peak of a scheduled HLO module, and what is in use there. It is an estimate unless the module has its
+    /// buffer assignment.
+    pub fn memory(&self) -> Option<Memory> {
+        irglot_tools::memory(&Held::Borrowed(self))
+    }
+
+    /// Gives an HLO module that was read from `path` the buffer assignment that XLA dumped beside that file, if it did.
+    pub fn load_buffer_assignment(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let Some((module, (file, text))) =
+            self.hlo().zip(crate::passes::buffer_assignment_beside(path.as_ref())?)
+        else {
+            return Ok(());
+        };
+        let assignment =
+            BufferAssignment::from_text(&text).map_err(|line| format!("line {line} cannot be read"));
+        assignment.and_then(|it| module.set_buffer_assignment(it)).map_err(|reason| {
+            io::Error::new(io::ErrorKind::InvalidData, format!("{}: {reason}", file.display()))
+        })
+    }
+
     /// The ops that meet a query, in source order.
     pub fn find(&self, query: &Query) -> Vec<Op<'_>> {
         irglot_tools::find(self.program.semantics(), query)
@@ -103,9 +136,18 @@ impl Document {
         irglot_tools::op_named(self.ir(), name)
     }
 
-    /// Where in the user's program each of these ops came from. It is much faster to ask for many at once.
-    pub fn origins(&self, ops: &[Op<'_>]) -> Vec<Origin> {
-        irglot_tools::origins(&Held::Borrowed(self), ops.iter().copied())
+    /// Where in the user's program one of its ops came from.
+    pub fn origin(&self, op: Op<'_>) -> Origin {
+        self.links().origin(self.program.semantics(), op)
+    }
+
+    /// The functions, computations and globals that one of its ops names.
+    pub fn callees(&self, op: Op<'_>) -> Vec<Op<'_>> {
+        self.links().callees(op).iter().map(|&id| self.ir().op(id)).collect()
+    }
+
+    fn links(&self) -> &Links {
+        self.links.get_or_init(|| Links::of(self.program.semantics()))
     }
 
     /// The smallest text that was found for which `test` holds, given that it holds for this document.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::input::ReadArguments;
 use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::read_one;
+use crate::tool::{read_one, status_of};
 
 /// Write the whole IR as JSON, in a versioned schema
 #[derive(clap::Args)]
@@ -26,5 +26,5 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let Some(document) = read_one(arguments.file.as_deref(), &arguments.read)? else { return Ok(Status::No) };
     let mut output = Output::create(arguments.output.as_deref())?;
     document.export(&mut output)?;
-    output.finish().map(|()| Status::Fine)
+    output.finish().map(|()| status_of(&document))
 }

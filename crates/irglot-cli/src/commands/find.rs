@@ -75,11 +75,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let (mut out, mut has_found) = (Output::create(None)?, false);
     let status = for_each_document(&arguments.paths, &arguments.read, |document| {
         let source = document.source();
-        let mut ops = document.find(&query);
-        ops.retain(|op| !op.span().is_empty());
-        let mut origins = if arguments.stack { document.origins(&ops) } else { Vec::new() }.into_iter();
-        for op in ops {
-            let origin = origins.next();
+        for op in document.find(&query).into_iter().filter(|op| !op.span().is_empty()) {
+            let origin = arguments.stack.then(|| document.origin(op));
             has_found = true;
             let (file, line) = (source.name(), source.line_number(op.span().start()));
             let text = op.text().lines().next().unwrap_or_default();

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::input::ReadArguments;
 use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::read_part;
+use crate::tool::{read_part, status_of};
 
 /// Write the data flow of a function, or around one op, as Graphviz DOT
 #[derive(clap::Args)]
@@ -51,5 +51,5 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let dot = document.graph(centre.transpose().map_err(Failure::new)?, arguments.depth);
     let mut output = Output::create(arguments.output.as_deref())?;
     output.write_all(dot.as_bytes())?;
-    output.finish().map(|()| Status::Fine)
+    output.finish().map(|()| status_of(&document))
 }

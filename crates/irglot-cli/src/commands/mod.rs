@@ -30,6 +30,7 @@ mod fmt;
 mod graph;
 mod init;
 mod lsp;
+mod memory;
 mod passes;
 mod print;
 pub mod prove;
@@ -46,6 +47,7 @@ commands! {
     Dialect in dialect,
     Prove in prove,
     Stats in stats,
+    Memory in memory,
     Find in find,
     Diff in diff,
     Passes in passes,

@@ -1,7 +1,7 @@
 //! `irglot passes`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -12,12 +12,12 @@ use irglot_syntax::counted;
 use crate::input::{Input, ReadArguments};
 use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::{Rereadable, Style, show_diff, write_text};
+use crate::tool::{Rereadable, Style, write_diff, write_text};
 
 /// The size from which reading a log takes long enough to show that it goes on.
 const LARGE_LOG_BYTES: u64 = 32 << 20;
 
-/// List the passes in an MLIR or XLA log, or in an XLA dump folder, and what each changed
+/// List the passes in a log of MLIR, XLA or TVM, or in a folder of dumps, and what each changed
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  mlir-opt a.mlir --canonicalize --cse --mlir-print-ir-after-all 2> passes.log\n  \
@@ -35,9 +35,21 @@ pub struct Arguments {
     #[arg(long, value_name = "N", group = "question")]
     diff: Option<usize>,
 
-    /// Name the passes that brought or removed the ops whose name matches
-    #[arg(long, value_name = "OP", group = "question")]
+    /// Name the passes that brought or removed the ops whose name matches, or follow one HLO instruction
+    #[arg(long, value_name = "OP|%NAME", group = "question")]
     blame: Option<String>,
+
+    /// Write each dump to a file of its own in this folder
+    #[arg(long, value_name = "DIR", group = "question")]
+    split: Option<PathBuf>,
+
+    /// Keep only the dumps of the modules or functions whose name matches
+    #[arg(long, value_name = "PATTERN")]
+    module: Option<String>,
+
+    /// Keep only the passes that changed something
+    #[arg(long)]
+    changed: bool,
 
     /// How to show the answer
     #[arg(long, value_enum, default_value_t)]
@@ -95,12 +107,33 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
             return Err(Failure::new(format!("the log has no dump to compare dump {index} with")));
         }
         let diff = log.diff(index).map_err(|error| file.cannot_read(&error))?;
-        return show_diff(&diff, arguments.format).map(|()| Status::Fine);
+        let mut out = Output::create(None)?;
+        match arguments.format {
+            Style::Human => write_diff(&mut out, &diff)?,
+            Style::Json => writeln!(out, "{}", diff.to_json())?,
+        }
+        return out.finish().map(|()| Status::Fine);
     }
 
-    let is_to_blame = |run: &&PassRun| run.brought + run.removed + run.watched_at_first > 0;
-    let mut runs: Vec<PassRun> =
-        log.runs().iter().filter(|run| arguments.blame.is_none() || is_to_blame(run)).cloned().collect();
+    if let Some(module) = arguments.module.as_ref().filter(|&it| !log.runs().iter().any(|run| run.is_in(it)))
+    {
+        return Err(Failure::new(format!("no dump is of a module or function `{module}`")));
+    }
+    let is_instruction = arguments.blame.as_ref().is_some_and(|op| op.starts_with('%'));
+    if is_instruction && !log.runs().iter().any(|run| run.language.starts_with("hlo")) {
+        return Err(Failure::new(
+            "only in HLO do names last from dump to dump; give the name of an op instead",
+        ));
+    }
+    let is_wanted = |run: &&PassRun| {
+        arguments.module.as_ref().is_none_or(|module| run.is_in(module))
+            && (!arguments.changed || run.changed == Some(true) || run.changed_by.is_some())
+    };
+    let all = if arguments.blame.is_some() { log.blamed() } else { log.runs() };
+    let mut runs: Vec<PassRun> = all.iter().filter(is_wanted).cloned().collect();
+    if let Some(folder) = &arguments.split {
+        return split(&log, &runs, folder, &file).map(|()| Status::Fine);
+    }
     runs.iter_mut().filter(|_| !file.path.is_dir()).for_each(|run| run.file.clone_from(&file.name));
     let mut out = Output::create(None)?;
     match (arguments.format, &arguments.blame) {
@@ -109,29 +142,63 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         (Style::Human, Some(_)) => table(&mut out, &runs, blame)?,
         (Style::Human, None) => table(&mut out, &runs, outcome)?,
     }
-    out.finish().map(|()| Status::fine_if(!runs.is_empty()))
+    out.finish()?;
+    let damaged = log.runs().iter().filter(|run| run.errors > 0).count();
+    if damaged > 0 && arguments.blame.is_some() {
+        let dumps = counted(damaged, "dump");
+        writeln!(io::stderr(), "note: {dumps} had errors; no pass is blamed for what could not be read")?;
+    }
+    Ok(Status::fine_if(!runs.is_empty()))
+}
+
+/// Writes the dumps of `runs` as `0007.cse.mlir` and so on.
+fn split(log: &PassLog, runs: &[PassRun], folder: &Path, file: &Rereadable) -> Result<(), Failure> {
+    const LONGEST_NAME: usize = 100;
+    std::fs::create_dir_all(folder)
+        .map_err(|error| Failure::io(format!("make {}", folder.display()), &error))?;
+    let mut wanted = runs.iter().peekable();
+    for (index, text) in log.texts().map_err(|error| file.cannot_read(&error))?.enumerate() {
+        let Some(run) = wanted.next_if(|run| run.index == index) else { continue };
+        let safe = |letter: char| if letter.is_ascii_alphanumeric() || letter == '-' { letter } else { '_' };
+        let pass: String = run.pass.chars().map(safe).take(LONGEST_NAME).collect();
+        let when = if run.moment == Moment::Before { "before_" } else { "" };
+        let extension = run.language.split('-').next().unwrap_or_default();
+        let mut output = Output::create(Some(&folder.join(format!("{index:04}.{when}{pass}.{extension}"))))?;
+        output.write_all(&text.map_err(|error| file.cannot_read(&error))?)?;
+        output.finish()?;
+    }
+    Ok(writeln!(io::stderr(), "wrote {} to {}", counted(runs.len(), "dump"), folder.display())?)
 }
 
 fn outcome(run: &PassRun) -> String {
     let change = match run.changed {
         Some(true) => "changed",
         Some(false) => "no change",
+        None if run.errors > 0 => "unknown",
         None if run.moment == Moment::Before => "last dump",
         None => "first dump",
     };
-    format!("{:>10}  {change}", counted(run.ops, "op"))
+    let by = match &run.changed_by {
+        None => String::new(),
+        Some(other) if run.moment == Moment::Before => format!("; there was a change {other}"),
+        Some(other) if other.starts_with("between ") => format!(" {other}"),
+        Some(other) => format!(" by {other}"),
+    };
+    let note = run.note.as_ref().map(|note| format!("; {note}")).unwrap_or_default();
+    format!("{:>10}  {change}{by}{note}", counted(run.ops, "op"))
 }
 
 fn blame(run: &PassRun) -> String {
     let parts = [("already had", run.watched_at_first), ("brought", run.brought), ("removed", run.removed)];
     let parts = parts.iter().filter(|(_, count)| *count > 0).map(|(verb, count)| format!("{verb} {count}"));
-    parts.collect::<Vec<_>>().join(", ")
+    parts.chain(run.note.clone()).collect::<Vec<_>>().join(", ")
 }
 
 fn table(out: &mut Output, runs: &[PassRun], last_column: fn(&PassRun) -> String) -> io::Result<()> {
     const WIDEST_COLUMN: usize = 60;
     let name = |run: &PassRun| match run.moment {
         Moment::After => run.pass.clone(),
+        _ if run.changed_by.as_ref() == Some(&run.pass) => run.pass.clone(),
         moment => format!("{} ({})", run.pass, moment.as_str()),
     };
     let pass_width = runs.iter().map(|run| name(run).len()).max().unwrap_or(0).min(WIDEST_COLUMN);

@@ -7,7 +7,7 @@ use irglot::tools::SliceError;
 
 use crate::input::ReadArguments;
 use crate::status::{Failure, Status};
-use crate::tool::{read_part, write_text};
+use crate::tool::{read_part, status_of, write_text};
 
 /// Cut an op, with all that it depends on, out as a valid module
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     match document.slice_op(op.map_err(|error| Failure::new(error.to_string()))?, arguments.depth) {
         Ok(slice) => {
             slice.note.iter().try_for_each(|note| writeln!(io::stderr(), "note: {note}"))?;
-            write_text(arguments.output.as_deref(), &slice.text).map(|()| Status::Fine)
+            write_text(arguments.output.as_deref(), &slice.text).map(|()| status_of(&document))
         }
         Err(error) => Ok(writeln!(io::stderr(), "error: {error}").map(|()| Status::No)?),
     }

@@ -10,6 +10,7 @@ use crate::input::ReadArguments;
 use crate::output::Output;
 use crate::status::{Failure, Status};
 use crate::tool::{Style, for_each_document};
+use crate::units::{bytes, flops};
 
 /// The groups of one collective, and the devices of one group, that are shown to people.
 const SHOWN_GROUPS: usize = 4;
@@ -26,7 +27,11 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Style,
 
-    /// The number of kinds of op and of collectives to list; JSON has all
+    /// List FLOPs and collectives by line of the source program; JSON always has that
+    #[arg(long, value_name = "WHAT", value_parser = ["source"])]
+    by: Option<String>,
+
+    /// The number of kinds of op, of collectives and of source lines to list; JSON has all
     #[arg(long, value_name = "N", default_value_t = 15)]
     top: usize,
 
@@ -39,27 +44,14 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let status = for_each_document(&arguments.paths, &arguments.read, |document| {
         match arguments.format {
             Style::Json => writeln!(out, "{}", document.stats().to_json())?,
+            Style::Human if arguments.by.is_some() => {
+                show_by_source(&mut out, &document.stats(), arguments.top)?
+            }
             Style::Human => show(&mut out, &document.stats(), arguments.top)?,
         }
         out.flush()
     })?;
     out.finish().map(|()| status)
-}
-
-fn scaled(count: u128, base: f64, units: &[&str]) -> String {
-    let power = (1..units.len()).take_while(|&power| count as f64 >= base.powi(power as i32)).count();
-    match power {
-        0 => format!("{count}{}", units[0]),
-        _ => format!("{:.2}{}", count as f64 / base.powi(power as i32), units[power]),
-    }
-}
-
-fn bytes(count: u128) -> String {
-    scaled(count, 1024.0, &[" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"])
-}
-
-fn flops(count: u128) -> String {
-    scaled(count, 1000.0, &["", " k", " M", " G", " T", " P", " E"])
 }
 
 fn groups(collective: &CollectiveStats) -> String {
@@ -89,6 +81,34 @@ fn show(out: &mut Output, stats: &Stats, top: usize) -> io::Result<()> {
     show_flops(out, stats)?;
     show_tensors(out, stats)?;
     show_collectives(out, stats, top)?;
+    show_uncounted(out, stats)
+}
+
+fn show_by_source(out: &mut Output, stats: &Stats, top: usize) -> io::Result<()> {
+    writeln!(out, "{} ({})", stats.file, stats.language)?;
+    show_flops(out, stats)?;
+    writeln!(out, "{:>12}  {:>16}  source", "FLOPs", "collectives")?;
+    for it in stats.by_source.iter().take(top) {
+        let collectives = match it.collectives {
+            0 => String::new(),
+            count => format!("{} in {count}", bytes(it.collective_bytes)),
+        };
+        let source = it.source.clone().unwrap_or_else(|| format!("unknown, as at line {}", it.line));
+        writeln!(out, "{:>12}  {collectives:>16}  {source}", flops(it.flops()))?;
+    }
+    if let Some(rest) = stats.by_source.get(top..).filter(|rest| !rest.is_empty()) {
+        let sum = rest.iter().map(|it| it.flops()).fold(0, u128::saturating_add);
+        writeln!(out, "{:>12}  {:16}  {}", flops(sum), "", counted(rest.len(), "other line"))?;
+    }
+    show_uncounted(out, stats)
+}
+
+/// ` (model.py:11)`
+fn from(source: Option<&String>) -> String {
+    source.map(|source| format!(" ({source})")).unwrap_or_default()
+}
+
+fn show_uncounted(out: &mut Output, stats: &Stats) -> io::Result<()> {
     if !stats.uncounted.is_empty() {
         writeln!(out, "not counted exactly:")?;
     }
@@ -143,6 +163,7 @@ fn show_tensors(out: &mut Output, stats: &Stats) -> io::Result<()> {
             counted(it.count, "value"),
             it.line
         )?;
+        it.source.iter().try_for_each(|source| write!(out, ", {source}"))?;
         if it.bytes < it.padded_bytes {
             write!(out, "; {} without padding", bytes(it.bytes))?;
         }
@@ -160,13 +181,17 @@ fn show_collectives(out: &mut Output, stats: &Stats, top: usize) -> io::Result<(
     for all in equal.iter().take(top) {
         let (first, runs) = (all[0], all.iter().map(|it| it.executions).fold(0, u128::saturating_add));
         let size = first.bytes.map_or("?".to_owned(), bytes);
+        let result = first.result_bytes.filter(|_| first.result_bytes != first.bytes);
+        let result = result.map(|result| format!(", giving {}", bytes(result))).unwrap_or_default();
         let others =
             if all.len() > 1 { format!(" and {}", counted(all.len() - 1, "other")) } else { String::new() };
         writeln!(
             out,
-            "{size:>12}  × {runs} {} at line {}{others}, {}",
+            "{size:>12}  × {runs} {} %{} at line {}{}{others}, {}{result}",
             first.kind,
+            first.name,
             first.line,
+            from(first.source.as_ref()),
             groups(first)
         )?;
     }

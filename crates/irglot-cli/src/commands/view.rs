@@ -9,9 +9,8 @@ use irglot::{Document, Source};
 use super::passes::open_log;
 use crate::input::{Input, ReadArguments};
 use crate::output::Output;
-use crate::report::show_diagnostics;
 use crate::status::{Failure, Status};
-use crate::tool::Rereadable;
+use crate::tool::{Rereadable, load_buffer_assignment, reported, status_of};
 
 /// Write one HTML page for browsing a program, a pass log or an XLA dump folder
 #[derive(clap::Args)]
@@ -42,11 +41,12 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         let source =
             std::fs::File::open(&file.path).and_then(|reader| Source::from_reader(&file.name, reader));
         let document = Document::parse(source.map_err(|error| file.cannot_read(&error))?, &options);
-        show_diagnostics(&document)?;
-        if document.has_errors() {
+        if !reported(&document)? {
             return Ok(Status::No);
         }
+        load_buffer_assignment(&document, input.path())?;
         document.view(&mut output)?;
+        return output.finish().map(|()| status_of(&document));
     }
     output.finish().map(|()| Status::Fine)
 }

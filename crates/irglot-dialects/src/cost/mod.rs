@@ -102,6 +102,25 @@ impl Cost for Costs<'_> {
         }
     }
 
+    fn donated(&self) -> Vec<irglot_ir::ValueId> {
+        let outermost =
+            self.program.module().body().ops().flat_map(|module| module.body()).flat_map(|it| it.ops());
+        let annotated = outermost.filter_map(|function| {
+            Some(function.body()?.arguments().zip(function.attr("arg_attrs")?.as_array()?))
+        });
+        let is_donated = |attributes: irglot_ir::Attr<'_>| {
+            let mut entries = attributes.as_dictionary().into_iter().flatten();
+            entries.any(|(name, value)| {
+                name == "tf.aliasing_output" || (name == "jax.buffer_donor" && value.as_bool() != Some(false))
+            })
+        };
+        annotated
+            .flatten()
+            .filter(|&(_, attributes)| is_donated(attributes))
+            .map(|(value, _)| value.id())
+            .collect()
+    }
+
     fn is_partitioned(&self) -> bool {
         self.devices.is_partitioned
     }

@@ -36,8 +36,12 @@ impl Parser<'_, '_> {
         }
         if let Some(callee) = attributes.computation("calls").filter(|_| draft.operation.wrapped.is_none()) {
             let callee = module.computation(callee);
-            let only = callee.root().filter(|_| callee.data().is_one_instruction).map(Instruction::opcode);
-            draft.operation.wrapped = only.filter(|opcode| opcode.has_async_spelling());
+            draft.operation.wrapped = match draft.operation.opcode {
+                Opcode::AsyncStart => {
+                    callee.short_spelling(draft.shape.map(|it| module.shape(it)), attributes)
+                }
+                _ => None,
+            };
             draft.calls_wrapper = true;
         }
         if draft.operation.opcode == Opcode::AsyncStart {

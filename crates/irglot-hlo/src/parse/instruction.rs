@@ -121,6 +121,12 @@ impl<'s> Parser<'s, '_> {
         self.opcode(draft)?;
         if !matches!(draft.operation.opcode, Opcode::Parameter | Opcode::Constant) {
             self.each(b"()", |parser| parser.operand(draft))?;
+            if let Some(shape) = draft.shape {
+                draft.operation = draft.operation.with_shape(self.module.shape(shape));
+            }
+            if let &[operand] = &self.operands[draft.first_operand..] {
+                draft.operation = draft.operation.with_operand(self.module.instruction(operand));
+            }
             self.check_arity(draft)?;
         }
         if draft.operation.opcode == Opcode::Constant

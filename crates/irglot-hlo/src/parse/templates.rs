@@ -275,6 +275,7 @@ impl Parser<'_, '_> {
     fn is_repeatable(&self, instruction: Instruction<'_>, draft: &Draft) -> bool {
         draft.has_shape
             && !self.depends_on_context(instruction.opcode())
+            && !instruction.data().operation.is_own_end()
             && instruction.control_predecessors().next().is_none()
     }
 }

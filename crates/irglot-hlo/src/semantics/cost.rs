@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 
 use foldhash::HashSet;
-use irglot_ir::semantics::{Cost, Runs, byte_size, constant_scalar, total_bytes};
-use irglot_ir::{Op, OpId, Region, Value};
+use irglot_ir::semantics::{Cost, Liveness, Runs, byte_size, constant_scalar, total_bytes};
+use irglot_ir::{Op, OpId, Region, Value, ValueId};
 use irglot_shapes::{
     Collective, Comparison, CustomCall, Dim, Groups, Scalar, TensorOp, WhileLoop, known_trip_count,
 };
@@ -84,6 +84,32 @@ impl Cost for Costs<'_> {
             }
             _ => Runs::Unknown,
         }
+    }
+
+    fn is_copy(&self, op: Op<'_>) -> bool {
+        let copies = |it: Instruction<'_>| {
+            matches!(it.opcode(), Opcode::Copy | Opcode::CopyStart)
+                || (it.opcode() == Opcode::AsyncStart && called_as(it) == Opcode::Copy)
+        };
+        self.module.instruction_of(op).is_some_and(copies)
+    }
+
+    fn donated(&self) -> Vec<ValueId> {
+        let parameters: Vec<_> =
+            self.module.entry().into_iter().flat_map(|entry| entry.parameters()).collect();
+        let mut numbers: Vec<usize> =
+            self.module.donations().into_iter().map(|(number, _)| number as usize).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers.into_iter().filter_map(|number| Some(parameters.get(number)?.id())).collect()
+    }
+
+    fn overlapped(&self) -> Option<Vec<OpId>> {
+        self.module.is_scheduled().then(|| crate::memory::overlapped(self.module))
+    }
+
+    fn liveness(&self) -> Option<Liveness> {
+        crate::memory::liveness(self.module)
     }
 
     fn is_partitioned(&self) -> bool {

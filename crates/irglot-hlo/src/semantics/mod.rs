@@ -114,6 +114,10 @@ impl Structure for Module {
         true
     }
 
+    fn is_placeholder(&self, op: Op<'_>) -> bool {
+        self.instruction_of(op).is_some_and(|own| own.opcode() == Opcode::Invalid)
+    }
+
     fn header(&self) -> Option<Header> {
         let implied = self.implied_layout();
         let is_stated = |(_, value): &(&str, &Attribute)| Some(*value) != implied.as_ref();

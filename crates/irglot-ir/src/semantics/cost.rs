@@ -2,7 +2,8 @@
 
 use irglot_shapes::{Dim, Scalar, TensorOp};
 
-use crate::{Attr, Op, Region, Signedness, Type, Value};
+use super::Liveness;
+use crate::{Attr, Op, OpId, Region, Signedness, Type, Value, ValueId};
 
 /// What the ops of a program cost.
 #[allow(unused_variables)]
@@ -30,6 +31,26 @@ pub trait Cost {
     /// How often one run of `op` runs `body`, which is a region of its own or of a callee.
     fn runs(&self, op: Op<'_>, body: Region<'_>) -> Runs {
         Runs::Times(1)
+    }
+
+    /// Whether an op only copies its operand, perhaps into another layout.
+    fn is_copy(&self, op: Op<'_>) -> bool {
+        false
+    }
+
+    /// The parameters whose memory the results may take over.
+    fn donated(&self) -> Vec<ValueId> {
+        Vec::new()
+    }
+
+    /// The asynchronous ops during which other work runs, if the program has a schedule.
+    fn overlapped(&self) -> Option<Vec<OpId>> {
+        None
+    }
+
+    /// The buffers, if the program has a schedule.
+    fn liveness(&self) -> Option<Liveness> {
+        None
     }
 
     /// False if the program is still to be divided among devices, so that its shapes are global.

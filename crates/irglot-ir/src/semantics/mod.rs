@@ -1,6 +1,7 @@
 //! What a language tells the tools about its ops, one trait for each job. This is no part of the stable interface.
 
 mod cost;
+mod liveness;
 mod plain;
 mod provenance;
 mod rewrite;
@@ -8,6 +9,7 @@ mod spelling;
 mod structure;
 
 pub use cost::{Cost, Runs, byte_size, constant_scalar, dims, operand_dims, total_bytes};
+pub use liveness::{Buffer, Liveness};
 pub use plain::{LONGEST_TEXT, plain_attr_text, plain_type_text};
 pub use provenance::{Frame, Frames, Provenance};
 pub use rewrite::{Extract, Rewrite};

@@ -2,7 +2,7 @@
 
 use irglot_syntax::Span;
 
-use crate::{Attr, Module, Op, Type, Value};
+use crate::{Attr, Module, Op, Type, TypeKind, Value};
 
 /// What the ops of one name are to the tools.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,11 @@ pub trait Structure {
     /// Whether a definition has a body, and nothing outside the program can name it.
     fn is_private(&self, definition: Op<'_>) -> bool {
         false
+    }
+
+    /// Whether an op may be what a syntax error left of one.
+    fn is_placeholder(&self, op: Op<'_>) -> bool {
+        op.is_opaque() || op.results().types().any(|ty| *ty.kind() == TypeKind::Unknown)
     }
 
     /// The settings outside the IR.

@@ -226,12 +226,15 @@ impl<'s> Parser<'s> {
         let error = |message: String| Diagnostic::syntax(codes::METADATA, self.token.span, message);
         let Some(entries) = tables.get(key) else {
             let error = error(format!("the metadata has no `{key}`"));
-            return Err(match tables.is_empty() {
-                true => {
-                    error.with_help("TVM writes the `#[metadata]` section with `astext(show_meta_data=True)`")
-                }
-                false => error.with_suggestion(key, tables.keys().map(String::as_str)),
-            });
+            if !tables.is_empty() {
+                return Err(error.with_suggestion(key, tables.keys().map(String::as_str)));
+            }
+            // TVM's usual print has no section at all. One error says so, and the rest can still be read.
+            self.report(
+                error.with_help("TVM writes the `#[metadata]` section with `astext(show_meta_data=True)`"),
+            );
+            self.section = Section::Damaged;
+            return Ok(None);
         };
         match index.parse().ok().and_then(|index: usize| entries.get(index)) {
             Some(&node) => Ok(Some(node)),

@@ -28,37 +28,37 @@ struct Differences {
 }
 
 /// What is looked up about one program to describe its changes.
-struct Describer<'c, 'm> {
-    index: &'c Index<'m>,
-    damage: &'c Damage<'m>,
-    texts: Texts<'c, 'm>,
-    sources: Sources<'c, 'm>,
+pub(super) struct Describer<'i, 'm> {
+    index: &'i Index<'m>,
+    pub damage: &'i Damage<'m>,
+    texts: Texts<'i, 'm>,
+    sources: Sources<'i, 'm>,
 }
 
-pub(super) struct Comparison<'c, 'm> {
-    matching: &'c Matching<'c, 'm>,
-    equality: Equality<'c, 'm>,
-    old: Describer<'c, 'm>,
-    new: Describer<'c, 'm>,
+impl<'i, 'm> Describer<'i, 'm> {
+    pub fn new(index: &'i Index<'m>, damage: &'i Damage<'m>) -> Self {
+        Self { index, damage, texts: Texts::new(index), sources: Sources::new(index) }
+    }
+}
+
+pub(super) struct Comparison<'c, 'i, 'm> {
+    matching: &'c Matching<'c, 'i, 'm>,
+    equality: Equality<'c, 'i, 'm>,
+    old: &'c mut Describer<'i, 'm>,
+    new: &'c mut Describer<'i, 'm>,
     /// The properties and annotations of an old and a new op that were found equal.
     equal_dictionaries: HashSet<[[Option<Attr<'m>>; 2]; 2]>,
     pub diff: Diff,
 }
 
-impl<'c, 'm> Comparison<'c, 'm> {
-    pub fn new(matching: &'c Matching<'c, 'm>, damage: [&'c Damage<'m>; 2]) -> Self {
-        let describer = |side: &Side<'c, 'm>, damage| {
-            let index = side.prints.index;
-            Describer { index, damage, texts: Texts::new(index), sources: Sources::new(index) }
-        };
-        Self {
-            matching,
-            equality: Equality::new(matching),
-            old: describer(&matching.old, damage[0]),
-            new: describer(&matching.new, damage[1]),
-            equal_dictionaries: HashSet::default(),
-            diff: Diff::default(),
-        }
+impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
+    pub fn new(
+        matching: &'c Matching<'c, 'i, 'm>,
+        old: &'c mut Describer<'i, 'm>,
+        new: &'c mut Describer<'i, 'm>,
+    ) -> Self {
+        let (equal_dictionaries, diff) = Default::default();
+        Self { matching, equality: Equality::new(matching), old, new, equal_dictionaries, diff }
     }
 
     pub fn compare_headers(&mut self) {
@@ -177,7 +177,7 @@ impl<'c, 'm> Comparison<'c, 'm> {
         }
     }
 
-    fn compare_ops(&mut self, old: Op<'m>, new: Op<'m>, is_moved: bool) {
+    pub fn compare_ops(&mut self, old: Op<'m>, new: Op<'m>, is_moved: bool) {
         let mut found = Differences::default();
         self.compare_labels(old, new, &mut found.details);
         self.compare_attributes(old, new, &mut found.details);
@@ -231,10 +231,10 @@ impl<'c, 'm> Comparison<'c, 'm> {
                 (self.old.texts.types(arguments(old)), self.new.texts.types(arguments(new)));
             details.push(contrast("arguments", &before, &after));
         }
-        let words = |side: &Side<'c, 'm>, op: Op<'m>| {
+        let words = |side: &Side<'i, 'm>, op: Op<'m>| {
             op.is_opaque().then(|| side.prints.hasher.contents.opaque_text(op))
         };
-        if words(&self.matching.old, old) != words(&self.matching.new, new) {
+        if words(self.matching.old, old) != words(self.matching.new, new) {
             details.push(contrast("text", &self.old.texts.opaque(old), &self.new.texts.opaque(new)));
         }
     }

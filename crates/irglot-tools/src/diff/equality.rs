@@ -23,9 +23,9 @@ impl Hasher for Record {
     }
 }
 
-pub(super) struct Equality<'c, 'm> {
-    old: &'c Contents<'c, 'm>,
-    new: &'c Contents<'c, 'm>,
+pub(super) struct Equality<'c, 'i, 'm> {
+    old: &'c Contents<'i, 'm>,
+    new: &'c Contents<'i, 'm>,
     known: HashMap<(TypeOrAttr, TypeOrAttr), bool>,
     /// The new id of each old distinct attribute, fixed where the two are first seen in the same place.
     distinct: HashMap<u64, u64>,
@@ -34,11 +34,10 @@ pub(super) struct Equality<'c, 'm> {
     renamed: HashSet<(&'m str, &'m str)>,
 }
 
-impl<'c, 'm> Equality<'c, 'm> {
-    pub fn new(matching: &'c Matching<'c, 'm>) -> Self {
+impl<'c, 'i, 'm> Equality<'c, 'i, 'm> {
+    pub fn new(matching: &'c Matching<'_, 'i, 'm>) -> Self {
         let (old, new) = (&matching.old.prints.hasher.contents, &matching.new.prints.hasher.contents);
-        let definitions = old.index.ops.iter().filter(|&&op| old.index.is_global(op));
-        let renamed = definitions.filter_map(|&op| {
+        let renamed = old.index.anonymous.iter().filter_map(|&op| {
             let partner = new.index.module().op(matching.old.partner(op)?);
             old.index.symbol_name(op).zip(new.index.symbol_name(partner))
         });

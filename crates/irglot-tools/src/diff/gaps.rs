@@ -11,17 +11,22 @@ use crate::index::Index;
 use crate::line_of;
 
 const ELIDED: &str = "its constant is elided";
+const DETACHED: &str = "it lacks the data of its constants";
 const UNREAD: &str = "it has a syntax error, so only its text is known";
 const STRAY: &str = "a syntax error here may hide ops";
 
 /// Finds the attributes whose data is not in the text, each once.
-struct Elisions<'i, 'm> {
+pub(super) struct Elisions<'i, 'm> {
     index: &'i Index<'m>,
     /// By attribute.
     known: Vec<Option<bool>>,
 }
 
-impl Elisions<'_, '_> {
+impl<'i, 'm> Elisions<'i, 'm> {
+    pub fn new(index: &'i Index<'m>) -> Self {
+        Self { index, known: Vec::new() }
+    }
+
     fn is_in(&mut self, attr: Attr<'_>) -> bool {
         let id = attr.id().index();
         self.known.resize(self.known.len().max(id + 1), None);
@@ -42,8 +47,11 @@ impl Elisions<'_, '_> {
 }
 
 /// The gaps in `roots` of one program, by op name and reason.
-pub(super) fn gaps<'m>(index: &Index<'m>, roots: &[Op<'m>], damage: &Damage<'m>) -> Vec<NotCompared> {
-    let mut elisions = Elisions { index, known: Vec::new() };
+pub(super) fn gaps<'m>(
+    elisions: &mut Elisions<'_, 'm>,
+    roots: &[Op<'m>],
+    damage: &Damage<'m>,
+) -> Vec<NotCompared> {
     let mut found: BTreeMap<(&str, &'static str), (Op<'m>, usize)> = BTreeMap::new();
     for op in roots.iter().flat_map(|root| root.walk()) {
         let mut dictionaries = [op.properties_attr(), op.attributes_attr()].into_iter().flatten();
@@ -56,7 +64,7 @@ pub(super) fn gaps<'m>(index: &Index<'m>, roots: &[Op<'m>], damage: &Damage<'m>)
         };
         found.entry((op.name(), reason)).or_insert((op, 0)).1 += 1;
     }
-    let source = index.module().source();
+    let source = elisions.index.module().source();
     let gap = |op: &str, reason, count, line| NotCompared {
         file: source.name().to_owned(),
         op: op.to_owned(),
@@ -68,7 +76,18 @@ pub(super) fn gaps<'m>(index: &Index<'m>, roots: &[Op<'m>], damage: &Damage<'m>)
         .into_iter()
         .map(|((name, reason), (first, count))| gap(name, reason, count, line_of(first)))
         .collect();
-    gaps.extend(damage.stray.map(|offset| gap("text", STRAY, 1, source.line_number(offset))));
+    gaps.extend(
+        damage
+            .strays
+            .first()
+            .map(|&first| gap("text", STRAY, damage.strays.len(), source.line_number(first))),
+    );
+    gaps.extend(
+        damage
+            .elisions
+            .first()
+            .map(|&first| gap("text", DETACHED, damage.elisions.len(), source.line_number(first))),
+    );
     gaps.sort_by_key(|gap| gap.line);
     gaps
 }

@@ -87,9 +87,9 @@ struct Lists<'l, 'm> {
     new: &'l [Op<'m>],
 }
 
-pub(super) struct Matching<'i, 'm> {
-    pub old: Side<'i, 'm>,
-    pub new: Side<'i, 'm>,
+pub(super) struct Matching<'s, 'i, 'm> {
+    pub old: &'s mut Side<'i, 'm>,
+    pub new: &'s mut Side<'i, 'm>,
     /// Paired ops whose regions or callees are still to be matched.
     pending: VecDeque<(Op<'m>, Op<'m>)>,
     /// Unlike definitions that paired ops call. They are paired once no equal ones are left to pair.
@@ -98,8 +98,13 @@ pub(super) struct Matching<'i, 'm> {
     anonymous: Vec<(Vec<Op<'m>>, Vec<Op<'m>>)>,
 }
 
-impl<'i, 'm> Matching<'i, 'm> {
-    pub fn new(old: Side<'i, 'm>, new: Side<'i, 'm>, old_roots: &[Op<'m>], new_roots: &[Op<'m>]) -> Self {
+impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
+    pub fn new(
+        old: &'s mut Side<'i, 'm>,
+        new: &'s mut Side<'i, 'm>,
+        old_roots: &[Op<'m>],
+        new_roots: &[Op<'m>],
+    ) -> Self {
         let (pending, callees, anonymous) = Default::default();
         let mut matching = Self { old, new, pending, callees, anonymous };
         matching.match_definitions(Lists { old: old_roots, new: new_roots }, None);
@@ -115,7 +120,7 @@ impl<'i, 'm> Matching<'i, 'm> {
         let split = |side: &Side<'i, 'm>, list: &[Op<'m>]| -> (Vec<_>, Vec<_>) {
             list.iter().partition(|&&op| side.prints.index.is_anonymous(op))
         };
-        let ((old, old_named), (new, new_named)) = (split(&self.old, lists.old), split(&self.new, lists.new));
+        let ((old, old_named), (new, new_named)) = (split(self.old, lists.old), split(self.new, lists.new));
         let anonymous = Lists { old: &old, new: &new };
         self.pair_by(anonymous, true, |side, op| side.prints.index.is_entry(op).then_some(0));
         self.pair_by(anonymous, true, |side, op| Some(side.prints.of(op).deep));
@@ -227,7 +232,7 @@ impl<'i, 'm> Matching<'i, 'm> {
             same = old
                 .clone()
                 .zip(new.clone())
-                .take_while(|&(a, b)| key(&mut self.old, a) == key(&mut self.new, b))
+                .take_while(|&(a, b)| key(&mut *self.old, a) == key(&mut *self.new, b))
                 .count();
         }
         let from_the_end = old.clone().skip(same).rev().zip(new.clone().skip(same).rev());
@@ -260,7 +265,7 @@ impl<'i, 'm> Matching<'i, 'm> {
         {
             return in_step().for_each(|(old, new)| self.pair(old, new));
         }
-        for (side, list) in [(&mut self.old, lists.old), (&mut self.new, lists.new)] {
+        for (side, list) in [(&mut *self.old, lists.old), (&mut *self.new, lists.new)] {
             list.iter().zip(0..).for_each(|(op, position)| side.positions[op.id().index()] = position);
         }
         let at = |level: Level| move |side: &Side<'i, 'm>, op: Op<'m>| Some(level(side.prints.of(op)));
@@ -317,7 +322,7 @@ impl<'i, 'm> Matching<'i, 'm> {
             keyed.sort_unstable();
             keyed
         };
-        let (old, new) = (keyed(&self.old, lists.old), keyed(&self.new, lists.new));
+        let (old, new) = (keyed(self.old, lists.old), keyed(self.new, lists.new));
         let mut new_groups = new.chunk_by(|a, b| a.0 == b.0).peekable();
         let mut pairs = Vec::new();
         for old_group in old.chunk_by(|a, b| a.0 == b.0) {
@@ -355,7 +360,7 @@ impl<'i, 'm> Matching<'i, 'm> {
                 let before = |side: &Side<'i, 'm>, list: &[Op<'m>], op| {
                     Some(list[side.position_in(list, op)?.checked_sub(1)?]).filter(|&op| side.is_free(op))
                 };
-                neighbours.extend(before(&self.old, lists.old, old).zip(before(&self.new, lists.new, new)));
+                neighbours.extend(before(self.old, lists.old, old).zip(before(self.new, lists.new, new)));
             } else if let Some(pair) = neighbours.pop() {
                 candidates.push(pair);
             } else {
@@ -382,8 +387,7 @@ impl<'i, 'm> Matching<'i, 'm> {
         };
         let mut waiting: HashMap<u64, Vec<Op<'m>>> = HashMap::default();
         for &op in lists.new.iter().rev().filter(|&&op| self.new.is_free(op) && !op.operands().is_empty()) {
-            let key =
-                op.operands().fold(own(&self.new, op), |key, value| mix(key, value.id().index() as u64));
+            let key = op.operands().fold(own(self.new, op), |key, value| mix(key, value.id().index() as u64));
             waiting.entry(key).or_default().push(op);
         }
         if waiting.is_empty() {
@@ -394,7 +398,7 @@ impl<'i, 'm> Matching<'i, 'm> {
                 continue;
             }
             let with_partner = |key, value| Some(mix(key, self.old.value_partner(value)?.index() as u64));
-            let key = op.operands().try_fold(own(&self.old, op), with_partner);
+            let key = op.operands().try_fold(own(self.old, op), with_partner);
             if let Some(partner) = key.and_then(|key| waiting.get_mut(&key)?.pop()) {
                 self.pair(op, partner);
             }

@@ -9,7 +9,8 @@ mod texts;
 
 use std::ops::Range;
 
-use compare::Comparison;
+use compare::{Comparison, Describer};
+use gaps::{Elisions, gaps};
 use irglot_ir::Op;
 use matching::{Matching, Side};
 use serde::{Serialize, Serializer};
@@ -39,7 +40,7 @@ pub struct Diff {
 }
 
 /// The ops of one name in one program that could not be compared in full, for one reason.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct NotCompared {
     /// The name of the program's source.
@@ -157,30 +158,61 @@ pub fn diff(old: &impl Subject, new: &impl Subject) -> Diff {
     let index = |program| Index::with_view(program, View::Whole);
     let (old_index, new_index) = both(is_large, index, old.semantics(), new.semantics());
     let (old_damage, new_damage) = (Damage::of(old), Damage::of(new));
-    let part = |index, damage| Part { index, damage, roots: Index::roots(index) };
-    diff_parts(part(&old_index, &old_damage), part(&new_index, &new_damage))
+    let prepare = |(index, damage)| {
+        (Prepared::new(index, damage), Part { roots: Index::roots(index), containers: Vec::new() })
+    };
+    let (mut old, mut new) = both(is_large, prepare, (&old_index, &old_damage), (&new_index, &new_damage));
+    diff_parts((&mut old.0, &old.1), (&mut new.0, &new.1))
+}
+
+/// A program that is ready to be compared. Each of its ops can be, once.
+pub(crate) struct Prepared<'i, 'm> {
+    side: Side<'i, 'm>,
+    describer: Describer<'i, 'm>,
+    elisions: Elisions<'i, 'm>,
+}
+
+impl<'i, 'm> Prepared<'i, 'm> {
+    pub fn new(index: &'i Index<'m>, damage: &'i Damage<'m>) -> Self {
+        let side = Side::new(Fingerprints::new(index));
+        Self { side, describer: Describer::new(index, damage), elisions: Elisions::new(index) }
+    }
 }
 
 /// Some ops of a program.
-pub(crate) struct Part<'i, 'm> {
-    pub index: &'i Index<'m>,
-    pub damage: &'i Damage<'m>,
+pub(crate) struct Part<'m> {
     pub roots: Vec<Op<'m>>,
+    /// Ops that are compared without their regions, each with the other part's at the same position.
+    pub containers: Vec<Option<Op<'m>>>,
 }
 
 /// Compares some ops of one program with some of another.
-pub(crate) fn diff_parts<'i, 'm>(old: Part<'i, 'm>, new: Part<'i, 'm>) -> Diff {
-    let is_large = old.index.module().op_count() >= PARALLEL_OPS;
-    let prepare = |part: &Part<'i, 'm>| {
-        (Side::new(Fingerprints::new(part.index)), gaps::gaps(part.index, &part.roots, part.damage))
-    };
-    let ((old_side, mut not_compared), (new_side, new_gaps)) = both(is_large, prepare, &old, &new);
-    not_compared.extend(new_gaps.into_iter().filter(|gap| !not_compared.contains(gap)).collect::<Vec<_>>());
-    let matching = Matching::new(old_side, new_side, &old.roots, &new.roots);
-    let mut comparison = Comparison::new(&matching, [old.damage, new.damage]);
+pub(crate) fn diff_parts<'i, 'm>(
+    (old, old_part): (&mut Prepared<'i, 'm>, &Part<'m>),
+    (new, new_part): (&mut Prepared<'i, 'm>, &Part<'m>),
+) -> Diff {
+    let mut not_compared = gaps(&mut old.elisions, &old_part.roots, old.describer.damage);
+    not_compared.extend(gaps(&mut new.elisions, &new_part.roots, new.describer.damage));
+    let mut seen = foldhash::HashSet::default();
+    not_compared.retain(|gap| seen.insert(gap.clone()));
+
+    let matching = Matching::new(&mut old.side, &mut new.side, &old_part.roots, &new_part.roots);
+    let mut comparison = Comparison::new(&matching, &mut old.describer, &mut new.describer);
     comparison.compare_headers();
-    comparison.compare_lists(&old.roots, &new.roots);
+    for (old, new) in
+        old_part.containers.iter().zip(&new_part.containers).filter_map(|(&old, &new)| old.zip(new))
+    {
+        comparison.compare_ops(old, new, false);
+    }
+    comparison.compare_lists(&old_part.roots, &new_part.roots);
     Diff { not_compared, ..comparison.diff }
+}
+
+/// The op of `other` that `op` is paired with.
+pub(crate) fn partner<'m>(own: &Index<'m>, op: Op<'m>, other: &Index<'m>) -> Option<Op<'m>> {
+    let [mut old, mut new] = [own, other].map(|index| Side::new(Fingerprints::new(index)));
+    let matching = Matching::new(&mut old, &mut new, &own.roots(), &other.roots());
+    matching.old.partner(op).map(|id| other.module().op(id))
 }
 
 fn both<In: Send, Out: Send>(at_once: bool, work: impl Fn(In) -> Out + Sync, old: In, new: In) -> (Out, Out) {

@@ -1,11 +1,13 @@
 //! What a program is made of, and what running it costs.
 
+mod comparison;
 mod executions;
 mod work;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+pub use comparison::{CostChange, CostDiff, CostTotal, Measure, cost_diff};
 use foldhash::HashMap;
 use irglot_ir::semantics::{Cost, byte_size};
 use irglot_ir::{Op, Value};
@@ -13,7 +15,9 @@ use irglot_shapes::{Collective, Flops};
 use serde::Serialize;
 pub(crate) use work::Work;
 
+use crate::damage::Damage;
 use crate::index::Index;
+use crate::sources::Sources;
 use crate::{Subject, brief, line_of};
 
 const TOO_LARGE: &str = "the count passes 2^128, and the figures stop there";
@@ -48,8 +52,37 @@ pub struct Stats {
     pub declared_flops: u128,
     /// The collectives, in source order. An asynchronous one is listed once.
     pub collectives: Vec<CollectiveStats>,
+    /// The FLOPs and collectives of each line of the user's program, the most FLOPs first.
+    pub by_source: Vec<SourceStats>,
     /// What the figures leave out or guess at.
     pub uncounted: Vec<Uncounted>,
+}
+
+/// What the ops from one line of the user's program cost.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct SourceStats {
+    /// The line, such as `model.py:11`. `None` stands for the ops that have none.
+    pub source: Option<String>,
+    /// The line of the first of the ops.
+    pub line: usize,
+    /// The FLOPs of matrix products.
+    pub dot_flops: u128,
+    /// Those of convolutions.
+    pub convolution_flops: u128,
+    /// Those that kernels state of themselves.
+    pub declared_flops: u128,
+    /// The collectives, as written.
+    pub collectives: usize,
+    /// The bytes that one device puts into them over all runs.
+    pub collective_bytes: u128,
+}
+
+impl SourceStats {
+    /// The FLOPs of all kinds.
+    pub fn flops(&self) -> u128 {
+        self.dot_flops.saturating_add(self.convolution_flops).saturating_add(self.declared_flops)
+    }
 }
 
 /// The values of one type.
@@ -67,6 +100,8 @@ pub struct TensorStats {
     pub count: usize,
     /// The line of the first.
     pub line: usize,
+    /// The line of the user's program that the first came from.
+    pub source: Option<String>,
 }
 
 /// One exchange between devices.
@@ -75,8 +110,12 @@ pub struct TensorStats {
 pub struct CollectiveStats {
     /// What it does, such as `all-reduce`.
     pub kind: String,
+    /// The name of its result, without `%`.
+    pub name: String,
     /// Its line.
     pub line: usize,
+    /// The line of the user's program that it came from, such as `model.py:11`.
+    pub source: Option<String>,
     /// The bytes that one device puts in each time, if they are static.
     pub bytes: Option<u128>,
     /// The bytes that one device gets out each time.
@@ -123,10 +162,33 @@ pub fn stats(subject: &impl Subject) -> Stats {
     let mut work = Work::of(&index, cost);
     stats.count_ops(&index);
     stats.count_constants(&index, cost, &mut work.doubts);
-    stats.find_largest_tensors(&index, cost, &mut work.doubts);
-    stats.count_work(&work);
-    stats.list_uncounted(work.doubts);
+    let mut sources = Sources::new(&index);
+    stats.find_largest_tensors(&index, cost, &mut sources, &mut work.doubts);
+    stats.count_work(&work, &mut sources);
+    stats.count_by_source(&work, &mut sources);
+    let damage = Damage::of(subject);
+    work.doubts.extend(damage.ops.iter().map(|&op| (op, "it has a syntax error, and was left out")));
+    stats.uncounted = uncounted(work.doubts);
+    stats.uncounted.extend(damage.strays.first().map(|&first| Uncounted {
+        op: "text".to_owned(),
+        reason: "a syntax error here may hide ops",
+        count: damage.strays.len(),
+        line: index.module().source().line_number(first),
+    }));
     stats
+}
+
+/// Groups doubts by op name and reason.
+fn uncounted(mut doubts: Doubts<'_>) -> Vec<Uncounted> {
+    doubts.sort_by_key(|&(op, reason)| (op.name(), reason, op.span()));
+    doubts.dedup();
+    let groups = doubts.chunk_by(|a, b| (a.0.name_id(), a.1) == (b.0.name_id(), b.1)).map(|group| {
+        let (first, reason) = group[0];
+        Uncounted { op: first.name().to_owned(), reason, count: group.len(), line: line_of(first) }
+    });
+    let mut uncounted: Vec<Uncounted> = groups.collect();
+    uncounted.sort_by_key(|it| it.line);
+    uncounted
 }
 
 /// Counts items by a dense key, and keeps the first of each.
@@ -156,7 +218,13 @@ impl Stats {
         }
     }
 
-    fn find_largest_tensors<'m>(&mut self, index: &Index<'m>, cost: &dyn Cost, doubts: &mut Doubts<'m>) {
+    fn find_largest_tensors<'m>(
+        &mut self,
+        index: &Index<'m>,
+        cost: &dyn Cost,
+        sources: &mut Sources<'_, 'm>,
+        doubts: &mut Doubts<'m>,
+    ) {
         // By op: whether what is in its regions is fused.
         let mut fuses = vec![false; index.module().op_count()];
         let values = index.ops.iter().flat_map(|&op| {
@@ -184,11 +252,12 @@ impl Stats {
                 padded_bytes,
                 count,
                 line,
+                source: op.and_then(|op| sources.of(op)).map(|frame| frame.to_string()),
             });
         }
     }
 
-    fn count_work(&mut self, work: &Work<'_>) {
+    fn count_work<'m>(&mut self, work: &Work<'m>, sources: &mut Sources<'_, 'm>) {
         let flops = work.ops.iter().map(|it| it.flops).fold(Flops::default(), Flops::plus);
         (self.dot_flops, self.convolution_flops, self.declared_flops) =
             (flops.dot, flops.convolution, flops.declared);
@@ -199,7 +268,9 @@ impl Stats {
             let (groups_known, groups) = (groups.is_some(), groups.unwrap_or_default());
             self.collectives.push(CollectiveStats {
                 kind,
+                name: it.op.results().next().map_or("", |it| it.name().trim_start_matches('%')).to_owned(),
                 line: line_of(it.op),
+                source: sources.of(it.op).map(|frame| frame.to_string()),
                 bytes,
                 result_bytes,
                 executions: it.executions,
@@ -212,27 +283,33 @@ impl Stats {
         }
     }
 
-    fn list_uncounted(&mut self, mut doubts: Doubts<'_>) {
-        doubts.sort_by_key(|&(op, reason)| (op.name(), reason, op.span()));
-        doubts.dedup();
-        for group in doubts.chunk_by(|a, b| (a.0.name_id(), a.1) == (b.0.name_id(), b.1)) {
-            let (first, reason) = group[0];
-            self.uncounted.push(Uncounted {
-                op: first.name().to_owned(),
-                reason,
-                count: group.len(),
-                line: line_of(first),
-            });
+    fn count_by_source<'m>(&mut self, work: &Work<'m>, sources: &mut Sources<'_, 'm>) {
+        let mut lines: HashMap<_, SourceStats> = HashMap::default();
+        for it in work.ops.iter().filter(|it| it.flops.total() > 0 || it.collective.is_some()) {
+            let source = sources.of(it.op).map(|frame| frame.to_string());
+            let first =
+                || SourceStats { source: source.clone(), line: line_of(it.op), ..SourceStats::default() };
+            let own = lines.entry(source.clone()).or_insert_with(first);
+            own.dot_flops = own.dot_flops.saturating_add(it.flops.dot);
+            own.convolution_flops = own.convolution_flops.saturating_add(it.flops.convolution);
+            own.declared_flops = own.declared_flops.saturating_add(it.flops.declared);
+            if let Some(collective) = &it.collective {
+                own.collectives += 1;
+                let bytes = collective.bytes.unwrap_or(0).saturating_mul(it.executions);
+                own.collective_bytes = own.collective_bytes.saturating_add(bytes);
+            }
         }
-        self.uncounted.sort_by_key(|it| it.line);
+        self.by_source = lines.into_values().collect();
+        self.by_source
+            .sort_by_key(|it| (Reverse((it.flops(), it.collective_bytes)), it.line, it.source.clone()));
     }
 
-    /// The collectives of equal kind, size and groups together, with those that move the most bytes first.
+    /// The collectives of equal kind, source, size and groups together, with those that move the most bytes first.
     pub fn equal_collectives(&self) -> Vec<Vec<&CollectiveStats>> {
         let mut equal: HashMap<_, Vec<&CollectiveStats>> = HashMap::default();
         for it in &self.collectives {
             let groups = (it.groups_known, it.group_count, it.group_size, &it.groups);
-            equal.entry((&it.kind, it.bytes, it.result_bytes, groups)).or_default().push(it);
+            equal.entry((&it.kind, &it.source, it.bytes, it.result_bytes, groups)).or_default().push(it);
         }
         let mut equal: Vec<_> = equal.into_values().collect();
         let traffic =

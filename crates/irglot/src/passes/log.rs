@@ -5,9 +5,9 @@ use std::io;
 use std::path::Path;
 
 use irglot_syntax::{LogLines, limits};
-use irglot_tools::{Dump, Moment};
+use irglot_tools::{Dump, Heading, Moment};
 
-use super::folder::Name;
+use super::{headings, pretty};
 
 /// The length past which a line is no heading.
 const LONGEST_HEADING: usize = 1 << 16;
@@ -17,57 +17,6 @@ pub(super) struct Dumps {
     file: String,
     is_unread: bool,
     has_banner: bool,
-}
-
-/// What the line before a dump says of it.
-struct Heading {
-    pass: String,
-    moment: Moment,
-    scope: Option<String>,
-}
-
-impl Heading {
-    /// banner ::= `IR Dump` (`Before` | `After`) pass `Failed`? (`(` flag `)` | `:` flag options)? scope?
-    fn of_mlir(line: &str) -> Option<Self> {
-        let (frame, rest) = line.split_once("IR Dump ")?;
-        let (when, rest) =
-            rest.split_once(' ').filter(|_| frame.ends_with("-----// ") || frame.ends_with("*** "))?;
-        let rest = rest.trim_end().trim_end_matches([' ', '/', '-', '*']);
-        let (rest, scope) = rest.split_once(" ('").map_or((rest, None), |(rest, scope)| (rest, Some(scope)));
-        let scope =
-            scope.and_then(|scope| Some(scope.split_once("operation: ")?.1.strip_suffix(')')?.to_owned()));
-        let has_failed = rest.contains(" Failed");
-        let rest = rest.replacen(" Failed", "", 1);
-        let flag = rest.split_once(": ").or(rest.rsplit_once(" (")).map_or(&*rest, |(_, flag)| flag);
-        let pass = flag.split(['{', ')']).next().filter(|flag| !flag.is_empty()).unwrap_or(&rest).to_owned();
-        let moment = match when {
-            "Before" => Moment::Before,
-            "After" => {
-                if has_failed {
-                    Moment::Failed
-                } else {
-                    Moment::After
-                }
-            }
-            _ => return None,
-        };
-        Some(Self { pass, moment, scope })
-    }
-
-    /// A line such as `After flatten call graph:`, or the name of a file that was dumped to the log.
-    fn of_xla(line: &str) -> Option<Self> {
-        if let Some(name) =
-            line.strip_prefix("*** Begin ").and_then(|rest| Name::parse(rest.split(' ').next()?))
-        {
-            return Some(Self { pass: name.pass, moment: Moment::After, scope: Some(name.module) });
-        }
-        let words: Vec<&str> = line.trim_end().trim_end_matches(':').split_whitespace().collect();
-        let is = |word: &str, wanted: &str| word.eq_ignore_ascii_case(wanted);
-        let at = words.iter().position(|word| is(word, "before") || is(word, "after"))?;
-        let moment = if is(words[at], "before") { Moment::Before } else { Moment::After };
-        let pass = if at + 1 < words.len() { &words[at + 1..] } else { &words[..at] };
-        Some(Self { pass: pass.join(" "), moment, scope: None })
-    }
 }
 
 impl Dumps {
@@ -94,30 +43,36 @@ impl Dumps {
         let mut heading = None;
         while self.advance()? {
             let (line, number) = (self.lines.line(), self.lines.number());
-            let (Heading { pass, moment, scope }, text) = if let Some(banner) = Heading::of_mlir(line) {
+            let (heading, text) = if let Some(banner) = headings::of_mlir(line) {
                 self.has_banner = true;
                 (banner, self.mlir_text()?)
+            } else if let Some(mut banner) = headings::of_tvm(line) {
+                if banner.pass.is_empty() && self.lines.line().starts_with("Print IR") && self.advance()? {
+                    self.lines.line().trim().clone_into(&mut banner.pass);
+                }
+                let text = self.relay_text()?;
+                if text.is_empty() {
+                    continue;
+                }
+                self.has_banner = true;
+                (banner, text)
             } else if let Some(at) =
                 line.find("HloModule ").filter(|&at| at == 0 || line[..at].ends_with(": "))
             {
                 let file = self.origin().split(".cc").next().filter(|file| !file.is_empty());
-                let unnamed = Heading {
-                    pass: file.unwrap_or("unknown").to_owned(),
-                    moment: Moment::After,
-                    scope: None,
-                };
-                let mut heading = Heading::of_xla(&line[..at]).or(heading).unwrap_or(unnamed);
-                heading.scope =
-                    heading.scope.or(line[at..].split([' ', ',', '\n']).nth(1).map(str::to_owned));
+                let unnamed = || Heading::new(file.unwrap_or("unknown"), Moment::After);
+                let mut heading = headings::of_xla(&line[..at]).or(heading).unwrap_or_else(unnamed);
+                heading.program =
+                    heading.program.or(line[at..].split([' ', ',', '\n']).nth(1).map(str::to_owned));
                 (heading, self.hlo_text()?)
             } else {
                 if !line.trim().is_empty() {
-                    heading = Heading::of_xla(&line[..line.floor_char_boundary(LONGEST_HEADING)]);
+                    heading = headings::of_xla(&line[..line.floor_char_boundary(LONGEST_HEADING)]);
                 }
                 continue;
             };
             let file = self.file.clone();
-            return Ok(Some(Dump { pass, moment, scope, file, line: number, text }));
+            return Ok(Some(Dump { heading, file, line: number, text }));
         }
         Ok(None)
     }
@@ -135,7 +90,7 @@ impl Dumps {
         let (mut text, mut has_op, mut is_inside) = (Vec::new(), false, false);
         while self.advance()? {
             let line = self.lines.line().trim_end();
-            if !line.starts_with(' ') && Heading::of_mlir(line).is_some() {
+            if !line.starts_with(' ') && headings::of_mlir(line).is_some() {
                 self.is_unread = true;
                 break;
             }
@@ -149,9 +104,30 @@ impl Dumps {
                 }
             } else if line.is_empty() {
                 continue;
+            } else if line.starts_with(" at ") {
+                // The rest of a pretty location.
             } else if !is_alias && (!has_op || line == "{-#") {
                 (has_op, is_inside) = (true, opens());
             } else if !is_alias {
+                self.is_unread = true;
+                break;
+            }
+            self.append_line(&mut text)?;
+        }
+        Ok(pretty::without_locations(text))
+    }
+
+    /// The definitions and the metadata that follow. TVM's other languages leave it empty.
+    fn relay_text(&mut self) -> io::Result<Vec<u8>> {
+        const STARTS: [&str; 5] = ["def @", "type ", "extern type ", "#[", "/* "];
+        let mut text = Vec::new();
+        while self.advance()? {
+            let line = self.lines.line().trim_end();
+            let goes_on = !text.is_empty() && line.starts_with([' ', '{', '}']);
+            // An old release lists the required passes on lines of their own.
+            if text.is_empty() && (line.is_empty() || line.ends_with(']')) && !line.starts_with("#[") {
+                continue;
+            } else if !line.is_empty() && !goes_on && !STARTS.iter().any(|start| line.starts_with(start)) {
                 self.is_unread = true;
                 break;
             }
@@ -187,29 +163,5 @@ impl Iterator for Dumps {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.next_dump().transpose()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_each_kind_of_banner() {
-        let read = |line| Heading::of_mlir(line).map(|it| (it.pass, it.moment, it.scope));
-        let expect = |pass: &str, moment, scope: Option<&str>| {
-            Some((pass.to_owned(), moment, scope.map(str::to_owned)))
-        };
-        assert_eq!(read("// -----// IR Dump After CSE (cse) //----- //"), expect("cse", Moment::After, None));
-        assert_eq!(read("// *** IR Dump Before CSE ***"), expect("CSE", Moment::Before, None));
-        assert_eq!(
-            read("// -----// IR Dump After Tile Failed (tile) ('func.func' operation: @f) //----- //"),
-            expect("tile", Moment::Failed, Some("@f"))
-        );
-        assert_eq!(
-            read("// -----// IR Dump After TilePass: tile{size=4} //----- //"),
-            expect("tile", Moment::After, None)
-        );
-        assert_eq!(read("the IR Dump After it"), None);
     }
 }

@@ -1,18 +1,22 @@
 //! The dumps that a compiler leaves of its passes, in a log or a folder.
 
 mod folder;
+mod headings;
 mod log;
+mod pretty;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use irglot_syntax::Source;
-use irglot_tools::{Diff, Dump, History, Page, PassRun, Timeline};
+use irglot_tools::{Diff, Dump, History, Page, PassRun, Recorder, Timeline};
 
+pub use self::folder::DumpedModule;
+pub(crate) use self::folder::buffer_assignment_beside;
 use crate::tools::Held;
 use crate::{Document, Options};
 
-/// The passes in an MLIR or XLA log, or in an XLA dump folder.
+/// The passes in a log of MLIR, XLA or TVM, or in a folder of dumps.
 ///
 /// It holds a few numbers for each dump, and reads the file again when asked for a text or a diff.
 pub struct PassLog {
@@ -22,7 +26,7 @@ pub struct PassLog {
 }
 
 fn dumps(path: &Path) -> io::Result<Box<dyn Iterator<Item = io::Result<Dump>>>> {
-    Ok(if path.is_dir() { Box::new(folder::dumps(path)?) } else { Box::new(log::Dumps::open(path)?) })
+    if path.is_dir() { folder::dumps(path) } else { Ok(Box::new(log::Dumps::open(path)?)) }
 }
 
 fn read(dump: &Dump, options: &Options) -> io::Result<Document> {
@@ -33,23 +37,34 @@ fn held(document: Document) -> Held<'static> {
     Held::Owned(Box::new(document))
 }
 
+fn record(path: &Path, options: &Options, mut recorder: Recorder) -> io::Result<Recorder> {
+    let mut last: Option<(Vec<u8>, Held<'_>)> = None;
+    for dump in dumps(path)? {
+        let dump = dump?;
+        // Most passes change nothing, and their dump need not be read again.
+        if let Some((_, same)) = last.as_ref().filter(|(text, _)| *text == dump.text) {
+            recorder.push(&dump, same, Some(same));
+            continue;
+        }
+        let previous = last.take().filter(|_| recorder.needs_previous());
+        let subject = held(read(&dump, options)?);
+        recorder.push(&dump, &subject, previous.as_ref().map(|(_, previous)| previous));
+        last = Some((dump.text, subject));
+    }
+    Ok(recorder)
+}
+
 impl PassLog {
-    /// Reads a log or a folder, counting the ops whose name matches the pattern `watch`.
+    /// Reads a log or a folder, counting the ops whose name matches the pattern `watch`, or following the HLO
+    /// instruction that it names as `%name`.
     /// Dumps are not verified, as those between passes need not be valid.
     pub fn open(path: impl AsRef<Path>, options: &Options, watch: Option<&str>) -> io::Result<Self> {
-        let (options, mut history) = (options.clone().syntax_only(true), History::new(watch));
-        let mut last: Option<(Vec<u8>, Held<'_>)> = None;
-        for dump in dumps(path.as_ref())? {
-            let dump = dump?;
-            // Most passes change nothing, and their dump need not be read again.
-            let subject = match last.take().filter(|(text, _)| *text == dump.text) {
-                Some((_, subject)) => subject,
-                None => held(read(&dump, &options)?),
-            };
-            history.push(&dump, &subject);
-            last = Some((dump.text, subject));
+        let (path, options) = (path.as_ref().to_owned(), options.clone().syntax_only(true));
+        let mut recorder = record(&path, &options, Recorder::new(watch))?;
+        while let Some(earlier) = recorder.for_earlier_name() {
+            recorder = record(&path, &options, earlier)?;
         }
-        Ok(Self { path: path.as_ref().to_owned(), options, history })
+        Ok(Self { path, options, history: recorder.finish() })
     }
 
     /// Whether a path is a folder or a log, as opposed to one program.
@@ -60,6 +75,17 @@ impl PassLog {
     /// One for each dump, in order.
     pub fn runs(&self) -> &[PassRun] {
         self.history.runs()
+    }
+
+    /// The dumps in which something happened to what is watched. The `pass` of each is what did it, or
+    /// `between A and B` where the log cannot tell.
+    pub fn blamed(&self) -> &[PassRun] {
+        self.history.blamed()
+    }
+
+    /// The text of each dump, in order.
+    pub fn texts(&self) -> io::Result<impl Iterator<Item = io::Result<Vec<u8>>> + use<>> {
+        Ok(dumps(&self.path)?.map(|dump| Ok(dump?.text)))
     }
 
     /// The dump at `index`.

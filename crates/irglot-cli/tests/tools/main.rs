@@ -1,5 +1,7 @@
 //! The tools on generated programs, with other processes, and as the manual shows them.
 
+mod mutants;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -200,7 +202,13 @@ fn every_op_of_the_examples_has_a_valid_slice() {
 #[cfg(unix)]
 #[test]
 fn the_manual_shows_what_its_commands_do() {
-    let (path, folder) = (root().join("docs/debugging.md"), tempfile::tempdir().unwrap());
+    check_manual("docs/debugging.md");
+    check_manual("docs/models.md");
+}
+
+#[cfg(unix)]
+fn check_manual(page: &str) {
+    let (path, folder) = (root().join(page), tempfile::tempdir().unwrap());
     assert!(
         Command::new("cp")
             .arg("-R")
@@ -228,7 +236,7 @@ fn the_manual_shows_what_its_commands_do() {
     if std::env::var_os("BLESS").is_some() {
         return fs::write(path, actual).unwrap();
     }
-    assert!(manual == actual, "docs/debugging.md is out of date (BLESS=1 rewrites it):\n{actual}");
+    assert!(manual == actual, "{page} is out of date (BLESS=1 rewrites it):\n{actual}");
 }
 
 #[test]
@@ -281,4 +289,58 @@ fn the_page_works_in_a_browser() {
     let steps = random_steps(&mut fastrand::Rng::with_seed(1), 50_000);
     fs::write(folder.path().join("large.mlir"), program(Language::Mlir, &steps)).unwrap();
     check_page(&folder.path().join("large.mlir"), "largeProgram");
+}
+
+#[cfg(unix)]
+#[test]
+fn reduce_leaves_no_name_undefined_among_opaque_ops() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = "#tile = #toy.tile<4>\ntoy.kernel @k(%base: !toy.ptr, %n: i32) {\n  %all = toy.spread %base : !toy.vector<#tile>\n  \
+                 toy.repeat %i = %n {\n    %x = toy.fetch %all : !toy.vector<#tile>\n  }\n}\n";
+    fs::write(folder.path().join("input.mlir"), input).unwrap();
+    let test = "grep -q 'fetch %all.*#tile' \"$1\" && grep -q 'repeat.*= %n' \"$1\"";
+    let output = irglot(folder.path(), &["reduce", "input.mlir", "--test", test]);
+    let reduced = text(&output.stdout);
+    assert!(["%all =", "#tile =", "%n:"].iter().all(|definition| reduced.contains(definition)), "{reduced}");
+}
+
+#[test]
+fn reduce_takes_a_call_chain_in_few_steps() {
+    let mlir = |n: usize| match n {
+        0 => "func.func @f0() {\n  return\n}\n".to_owned(),
+        100 => "func.func @f100() {\n  \"toy.needle\"() : () -> ()\n  call @f99() : () -> ()\n  return\n}\n"
+            .to_owned(),
+        _ => format!("func.func @f{n}() {{\n  call @f{}() : () -> ()\n  return\n}}\n", n - 1),
+    };
+    let hlo = |n: usize| match n {
+        0 => "f0 {\n  ROOT c = f32[] constant(1)\n}\n".to_owned(),
+        100 => "f100 {\n  c = f32[] call(), to_apply=f99\n  ROOT needle = f32[] abs(c)\n}\n".to_owned(),
+        _ => format!("f{n} {{\n  ROOT c = f32[] call(), to_apply=f{}\n}}\n", n - 1),
+    };
+    for input in [(0..300).map(mlir).collect::<String>(), (0..300).map(hlo).collect()] {
+        let (document, mut tests) =
+            (irglot::Document::parse(irglot::Source::new("chain", input), &Default::default()), 0);
+        let reduced = document.reduce(|text, _| {
+            tests += 1;
+            if text.contains("needle") {
+                irglot::tools::Verdict::Interesting
+            } else {
+                irglot::tools::Verdict::Boring
+            }
+        });
+        assert!(tests < 80 && reduced.lines().count() < 10, "{tests} tests gave\n{reduced}");
+    }
+}
+
+#[test]
+fn split_dumps_read_as_a_folder_of_the_same_passes() {
+    let (folder, log) = (tempfile::tempdir().unwrap(), root().join("tests/cli/tools/passes/tvm.log"));
+    assert!(irglot(folder.path(), &["passes", log.to_str().unwrap(), "--split", "dumps"]).status.success());
+    assert!(folder.path().join("dumps/0000.before_FoldConstant.relay").is_file());
+    let blame = irglot(folder.path(), &["passes", "dumps", "--blame", "multiply"]);
+    assert!(
+        text(&blame.stdout).contains("SimplifyExpr (before)  module  removed 1"),
+        "{}",
+        text(&blame.stdout)
+    );
 }
