@@ -19,9 +19,23 @@ pub struct Context {
     types: Interner<(TypeKind, Extent)>,
     attrs: Interner<(AttrKind, Extent)>,
     names: Interner<Box<str>>,
+    spellings: Interner<Spelling>,
     hasher: RandomState,
     serial: u64,
     has_unknown_parts: AtomicBool,
+    has_respellings: AtomicBool,
+}
+
+/// The first text that was met of those that mean `key`.
+struct Spelling {
+    key: Box<[u8]>,
+    text: Box<str>,
+}
+
+impl PartialEq for Spelling {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
 }
 
 /// The types that every context has, under these indexes.
@@ -107,9 +121,11 @@ impl Context {
             types: Interner::default(),
             attrs: Interner::default(),
             names: Interner::default(),
+            spellings: Interner::default(),
             hasher: RandomState::default(),
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
             has_unknown_parts: AtomicBool::new(false),
+            has_respellings: AtomicBool::new(false),
         };
         for kind in Common::KINDS {
             context.intern_type(kind);
@@ -171,6 +187,25 @@ impl Context {
             TypeOrAttr::Type(id) => self.type_kind(id).for_each_part(visit),
             TypeOrAttr::Attr(id) => self.attr_kind(id).for_each_part(visit),
         }
+    }
+
+    /// The first `text` that was given with this `key`, for texts that mean the same.
+    #[doc(hidden)]
+    pub fn first_spelling(&self, key: &[u8], text: &str) -> &str {
+        let hash = self.hasher.hash_one(key);
+        let new = || self.spellings.add(hash, Spelling { key: key.into(), text: text.into() });
+        let first =
+            &*self.spellings.get(self.spellings.find(hash, |own| *own.key == *key).unwrap_or_else(new)).text;
+        if first != text {
+            self.has_respellings.store(true, Ordering::Relaxed);
+        }
+        first
+    }
+
+    /// Whether one key was given two texts. Which of those came first then depends on the threads that gave them.
+    #[doc(hidden)]
+    pub fn has_respellings(&self) -> bool {
+        self.has_respellings.load(Ordering::Relaxed)
     }
 
     /// The type of this kind.

@@ -164,7 +164,13 @@ impl Program {
     /// Parses a source. An op with an error is reported and kept as an opaque op.
     pub fn parse(source: &Arc<Source>, config: &Config, diagnostics: &mut Diagnostics) -> Self {
         let context = Arc::new(Context::new());
-        let (module, extras) = parser::parse_file(source, &context, config, diagnostics);
+        let mut found = Diagnostics::new();
+        let (module, extras) = parser::parse_file(source, &context, config, &mut found);
+        if context.has_respellings() && config.shortcuts {
+            // Another thread may have been first with a spelling that stands later in the text.
+            return Self::parse(source, &config.clone().shortcuts(false), diagnostics);
+        }
+        diagnostics.extend(found.into_sorted());
         Self::new(module, config, extras)
     }
 

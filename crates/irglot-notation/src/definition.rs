@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use wildmatch::WildMatch;
+
 use crate::read::Reader;
-use crate::{Dialect, EnumDefinition, Error, Expr, OpDefinition, ParametricDefinition};
+use crate::{Dialect, EnumDefinition, Error, Expr, OpDefinition, ParametricDefinition, Syntax};
 
 /// The kinds of item. Each has its own namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +42,8 @@ impl ItemKind {
 pub(crate) struct Entry {
     pub kind: ItemKind,
     pub name: Box<str>,
-    pub name_start: usize,
+    /// Where its name, or a pattern for it, is written.
+    pub written: Range<usize>,
     pub amends: bool,
     pub file: usize,
     /// The offset just after the item's names.
@@ -50,10 +53,6 @@ pub(crate) struct Entry {
 impl Entry {
     fn key(&self) -> (ItemKind, &str) {
         (self.kind, &self.name)
-    }
-
-    fn name_range(&self) -> Range<usize> {
-        self.name_start..self.name_start + self.name.len()
     }
 }
 
@@ -84,6 +83,11 @@ impl Definition {
         Self { name: String::new(), files: Vec::new(), entries: Vec::new() }.with_overlay(file, text)
     }
 
+    /// The name of the dialect that a definition or an overlay is of.
+    pub fn dialect_of<'t>(file: &'t str, text: &'t str) -> Result<&'t str, Error> {
+        Reader::new(file, text, 0).header(None)
+    }
+
     /// Applies a further file of the same dialect, whose items add to, replace or amend the present ones.
     pub fn with_overlay(
         mut self,
@@ -96,6 +100,7 @@ impl Definition {
         self.name = reader.header(expected)?.to_owned();
         reader.index(self.files.len(), &mut self.entries)?;
         self.files.push(file);
+        self.expand_patterns()?;
         self.entries.sort_by(|a, b| a.key().cmp(&b.key()));
         self.check_entries()?;
         Ok(self)
@@ -116,6 +121,34 @@ impl Definition {
                 );
             }
             previous = Some(entry);
+        }
+        Ok(())
+    }
+
+    /// Turns each `amend` of a name with `*` into one of each op that it matches, if that has `syntax custom`.
+    fn expand_patterns(&mut self) -> Result<(), Error> {
+        let Some(first) = self.entries.iter().position(|entry| entry.name.contains('*')) else {
+            return Ok(());
+        };
+        let file = self.entries[first].file;
+        let own = self.entries.split_off(self.entries.partition_point(|entry| entry.file < file));
+        let is_opaque = |name: &&str| matches!(self.op(name), Ok(Some(op)) if op.syntax == Syntax::Custom);
+        let opaque: Vec<Box<str>> = self.names(ItemKind::Op).filter(is_opaque).map(Box::from).collect();
+        for entry in own {
+            if !entry.name.contains('*') {
+                self.entries.push(entry);
+                continue;
+            }
+            let (pattern, before) = (WildMatch::new(&entry.name), self.entries.len());
+            let names = opaque
+                .iter()
+                .filter(|name| entry.amends && entry.kind == ItemKind::Op && pattern.matches(name));
+            self.entries.extend(names.map(|name| Entry { name: name.clone(), ..entry.clone() }));
+            if self.entries.len() == before {
+                return Err(
+                    self.error_at(&entry, format!("`{}` matches no op with `syntax custom`", entry.name))
+                );
+            }
         }
         Ok(())
     }
@@ -197,7 +230,7 @@ impl Definition {
 
     fn error_at(&self, entry: &Entry, message: String) -> Error {
         let file = &self.files[entry.file];
-        Error::new(&file.name, &file.text, entry.name_range(), message)
+        Error::new(&file.name, &file.text, entry.written.clone(), message)
     }
 
     /// The last full definition of an item, and the amendments after it.

@@ -142,6 +142,12 @@ impl<'a> Classes<'a> {
         self.definitions.find(&self.namespace, class).filter(is_named)
     }
 
+    /// Whether a class is one of MLIR's own types or attributes.
+    pub fn is_builtin(&self, class: &str) -> bool {
+        self.definitions.find("", class).is_some_and(|it| dialect_of(it) == "builtin")
+            || class.starts_with("Float")
+    }
+
     pub fn enumeration(&self, class: &str) -> Option<Record<'a>> {
         self.enums.find(&self.namespace, class)
     }

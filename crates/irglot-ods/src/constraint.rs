@@ -38,8 +38,14 @@ impl<'a> Importer<'a> {
         let text = expr.to_string();
         let is_enum = record.is_a("EnumInfo");
         if !is_plain && !is_enum && (text.len() > INLINE_LENGTH || text.contains("unchecked")) {
-            self.constraints.insert(record.name().to_owned(), expr);
-            expr = Expr::name(record.name());
+            // Unlike TableGen's, a name cannot start with a digit.
+            let name = format!(
+                "{}{}",
+                if record.name().starts_with(char::is_numeric) { "_" } else { "" },
+                record.name()
+            );
+            self.constraints.insert(name.clone(), expr);
+            expr = Expr::name(name);
         }
         self.translated.insert(record.name(), expr.clone());
         expr

@@ -14,6 +14,7 @@ pub(crate) const MAX_DEPTH: usize = 32;
 pub(crate) struct Importer<'a> {
     pub dialect: &'a str,
     files: &'a [Records],
+    pub guesses: bool,
     pub classes: Classes<'a>,
     /// What each named ODS constraint became: its name, or a body too short to deserve one.
     pub translated: BTreeMap<&'a str, Expr>,
@@ -40,10 +41,11 @@ pub(crate) struct Variables {
 }
 
 impl<'a> Importer<'a> {
-    pub fn new(dialect: &'a str, files: &'a [Records]) -> Self {
+    pub fn new(dialect: &'a str, files: &'a [Records], guesses: bool) -> Self {
         Self {
             dialect,
             files,
+            guesses,
             classes: Classes::new(dialect, files),
             translated: BTreeMap::new(),
             predicate_owners: BTreeMap::new(),

@@ -8,6 +8,7 @@ mod constraint;
 mod cpp;
 mod defaults;
 mod enums;
+mod guesses;
 mod importer;
 mod op;
 mod parameter;
@@ -91,10 +92,20 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Imports the dialect `name` from the records of one or more TableGen files.
+/// Imports the dialect `name` from the records of one or more TableGen files. Where C++ usually does the usual
+/// thing, as in the syntax of a function, the definition guesses so.
 pub fn import(name: &str, files: &[Records]) -> Result<Import, Error> {
+    run(name, files, true)
+}
+
+/// As [`import`], without guesses, for a dialect that gets hooks for its C++.
+pub fn import_for_hooks(name: &str, files: &[Records]) -> Result<Import, Error> {
+    run(name, files, false)
+}
+
+fn run(name: &str, files: &[Records], guesses: bool) -> Result<Import, Error> {
     if !files.iter().any(|records| records.dialects().contains(&name)) {
         return Err(Error(format!("these records define no op, type or attribute of a dialect `{name}`")));
     }
-    Ok(importer::Importer::new(name, files).run())
+    Ok(importer::Importer::new(name, files, guesses).run())
 }

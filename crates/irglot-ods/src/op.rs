@@ -6,7 +6,7 @@ use crate::importer::{Importer, Variables};
 use crate::records::{Argument, Record};
 
 /// The constraint of an argument, without the `Arg<…>` or `Res<…>` around it.
-fn unwrapped<'a>(argument: &Argument<'a>) -> Option<Record<'a>> {
+pub fn unwrapped<'a>(argument: &Argument<'a>) -> Option<Record<'a>> {
     let record = argument.record?;
     if record.is_a("OpVariable") { record.record("constraint") } else { Some(record) }
 }
@@ -43,6 +43,9 @@ impl<'a> Importer<'a> {
         self.op_traits(record, &mut op);
         self.variables = Variables::default();
         op.syntax = self.syntax(record);
+        if self.guesses {
+            self.guess(record, &mut op);
+        }
         op
     }
 

@@ -99,7 +99,9 @@ impl<'a> Importer<'a> {
         if class.contains("Attr") || class.ends_with("Loc") {
             return Expr::call("attribute", constraint);
         }
-        if class.contains("Type") {
+        if class.contains("Type") && self.may_have_own_syntax(class) {
+            return Expr::call("custom", [Expr::name("PrefixedType")]);
+        } else if class.contains("Type") {
             return Expr::call("type", constraint);
         }
         if class.ends_with("Interface") {

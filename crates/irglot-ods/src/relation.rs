@@ -105,7 +105,7 @@ impl<'a> Importer<'a> {
         let subject = self.type_expr(receiver, this)?;
         Some(match (method, arguments) {
             ("getContext", []) => return None,
-            ("getType" | "getTypes", []) => subject,
+            ("getType" | "getTypes", []) if self.parameter_name(receiver, method).is_none() => subject,
             ("getElementType", []) => Expr::call("element", [subject]),
             ("getShape", []) => Expr::call("shape", [subject]),
             ("getRank", []) => Expr::call("rank", [subject]),

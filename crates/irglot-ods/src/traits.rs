@@ -74,10 +74,16 @@ fn flatten<'a>(record: Record<'a>, depth: usize, traits: &mut Vec<Record<'a>>) {
     }
 }
 
+/// An op's traits, with those that they imply.
+pub fn all_traits(op: Record<'_>) -> Vec<Record<'_>> {
+    let mut traits = Vec::new();
+    op.list("traits").for_each(|it| flatten(it, 0, &mut traits));
+    traits
+}
+
 impl<'a> Importer<'a> {
     pub fn op_traits(&mut self, record: Record<'a>, op: &mut OpDefinition) {
-        let mut traits = Vec::new();
-        record.list("traits").for_each(|it| flatten(it, 0, &mut traits));
+        let traits = all_traits(record);
         op.traits = effects(record, &traits);
         let mut interfaces = Vec::new();
         for &item in &traits {

@@ -1,5 +1,6 @@
 //! The MLIR dialects that a document is read with.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
@@ -34,23 +35,41 @@ impl Dialects {
         self.0.add(dialect);
     }
 
-    /// Adds the dialects that these files define. They may refer to each other, in any order.
+    /// Adds the dialects that these files define. They may refer to each other, in any order. Further files of
+    /// one dialect are overlays: they apply in their order, after the one that amends nothing.
     pub fn load(&mut self, files: &[impl AsRef<Path>]) -> Result<(), LoadError> {
-        let mut registry = self.0.clone();
-        let mut loaded = Vec::new();
-        for path in files {
-            let source = Arc::new(open(path.as_ref())?);
-            let definition = Definition::read(source.name().to_owned(), source.text().to_owned());
+        self.load_sources(files.iter().map(|path| open(path.as_ref())).collect::<Result<_, _>>()?)
+    }
+
+    /// As [`load`](Self::load), for texts.
+    pub fn load_sources(&mut self, sources: Vec<Source>) -> Result<(), LoadError> {
+        let mut sources: Vec<Arc<Source>> = sources.into_iter().map(Arc::new).collect();
+        sources.sort_by_cached_key(|source| source.text().contains("\namend "));
+        let faulty = |error: DefinitionError| {
+            let source = sources.iter().find(|source| source.name() == error.file()).unwrap_or(&sources[0]);
+            let span = Span::new(error.range().start, error.range().end);
+            let diagnostic = Diagnostic::syntax(DEFINITION, span, error.message());
+            LoadError::Invalid { source: Arc::clone(source), diagnostic }
+        };
+        let mut definitions: BTreeMap<String, Definition> = BTreeMap::new();
+        for source in &sources {
+            let (file, text) = (source.name().to_owned(), source.text().to_owned());
+            let name = Definition::dialect_of(&file, &text).map_err(faulty)?.to_owned();
+            let definition = match definitions.remove(&name) {
+                Some(earlier) => earlier.with_overlay(file, text),
+                None => Definition::read(file, text),
+            };
+            definitions.insert(name, definition.map_err(faulty)?);
+        }
+        let (mut registry, mut loaded) = (self.0.clone(), Vec::new());
+        for definition in definitions.into_values() {
             let mut hooks = Hooks::new();
             irglot_dialects::common::register(&mut hooks);
-            let dialect =
-                Arc::new(DefinedDialect::new(definition.map_err(|error| faulty(&source, &error))?, hooks));
+            let dialect = Arc::new(DefinedDialect::new(definition, hooks));
             registry.add(dialect.clone());
-            loaded.push((source, dialect));
+            loaded.push(dialect);
         }
-        for (source, dialect) in loaded {
-            dialect.check(&registry).map_err(|error| faulty(&source, &error))?;
-        }
+        loaded.iter().try_for_each(|dialect| dialect.check(&registry).map(drop).map_err(faulty))?;
         self.0 = registry;
         Ok(())
     }
@@ -64,12 +83,6 @@ impl Dialects {
 
 pub(crate) fn open(path: &Path) -> Result<Source, LoadError> {
     Source::open(path).map_err(|error| LoadError::Io { path: path.to_owned(), error })
-}
-
-fn faulty(source: &Arc<Source>, error: &DefinitionError) -> LoadError {
-    let diagnostic =
-        Diagnostic::syntax(DEFINITION, Span::new(error.range().start, error.range().end), error.message());
-    LoadError::Invalid { source: Arc::clone(source), diagnostic }
 }
 
 /// Why dialects were not loaded.

@@ -62,7 +62,7 @@ fn import(options: &Options, name: &str, paths: &[PathBuf]) -> Result {
     for path in paths {
         records.push(Records::from_json(&options.json(name, path)?)?);
     }
-    let import = irglot_ods::import(name, &records)?;
+    let import = irglot_ods::import_for_hooks(name, &records)?;
     let text =
         format!("// Written by `cargo xtask dialects`. Make changes in ../additions.\n{}", import.dialect);
     let target = root().join(format!("crates/irglot-dialects/definitions/imported/{name}.dialect"));

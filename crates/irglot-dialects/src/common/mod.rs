@@ -4,6 +4,7 @@ pub(crate) mod big_integer;
 pub mod branch;
 mod either;
 pub mod function;
+mod guesses;
 pub mod index_list;
 pub(crate) mod iterators;
 pub mod loops;
@@ -22,6 +23,7 @@ pub fn register(hooks: &mut Hooks) {
     hooks.directive("DynamicIndexList", index_list::parse_directive, index_list::print_directive);
     hooks.directive("Either", either::parse, either::print);
     hooks.directive("ArrowTypes", loops::parse_arrow_types, loops::print_arrow_types);
+    guesses::register(hooks);
 }
 
 /// Checks that the `noun`s of an op have the types that `other` asks for.

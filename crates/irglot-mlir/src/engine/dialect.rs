@@ -192,7 +192,13 @@ impl DefinedDialect {
     fn mnemonic(&self, parser: &mut Parser<'_>, is_type: bool) -> Result<Option<&Parametric>> {
         let name = parser.peek_keyword().unwrap_or_default();
         match self.parametric(is_type, name) {
-            Some(item) if item.is_readable() => parser.keyword().map(|_| Some(item)),
+            Some(item) if item.is_readable() => {
+                // MLIR passes over what follows the name of an item without a syntax.
+                if !item.has_syntax() && !self.library().hooks.is_closed {
+                    parser.guess();
+                }
+                parser.keyword().map(|_| Some(item))
+            }
             None if self.library().hooks.is_closed => {
                 let kind = kind_of(is_type);
                 let message = format!("the `{}` dialect has no {} `{name}`", self.name, kind.keyword());

@@ -10,7 +10,7 @@ pub(super) fn parse_type<'c>(parser: &mut Parser<'c>, name: &str) -> Result<Type
     let context = parser.context();
     match Env::of_parser(parser).type_definition(name).filter(|it| !parser.at("!") && it.has_syntax()) {
         Some(definition) if definition.is_readable() => definition.parse_type(parser),
-        Some(_) if parser.at("<") => {
+        definition if !parser.at("!") && (definition.is_some() || is_of_unknown_dialect(parser, name)) => {
             let (dialect, body) = opaque_body(parser, name)?;
             Ok(context.intern_type(TypeKind::Opaque { dialect, body }))
         }
@@ -22,7 +22,7 @@ pub(super) fn parse_attr<'c>(parser: &mut Parser<'c>, name: &str) -> Result<Attr
     let context = parser.context();
     match Env::of_parser(parser).attr_definition(name).filter(|it| !parser.at("#") && it.has_syntax()) {
         Some(definition) if definition.is_readable() => definition.parse_attr(parser, None),
-        Some(_) if parser.at("<") => {
+        definition if !parser.at("#") && (definition.is_some() || is_of_unknown_dialect(parser, name)) => {
             let (dialect, body) = opaque_body(parser, name)?;
             Ok(context.intern_attr(AttrKind::Opaque { dialect, body, ty: None }))
         }
@@ -30,15 +30,23 @@ pub(super) fn parse_attr<'c>(parser: &mut Parser<'c>, name: &str) -> Result<Attr
     }
 }
 
-/// Keeps the `<…>` of something that lacks a hook, as if its name stood before it.
+fn is_of_unknown_dialect(parser: &Parser<'_>, name: &str) -> bool {
+    parser.registry().dialect_of(name).is_none()
+}
+
+/// Keeps the text of something that lacks a hook, as if its name stood before it.
 fn opaque_body(parser: &mut Parser<'_>, name: &str) -> Result<(NameId, Box<str>)> {
     let (dialect, mnemonic) = name.split_once('.').unwrap_or_default();
-    Ok((parser.context().name_id(dialect), format!("{mnemonic}{}", parser.bracketed_text()?).into()))
+    let text = parser.unread_body()?;
+    let space = if text.starts_with('<') { "" } else { " " };
+    Ok((parser.context().name_id(dialect), parser.usual_spelling(&format!("{mnemonic}{space}{text}"))))
 }
 
 /// What [`opaque_body`] kept, if `body` is of the item `name`.
 fn kept_body<'b>(body: &'b str, name: &str) -> Option<&'b str> {
-    body.strip_prefix(name.split_once('.')?.1).filter(|rest| rest.starts_with('<'))
+    body.strip_prefix(name.split_once('.')?.1)
+        .filter(|rest| rest.starts_with(['<', ' ']))
+        .map(str::trim_start)
 }
 
 /// Says whether anything was printed.

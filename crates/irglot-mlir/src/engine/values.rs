@@ -37,6 +37,7 @@ pub(super) fn parse<'c>(constraint: &Constraint, parser: &mut Parser<'c>) -> Res
         Constraint::Class(Class::StringAttr) if parser.at("\"") => {
             Ok(context.string_attr(parser.string_bytes()?))
         }
+        Constraint::Class(Class::BoolAttr) => parser.attr_of_type(Some(context.integer_type(1))),
         Constraint::Class(Class::IntAttr | Class::FloatAttr) => match constraint.value_type() {
             Some(scalar) => parser.attr_of_type(Some(scalar.build(context))),
             None => parser.attr(),

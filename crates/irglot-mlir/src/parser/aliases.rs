@@ -6,7 +6,7 @@ use irglot_syntax::{Diagnostic, Excerpt, Span, limits};
 
 use super::Parser;
 use super::attributes::attr_error;
-use crate::lexical::suffix_id_len;
+use crate::lexical::{starts_bare_id, string_len, suffix_id_len};
 use crate::{Alias, Era, Result, codes};
 
 /// A dump with locations has an alias for nearly every op, named `#loc` and a number. Those index
@@ -17,6 +17,8 @@ pub(super) struct Aliases<'c> {
     named: HashMap<&'c str, Entry>,
     /// The ops whose location is an alias, which is looked up once the whole file is read.
     pub of_ops: Vec<(OpId, AliasUse)>,
+    /// The uses in opaque ops of aliases that were not defined by then.
+    of_opaque_ops: Vec<Span>,
     /// Every other use of a location before its definition, with the attribute that stands in for it.
     pub stand_ins: Vec<(AttrId, Span)>,
 }
@@ -25,7 +27,8 @@ pub(super) struct Aliases<'c> {
 enum Entry {
     Defined {
         value: AttrId,
-        name: Span,
+        /// From its name to the end of its value.
+        text: Span,
         is_location: bool,
     },
     /// The definition has an error, which was reported.
@@ -101,14 +104,14 @@ impl<'c> Parser<'c> {
         if name.contains('.') {
             return Err(self.error(name_span, "an alias's name has no dot; such names belong to dialects"));
         }
-        if let Some(Entry::Defined { name: first, .. }) = self.aliases.get(name) {
+        if let Some(Entry::Defined { text: first, .. }) = self.aliases.get(name) {
             let error = Diagnostic::syntax(codes::REDEFINED, name_span, format!("`{name}` is defined twice"));
-            return Err(error.with_note(first, "first defined here"));
+            return Err(error.with_note(named(first, name), "first defined here"));
         }
         let value = self.alias_value(sigil, name_span);
         let entry = value.as_ref().map_or(Entry::Faulty, |&value| Entry::Defined {
             value: value.id(),
-            name: name_span,
+            text: self.span_from(name_span.start()),
             is_location: self.is_location(value),
         });
         self.aliases.insert(name, entry);
@@ -144,6 +147,30 @@ impl<'c> Parser<'c> {
             Some(Entry::Defined { value, .. }) => Ok(self.context.attr(value)),
             Some(Entry::Faulty) => Err(self.follow_on_error(span)),
             None => Err(self.undefined_alias(span)),
+        }
+    }
+
+    /// The text that an alias stands for.
+    pub(super) fn alias_text(&self, name: &str) -> Option<&'c str> {
+        let Entry::Defined { text, .. } = self.aliases.get(name)? else { return None };
+        Some(self.text(text).split_once('=')?.1)
+    }
+
+    /// Notes the aliases in a token of an opaque op. A location's may be defined further down.
+    pub(super) fn note_aliases_in(&mut self, token: Span) {
+        let (text, mut at) = (self.text(token).as_bytes(), 0);
+        while let Some(skipped) = memchr::memchr3(b'#', b'!', b'"', &text[at..]) {
+            let rest = &text[at + skipped..];
+            let len = if rest[0] == b'"' { string_len(rest) } else { 1 + suffix_id_len(&rest[1..]) };
+            let name = Span::new(token.start() + at + skipped, token.start() + at + skipped + len);
+            let is_alias = rest[0] != b'"'
+                && rest.get(1).copied().is_some_and(starts_bare_id)
+                && !rest[..len].contains(&b'.')
+                && self.cursor.text().as_bytes().get(name.end()) != Some(&b'<');
+            if is_alias && self.aliases.get(self.text(name)).is_none() {
+                self.aliases.of_opaque_ops.push(name);
+            }
+            at += skipped + len;
         }
     }
 
@@ -210,11 +237,15 @@ impl<'c> Parser<'c> {
             self.module.replace_locations(|location| meant.get(&location).copied().unwrap_or(location));
         }
 
+        let of_opaque_ops = std::mem::take(&mut self.aliases.of_opaque_ops).into_iter();
+        faults.extend(of_opaque_ops.filter(|&name| self.aliases.get(self.text(name)).is_none()));
+
         let mut reported = HashSet::default();
         for span in faults {
             match self.aliases.get(self.text(span)) {
                 _ if self.has_given_up() || !reported.insert(self.text(span)) => {}
-                Some(Entry::Defined { name, .. }) => {
+                Some(Entry::Defined { text, .. }) => {
+                    let name = named(text, self.text(span));
                     self.report(attr_error(span, "this is not a location").with_note(name, "defined here"));
                 }
                 Some(Entry::Faulty) => {}
@@ -222,6 +253,11 @@ impl<'c> Parser<'c> {
             }
         }
     }
+}
+
+/// Where `name` stands in its definition.
+fn named(definition: Span, name: &str) -> Span {
+    Span::new(definition.start(), definition.start() + name.len())
 }
 
 #[inline]

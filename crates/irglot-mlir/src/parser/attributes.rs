@@ -253,7 +253,11 @@ impl<'c> Parser<'c> {
     /// A dense array without its type: `[` (number (`,` number)*)? `]`.
     pub fn bracketed_array(&mut self, element: Type<'c>) -> Result<Attr<'c>> {
         let mut words = Vec::new();
-        self.list("[", "]", |parser| parser.array_element(element, &mut words))?;
+        self.list("[", "]", |parser| match element.bit_width() {
+            // Unlike `array<i1: …>`, this form takes numbers too.
+            Some(1) if parser.at_number() => parser.integer().map(|value| words.push(i64::from(value != 0))),
+            _ => parser.array_element(element, &mut words),
+        })?;
         Ok(self.context.dense_array_attr_of(element, &words))
     }
 

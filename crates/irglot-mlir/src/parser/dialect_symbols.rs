@@ -102,10 +102,19 @@ impl<'c> Parser<'c> {
         })
     }
 
-    /// Reads from the bracket that is next to the one that closes it, as text to be printed as it is.
-    pub(crate) fn bracketed_text(&mut self) -> Result<&'c str> {
-        let span = self.take(self.body_end(self.offset())? - self.offset());
-        Ok(self.kept_text(span))
+    /// Reads what follows the name of a type or attribute whose syntax is not known, as text to be printed as it
+    /// is: up to the end of a `<…>`, or as a guess, another bracket or an attribute.
+    pub(crate) fn unread_body(&mut self) -> Result<&'c str> {
+        let start = self.offset();
+        if !self.at("<") {
+            self.guess();
+        }
+        if matches!(self.peek(), b'<' | b'[' | b'(' | b'{') {
+            self.take(self.body_end(start)? - start);
+        } else {
+            self.attr()?;
+        }
+        Ok(self.kept_text(self.span_from(start)))
     }
 
     /// Lets the symbol's dialect read the body, if the dialect is known.
@@ -120,10 +129,11 @@ impl<'c> Parser<'c> {
         }
         let after = self.checkpoint();
         self.resume_at(symbol.body.start());
-        let parsed = parse(dialect, self)?;
-        if parsed.is_some() && self.offset() < symbol.body.end() {
-            return Err(self.expected("`>`"));
-        }
+        let (parsed, is_guess) = self.guessing(|parser| match parse(dialect, parser)? {
+            Some(_) if parser.offset() < symbol.body.end() => Err(parser.expected("`>`")),
+            parsed => Ok(parsed),
+        });
+        let parsed = if is_guess { parsed.unwrap_or(None) } else { parsed? };
         self.rewind(after);
         Ok(parsed)
     }
@@ -132,7 +142,8 @@ impl<'c> Parser<'c> {
         if self.config.era == Era::V2020 {
             self.upgraded_body(symbol)
         } else {
-            self.kept_text(symbol.body).into()
+            let body = self.kept_text(symbol.body);
+            self.usual_spelling(body)
         }
     }
 

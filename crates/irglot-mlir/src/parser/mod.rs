@@ -16,6 +16,7 @@ mod regions;
 mod scopes;
 mod shaped;
 mod shortcuts;
+mod spelling;
 mod state;
 mod tokens;
 mod types;
@@ -66,7 +67,7 @@ pub struct Parser<'c> {
     open_recursions: Vec<Attr<'c>>,
     /// The first type under each name, for types that a name identifies.
     named_types: HashMap<AttrId, Type<'c>>,
-    opaque: opaque::Tally<'c>,
+    opaque: opaque::Opaque<'c>,
     recovery: recovery::Recovery<'c>,
 
     /// The full name for each default dialect and name without a prefix.
@@ -110,7 +111,7 @@ impl<'c> Parser<'c> {
             default_dialect: "builtin",
             open_recursions: Vec::new(),
             named_types: HashMap::default(),
-            opaque: opaque::Tally::default(),
+            opaque: opaque::Opaque::default(),
             recovery: recovery::Recovery::default(),
             op_names: HashMap::default(),
             shortcuts: shortcuts::Shortcuts::new(config),

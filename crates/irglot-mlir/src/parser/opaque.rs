@@ -13,7 +13,7 @@ use super::recovery::looks_like_statement;
 use super::types::starts_builtin_type;
 use super::{Argument, OpState, Operand, Parser};
 use crate::lexical::{continues_bare_id, starts_bare_id, suffix_id_len};
-use crate::{Result, codes};
+use crate::{OpDefinition, Result, codes};
 
 /// The default dialect in an opaque op's regions, where any word may be an op.
 pub(super) const UNKNOWN_DIALECT: &str = "?";
@@ -22,21 +22,70 @@ pub(super) const UNKNOWN_DIALECT: &str = "?";
 const CONTINUING_WORDS: [&str; 10] =
     ["attributes", "case", "cond", "default", "do", "else", "ins", "iter_args", "loc", "outs"];
 
-/// For each dialect, its first opaque op's name and how many there are.
-pub(super) type Tally<'c> = BTreeMap<&'c str, (Span, usize)>;
+/// What was read without a definition.
+#[derive(Default)]
+pub(super) struct Opaque<'c> {
+    /// For each dialect, its first opaque op's name and how many there are.
+    tally: BTreeMap<&'c str, (Span, usize)>,
+    /// Whether the reading of the current op, type or attribute rests on a [guess](Parser::guess).
+    is_guess: bool,
+}
 
 /// The names in an op's text so far.
 #[derive(Default)]
 struct Mentions {
     /// Those that are visible and look like uses.
     uses: Vec<Operand>,
-    /// Those that are not visible: region arguments if a region follows, else forward uses.
-    unknown: Vec<Operand>,
+    /// Those that are not visible: region arguments if a region follows, else forward uses. Each with whether it is
+    /// a use for certain, unless the op is a declaration.
+    unknown: Vec<(Operand, bool)>,
+    has_symbol: bool,
+    /// Whether any name has a type or a value after it, as a parameter does.
+    has_parameter: bool,
     /// Those that look like definitions, such as `%i = ` and `%x: `.
     binders: Vec<Span>,
 }
 
 impl<'c> Parser<'c> {
+    /// Says that the syntax of the op, type or attribute that is being read is only the likely one. If the text
+    /// does not fit that, it is read as opaque.
+    pub fn guess(&mut self) {
+        self.opaque.is_guess = !self.is_strict();
+    }
+
+    /// Gives what `parse` does, and whether that rests on a guess.
+    #[inline]
+    pub(super) fn guessing<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let outer = std::mem::take(&mut self.opaque.is_guess);
+        let parsed = parse(self);
+        (parsed, std::mem::replace(&mut self.opaque.is_guess, outer))
+    }
+
+    /// Reads the rest of an op by its definition, or as opaque if that guesses wrong before any op in its regions.
+    #[inline]
+    pub(super) fn parse_or_read_as_opaque(
+        &mut self,
+        definition: &'c dyn OpDefinition,
+        state: &mut Box<OpState<'c>>,
+    ) -> Result {
+        let (start, ops, outer_dialect) = (self.checkpoint(), self.module.op_count(), self.default_dialect);
+        self.default_dialect = definition.default_dialect().unwrap_or_default();
+        let (parsed, is_guess) = self.guessing(|parser| definition.parse(parser, state));
+        if !is_guess || self.module.op_count() > ops {
+            return parsed;
+        }
+        let indent = self.indent_of_line(state.name_span.start());
+        if parsed.is_ok() && self.at_op_end(")", indent, UNKNOWN_DIALECT) {
+            return parsed;
+        }
+        self.forget_region_read_ahead();
+        self.depends_on_context();
+        self.rewind(start);
+        self.default_dialect = outer_dialect;
+        state.clear();
+        self.opaque_op(state)
+    }
+
     /// Reads the rest of an op whose name has no usable definition.
     pub(super) fn opaque_op(&mut self, state: &mut OpState<'c>) -> Result {
         let is_typo = match self.registry().dialect_of(state.name()) {
@@ -51,17 +100,22 @@ impl<'c> Parser<'c> {
             return Err(self.unknown_op(state, Stage::Syntax));
         }
         let dialect = state.name().split_once('.').map_or("", |(dialect, _)| dialect);
-        self.opaque.entry(dialect).or_insert((state.name_span, 0)).1 += 1;
+        self.opaque.tally.entry(dialect).or_insert((state.name_span, 0)).1 += 1;
         self.extras.first_opaque.get_or_insert(state.name_span);
 
         let outer_dialect = std::mem::replace(&mut self.default_dialect, UNKNOWN_DIALECT);
         let mentions = self.opaque_text(state, outer_dialect)?;
         let unknown = self.context.unknown_type();
-        let mut uses = mentions.uses;
-        uses.extend(mentions.unknown);
-        uses.sort_by_key(|operand| operand.name);
-        for operand in uses {
-            state.add_written_operand(self.guessed_value(operand)?, unknown, operand.name);
+        let is_declaration = mentions.has_symbol
+            && state.named_results == 0
+            && (mentions.has_parameter || state.name().ends_with("func"));
+        let bound: HashSet<&str> = mentions.binders.iter().map(|&name| self.text(name)).collect();
+        let mut uses = mentions.unknown;
+        uses.extend(mentions.uses.into_iter().map(|operand| (operand, false)));
+        uses.sort_by_key(|(operand, _)| operand.name);
+        for (operand, is_plain) in uses {
+            let is_guess = !is_plain || is_declaration || bound.contains(self.text(operand.name));
+            state.add_written_operand(self.value(operand, is_guess)?, unknown, operand.name);
         }
         if state.named_results > self.cursor.text().len() {
             return Err(Diagnostic::syntax(
@@ -92,7 +146,7 @@ impl<'c> Parser<'c> {
                 b'%' if self.sigil_name_len(b'%').is_some() => self.mention(previous, &mut mentions)?,
                 b'^' if self.sigil_name_len(b'^').is_some() => state.successors.push(self.successor()?),
                 b'{' if self.at_region() => {
-                    mentions.binders.extend(mentions.unknown.drain(..).map(|operand| operand.name));
+                    mentions.binders.extend(mentions.unknown.drain(..).map(|(operand, _)| operand.name));
                     let arguments = self.region_arguments(&mentions.binders);
                     state.regions.push(self.guessed_region(&arguments)?);
                 }
@@ -106,7 +160,11 @@ impl<'c> Parser<'c> {
                     self.take(1);
                 }
                 b'"' => _ = self.string_bytes()?,
-                _ => _ = self.take(self.opaque_token_len()),
+                first => {
+                    let token = self.take(self.opaque_token_len());
+                    mentions.has_symbol |= first == b'@';
+                    self.note_aliases_in(token);
+                }
             }
             previous = self.text(self.span_from(start));
         }
@@ -128,6 +186,7 @@ impl<'c> Parser<'c> {
         let is_annotated = self.peek() == b':' && self.offset() == self.previous_end && !self.at_line_start();
         let is_assigned = self.at("=") && !self.at("==") && !self.at("=>");
         let is_visible = self.scopes.value_of(operand).is_some();
+        mentions.has_parameter |= !is_visible && (is_assigned || self.peek() == b':');
         if is_annotated || is_assigned || previous == "as" {
             mentions.binders.push(operand.name);
             // Some write `%x: i32` for a use, and some assign to what exists.
@@ -135,7 +194,8 @@ impl<'c> Parser<'c> {
         } else if is_visible {
             mentions.uses.push(operand);
         } else if self.scopes.get(operand.name).is_none() {
-            mentions.unknown.push(operand);
+            // In `-> %x as type`, the name only says which operand a result reuses.
+            mentions.unknown.push((operand, !self.at_keyword("as")));
         }
         Ok(())
     }
@@ -228,7 +288,7 @@ impl<'c> Parser<'c> {
     pub(super) fn warn_of_opaque_ops(&mut self) {
         // An op without a prefix is in a region of an opaque op, which has its own warning.
         for (dialect, (first, count)) in
-            std::mem::take(&mut self.opaque).into_iter().filter(|entry| !entry.0.is_empty())
+            std::mem::take(&mut self.opaque.tally).into_iter().filter(|entry| !entry.0.is_empty())
         {
             let ops = counted(count, "op");
             let message = format!(

@@ -174,8 +174,7 @@ impl<'c> Parser<'c> {
                 if traits.has(OpTraits::SYMBOL) {
                     self.note(Event::DefinedSymbol);
                 }
-                self.default_dialect = definition.default_dialect().unwrap_or_default();
-                definition.parse(self, state)
+                self.parse_or_read_as_opaque(definition, state)
             }
             _ => self.opaque_op(state),
         }

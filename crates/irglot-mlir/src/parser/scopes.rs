@@ -113,6 +113,11 @@ impl<'c> Scopes<'c> {
         self.current.shadow_limit = count as u32;
     }
 
+    /// Whether a value was made before the innermost region of an opaque op started.
+    pub fn is_outside_opaque_region(&self, value: ValueId) -> bool {
+        value.index() < self.current.shadow_limit as usize
+    }
+
     /// Closes a region, and forgets the names that it defined.
     #[inline]
     pub fn leave(&mut self) {

@@ -149,14 +149,9 @@ impl<'c> Parser<'c> {
         operands.iter().try_for_each(|&operand| self.resolve(state, operand, ty))
     }
 
-    /// The value that an opaque op seems to use. It is no error if that is never defined.
-    pub(super) fn guessed_value(&mut self, operand: Operand) -> Result<ValueId> {
-        self.value(operand, true)
-    }
-
-    /// The value that `operand` names, or a placeholder of unknown type.
+    /// The value that `operand` names, or a placeholder of unknown type. A guess need never be defined.
     #[inline]
-    fn value(&mut self, operand: Operand, is_guess: bool) -> Result<ValueId> {
+    pub(super) fn value(&mut self, operand: Operand, is_guess: bool) -> Result<ValueId> {
         self.note(Event::LookedUpName);
         self.scopes.value_of(operand).map_or_else(|| self.undefined_value(operand, is_guess), Ok)
     }
@@ -221,6 +216,10 @@ impl<'c> Parser<'c> {
             self.module.set_type(id, ty.id());
             return Ok(id);
         }
+        if self.may_be_one_type(value.ty(), ty) {
+            self.depends_on_context();
+            return Ok(id);
+        }
         let (name, has, used) = (self.text(operand.name), self.show_type(value.ty()), self.show_type(ty));
         let message = format!("`{name}` has type `{has}`, but is used as `{used}`");
         let note = if value.block().is_some() { "defined here" } else { "first used here" };
@@ -271,7 +270,7 @@ impl<'c> Parser<'c> {
     fn settle_forward_uses(&mut self, span: Span, first: ValueId, count: u32) {
         let key = (self.scopes.isolation(), self.text(span));
         for forward in self.recovery.forward_uses.remove(&key).unwrap_or_default() {
-            if forward.result >= count {
+            if forward.result >= count || self.scopes.is_outside_opaque_region(forward.placeholder) {
                 self.recovery.forward_uses.entry(key).or_default().push(forward);
                 continue;
             }

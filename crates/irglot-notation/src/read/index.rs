@@ -68,11 +68,22 @@ impl<'a> Reader<'a> {
         };
         let first = entries.len();
         loop {
-            let name_start = self.name("a name").map(|start| self.position - start.len())?;
+            self.position = self.next_token().0;
+            let name_start = self.position;
+            if !(amends && self.rest().starts_with('*')) {
+                self.name("a name")?;
+            }
             // An op that has only the generic form may have hyphens in its name.
-            self.take_while(|byte| is_name_byte(byte) || byte == b'-');
+            self.take_while(|byte| is_name_byte(byte) || matches!(byte, b'-' | b'*'));
             let name = &self.text[name_start..self.position];
-            entries.push(Entry { kind, name: name.into(), name_start, amends, file, body: 0 });
+            entries.push(Entry {
+                kind,
+                name: name.into(),
+                written: name_start..self.position,
+                amends,
+                file,
+                body: 0,
+            });
             if !self.eat(",") {
                 break;
             }

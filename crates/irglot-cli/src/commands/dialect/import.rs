@@ -7,6 +7,7 @@ use std::process::Command;
 use irglot_ods::{OmissionKind, Records};
 use irglot_syntax::counted;
 
+use super::loadable::make_loadable;
 use crate::output::{self, Output};
 use crate::status::{Failure, Status};
 
@@ -45,7 +46,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         Some(name) => name.as_str(),
         None => only_dialect(&records)?,
     };
-    let import = irglot_ods::import(name, &records).map_err(|error| Failure::new(error.to_string()))?;
+    let mut import = irglot_ods::import(name, &records).map_err(|error| Failure::new(error.to_string()))?;
+    let faults = make_loadable(&mut import.dialect)?;
     let mut output = Output::create(arguments.output.as_deref())?;
     write!(output, "{}", import.dialect)?;
     output.finish()?;
@@ -54,6 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     for omission in &import.omissions {
         writeln!(report, "{omission}")?;
     }
+    faults.iter().try_for_each(|fault| writeln!(report, "{fault}"))?;
     let count = |kinds: &[OmissionKind]| {
         let items = import
             .omissions
@@ -65,9 +68,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let (ops, types) = (counted(import.dialect.ops.len(), "op"), counted(import.dialect.types.len(), "type"));
     writeln!(
         report,
-        "imported `{name}` with {ops}, {types} and {}: {} with syntax in C++, which is opaque, and {} partly verified",
+        "imported `{name}` with {ops}, {types} and {}: {} with syntax in C++, which is opaque or guessed, and {} partly verified",
         counted(import.dialect.attributes.len(), "attribute"),
-        count(&[OmissionKind::Parser, OmissionKind::Directive]),
+        count(&[OmissionKind::Parser, OmissionKind::Directive]) + faults.len(),
         count(&[OmissionKind::Verifier, OmissionKind::Constraint]),
     )?;
     Ok(Status::Fine)

@@ -1,6 +1,7 @@
 //! `irglot dialect`.
 
 mod import;
+mod loadable;
 mod summary;
 
 use std::any::Any;

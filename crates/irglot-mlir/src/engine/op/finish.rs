@@ -219,7 +219,13 @@ impl<'c> OpBuilder<'c> {
         for (index, GivenGroup { operands, types, is_typed }) in
             self.given.operand_groups().iter().enumerate()
         {
-            if operands.len() != types.len() {
+            // Downstream tests write the type of an optional operand that is absent.
+            let is_absent = || {
+                operands.is_empty()
+                    && !self.definition.library.hooks.is_closed
+                    && self.definition.signature.arity(Part::Operand(index as u8)) == Arity::Optional
+            };
+            if operands.len() != types.len() && !is_absent() {
                 return Err(match is_typed {
                     true => self.count_error(operands.len(), types.len()),
                     false => self.untyped(Part::Operand(index as u8)),

@@ -237,6 +237,10 @@ impl Builder<'_> {
     fn arguments(&mut self, elements: &[Element]) -> Outcome<Arguments> {
         let mut arguments = Arguments::default();
         for element in elements {
+            let element = match element {
+                Element::Directive(name, inner) if name == "qualified" && inner.len() == 1 => &inner[0],
+                _ => element,
+            };
             match element {
                 Element::String(text) => arguments.push_text(text),
                 Element::Directive(name, _) if name.contains("-dict") => {
