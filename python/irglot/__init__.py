@@ -42,7 +42,7 @@ __version__: str = _native.VERSION
 
 _Source = Union[str, bytes, "os.PathLike[str]"]
 
-_FILE_NAME = re.compile(r"\S+\.(mlir|hlo|relay|rly|opt|txt|gz|zst)")
+_FILE_NAME = re.compile(r"\S+\.(mlir|ll|hlo|relay|rly|opt|txt|gz|zst)")
 
 
 def _is_path(text: str) -> bool:
@@ -186,8 +186,20 @@ def format(source: _Source, *, language: str | None = None) -> str:
     return formatted.decode(errors="surrogateescape")
 
 
+def _provable(source: Document | _Source) -> Document | bytes | str:
+    """A document, text as bytes, or a path as a string."""
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
+        return os.fspath(source)
+    if isinstance(source, str):
+        return source.encode(errors="surrogateescape")
+    if not isinstance(source, (Document, bytes)):
+        raise TypeError(f"expected text or a path, not {type(source).__name__}")
+    return source
+
+
 def prove(
     source: Document | _Source,
+    after: Document | _Source | None = None,
     *,
     max_width: int = 64,
     timeout: float = 30.0,
@@ -196,15 +208,12 @@ def prove(
     undef_inputs: bool = True,
     poison_inputs: bool = True,
 ) -> list[Proof]:
-    """Proves or refutes each Alive transformation. `timeout` is in seconds, for each.
+    """Proves or refutes each Alive transformation, or each `@src` and `@tgt` in LLVM IR or MLIR.
+
+    With `after`, it compares each function with its namesake there. `timeout` is in seconds, for each.
 
     The solver is the one named, or the z3 that `irglot[prove]` installs, or the first on PATH.
     """
-    if not isinstance(source, Document):
-        source = parse(source, language="alive", syntax_only=True)
-    if source.language != "alive":
-        raise ValueError(f"only Alive can be proved, and this is {source.language}")
-    # What was left unread could be a precondition. A type error is a verdict of its own.
-    _refuse_errors([found for found in source.diagnostics if found.stage == "syntax"])
+    inputs = [_provable(each) for each in (source, after) if each is not None]
     solver = solver or shutil.which("z3", path=sysconfig.get_path("scripts"))
-    return _native.prove(source, max_width, timeout, solver, (root_only, undef_inputs, poison_inputs))
+    return _native.prove(inputs, max_width, timeout, solver, (root_only, undef_inputs, poison_inputs))

@@ -48,6 +48,8 @@ class Proof:
     reason: str | None
     counterexample: dict[str, str] | None
     """The value of each input, as text, since it may be `poison` or a vector."""
+    vacuous: bool = False
+    """Whether it is correct only because it never applies."""
 
 
 class Frame(NamedTuple):

@@ -157,9 +157,28 @@ def test_proves_under_the_rules_that_are_asked_for():
     assert irglot.prove(document)[0].verdict == "incorrect"
     assert irglot.prove(document, undef_inputs=False)[0].verdict == "correct"
     with pytest.raises(ValueError, match="only Alive"):
+        irglot.prove("HloModule m\nENTRY e {\n  ROOT a = f32[] parameter(0)\n}")
+    with pytest.raises(irglot.Error, match="no `@src`"):
         irglot.prove(irglot.parse(EXAMPLES / "saxpy.mlir"))
     with pytest.raises(irglot.Error):
         irglot.prove(irglot.parse("Pre: oops(\n%r = add %x, 0\n=>\n%r = %x", allow_errors=True))
+
+
+def test_proves_llvm_ir_and_mlir(tmp_path):
+    llvm = "define i8 @{}(i8 %x) {{\n  %r = {}\n  ret i8 %r\n}}\n".format
+    [proof] = irglot.prove(llvm("src", "udiv i8 %x, 2") + llvm("tgt", "ashr i8 %x, 1"))
+    assert (proof.name, proof.line, proof.verdict) == ("src", 1, "incorrect")
+    assert int(proof.counterexample["%x"]) < 0
+
+    (tmp_path / "after.ll").write_text(llvm("f", "add i8 %x, 1"))
+    [proof] = irglot.prove(llvm("f", "udiv i8 %x, 0"), tmp_path / "after.ll")
+    assert (proof.verdict, proof.vacuous) == ("correct", True)
+
+    mlir = "func.func @f(%x: i4) -> i4 {{\n  %r = arith.{} %x, %x : i4\n  return %r : i4\n}}\n".format
+    assert irglot.prove(irglot.parse(mlir("andi")), mlir("ori"))[0].verdict == "correct"
+    assert irglot.prove(mlir("andi"), mlir("xori"))[0].verdict == "incorrect"
+    with pytest.raises(irglot.Error, match="no instruction"):
+        irglot.prove(llvm("src", "udvi i8 %x, 2") + llvm("tgt", "lshr i8 %x, 1"))
 
 
 def test_other_threads_run_during_a_parse():

@@ -25,6 +25,7 @@ mod semantics;
 mod view;
 
 use std::fmt;
+use std::ops::Range;
 
 use irglot_syntax::{Diagnostics, Span};
 
@@ -65,7 +66,12 @@ impl fmt::Display for Transformation {
 
 /// Reads every transformation of a file. One with a syntax error holds what could be read of it.
 pub fn parse(text: &str, diagnostics: &mut Diagnostics) -> Vec<Transformation> {
-    parser::parse(text, diagnostics)
+    parser::parse(text, 0, diagnostics)
+}
+
+/// The same for a part of `text`, with spans into the whole.
+pub fn parse_part(text: &str, part: Range<usize>, diagnostics: &mut Diagnostics) -> Vec<Transformation> {
+    parser::parse(&text[..part.end], part.start, diagnostics)
 }
 
 /// Reports each transformation that was read without error, but has no typing.

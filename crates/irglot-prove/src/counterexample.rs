@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use irglot_alive::ast::{IntCondition, Operation, Tree, Type, ValueId};
-use irglot_alive::typing::Typing;
-use irglot_syntax::{Diagnostic, Span, with_stack};
+use irglot_syntax::{Diagnostic, Source, Span, with_stack};
 
 use crate::codes;
+use crate::program::{Input, InputKind, IntCondition, Program, Side, Type, ValueId, scalars};
 use crate::refinement::Obligation;
-use crate::semantics::{Lane, Meaning, scalars};
+use crate::semantics::{InputLane, Lane, Meaning, Run};
 use crate::term::{Bits, Model, Tape, Term};
 
 /// The way in which a target fails to refine its source.
@@ -48,7 +47,7 @@ impl fmt::Display for Fault {
 pub struct Binding {
     /// The register or constant, or `result`.
     pub name: String,
-    /// Its type in Alive's syntax, or `condition` for that of an `icmp`.
+    /// Its type in the language of the rewrite, or `condition` for that of an `icmp`.
     pub ty: String,
     /// The value, with integers signed. A scalar in it may be `poison` or `undef`.
     pub decimal: String,
@@ -70,7 +69,7 @@ impl fmt::Display for Binding {
 pub struct Counterexample {
     /// What goes wrong.
     pub fault: Fault,
-    /// The inputs, symbolic constants and open conditions.
+    /// The inputs, symbolic constants and open conditions, and what the source's calls give.
     pub inputs: Vec<Binding>,
     /// The value that differs, in the source. If the source has a choice, this is one of those it has.
     pub source: Option<Binding>,
@@ -121,75 +120,97 @@ fn bracketed(ty: &Type, scalars: &mut impl Iterator<Item = String>) -> String {
     format!("{open}{}{close}", members.join(", "))
 }
 
-impl Counterexample {
-    pub(crate) fn replay(
-        tree: &Tree,
-        typing: &Typing,
-        meaning: &Meaning,
-        failed: Obligation,
-        model: &Model,
-    ) -> Self {
-        let terms = &meaning.terms;
-        // Each lane comes with the condition that it is undef.
-        let bind = |id: ValueId, lanes: Vec<(Lane, Term)>| {
-            let roots: Vec<Term> =
-                lanes.iter().flat_map(|(lane, undef)| [lane.bits, lane.poison, *undef]).collect();
-            let mut tape = Tape::new(terms, &roots);
-            tape.run_on(model);
-            let scalar = |&(lane, undef): &(Lane, Term)| match (tape.holds(lane.poison), tape.holds(undef)) {
+/// The evaluator's view of one model.
+struct Replay<'a> {
+    program: &'a Program,
+    meaning: &'a Meaning,
+    model: &'a Model,
+}
+
+impl Replay<'_> {
+    fn holds(&self, condition: Term) -> bool {
+        self.meaning.terms.holds(condition, self.model)
+    }
+
+    fn bind(&self, name: &str, ty: &Type, span: Span, lanes: &[InputLane]) -> Binding {
+        let roots: Vec<Term> = lanes.iter().flat_map(|it| [it.lane.bits, it.lane.poison, it.undef]).collect();
+        let mut tape = Tape::new(&self.meaning.terms, &roots);
+        tape.run_on(self.model);
+        let scalar =
+            |&InputLane { lane, undef }: &InputLane| match (tape.holds(lane.poison), tape.holds(undef)) {
                 (true, _) => Scalar::Poison,
                 (_, true) => Scalar::Undef,
                 _ => Scalar::Bits(tape.value(lane.bits).clone()),
             };
-            let ty = &typing[id];
-            let [decimal, hex] = [false, true].map(|in_hex| {
-                bracketed(
-                    ty,
-                    &mut lanes
-                        .iter()
-                        .map(scalar)
-                        .zip(scalars(ty))
-                        .map(|(scalar, ty)| scalar.text(ty, in_hex)),
-                )
-            });
-            let name = tree[id].name.as_deref().unwrap_or("result").to_owned();
-            Binding { name, ty: ty.to_string(), decimal, hex, span: tree[id].span }
-        };
-        let input =
-            |id| bind(id, meaning.inputs[&id].iter().map(|input| (input.lane, input.undef)).collect());
-        let result = |id| bind(id, meaning.results[&id].iter().map(|&lane| (lane, Term::FALSE)).collect());
-        let condition = |&(name, selector): &(&str, Term)| {
-            let index = terms.evaluate(selector, model).word() as usize;
-            let word = IntCondition::ALL.get(index).unwrap_or(&IntCondition::ALL[0]).word().to_owned();
-            let (name, ty) = (name.to_owned(), "condition".to_owned());
-            Binding { name, ty, decimal: word.clone(), hex: word, span: Span::default() }
-        };
+        let [decimal, hex] = [false, true].map(|in_hex| {
+            let mut texts =
+                lanes.iter().map(scalar).zip(scalars(ty)).map(|(scalar, ty)| scalar.text(ty, in_hex));
+            bracketed(ty, &mut texts)
+        });
+        Binding { name: name.to_owned(), ty: (self.program.spell)(ty), decimal, hex, span }
+    }
 
-        let (source, mut target) = failed.compared;
-        let mut remark = None;
-        if failed.fault == Fault::UndefinedBehaviour {
-            let culprit =
-                meaning.target.undefined.iter().find(|&&(_, condition)| terms.holds(condition, model));
-            target = culprit.map_or(target, |&(id, _)| id);
-            remark = Some(match tree[target].instruction().map(|instruction| &instruction.operation) {
-                Some(Operation::Call { .. }) => {
-                    "the source makes no call with these arguments, attributes and memory"
-                }
-                _ => "this has undefined behaviour",
-            });
+    fn input(&self, input: &Input, lanes: &[InputLane]) -> Option<Binding> {
+        let name = input.name.as_deref()?;
+        if input.kind != InputKind::Condition {
+            return Some(self.bind(name, &input.ty, Span::default(), lanes));
         }
-        let has_values = matches!(failed.fault, Fault::Poison | Fault::Undef | Fault::Value);
+        let index = self.meaning.terms.evaluate(lanes[0].lane.bits, self.model).word() as usize;
+        let word = IntCondition::ALL.get(index).unwrap_or(&IntCondition::ALL[0]).word().to_owned();
+        let (name, ty) = (name.to_owned(), "condition".to_owned());
+        Some(Binding { name, ty, decimal: word.clone(), hex: word, span: Span::default() })
+    }
+
+    fn inputs(&self) -> Vec<Binding> {
+        let inputs = self.program.inputs.iter().zip(&self.meaning.inputs);
+        let mut bindings: Vec<Binding> =
+            inputs.filter_map(|(input, lanes)| self.input(input, lanes)).collect();
+        for (call, is_made, lanes) in &self.meaning.call_results {
+            let call = &self.program.source[*call];
+            if !lanes.is_empty() && self.holds(*is_made) {
+                bindings.push(self.bind(call.name.as_deref().unwrap_or("call"), &call.ty, call.span, lanes));
+            }
+        }
+        bindings
+    }
+
+    /// A compared value, or else the one that is returned.
+    fn value(&self, side: Side, run: &Run, compared: Option<ValueId>) -> Option<Binding> {
+        let (id, lanes) = match compared {
+            Some(id) => (id, run.values.get(&id)?),
+            None => (run.exits.iter().find(|exit| self.holds(exit.0))?.1, run.result.as_ref()?),
+        };
+        let lanes: Vec<InputLane> =
+            lanes.iter().map(|&lane: &Lane| InputLane { lane, undef: Term::FALSE }).collect();
+        let value = &self.program.function(side)[id];
+        Some(self.bind(value.name.as_deref().unwrap_or("result"), &value.ty, value.span, &lanes))
+    }
+}
+
+impl Counterexample {
+    pub(crate) fn replay(program: &Program, meaning: &Meaning, failed: Obligation, model: &Model) -> Self {
+        let replay = Replay { program, meaning, model };
+        let source = replay.value(Side::Source, &meaning.source, failed.compared.map(|it| it.source));
+        let target = replay.value(Side::Target, &meaning.target, failed.compared.map(|it| it.target));
+        // A check of values also fails where the source's choices only lead to undefined behaviour in the target.
+        let culprit = meaning.target.undefined.iter().find(|it| replay.holds(it.condition));
+        let fault = if culprit.is_some() { Fault::UndefinedBehaviour } else { failed.fault };
+        let has_values = matches!(fault, Fault::Poison | Fault::Undef | Fault::Value);
+        let spans = culprit.map(|it| it.span).or(target.as_ref().map(|it| it.span));
         Self {
-            fault: failed.fault,
-            inputs: tree.inputs().map(input).chain(meaning.conditions.iter().map(condition)).collect(),
-            source: has_values.then(|| result(source)),
-            target: has_values.then(|| result(target)),
-            span: tree[target].span,
-            remark: remark.or((failed.fault == Fault::Undef).then_some("which may change from use to use")),
+            fault,
+            inputs: replay.inputs(),
+            source: source.filter(|_| has_values),
+            target: target.filter(|_| has_values),
+            span: spans.unwrap_or(program.target.span),
+            remark: culprit
+                .map(|it| it.remark)
+                .or((fault == Fault::Undef).then_some("which may change from use to use")),
         }
     }
 
-    pub(crate) fn diagnostic(&self) -> Diagnostic {
+    /// `elsewhere` is the file of the source, if the target is in another.
+    pub(crate) fn diagnostic(&self, elsewhere: Option<&Source>) -> Diagnostic {
         let mut diagnostic = Diagnostic::verify(codes::INCORRECT, self.span, self.fault.to_string());
         let mut story = Vec::new();
         if !self.inputs.is_empty() {
@@ -197,8 +218,15 @@ impl Counterexample {
             story.push(format!("with {}", inputs.join(" and ")));
         }
         if let Some((source, target)) = self.source.as_ref().zip(self.target.as_ref()) {
-            story.push(format!("the source has {source} but the target has {target}"));
-            diagnostic = diagnostic.with_note(source.span, "the source's value");
+            let place = elsewhere
+                .map(|file| format!(" at {}:{}", file.name(), file.line_number(source.span.start())));
+            story.push(format!(
+                "the source has {source}{} but the target has {target}",
+                place.unwrap_or_default()
+            ));
+            if elsewhere.is_none() {
+                diagnostic = diagnostic.with_note(source.span, "the source's value");
+            }
         }
         story.extend(self.remark.map(str::to_owned));
         if story.is_empty() { diagnostic } else { diagnostic.with_help(story.join(", ")) }

@@ -1,4 +1,4 @@
-//! Proves or refutes Alive transformations.
+//! Proves or refutes Alive transformations, and rewrites of functions in LLVM IR and MLIR.
 //!
 //! ```
 //! use irglot_prove::{Prover, Settings, Verdict};
@@ -12,9 +12,13 @@
 //! assert_eq!(outcome.counterexample().unwrap().inputs[0].to_string(), "i8 %x = 127 (0x7F)");
 //! ```
 
+mod codes;
 mod counterexample;
+mod listing;
 mod outcome;
+mod program;
 mod prover;
+mod read;
 mod refinement;
 mod search;
 mod semantics;
@@ -23,18 +27,11 @@ mod solver;
 mod term;
 #[cfg(test)]
 mod tests;
+mod typings;
 
 pub use counterexample::{Binding, Counterexample, Fault};
+pub use listing::{Listing, Located, Rewrite};
 pub use outcome::{Outcome, Verdict};
 pub use prover::Prover;
 pub use settings::Settings;
 pub use solver::Solver;
-
-mod codes {
-    irglot_syntax::codes! {
-        /// A transformation has a counterexample.
-        pub INCORRECT = "prove/incorrect";
-        /// A transformation was neither proved nor refuted.
-        pub UNDECIDED = "prove/undecided";
-    }
-}

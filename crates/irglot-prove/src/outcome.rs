@@ -1,8 +1,10 @@
 //! What became of a transformation.
 
-use irglot_alive::ast::Type;
-use irglot_syntax::{Diagnostic, Span};
+use std::sync::Arc;
 
+use irglot_syntax::{Diagnostic, Source, Span};
+
+use crate::program::{Side, Type};
 use crate::search::Cause;
 use crate::{Counterexample, codes};
 
@@ -38,11 +40,15 @@ impl Verdict {
 /// A verdict with its evidence.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    pub(crate) verdict: Verdict,
-    pub(crate) reason: Option<String>,
-    pub(crate) proved: Vec<Vec<Type>>,
-    pub(crate) counterexample: Option<Counterexample>,
-    pub(crate) diagnostic: Option<Diagnostic>,
+    verdict: Verdict,
+    reason: Option<String>,
+    proved: Vec<Vec<Type>>,
+    counterexample: Option<Counterexample>,
+    diagnostic: Option<Diagnostic>,
+    is_vacuous: bool,
+    /// The side that the diagnostic points at.
+    side: Side,
+    file: Option<Arc<Source>>,
 }
 
 fn label(choices: &[Type]) -> String {
@@ -66,18 +72,50 @@ fn listed(typings: &[Vec<Type>]) -> String {
 
 impl Outcome {
     pub(crate) fn correct(proved: Vec<Vec<Type>>) -> Self {
-        Self { verdict: Verdict::Correct, reason: None, proved, counterexample: None, diagnostic: None }
+        Self {
+            verdict: Verdict::Correct,
+            reason: None,
+            proved,
+            counterexample: None,
+            diagnostic: None,
+            is_vacuous: false,
+            side: Side::Target,
+            file: None,
+        }
+    }
+
+    pub(crate) fn vacuous(span: Span, side: Side, proved: Vec<Vec<Type>>) -> Self {
+        let message = "vacuous: every input fails the precondition, or gives the source undefined behaviour";
+        let warning = Diagnostic::verify(codes::VACUOUS, span, message).into_warning();
+        Self { diagnostic: Some(warning), is_vacuous: true, side, ..Self::correct(proved) }
     }
 
     pub(crate) fn incorrect(proved: Vec<Vec<Type>>, counterexample: Counterexample) -> Self {
-        let (reason, diagnostic) =
-            (Some(counterexample.fault.to_string()), Some(counterexample.diagnostic()));
-        Self { verdict: Verdict::Incorrect, reason, proved, counterexample: Some(counterexample), diagnostic }
+        Self {
+            verdict: Verdict::Incorrect,
+            reason: Some(counterexample.fault.to_string()),
+            diagnostic: Some(counterexample.diagnostic(None)),
+            counterexample: Some(counterexample),
+            ..Self::correct(proved)
+        }
     }
 
-    pub(crate) fn ill_typed(error: Diagnostic) -> Self {
-        let reason = Some(error.message().to_owned());
-        Self { verdict: Verdict::IllTyped, reason, diagnostic: Some(error), ..Self::correct(Vec::new()) }
+    /// An error makes it ill-typed, and a warning says what is beyond the prover.
+    pub(crate) fn refused(side: Side, why: &Diagnostic) -> Self {
+        let reason = why.message().to_owned();
+        if !why.is_error() {
+            return Self { side, ..Self::unknown(why.span(), Vec::new(), &[], &Cause::Limit(reason)) };
+        }
+        let (reason, diagnostic) = (Some(reason), Some(why.clone()));
+        Self { verdict: Verdict::IllTyped, reason, diagnostic, side, ..Self::correct(Vec::new()) }
+    }
+
+    /// Says which files the two sides are in.
+    pub(crate) fn placed(mut self, source: &Arc<Source>, target: &Arc<Source>) -> Self {
+        if let Some(counterexample) = self.counterexample.as_ref().filter(|_| !Arc::ptr_eq(source, target)) {
+            self.diagnostic = Some(counterexample.diagnostic(Some(source)));
+        }
+        Self { file: Some(Arc::clone(if self.side == Side::Source { source } else { target })), ..self }
     }
 
     /// For a transformation with a syntax error, which its parser has reported.
@@ -121,6 +159,11 @@ impl Outcome {
         self.verdict
     }
 
+    /// Whether it is correct only because it never applies.
+    pub fn is_vacuous(&self) -> bool {
+        self.is_vacuous
+    }
+
     /// Why the verdict is not [`Verdict::Correct`].
     pub fn reason(&self) -> Option<&str> {
         self.reason.as_deref()
@@ -136,8 +179,13 @@ impl Outcome {
         self.counterexample.as_ref()
     }
 
-    /// The error or warning to show. There is none for a correct transformation, or for one with a syntax error.
+    /// The error or warning to show. There is none after a syntax error, or for a proof that is not vacuous.
     pub fn diagnostic(&self) -> Option<&Diagnostic> {
         self.diagnostic.as_ref()
+    }
+
+    /// The file that the diagnostic points into, if this is the outcome of a [`Rewrite`](crate::Rewrite).
+    pub fn file(&self) -> Option<&Arc<Source>> {
+        self.file.as_ref()
     }
 }

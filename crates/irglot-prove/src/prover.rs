@@ -1,78 +1,26 @@
-//! Takes a transformation through all its typings.
+//! The prover.
 
 use std::fmt::Write;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::time::Instant;
 
 use irglot_alive::Transformation;
-use irglot_alive::ast::{Tree, Type};
-use irglot_alive::typing::{Bounds, Constraints, Typing, Typings};
-use irglot_syntax::{Diagnostic, limits};
+use irglot_syntax::{Diagnostic, Span};
 
-use crate::refinement::is_lanewise;
+use crate::listing::Subject;
+use crate::program::{Program, Side};
+use crate::read::alive::lower;
 use crate::search::{Budget, Cause};
 use crate::semantics::Meaning;
 use crate::solver::{Pool, Query};
-use crate::{Counterexample, Outcome, Settings, codes};
-
-/// A transformation gets more threads, each with a solver to start, only once it has taken this long.
-const HELP_AFTER: Duration = Duration::from_millis(200);
+use crate::{Located, Outcome, Rewrite, Settings, codes};
 
 /// Proves transformations. Threads may share one; its solver processes end when it is dropped.
 pub struct Prover {
-    settings: Settings,
+    pub(crate) settings: Settings,
     pool: Option<Pool>,
-    busy_threads: AtomicUsize,
-}
-
-/// What became of one typing.
-struct Attempt {
-    index: usize,
-    choices: Vec<Type>,
-    result: Result<Option<Counterexample>, Cause>,
-}
-
-/// The typings of one transformation, which threads take in order.
-struct Queue<'c> {
-    typings: Typings<'c>,
-    taken: usize,
-    is_closed: bool,
-    attempts: Vec<Attempt>,
-}
-
-impl Queue<'_> {
-    fn take(&mut self) -> Option<(usize, Typing)> {
-        let index = self.taken;
-        let cause = match if self.is_closed { Ok(false) } else { self.typings.step() } {
-            Ok(true) if index < limits::PROOF_TYPINGS => {
-                self.taken += 1;
-                return Some((index, self.typings.current()));
-            }
-            Ok(true) => Some(format!("there are more than {} typings", limits::PROOF_TYPINGS)),
-            Ok(false) => None,
-            Err(error) => Some(error.message().to_owned()),
-        };
-        self.is_closed = true;
-        self.attempts.extend(cause.map(|cause| Attempt {
-            index,
-            choices: Vec::new(),
-            result: Err(Cause::Limit(cause)),
-        }));
-        None
-    }
-
-    /// A typing that is too wide for the evaluator may be followed by one with a counterexample. After any other
-    /// failure, later typings would only fail again.
-    fn record(&mut self, attempt: Attempt) {
-        self.is_closed |= !matches!(attempt.result, Ok(None) | Err(Cause::NoSolver));
-        self.attempts.push(attempt);
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) busy_threads: AtomicUsize,
 }
 
 impl Prover {
@@ -82,104 +30,40 @@ impl Prover {
         Self { settings, pool, busy_threads: AtomicUsize::new(0) }
     }
 
+    /// The time for one transformation, from now.
+    pub(crate) fn budget(&self) -> Budget<'_> {
+        Budget { pool: self.pool.as_ref(), deadline: Instant::now() + self.settings.timeout }
+    }
+
     /// Decides whether the target refines the source at every typing within the bounds.
     pub fn prove(&self, transformation: &Transformation) -> Outcome {
-        let tree = transformation.tree();
-        if let Some(error) = &tree.fault {
-            return Outcome::unread(error);
-        }
-        let constraints = match self.constraints(tree) {
-            Ok(constraints) => constraints,
-            Err(error) if error.code() == limits::LIMIT => {
-                return Outcome::unknown(
-                    tree.heading,
-                    Vec::new(),
-                    &[],
-                    &Cause::Limit(error.message().to_owned()),
-                );
-            }
-            Err(error) => return Outcome::ill_typed(error),
-        };
-        let mut attempts = self.attempt_all(tree, constraints.typings(self.bounds(tree, &constraints)));
-        attempts.sort_by_key(|attempt| attempt.index);
-
-        let (mut proved, mut open) = (Vec::new(), None);
-        for Attempt { choices, result, .. } in attempts {
-            match result {
-                Ok(None) => proved.push(choices),
-                Ok(Some(counterexample)) => return Outcome::incorrect(proved, counterexample),
-                Err(cause) => _ = open.get_or_insert((choices, cause)),
-            }
-        }
-        match open {
-            Some((choices, cause)) => Outcome::unknown(tree.heading, proved, &choices, &cause),
-            None if proved.is_empty() => {
-                let cause =
-                    Cause::Limit(format!("every typing needs more than {} bits", self.settings.max_width));
-                Outcome::unknown(tree.heading, proved, &[], &cause)
-            }
-            None => Outcome::correct(proved),
-        }
+        self.prove_tree(transformation.tree())
     }
 
-    /// The constraints of a transformation that has a typing, though perhaps none within a lowered `max_width`.
-    fn constraints(&self, tree: &Tree) -> Result<Constraints, Diagnostic> {
-        let constraints = Constraints::infer(tree, self.settings.root_only)?;
-        let usual = Bounds::default();
-        constraints.check(Bounds { max_width: usual.max_width.max(self.settings.max_width), ..usual })?;
-        Ok(constraints)
+    /// The same for a rewrite in any language.
+    pub fn prove_rewrite(&self, rewrite: &Rewrite) -> Outcome {
+        let outcome = match &rewrite.subject {
+            Subject::Alive(transformation) => self.prove(transformation),
+            Subject::Functions(program) => self.prove_program(program, rewrite),
+            Subject::Refused(_, error) if error.code() == codes::SYNTAX => Outcome::unread(error),
+            Subject::Refused(side, error) => Outcome::refused(*side, error),
+        };
+        outcome.placed(&rewrite.source_file, &rewrite.target_file)
     }
 
-    fn bounds(&self, tree: &Tree, constraints: &Constraints) -> Bounds {
-        let scalars_suffice = !constraints.needs_vectors() && is_lanewise(tree, self.settings.undef_inputs);
-        let max_lanes = if scalars_suffice { 0 } else { Bounds::default().max_lanes };
-        Bounds { max_width: self.settings.max_width, max_lanes }
-    }
-
-    fn attempt_all(&self, tree: &Tree, typings: Typings) -> Vec<Attempt> {
-        let start = Instant::now();
-        let budget = Budget { pool: self.pool.as_ref(), deadline: start + self.settings.timeout };
-        let queue = Mutex::new(Queue { typings, taken: 0, is_closed: false, attempts: Vec::new() });
-        let work = |before_each: &dyn Fn()| {
-            let take = || lock(&queue).take();
-            while let Some((index, typing)) = take() {
-                before_each();
-                let result = self.attempt(tree, &typing, budget);
-                lock(&queue).record(Attempt { index, choices: typing.choices, result });
-            }
-            self.busy_threads.fetch_sub(1, Ordering::Relaxed);
-        };
-        let claim_thread = || {
-            let one_more = |busy| (busy < self.settings.threads).then_some(busy + 1);
-            self.busy_threads.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more).is_ok()
-        };
-        self.busy_threads.fetch_add(1, Ordering::Relaxed);
-        thread::scope(|scope| {
-            work(&|| {
-                for _ in 1..self.settings.threads {
-                    if start.elapsed() > HELP_AFTER && claim_thread() {
-                        scope.spawn(|| work(&|| {}));
-                    }
+    fn prove_program(&self, program: &Program, rewrite: &Rewrite) -> Outcome {
+        let (budget, as_written) = (self.budget(), vec![Vec::new()]);
+        let decided = Meaning::encode(program, &self.settings, budget).and_then(|mut meaning| {
+            Ok(match (meaning.counterexample(program, budget)?, program.doubt()) {
+                (Some(_), Some((side, doubt))) => Outcome::refused(side, &doubt),
+                (Some(counterexample), None) => Outcome::incorrect(Vec::new(), counterexample),
+                (None, _) if meaning.is_vacuous(budget) => {
+                    Outcome::vacuous(program.source.span, Side::Source, as_written)
                 }
-            });
+                (None, _) => Outcome::correct(as_written),
+            })
         });
-        queue.into_inner().unwrap_or_else(PoisonError::into_inner).attempts
-    }
-
-    fn attempt(&self, tree: &Tree, typing: &Typing, budget: Budget) -> Result<Option<Counterexample>, Cause> {
-        let mut meaning = Meaning::encode(tree, typing, &self.settings, budget)?;
-        let mut outcome = Ok(None);
-        for obligation in meaning.obligations(tree, self.settings.root_only, budget)? {
-            match meaning.refute(obligation, budget) {
-                Ok(None) => {}
-                Ok(Some(model)) => {
-                    return Ok(Some(Counterexample::replay(tree, typing, &meaning, obligation, &model)));
-                }
-                Err(Cause::NoSolver) => outcome = Err(Cause::NoSolver),
-                Err(cause) => return Err(cause),
-            }
-        }
-        outcome
+        decided.unwrap_or_else(|cause| Outcome::unknown(rewrite.span, Vec::new(), &[], &cause))
     }
 
     /// Calls `each` with an SMT-LIB script for every check of every typing, until it returns `false`. The
@@ -191,23 +75,59 @@ impl Prover {
     ) -> Result<(), Diagnostic> {
         let tree = transformation.tree();
         tree.fault.clone().map_or(Ok(()), Err)?;
-        let constraints = self.constraints(tree)?;
+        let (constraints, budget) = (self.constraints(tree)?, self.budget());
         let mut typings = constraints.typings(self.bounds(tree, &constraints));
-        let budget = Budget { pool: None, deadline: Instant::now() + self.settings.timeout };
-        let undecided = |cause: Cause| Diagnostic::verify(codes::UNDECIDED, tree.heading, cause.to_string());
+        let (mut has_typing, mut ill_typed) = (false, None);
         while typings.step()? {
             let typing = typings.current();
-            let mut meaning = Meaning::encode(tree, &typing, &self.settings, budget).map_err(undecided)?;
-            for obligation in meaning.obligations(tree, self.settings.root_only, budget).map_err(undecided)? {
-                let mut script = format!("; {:?}", transformation.name().unwrap_or_default());
-                typing.choices.iter().for_each(|ty| _ = write!(script, " {ty}"));
-                let (formula, universal) = (obligation.formula, &meaning.universal(obligation.formula));
-                let query = Query { terms: &meaning.terms, formula, universal }.script();
-                if !each(&format!("{script}: sat if {}\n{query}(reset)\n", obligation.fault)) {
+            let mut title = format!("{:?}", transformation.name().unwrap_or_default());
+            typing.choices.iter().for_each(|ty| _ = write!(title, " {ty}"));
+            match lower(tree, &typing, self.settings.root_only) {
+                Ok(program) if !self.write_scripts(&program, &title, tree.heading, budget, &mut each)? => {
                     return Ok(());
                 }
+                Ok(_) => has_typing = true,
+                Err(error) if error.is_error() && Instant::now() < budget.deadline => ill_typed = Some(error),
+                Err(error) => return Err(error),
             }
         }
-        Ok(())
+        ill_typed.filter(|_| !has_typing).map_or(Ok(()), Err)
+    }
+
+    /// The same for a rewrite in any language. An error comes with the file that it points into.
+    pub fn smt_scripts_of_rewrite(
+        &self,
+        rewrite: &Rewrite,
+        mut each: impl FnMut(&str) -> bool,
+    ) -> Result<(), Located> {
+        let title = format!("{:?}", rewrite.name().unwrap_or_default());
+        let (side, written) = match &rewrite.subject {
+            Subject::Alive(transformation) => (Side::Target, self.smt_scripts(transformation, each)),
+            Subject::Functions(program) => (
+                Side::Target,
+                self.write_scripts(program, &title, rewrite.span, self.budget(), &mut each).map(drop),
+            ),
+            Subject::Refused(side, error) => (*side, Err(error.clone())),
+        };
+        let file = if side == Side::Source { &rewrite.source_file } else { &rewrite.target_file };
+        written.map_err(|error| (Arc::clone(file), error))
+    }
+
+    /// Returns whether `each` wants more.
+    fn write_scripts(
+        &self,
+        program: &Program,
+        title: &str,
+        span: Span,
+        budget: Budget,
+        each: &mut impl FnMut(&str) -> bool,
+    ) -> Result<bool, Diagnostic> {
+        let undecided = |cause: Cause| Diagnostic::verify(codes::UNDECIDED, span, cause.to_string());
+        let mut meaning = Meaning::encode(program, &self.settings, budget).map_err(undecided)?;
+        Ok(meaning.obligations(program, budget).map_err(undecided)?.into_iter().all(|obligation| {
+            let (formula, universal) = (obligation.formula, &meaning.universal(obligation.formula));
+            let query = Query { terms: &meaning.terms, formula, universal }.script();
+            each(&format!("; {title}: sat if {}\n{query}(reset)\n", obligation.fault))
+        }))
     }
 }

@@ -1,79 +1,86 @@
 //! Refinement: the ways in which a target can do what its source cannot, each as a formula.
 
 use foldhash::{HashMap, HashSet};
-use irglot_alive::ast::{CastOp, ExprKind, Operation, Tree, ValueId};
 
-use crate::Fault;
+use crate::program::{Compared, Program, Side};
 use crate::search::{Budget, Cause, Quantified, Search};
-use crate::semantics::{Lifetime, Meaning, Origin, Side};
+use crate::semantics::{Lane, Lifetime, Meaning, Origin};
 use crate::term::{Model, Term};
+use crate::{Counterexample, Fault};
 
 /// A formula that is satisfiable, for all of the source's choices, just if the transformation has this fault.
 #[derive(Clone, Copy)]
 pub(crate) struct Obligation {
     pub fault: Fault,
     pub formula: Term,
-    /// The source's and the target's instruction.
-    pub compared: (ValueId, ValueId),
+    /// The values that differ, unless those are the results.
+    pub compared: Option<Compared>,
 }
 
-/// The inputs, and the copies in the target that see what their originals see and so need no proof.
-fn unchanged_copies(tree: &Tree) -> HashSet<ValueId> {
-    let mut unchanged: HashSet<ValueId> = tree.inputs().collect();
-    for (id, instruction) in tree.instructions(&tree.target) {
-        let mut operands = instruction.operands.iter().flat_map(|operand| tree.mentions(operand.expr));
-        let is_call = matches!(instruction.operation, Operation::Call { .. });
-        if instruction.copy_of.is_some() && !is_call && operands.all(|value| unchanged.contains(&value)) {
-            unchanged.insert(id);
-        }
-    }
-    unchanged
-}
-
-/// Whether a proof for scalars carries over to vectors, because no lane can influence another.
-pub(crate) fn is_lanewise(tree: &Tree, undef_inputs: bool) -> bool {
-    let has = |test: fn(&Operation) -> bool| {
-        tree.values.iter().filter_map(|it| it.instruction()).any(|it| test(&it.operation))
-    };
-    let has_undef = undef_inputs || tree.expressions.iter().any(|expr| matches!(expr.kind, ExprKind::Undef));
-    let has_choices =
-        has_undef || has(|it| matches!(it, Operation::Freeze | Operation::Float(_) | Operation::Frexp));
-    // All lanes share a scalar operand, and with it the choices that it was made from.
-    let shares_scalars =
-        has(|it| matches!(it, Operation::Select | Operation::Edge(_) | Operation::FixedPoint(_)));
-    let mixes_lanes = has(|it| matches!(it, Operation::Call { .. } | Operation::Cast(CastOp::Bitcast)));
-    !(mixes_lanes || shares_scalars && has_choices)
-}
-
-impl Meaning<'_> {
-    /// The obligations in the order of Alive2's checks.
-    pub fn obligations(
+impl Meaning {
+    /// Decides all the obligations. Without a counterexample, the target refines the source.
+    pub fn counterexample(
         &mut self,
-        tree: &Tree,
-        root_only: bool,
+        program: &Program,
         budget: Budget,
-    ) -> Result<Vec<Obligation>, Cause> {
-        let Some(roots) = tree.root(&tree.source).zip(tree.root(&tree.target)) else { return Ok(Vec::new()) };
+    ) -> Result<Option<Counterexample>, Cause> {
+        let mut outcome = Ok(None);
+        for obligation in self.obligations(program, budget)? {
+            match self.refute(obligation.formula, budget) {
+                Ok(None) => {}
+                Ok(Some(model)) => {
+                    return Ok(Some(Counterexample::replay(program, self, obligation, &model)));
+                }
+                Err(Cause::NoSolver) => outcome = Err(Cause::NoSolver),
+                Err(cause) => return Err(cause),
+            }
+        }
+        outcome
+    }
+
+    /// Whether it is proved that no input meets the precondition and keeps the source defined.
+    pub fn is_vacuous(&mut self, budget: Budget) -> bool {
+        // Where an undef input will do, so will any of its values.
+        let applies = self.applies();
+        let plain: Vec<(Term, Term)> =
+            self.undef_switches.iter().map(|&switch| (switch, Term::FALSE)).collect();
+        let applies = self.terms.substitute(applies, &plain);
+        matches!(self.refute(applies, budget), Ok(None))
+    }
+
+    fn applies(&mut self) -> Term {
+        let undefined = self.terms.any(self.source.undefined.iter().map(|it| it.condition));
+        let assumed = self.terms.all(self.assumptions.iter().copied());
+        self.terms.and_not(assumed, undefined)
+    }
+
+    /// The obligations in the order of Alive2's checks.
+    pub fn obligations(&mut self, program: &Program, budget: Budget) -> Result<Vec<Obligation>, Cause> {
+        let applies = self.applies();
         let terms = &mut self.terms;
-        let [source_undefined, target_undefined] = [&self.source, &self.target]
-            .map(|side| terms.any(side.undefined.iter().map(|&(_, condition)| condition)));
-        let assumed = terms.all(self.assumptions.iter().copied());
-        let applies = terms.and_not(assumed, source_undefined);
+        let target_undefined = terms.any(self.target.undefined.iter().map(|it| it.condition));
         let returns_differ = terms.xor(self.source.returns, self.target.returns);
         let memories_differ = terms.ne(self.source.memory, self.target.memory);
 
-        let unchanged = unchanged_copies(tree);
-        let mut pairs = if root_only { Vec::new() } else { tree.namesakes() };
-        pairs.retain(|pair| *pair != roots && !self.exempt.contains(&pair.0) && !unchanged.contains(&pair.1));
         let mut faults = vec![
-            (Fault::UndefinedBehaviour, target_undefined, roots),
-            (Fault::ReturnDomain, returns_differ, roots),
+            (Fault::UndefinedBehaviour, target_undefined, None),
+            (Fault::ReturnDomain, returns_differ, None),
         ];
-        for pair in pairs.into_iter().chain([roots]) {
+        for pair in program.compared.iter().copied().map(Some).chain([None]) {
             budget.check(&self.terms)?;
-            faults.extend(self.differences(pair).into_iter().map(|(fault, differs)| (fault, differs, pair)));
+            let (source, target) = match pair {
+                Some(pair) => (self.source.values.get(&pair.source), self.target.values.get(&pair.target)),
+                None => (self.source.result.as_ref(), self.target.result.as_ref()),
+            };
+            let lanes =
+                source.into_iter().flatten().copied().zip(target.into_iter().flatten().copied()).collect();
+            let is_exempt =
+                pair.and_then(|it| it.unless).map_or(Term::FALSE, |it| self.inputs[it][0].lane.bits);
+            for (fault, differs) in self.differences(lanes) {
+                faults.push((fault, self.terms.and_not(differs, is_exempt), pair));
+            }
         }
-        faults.push((Fault::Memory, memories_differ, roots));
+        faults.push((Fault::Memory, memories_differ, None));
         faults.retain(|&(_, differs, _)| differs != Term::FALSE);
 
         // The source's choices decide which of its calls the target repeats. They must not escape one check by
@@ -94,13 +101,10 @@ impl Meaning<'_> {
     }
 
     /// The ways in which the target's value can fail to refine the source's.
-    fn differences(&mut self, (source, target): (ValueId, ValueId)) -> Vec<(Fault, Term)> {
-        let (Some(source), Some(target)) = (self.results.get(&source), self.results.get(&target)) else {
-            return Vec::new();
-        };
+    fn differences(&mut self, pairs: Vec<(Lane, Lane)>) -> Vec<(Fault, Term)> {
         let terms = &mut self.terms;
         let mut lanes = Vec::new();
-        for (source, target) in source.iter().zip(target) {
+        for (source, target) in pairs {
             let unequal = terms.ne(source.bits, target.bits);
             let worse = terms.or(target.poison, unequal);
             let more_poison = terms.and_not(target.poison, source.poison);
@@ -159,8 +163,8 @@ impl Meaning<'_> {
     }
 
     /// Looks for inputs, and choices of the target's, that show the fault.
-    pub fn refute(&mut self, obligation: Obligation, budget: Budget) -> Result<Option<Model>, Cause> {
-        let formula = self.terms.propagate(obligation.formula);
+    fn refute(&mut self, obligation: Term, budget: Budget) -> Result<Option<Model>, Cause> {
+        let formula = self.terms.propagate(obligation);
         let choices = self.choices.within(&self.terms, &[formula]);
 
         // An input that is undef has no use for its own variable, which can stand for the target's first draw.
@@ -169,7 +173,7 @@ impl Meaning<'_> {
         for &(variable, choice) in choices.iter().filter(|(_, choice)| choice.side == Side::Target) {
             let alike = offered.entry((choice.origin, self.terms.width(variable))).or_default();
             match choice.origin {
-                Origin::Input(input) if alike.is_empty() => {
+                Origin::Input(input) if alike.is_empty() && !self.settled.contains(&input) => {
                     first_draws.push((variable, input));
                     alike.push(input);
                 }
@@ -185,14 +189,16 @@ impl Meaning<'_> {
             let index = *taken.entry(kind).and_modify(|index| *index += 1).or_default();
             let guess = match (offered.get(&kind), choice.origin) {
                 (Some(alike), _) => alike[index.min(alike.len() - 1)],
+                (None, Origin::Probe(input)) => {
+                    offered.get(&(Origin::Input(input), kind.1)).map_or(input, |it| it[0])
+                }
                 (None, Origin::Input(input)) => input,
                 (None, _) => self.terms.zero(kind.1),
             };
             guesses.push((variable, guess));
         }
 
-        let mut switches: Vec<Term> = self.inputs.values().flatten().map(|input| input.undef).collect();
-        switches.sort_unstable();
+        let switches = self.undef_switches.clone();
         let formula = self.terms.substitute(formula, &first_draws);
         let answer =
             Search::new(&mut self.terms, budget).decide(Quantified { formula, guesses, switches })?;
@@ -200,7 +206,7 @@ impl Meaning<'_> {
         for (draw, input) in first_draws {
             model.insert(draw, self.terms.evaluate(input, &model));
         }
-        if !self.terms.holds(obligation.formula, &model) {
+        if !self.terms.holds(obligation, &model) {
             return Err(Cause::Limit("a counterexample did not replay, which is a bug in irglot".to_owned()));
         }
         Ok(Some(model))

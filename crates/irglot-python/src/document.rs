@@ -125,7 +125,7 @@ impl Document {
     }
 }
 
-fn diagnostic<'py>(
+pub fn diagnostic<'py>(
     python: Python<'py>,
     source: &Source,
     found: &irglot::Diagnostic,

@@ -64,6 +64,12 @@ pub const PROOF_TYPINGS: usize = 100_000;
 /// The elements of a vector or an aggregate in a proof.
 pub const PROOF_LANES: usize = 1024;
 
+/// The values of a function in a proof.
+pub const PROOF_VALUES: usize = 1 << 14;
+
+/// How deep types, constants and `scf.if` may nest in a function in a proof.
+pub const PROOF_NESTING: usize = 64;
+
 /// The terms in the proof of one typing.
 pub const PROOF_TERMS: usize = 1 << 21;
 

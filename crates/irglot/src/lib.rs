@@ -46,7 +46,7 @@
 //! | walk ops, values, types and attributes | [`ir`] |
 //! | count, compare, search, slice and reduce | [`Document::stats`] and the methods after it; [`tools`] has their results |
 //! | format | [`Formatting`] |
-//! | prove Alive transformations | [`Document::transformations`], [`prove`] |
+//! | prove rewrites in Alive, LLVM IR or MLIR | [`listing`], [`prove`] |
 //! | use a language's own terms | [`Document::hlo`], [`Document::relay`] |
 //! | follow an `irglot.toml` | [`Project`] |
 //! | add an MLIR dialect | [`Dialects`]; [`mlir`] for one with Rust code |
@@ -71,6 +71,7 @@ mod options;
 mod parts;
 mod passes;
 mod project;
+mod proofs;
 mod split;
 mod styles;
 pub mod tools;
@@ -93,3 +94,4 @@ pub use options::{Options, PrintOptions};
 pub use parts::{hlo, ir, mlir, prove, relay};
 pub use project::Project;
 pub use unknown::DialectUse;
+pub use proofs::listing;

@@ -48,7 +48,10 @@ pub mod relay {
     };
 }
 
-/// Proves or refutes the [transformations](crate::Document::transformations) of a document.
+/// Proves or refutes the rewrites of a [listing](crate::listing), or the
+/// [transformations](crate::Document::transformations) of a document.
 pub mod prove {
-    pub use irglot_prove::{Binding, Counterexample, Fault, Outcome, Prover, Settings, Solver, Verdict};
+    pub use irglot_prove::{
+        Binding, Counterexample, Fault, Listing, Located, Outcome, Prover, Rewrite, Settings, Solver, Verdict,
+    };
 }

@@ -17,8 +17,8 @@ use names::{Names, Place};
 type Parsed<T> = Result<T, Diagnostic>;
 
 /// file ::= transformation*
-pub(crate) fn parse(text: &str, diagnostics: &mut Diagnostics) -> Vec<Transformation> {
-    let mut parser = Parser::new(text, diagnostics);
+pub(crate) fn parse(text: &str, start: usize, diagnostics: &mut Diagnostics) -> Vec<Transformation> {
+    let mut parser = Parser::new(text, start, diagnostics);
     let mut transformations = Vec::new();
     while parser.token.kind != TokenKind::End {
         transformations.push(Transformation { tree: parser.transformation() });
@@ -41,7 +41,7 @@ struct Parser<'s, 'd> {
 }
 
 impl<'s, 'd> Parser<'s, 'd> {
-    fn new(text: &'s str, diagnostics: &'d mut Diagnostics) -> Self {
+    fn new(text: &'s str, start: usize, diagnostics: &'d mut Diagnostics) -> Self {
         let mut parser = Self {
             cursor: Cursor::new(text),
             token: Token { kind: TokenKind::End, text: "", span: Span::at(0), starts_line: true },
@@ -53,6 +53,7 @@ impl<'s, 'd> Parser<'s, 'd> {
             names: Names::default(),
             place: Place::Source,
         };
+        parser.cursor.seek(start);
         parser.bump();
         parser
     }

@@ -64,6 +64,11 @@ pub struct Typings<'c> {
 
 impl Constraints {
     pub fn typings(&self, bounds: Bounds) -> Typings<'_> {
+        self.typings_among(bounds, |_| true)
+    }
+
+    /// The typings in which each omitted type has a width that is wanted.
+    pub fn typings_among(&self, bounds: Bounds, is_wanted: impl Fn(u32) -> bool) -> Typings<'_> {
         let classes = &self.classes;
         let mut unknowns = Vec::new();
         let mut add = |class, candidates, is_incidental| {
@@ -91,7 +96,9 @@ impl Constraints {
                 candidates.sort_by_key(|ty| (width(ty) < DEFAULT_WIDTH, width(ty).abs_diff(DEFAULT_WIDTH)));
                 candidates
             } else {
-                element.candidates(bounds.max_width)
+                let mut candidates = element.candidates(bounds.max_width);
+                candidates.retain(|ty| element.written.is_some() || ty.width().is_some_and(&is_wanted));
+                candidates
             };
             add(class, Candidates::Elements(candidates), is_incidental);
         }

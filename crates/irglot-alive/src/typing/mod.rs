@@ -142,6 +142,14 @@ impl Constraints {
         self.classes.lanes.roots().any(|class| self.classes.lanes.get(class).low > 0)
     }
 
+    /// Whether the width of some value is left open.
+    pub fn has_open_widths(&self) -> bool {
+        self.classes.elements.roots().filter(|&class| self.anchors[class].is_some()).any(|class| {
+            let element = self.classes.elements.get(class);
+            element.written.is_none() && element.kinds.has(Kinds::INT)
+        })
+    }
+
     /// The types that all typings have in common. The others are [`Type::Void`].
     pub fn common_typing(&self) -> Typing {
         let known = |variable: Variable| {

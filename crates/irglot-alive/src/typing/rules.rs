@@ -23,6 +23,10 @@ pub(super) struct Inference<'t> {
     declared: HashSet<ValueId>,
     /// Types written in front of operands that have one already.
     reminders: Vec<(Variable, ExprId)>,
+    /// The parts of constant expressions, in which a literal stands for itself in every lane.
+    parts: HashSet<ExprId>,
+    /// The types that are vectors only if they must be: those that are compared, or computed with as constants.
+    usually_scalar: Vec<Variable>,
 }
 
 fn ill_typed(span: Span, message: String) -> Diagnostic {
@@ -42,6 +46,21 @@ fn kinds_of(definition: &Definition) -> Kinds {
     }
 }
 
+fn parts_of_constants(tree: &Tree) -> HashSet<ExprId> {
+    let mut parts = HashSet::default();
+    for expr in &tree.expressions {
+        match &expr.kind {
+            ExprKind::Prefix(_, operand) => parts.extend([*operand]),
+            ExprKind::Infix(_, left, right) => parts.extend([*left, *right]),
+            ExprKind::Function(_, arguments) | ExprKind::Predicate(_, arguments) => {
+                parts.extend(arguments.iter().map(|argument| argument.expr));
+            }
+            _ => {}
+        }
+    }
+    parts
+}
+
 impl<'t> Inference<'t> {
     pub fn run(tree: &'t Tree, root_only: bool) -> Typed<Constraints> {
         let mut classes = Classes::default();
@@ -56,6 +75,8 @@ impl<'t> Inference<'t> {
             named: HashMap::default(),
             declared: HashSet::default(),
             reminders: Vec::new(),
+            parts: parts_of_constants(tree),
+            usually_scalar: Vec::new(),
         };
         for expr in 0..tree.expressions.len() as u32 {
             let ty = inference.expression(ExprId(expr))?;
@@ -67,6 +88,8 @@ impl<'t> Inference<'t> {
         }
         inference.match_sides(root_only)?;
         let warnings = inference.apply_reminders();
+        inference.settle_lanes();
+        inference.settle_literals()?;
         let Self { classes, values, expressions, relations, .. } = inference;
         Constraints::new(tree, classes, values, expressions, relations, warnings)
     }
@@ -157,6 +180,47 @@ impl<'t> Inference<'t> {
         warnings
     }
 
+    /// A type that may be a vector, though an omitted one is not.
+    fn usually_scalar(&mut self, operands: &[Operand], kinds: Kinds) -> Typed<Variable> {
+        let ty = self.alike(operands, Range::ANY, kinds)?;
+        self.usually_scalar.push(ty);
+        Ok(ty)
+    }
+
+    fn settle_lanes(&mut self) {
+        for ty in &self.usually_scalar {
+            let lanes = self.classes.lanes.get_mut(ty.lanes);
+            if lanes.low == 0 {
+                *lanes = Range::SCALAR;
+            }
+        }
+    }
+
+    /// As a float, a decimal integer could mean its value or its bits. Only for `0` are those the same.
+    fn settle_literals(&mut self) -> Typed {
+        for (expr, ty) in self.tree.expressions.iter().zip(&self.expressions) {
+            let ExprKind::Integer { value, hexadecimal: false } = &expr.kind else { continue };
+            let is_zero = value.sign() == Sign::NoSign;
+            let element = self.classes.elements.get_mut(ty.element);
+            if is_zero && expr.span.len() == 1 {
+                continue;
+            }
+            if element.kinds.has(Kinds::INT) {
+                element.kinds = Kinds::INT;
+                continue;
+            }
+            let number = if is_zero { "-0".to_owned() } else { value.to_string() };
+            let width = element.written.as_ref().and_then(Type::width).unwrap_or(32);
+            let bits = value & ((BigInt::from(1) << width) - 1);
+            let help = format!(
+                "write `{number}.0` for the number, or `0x{bits:0digits$X}` for the bits",
+                digits = width as usize / 4
+            );
+            return Err(ill_typed(expr.span, format!("as a float, `{number}` is ambiguous")).with_help(help));
+        }
+        Ok(())
+    }
+
     /// What is compared must have one type on both sides.
     fn match_sides(&mut self, root_only: bool) -> Typed {
         let tree = self.tree;
@@ -177,7 +241,8 @@ impl<'t> Inference<'t> {
         Ok(match &self.tree[id].kind {
             ExprKind::Value(value) => self.value(*value),
             ExprKind::Integer { value, .. } => {
-                self.at_least(Range::SCALAR, Kinds::NUMBER, bits_needed(value).try_into().unwrap_or(u32::MAX))
+                let lanes = if self.parts.contains(&id) { Range::ANY } else { Range::SCALAR };
+                self.at_least(lanes, Kinds::NUMBER, bits_needed(value).try_into().unwrap_or(u32::MAX))
             }
             ExprKind::Decimal(_) => self.classes.fresh(Range::SCALAR, Kinds::FLOAT),
             ExprKind::Bool(_) | ExprKind::Prefix(Prefix::Not, _) => self.classes.written(&Type::Int(1)),
@@ -200,11 +265,11 @@ impl<'t> Inference<'t> {
             }
             ExprKind::Infix(op, ..) if op.is_logical() => self.classes.written(&Type::Int(1)),
             ExprKind::Prefix(_, operand) => {
-                let ty = self.classes.fresh(Range::SCALAR, Kinds::INT);
+                let ty = self.usually_scalar(&[], Kinds::INT)?;
                 self.expect(*operand, ty)?
             }
             ExprKind::Infix(op, left, right) => {
-                let ty = self.classes.fresh(Range::SCALAR, Kinds::INT);
+                let ty = self.usually_scalar(&[], Kinds::INT)?;
                 self.expect(*left, ty).and_then(|_| self.expect(*right, ty))?;
                 if op.condition().is_some() { self.classes.written(&Type::Int(1)) } else { ty }
             }
@@ -212,7 +277,7 @@ impl<'t> Inference<'t> {
             ExprKind::Predicate(predicate, arguments) => {
                 self.annotate_arguments(arguments)?;
                 if *predicate != Predicate::HasOneUse {
-                    self.alike(arguments, Range::SCALAR, Kinds::INT)?;
+                    self.usually_scalar(arguments, Kinds::INT)?;
                 }
                 self.classes.written(&Type::Int(1))
             }
@@ -233,9 +298,13 @@ impl<'t> Inference<'t> {
         self.annotate_arguments(arguments)?;
         let argument = match function {
             Function::Width => self.alike(arguments, Range::ANY, Kinds::SCALAR)?,
-            _ => self.alike(arguments, Range::SCALAR, Kinds::INT)?,
+            _ => self.usually_scalar(arguments, Kinds::INT)?,
         };
-        let result = self.classes.fresh(Range::SCALAR, Kinds::INT);
+        let result = self.usually_scalar(&[], Kinds::INT)?;
+        if function != Function::Width {
+            let lanewise = Variable { lanes: argument.lanes, ..result };
+            self.agree(result, lanewise, span, "")?;
+        }
         match function {
             Function::SExt | Function::ZExt => self.relate(RelationKind::Widens, argument, result, span),
             Function::Trunc => self.relate(RelationKind::Narrows, argument, result, span),
@@ -300,12 +369,12 @@ impl<'t> Inference<'t> {
                 self.classes.in_lanes(vector, Range::SCALAR)
             }
             O::ICmp(_) => {
-                self.alike(operands, Range::SCALAR, Kinds::INT.or(Kinds::POINTER))?;
-                self.classes.written(&boolean)
+                let ty = self.usually_scalar(operands, Kinds::INT.or(Kinds::POINTER))?;
+                self.lanewise(ty, boolean)
             }
             O::FCmp(_) => {
-                self.alike(operands, Range::SCALAR, Kinds::FLOAT)?;
-                self.classes.written(&boolean)
+                let ty = self.usually_scalar(operands, Kinds::FLOAT)?;
+                self.lanewise(ty, boolean)
             }
             O::Select => {
                 let condition = self.classes.written(&boolean);

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use irglot::prove::{Binding, Counterexample, Outcome, Prover, Settings, Solver, Verdict};
-use irglot::{Document, Language, Options, Source, Transformation};
+use irglot::prove::{Binding, Counterexample, Listing, Outcome, Prover, Rewrite, Settings, Solver, Verdict};
+use irglot::{Language, Options};
 use irglot_syntax::{counted, limits};
 use serde_json::json;
 
@@ -21,14 +21,16 @@ const ALIVE2_FLAGS: [&str; 3] = ["-root-only", "-disable-undef-input", "-disable
 const VERDICTS: [Verdict; 4] = [Verdict::Correct, Verdict::Incorrect, Verdict::IllTyped, Verdict::Unknown];
 const PROGRESS_AFTER: Duration = Duration::from_secs(1);
 
-/// Prove or refute Alive transformations
+/// Prove or refute rewrites: Alive transformations, or functions in LLVM IR or MLIR
 #[derive(clap::Args)]
 #[command(
     after_help = "The status is 0 if all are correct, 1 if one is wrong, and 3 if one is undecided.\n\n\
-                        Example:\n  irglot prove --max-width 16 rules.opt"
+                        Examples:\n  irglot prove --max-width 16 rules.opt\n  \
+                        irglot prove fold.ll              # each @src… with its @tgt…\n  \
+                        irglot prove before.mlir after.mlir"
 )]
 pub struct Arguments {
-    /// Files and folders; `-` is standard input
+    /// Files and folders; `-` is standard input. Two files without `@src` are compared function by function
     paths: Vec<PathBuf>,
 
     /// How to show the results
@@ -99,80 +101,87 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let prover = Prover::new(arguments.settings()?);
     let mut status = Status::Fine;
-    let (mut documents, mut skipped) = (Vec::new(), 0);
-    for input in Input::all(&arguments.paths)? {
-        match read(&input) {
-            Ok(Some(parts)) => documents.extend(parts),
+    let (mut listings, mut skipped) = (Vec::new(), 0);
+    let inputs = Input::all(&arguments.paths)?;
+    for input in &inputs {
+        match read(input) {
+            Ok(Some(listing)) => listings.push(listing),
             Ok(None) => skipped += 1,
             Err(failure) => status = failure.report(),
         }
     }
     report_skipped(skipped, "a transformation")?;
-    for document in &documents {
-        arguments.format.emit(&arguments.format.render(document.source(), document.diagnostics()))?;
-        status = status.max(Status::fine_if(!document.has_errors()));
+    let is_comparison =
+        matches!(&listings[..], [before, after] if inputs.len() == 2 && before.is_comparable_with(after));
+    let found = match is_comparison {
+        true => vec![listings[0].rewrites_into(&listings[1])],
+        false => listings.iter().map(Listing::rewrites).collect(),
+    };
+    let faults = found.iter().filter_map(|found| found.as_ref().err());
+    for (source, diagnostic) in listings.iter().flat_map(Listing::diagnostics).chain(faults) {
+        arguments.format.emit(&arguments.format.render(source, std::slice::from_ref(diagnostic)))?;
+        status = status.max(Status::fine_if(!diagnostic.is_error()));
     }
-    let jobs: Vec<(&Source, &Transformation)> = documents
-        .iter()
-        .flat_map(|document| document.transformations().iter().map(|it| (&**document.source(), it)))
-        .collect();
+    let rewrites: Vec<Rewrite> = found.into_iter().flatten().flatten().collect();
     let answered =
-        if arguments.emit_smt { emit_smt(&prover, &jobs) } else { prove(&prover, &jobs, arguments) };
+        if arguments.emit_smt { emit_smt(&prover, &rewrites) } else { prove(&prover, &rewrites, arguments) };
     Ok(status.max(answered?))
 }
 
-/// Parses an input, unless it was found in a folder and is not Alive. The prover does the typing.
-fn read(input: &Input) -> Result<Option<Vec<Document>>, Failure> {
-    let Some(source) = input.open_if_ir()? else { return Ok(None) };
-    match (input, Language::detect(&source)) {
-        (_, Some(Language::Alive)) => {}
-        (Input::Found(_), _) => return Ok(None),
-        // A broken transformation can look like MLIR.
-        (_, Some(Language::Mlir)) if !source.name().ends_with(".mlir") => {}
-        (_, Some(other)) => {
-            return Err(Failure::new(format!("{} is {other}, and `prove` reads only Alive", source.name())));
-        }
-        _ => {}
+/// Reads an input, unless it was found in a folder and has nothing to prove.
+fn read(input: &Input) -> Result<Option<Listing>, Failure> {
+    let is_found = matches!(input, Input::Found(_));
+    let is_llvm = input.path().is_some_and(|path| path.extension().is_some_and(|it| it == "ll"));
+    if is_found && !is_llvm && input.open_if_ir()?.is_none() {
+        return Ok(None);
     }
-    Ok(Some(Document::parse_parts(source, &Options::new().language(Language::Alive).syntax_only(true))))
+    let source = input.open()?;
+    let name = source.name().to_owned();
+    // Most files in a folder are plain programs, whose errors are not the prover's business.
+    if is_found && Language::detect(&source) != Some(Language::Alive) && !source.text().contains("tgt") {
+        return Ok(None);
+    }
+    match irglot::listing(source, &Options::new()) {
+        Ok(listing) => Ok(Some(listing).filter(|listing| !is_found || listing.rewrites().is_ok())),
+        Err(_) if is_found => Ok(None),
+        Err(other) => {
+            Err(Failure::new(format!("{name} is {other}, and `prove` reads Alive, LLVM IR and MLIR")))
+        }
+    }
 }
 
-fn emit_smt(prover: &Prover, jobs: &[(&Source, &Transformation)]) -> Result<Status, Failure> {
+fn emit_smt(prover: &Prover, rewrites: &[Rewrite]) -> Result<Status, Failure> {
     let mut status = Status::Fine;
-    for (source, transformation) in jobs {
+    for rewrite in rewrites {
         let mut written = Ok(());
-        let emitted = prover.smt_scripts(transformation, |script| {
+        let emitted = prover.smt_scripts_of_rewrite(rewrite, |script| {
             written = io::stdout().write_all(script.as_bytes());
             written.is_ok()
         });
         written?;
-        if let Err(error) = emitted {
-            Format::Human.emit(&Format::Human.render(source, &[error]))?;
+        if let Err((file, error)) = emitted {
+            Format::Human.emit(&Format::Human.render(&file, &[error]))?;
             status = Status::No;
         }
     }
     Ok(status)
 }
 
-fn prove(
-    prover: &Prover,
-    jobs: &[(&Source, &Transformation)],
-    arguments: &Arguments,
-) -> Result<Status, Failure> {
+fn prove(prover: &Prover, jobs: &[Rewrite], arguments: &Arguments) -> Result<Status, Failure> {
     let style = ProgressStyle::with_template("proving {wide_bar} {pos}/{len} {elapsed}");
     let progress = ProgressBar::with_draw_target(Some(jobs.len() as u64), ProgressDrawTarget::hidden());
     progress.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let mut verdicts = Vec::new();
     let proved = ordered::for_each(
         jobs,
-        |(_, transformation)| {
-            let outcome = prover.prove(transformation);
+        |rewrite| {
+            let outcome = prover.prove_rewrite(rewrite);
             progress.inc(1);
             outcome
         },
-        |&(source, transformation), outcome| {
+        |rewrite, outcome| {
             verdicts.push(outcome.verdict());
-            progress.suspend(|| show(source, transformation, &outcome, arguments))
+            progress.suspend(|| show(rewrite, &outcome, arguments))
         },
         || {
             if progress.is_hidden() && progress.elapsed() > PROGRESS_AFTER {
@@ -199,28 +208,25 @@ fn prove(
     })
 }
 
-fn show(
-    source: &Source,
-    transformation: &Transformation,
-    outcome: &Outcome,
-    arguments: &Arguments,
-) -> io::Result<()> {
-    let line = source.line_number(transformation.span().start());
+fn show(rewrite: &Rewrite, outcome: &Outcome, arguments: &Arguments) -> io::Result<()> {
+    let (source, line) = (rewrite.file(), rewrite.line());
     if arguments.format == Format::Json {
         let row = json!({
             "file": source.name(),
-            "name": transformation.name(),
+            "name": rewrite.name(),
             "line": line,
             "verdict": outcome.verdict().as_str(),
             "reason": outcome.reason(),
+            "vacuous": outcome.is_vacuous(),
             "typings": outcome.proved_typings().len(),
             "proved": outcome.proved_typings().collect::<Vec<_>>(),
-            "counterexample": outcome.counterexample().map(|it| counterexample_to_json(source, outcome, it)),
+            "counterexample": outcome.counterexample().map(|it| counterexample_to_json(rewrite, outcome, it)),
         });
         return writeln!(io::stdout(), "{row}");
     }
-    let name = transformation.name().map(|name| format!("{}: ", name.replace(char::is_control, " ")));
+    let name = rewrite.name().map(|name| format!("{}: ", name.replace(char::is_control, " ")));
     let extent = match outcome.proved_typings().len() {
+        _ if outcome.is_vacuous() => " (vacuous)".to_owned(),
         typings @ 2.. if outcome.verdict() == Verdict::Correct => {
             format!(" ({typings} typings, with open widths up to {})", arguments.max_width)
         }
@@ -228,18 +234,19 @@ fn show(
     };
     let verdict = outcome.verdict().as_str();
     writeln!(io::stdout(), "{}:{line}: {}{verdict}{extent}", source.name(), name.unwrap_or_default())?;
-    arguments.format.emit(&arguments.format.render(source, outcome.diagnostic().cloned().as_slice()))
+    let file = outcome.file().unwrap_or(source);
+    arguments.format.emit(&arguments.format.render(file, outcome.diagnostic().cloned().as_slice()))
 }
 
 fn counterexample_to_json(
-    source: &Source,
+    rewrite: &Rewrite,
     outcome: &Outcome,
     counterexample: &Counterexample,
 ) -> serde_json::Value {
     let binding =
         |it: &Binding| json!({"name": it.name, "type": it.ty, "decimal": it.decimal, "hex": it.hex});
     json!({
-        "line": outcome.diagnostic().map(|diagnostic| source.line_number(diagnostic.span().start())),
+        "line": outcome.diagnostic().map(|diagnostic| rewrite.file().line_number(diagnostic.span().start())),
         "inputs": counterexample.inputs.iter().map(binding).collect::<Vec<_>>(),
         "source": counterexample.source.as_ref().map(binding),
         "target": counterexample.target.as_ref().map(binding),

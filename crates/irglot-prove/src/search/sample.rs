@@ -1,8 +1,7 @@
 //! Hunting for models among random values, with a bias to the corners where transformations break.
 
-use irglot_alive::ast::FloatType;
-
 use super::{Answer, Search};
+use crate::program::FloatType;
 use crate::term::{Bits, Tape, Term};
 
 /// A seeded source of values, so that a counterexample is the same on every run.

@@ -4,20 +4,20 @@
 //! function is what the source's calls show, so a call in the target must repeat one of them or it may do anything,
 //! which counts as undefined behaviour. Memory is only a number that changes when a call writes.
 
-use irglot_alive::ast::{Flag, Flags, Instruction, Memory, Type, ValueId};
-
 use super::instruction::pick;
-use super::{Encoder, Lane, Lifetime, MEMORY_WIDTH, Side, lane_width, scalars};
+use super::{Encoder, InputLane, Lane, Lifetime, MEMORY_WIDTH};
+use crate::program::{Callee, Instruction, Side, Type, ValueId};
 use crate::term::{Term, Terms};
 
-#[derive(Clone)]
-pub(super) struct Call<'t> {
-    id: ValueId,
-    callee: &'t str,
+pub(super) struct Call<'p> {
+    name: Option<&'p str>,
+    callee: &'p Callee,
     /// The types of the arguments, then of the result.
-    signature: Vec<Type>,
-    access: Memory,
-    flags: Flags,
+    signature: Vec<&'p Type>,
+    on_path: Term,
+    /// When it is on the path, and the calls before it have returned.
+    reached: Term,
+    /// The lanes of the arguments, and then perhaps those of a second use of them.
     arguments: Vec<Lane>,
     memory_before: Term,
     outcome: Outcome,
@@ -25,16 +25,19 @@ pub(super) struct Call<'t> {
 
 #[derive(Clone)]
 struct Outcome {
-    result: Vec<Lane>,
+    result: Vec<InputLane>,
     returns: Term,
     memory: Term,
 }
 
 impl Outcome {
     fn or_if(self, terms: &mut Terms, condition: Term, other: &Outcome) -> Outcome {
-        let lanes = other.result.iter().zip(self.result);
+        let lane = |(other, own): (&InputLane, InputLane)| InputLane {
+            lane: pick(terms, condition, other.lane, own.lane),
+            undef: terms.ite(condition, other.undef, own.undef),
+        };
         Outcome {
-            result: lanes.map(|(&other, own)| pick(terms, condition, other, own)).collect(),
+            result: other.result.iter().zip(self.result).map(lane).collect(),
             returns: terms.ite(condition, other.returns, self.returns),
             memory: terms.ite(condition, other.memory, self.memory),
         }
@@ -44,27 +47,37 @@ impl Outcome {
 impl Call<'_> {
     /// Whether `later` claims nothing about the function that this call does not.
     fn justifies(&self, later: &Call) -> bool {
-        self.callee == later.callee
+        let (known, claimed) = (self.callee, later.callee);
+        known.name == claimed.name
             && self.signature == later.signature
-            && (later.access.reads() || !self.access.reads())
-            && (later.access.writes() || !self.access.writes())
-            && later.flags.iter().all(|flag| self.flags.has(flag))
+            && (claimed.memory.reads() || !known.memory.reads())
+            && (claimed.memory.writes() || !known.memory.writes())
+            && (claimed.returns.is_none() || claimed.returns == known.returns)
+            && (known.is_speculatable || !claimed.is_speculatable)
+            && claimed.promises.iter().all(|promise| known.promises.contains(promise))
     }
 
     /// When `later` does what this call did, and what that is from where `later` stands. With `refines`, a poison
     /// argument of this call matches any other.
     fn repeated_by(&self, terms: &mut Terms, later: &Call, refines: bool) -> (Term, Outcome) {
+        let access = self.callee.memory;
         let same_memory = terms.eq(self.memory_before, later.memory_before);
-        let mut conditions = vec![if self.access.reads() { same_memory } else { Term::TRUE }];
+        // A later call on the same side is only reached once this one has returned.
+        let (made, repeated) =
+            if refines { (self.reached, later.reached) } else { (self.on_path, later.on_path) };
+        let mut conditions = vec![
+            if access.reads() { same_memory } else { Term::TRUE },
+            if self.callee.is_speculatable || made == repeated { Term::TRUE } else { made },
+        ];
         for (old, new) in self.arguments.iter().zip(&later.arguments) {
             let same_bits = terms.eq(old.bits, new.bits);
             let same_value = terms.and_not(same_bits, new.poison);
             conditions.push(terms.ite(old.poison, if refines { Term::TRUE } else { new.poison }, same_value));
         }
-        let memory = if self.access.writes() {
+        let memory = if access.writes() {
             // Writing the same again, without reading, changes nothing.
             let already_written = terms.eq(self.outcome.memory, later.memory_before);
-            let is_known = terms.or(same_memory, already_written);
+            let is_known = if access.reads() { Term::TRUE } else { terms.or(same_memory, already_written) };
             terms.ite(is_known, self.outcome.memory, later.outcome.memory)
         } else {
             later.memory_before
@@ -73,53 +86,75 @@ impl Call<'_> {
     }
 }
 
-impl<'t> Encoder<'t, '_> {
+impl<'p> Encoder<'p> {
+    /// The function may use an argument twice. That tells what the source has frozen from an undef in the target.
+    fn arguments(&mut self, callee: &Callee, lanes: &[Lane]) -> Vec<Lane> {
+        let is_used_twice = match self.side {
+            Side::Source => self.has_frozen_choice(lanes),
+            Side::Target => {
+                self.calls.iter().any(|it| it.callee.name == callee.name && it.arguments.len() > lanes.len())
+            }
+        };
+        (0..=usize::from(is_used_twice)).flat_map(|_| self.redraw(lanes, Lifetime::Fixed)).collect()
+    }
+
     pub(super) fn call(
         &mut self,
-        callee: &'t str,
-        access: Memory,
-        call: &Instruction,
-        operands: &[Vec<Lane>],
+        id: ValueId,
+        callee: &'p Callee,
+        instruction: &Instruction,
+        arguments: &[Lane],
     ) -> Vec<Lane> {
-        let (id, typing, flags) = (self.current, self.typing, call.flags);
-        let memory_before = self.effects().memory;
-        let signature =
-            call.operands.iter().map(|operand| &typing[operand.expr]).chain([&typing[id]]).cloned().collect();
-        let arguments = self.redraw(&operands.concat(), Lifetime::Fixed);
-        let terms = self.terms();
-        let lane = |scalar| Lane { bits: terms.variable(lane_width(scalar)), poison: terms.variable(1) };
-        let result = scalars(&typing[id]).into_iter().map(lane).collect();
-        let returns = match (flags.has(Flag::NoReturn), flags.has(Flag::WillReturn)) {
-            (true, _) => Term::FALSE,
-            (_, true) => Term::TRUE,
-            _ => terms.variable(1),
-        };
-        let memory = if access.writes() { terms.number(MEMORY_WIDTH, id.0 + 1) } else { memory_before };
-        let outcome = Outcome { result, returns, memory };
-        let mut call = Call { id, callee, signature, access, flags, arguments, memory_before, outcome };
-
-        // Of several calls that it repeats, the last here wins: its namesake, or else the earliest.
-        let (tree, in_target) = (self.tree, self.side == Side::Target);
-        let mut earlier: Vec<&Call> =
-            self.calls.iter().rev().filter(|earlier| earlier.justifies(&call)).collect();
-        earlier.sort_by_key(|earlier| in_target && tree[earlier.id].name == tree[id].name);
+        let (function, on_path, reached) = (self.function, self.on_path, self.reached());
+        let memory_before = self.run().memory;
+        let signature = instruction.operands.iter().chain([&id]).map(|&it| &function[it].ty).collect();
+        let arguments = self.arguments(callee, arguments);
+        let may_be_undef = self.settings.undef_inputs && !callee.is_speculatable;
+        let result = self.unknown(&function[id].ty, true, may_be_undef);
+        self.memories += 1;
         let terms = &mut self.meaning.terms;
-        let (mut outcome, mut is_repeat) = (call.outcome.clone(), Term::FALSE);
-        for earlier in earlier {
-            let (repeats, repeated) = earlier.repeated_by(terms, &call, in_target);
-            (outcome, is_repeat) = (outcome.or_if(terms, repeats, &repeated), terms.or(is_repeat, repeats));
-        }
-        if in_target {
-            let is_new = terms.not(is_repeat);
-            self.undefined_if(is_new);
-        } else {
+        let returns = match callee.returns {
+            Some(true) => Term::TRUE,
+            Some(false) => Term::FALSE,
+            None => terms.variable(1),
+        };
+        let memory =
+            if callee.memory.writes() { terms.number(MEMORY_WIDTH, self.memories) } else { memory_before };
+        let (name, outcome) = (function[id].name.as_deref(), Outcome { result, returns, memory });
+        let mut call = Call { name, callee, signature, on_path, reached, arguments, memory_before, outcome };
+
+        let outcome = self.outcome_of(&call);
+        if self.side == Side::Source {
+            self.meaning.call_results.push((id, reached, outcome.result.clone()));
             call.outcome = outcome.clone();
             self.calls.push(call);
         }
+        let returned_before = self.run().returns;
+        let goes_on = self.terms().ite(on_path, outcome.returns, Term::TRUE);
+        self.run().returns = self.terms().and(returned_before, goes_on);
+        self.run().memory = self.terms().ite(on_path, outcome.memory, memory_before);
+        outcome.result.into_iter().map(|lane| self.draw(lane)).collect()
+    }
 
-        let reached = self.effects().returns;
-        self.effects().returns = self.terms().and(reached, outcome.returns);
-        self.effects().memory = outcome.memory;
-        outcome.result
+    /// Of several calls that `call` repeats, the last here wins: its namesake, or else the earliest.
+    fn outcome_of(&mut self, call: &Call) -> Outcome {
+        let in_target = self.side == Side::Target;
+        let must_repeat = in_target && !call.callee.is_speculatable;
+        let mut earlier: Vec<&Call> = self.calls.iter().rev().filter(|it| it.justifies(call)).collect();
+        earlier.sort_by_key(|earlier| in_target && earlier.name == call.name);
+        let terms = &mut self.meaning.terms;
+        let (mut outcome, mut is_repeat) = (call.outcome.clone(), Term::FALSE);
+        for earlier in earlier {
+            let (repeats, repeated) = earlier.repeated_by(terms, call, in_target);
+            // What follows undefined behaviour does not matter, so it may as well be the first candidate's outcome.
+            let is_first = must_repeat && is_repeat == Term::FALSE;
+            outcome = if is_first { repeated } else { outcome.or_if(terms, repeats, &repeated) };
+            is_repeat = terms.or(is_repeat, repeats);
+        }
+        if must_repeat {
+            let is_new = terms.not(is_repeat);
+            self.undefined_if(is_new, "the source makes no call with these arguments, attributes and memory");
+        }
+        outcome
     }
 }

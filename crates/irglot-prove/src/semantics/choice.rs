@@ -2,26 +2,28 @@
 
 use foldhash::HashMap;
 
+use crate::program::Side;
 use crate::term::{Term, Terms};
-
-/// A transformation must be right for all of the target's choices, given some choice of the source's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
-    Source,
-    Target,
-}
 
 /// What a choice is about. Choices of one origin on the two sides are likely to correspond.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
     /// A use of this input, in case it is undef.
     Input(Term),
+    /// A use of this input that only tests whether all uses agree.
+    Probe(Term),
     Undef,
     Freeze,
     NanSign,
     NanQuiet,
     NanPayload,
+    /// Whether a signalling NaN is treated as one.
+    Signalling,
     ZeroSign,
+    Rounding,
+    Fusion,
+    /// Whether a flag such as `reassoc` goes unused.
+    Inexact,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,7 @@
 //! Floating-point instructions, on one lane.
 
-use irglot_alive::ast::{Flag, Flags, FloatCondition, FloatOp, FloatType};
-
-use super::{Encoder, Lane, Lifetime, Origin};
+use super::{Encoder, Lane, Origin, float_parts};
+use crate::program::{Flag, Flags, FloatCondition, FloatOp, FloatType};
 use crate::term::{self, Term, Terms};
 
 /// The order of two floats that are not NaN, with -0 below +0.
@@ -21,7 +20,7 @@ fn both_zero(terms: &mut Terms, a: Term, b: Term) -> Term {
 }
 
 /// When `nnan` or `ninf` is wrong about one of `values`.
-fn breaks_flags(terms: &mut Terms, flags: Flags, format: FloatType, values: &[Term]) -> Term {
+pub(super) fn breaks_flags(terms: &mut Terms, flags: Flags, format: FloatType, values: &[Term]) -> Term {
     let mut broken = Vec::new();
     for &value in values {
         broken.extend(flags.has(Flag::NNan).then(|| terms.is_nan(format, value)));
@@ -61,44 +60,7 @@ fn truncated_remainder(terms: &mut Terms, format: FloatType, a: Term, b: Term) -
     terms.with_sign(sign, magnitude)
 }
 
-pub(super) fn from_integer(terms: &mut Terms, signed: bool, format: FloatType, a: Term) -> Term {
-    let negative = if signed { terms.sign(a) } else { Term::FALSE };
-    let magnitude = terms.negate_if(negative, a);
-    let rounded = terms.float(term::FloatOp::FromUnsigned, format, &[magnitude]);
-    terms.with_sign(negative, rounded)
-}
-
-/// Rounds toward zero. What does not fit is poison.
-pub(super) fn to_integer(terms: &mut Terms, signed: bool, format: FloatType, width: u32, a: Lane) -> Lane {
-    let room = (width + format.fraction_bits()).max(format.exponent_bits() + 1);
-    let (exponent, fraction) = (terms.exponent(format, a.bits), terms.fraction(format, a.bits));
-    let significand = terms.concat(Term::TRUE, fraction);
-    let (significand, wide_exponent) = (terms.resize(significand, room), terms.resize(exponent, room));
-    let bias = terms.number(room, format.bias());
-    let power = terms.sub(wide_exponent, bias);
-    let shifted = terms.shl(significand, power);
-    let (whole, zero) = (terms.extract(shifted, format.fraction_bits(), width), terms.zero(width));
-    let is_fraction = terms.is_below(exponent, format.bias());
-    let magnitude = terms.ite(is_fraction, zero, whole);
-
-    let negative = terms.sign(a.bits);
-    let bits = terms.negate_if(negative, magnitude);
-    let result_sign = if signed { terms.sign(bits) } else { Term::FALSE };
-    let (sign_changed, is_zero) = (terms.xor(result_sign, negative), terms.is_zero(magnitude));
-    let wrapped = terms.and_not(sign_changed, is_zero);
-    let in_range = terms.is_below(exponent, format.bias() + width);
-    let (too_large, not_finite) = (terms.not(in_range), terms.is_not_finite(format, a.bits));
-    Lane { bits, poison: terms.any([a.poison, not_finite, too_large, wrapped]) }
-}
-
-impl Encoder<'_, '_> {
-    /// A choice that an instruction makes on seeing `operands`.
-    fn choose_for(&mut self, operands: &[Term], width: u32, origin: Origin) -> Term {
-        let choices = self.meaning.choices.within(&self.meaning.terms, operands);
-        let follows = choices.iter().any(|(_, choice)| choice.lifetime == Lifetime::Use);
-        self.choose(width, origin, if follows { Lifetime::Operands } else { Lifetime::Fixed })
-    }
-
+impl Encoder<'_> {
     /// Under `nsz`, a zero may have either sign.
     fn loosen_zero(&mut self, flags: Flags, value: Term) -> Term {
         if !flags.has(Flag::Nsz) {
@@ -114,7 +76,13 @@ impl Encoder<'_, '_> {
 
     /// LLVM's rule for a NaN `result`: any sign, and either the preferred payload or that of a NaN operand, quieted
     /// or not. With all choices zero, the first NaN operand passes unchanged.
-    fn loosen_nan(&mut self, format: FloatType, result: Term, from: FloatType, operands: &[Term]) -> Term {
+    pub(super) fn loosen_nan(
+        &mut self,
+        format: FloatType,
+        result: Term,
+        from: FloatType,
+        operands: &[Term],
+    ) -> Term {
         let (width, from_width) = (format.fraction_bits(), from.fraction_bits());
         let (flip, quiet) =
             (self.choose_for(operands, 1, Origin::NanSign), self.choose_for(operands, 1, Origin::NanQuiet));
@@ -143,22 +111,36 @@ impl Encoder<'_, '_> {
         terms.ite(is_nan, nan, result)
     }
 
-    fn extremum(&mut self, op: FloatOp, format: FloatType, a: Term, b: Term) -> Term {
-        let ignores_zero_signs = matches!(op, FloatOp::Min | FloatOp::Max);
-        let either =
-            if ignores_zero_signs { self.choose_for(&[a, b], 1, Origin::ZeroSign) } else { Term::FALSE };
+    fn extremum(&mut self, op: FloatOp, flags: Flags, format: FloatType, a: Term, b: Term) -> Term {
+        let mut choose_if =
+            |is_open, origin| if is_open { self.choose_for(&[a, b], 1, origin) } else { Term::FALSE };
+        let either = choose_if(flags.has(Flag::EitherZero), Origin::ZeroSign);
+        // A signalling NaN makes `minnum` a NaN, but any operation may treat it as a quiet one.
+        let signals = choose_if(matches!(op, FloatOp::MinNum | FloatOp::MaxNum), Origin::Signalling);
         let terms = self.terms();
-        let is_max = matches!(op, FloatOp::Max | FloatOp::Maximum | FloatOp::MaximumNum);
+        let is_max = matches!(op, FloatOp::MaxNum | FloatOp::Maximum | FloatOp::MaximumNum);
         let first_wins = if is_max { precedes(terms, b, a) } else { precedes(terms, a, b) };
         let zeros = both_zero(terms, a, b);
         let swapped = terms.and(zeros, either);
         let first_wins = terms.xor(first_wins, swapped);
         let ordered = terms.ite(first_wins, a, b);
         let (a_is_nan, b_is_nan) = (terms.is_nan(format, a), terms.is_nan(format, b));
-        let (if_a_nan, if_b_nan) =
-            if matches!(op, FloatOp::Minimum | FloatOp::Maximum) { (a, b) } else { (b, a) };
+        let [if_a_nan, if_b_nan] = [(a, b), (b, a)].map(|(nan, other)| {
+            if matches!(op, FloatOp::Minimum | FloatOp::Maximum) {
+                return nan;
+            }
+            let is_quiet = terms.bit(nan, format.fraction_bits() - 1);
+            let spreads = terms.and_not(signals, is_quiet);
+            terms.ite(spreads, nan, other)
+        });
         let unless_a_nan = terms.ite(b_is_nan, if_b_nan, ordered);
         terms.ite(a_is_nan, if_a_nan, unless_a_nan)
+    }
+
+    /// The fast-math flags of an instruction that only passes `lane` on.
+    pub(super) fn passed_on(&mut self, flags: Flags, format: FloatType, lane: Lane) -> Lane {
+        let broken = breaks_flags(self.terms(), flags, format, &[lane.bits]);
+        Lane { bits: self.loosen_zero(flags, lane.bits), poison: self.terms().or(lane.poison, broken) }
     }
 
     /// Applies `compute` between the effects of the fast-math flags on the operands and on the result.
@@ -181,35 +163,54 @@ impl Encoder<'_, '_> {
     pub(super) fn float(&mut self, op: FloatOp, flags: Flags, format: FloatType, operands: &[Lane]) -> Lane {
         // Commuting operands go in the order of their inputs, so that the two sides make their choices alike.
         let mut operands = operands.to_vec();
-        if operands.len() > 1 && !matches!(op, FloatOp::Sub | FloatOp::Div | FloatOp::Rem) {
+        if operands.len() > 1 && !matches!(op, FloatOp::Sub | FloatOp::Div | FloatOp::Rem | FloatOp::CopySign)
+        {
             operands[..2]
                 .sort_by_cached_key(|lane| self.meaning.terms.variables(&[lane.bits]).first().copied());
         }
         self.with_fast_math(flags, (format, format), &operands, |encoder, operands| {
             let (terms, a) = (encoder.terms(), operands[0]);
             let result = match op {
-                // These two only touch the sign, even of a NaN.
+                // These three only touch the sign, even of a NaN.
                 FloatOp::Neg => return terms.float_neg(a),
                 FloatOp::Abs => return terms.with_sign(Term::FALSE, a),
+                FloatOp::CopySign => {
+                    let sign = terms.sign(operands[1]);
+                    return terms.with_sign(sign, a);
+                }
+                FloatOp::Canonicalize => {
+                    let loose = encoder.loosen_nan(format, a, format, operands);
+                    return float_parts::quieted(encoder.terms(), format, loose);
+                }
+                FloatOp::Sqrt => terms.float(term::FloatOp::Sqrt, format, operands),
+                FloatOp::Round(rounding) => float_parts::to_integral(terms, format, rounding, a),
                 FloatOp::Add => terms.float(term::FloatOp::Add, format, operands),
                 FloatOp::Mul => terms.float(term::FloatOp::Mul, format, operands),
                 FloatOp::Div => terms.float(term::FloatOp::Div, format, operands),
-                FloatOp::MulAdd => terms.float(term::FloatOp::MulAdd, format, operands),
+                FloatOp::Fma => terms.float(term::FloatOp::MulAdd, format, operands),
+                FloatOp::MulAdd => {
+                    let fused = terms.float(term::FloatOp::MulAdd, format, operands);
+                    let product = terms.float(term::FloatOp::Mul, format, &operands[..2]);
+                    let apart = terms.float(term::FloatOp::Add, format, &[product, operands[2]]);
+                    let is_fused = encoder.choose_for(operands, 1, Origin::Fusion);
+                    encoder.terms().ite(is_fused, fused, apart)
+                }
                 FloatOp::Sub => {
                     let negated = terms.float_neg(operands[1]);
                     terms.float(term::FloatOp::Add, format, &[a, negated])
                 }
                 FloatOp::Rem => truncated_remainder(terms, format, a, operands[1]),
-                _ => encoder.extremum(op, format, a, operands[1]),
+                _ => encoder.extremum(op, flags, format, a, operands[1]),
             };
             encoder.loosen_nan(format, result, format, operands)
         })
     }
 
-    pub(super) fn convert(&mut self, flags: Flags, from: FloatType, to: FloatType, a: Lane) -> Lane {
-        self.with_fast_math(flags, (from, to), &[a], |encoder, operands| {
-            let result = encoder.terms().float(term::FloatOp::Convert(from), to, operands);
-            encoder.loosen_nan(to, result, from, operands)
+    pub(super) fn ldexp(&mut self, flags: Flags, format: FloatType, a: Lane, power: Lane) -> Lane {
+        let a = Lane { poison: self.terms().or(a.poison, power.poison), ..a };
+        self.with_fast_math(flags, (format, format), &[a], |encoder, operands| {
+            let scaled = float_parts::scaled(encoder.terms(), format, operands[0], power.bits);
+            encoder.loosen_nan(format, scaled, format, operands)
         })
     }
 
@@ -217,18 +218,9 @@ impl Encoder<'_, '_> {
     pub(super) fn frexp(&mut self, format: FloatType, Lane { bits: a, poison }: Lane) -> (Lane, Lane) {
         let unspecified = self.choose_for(&[a], 32, Origin::Freeze);
         let terms = self.terms();
-        let (field, fraction) = (terms.exponent(format, a), terms.fraction(format, a));
-        let is_subnormal = terms.is_zero(field);
-        let (zeros, one) = (terms.leading_zeros(fraction), terms.like(fraction, 1));
-        let shift = terms.add(zeros, one);
-        let normalized = terms.shl(fraction, shift);
-        let half = terms.number(format.exponent_bits(), format.bias() - 1);
-        let parts = [terms.ite(is_subnormal, normalized, fraction), half, terms.sign(a)];
-        let scaled = terms.concat_all(&parts);
-
-        let (field, zeros) = (terms.resize(field, 32), terms.resize(zeros, 32));
-        let (below_normal, offset) = (terms.neg(zeros), terms.number(32, format.bias() - 1));
-        let biased = terms.ite(is_subnormal, below_normal, field);
+        let (biased, fraction) = float_parts::normalized(terms, format, a, 32);
+        let parts = [fraction, terms.number(format.exponent_bits(), format.bias() - 1), terms.sign(a)];
+        let (scaled, offset) = (terms.concat_all(&parts), terms.number(32, format.bias() - 1));
         let exponent = terms.sub(biased, offset);
 
         let (is_zero, not_finite, zero) =

@@ -1,34 +1,17 @@
 //! Instructions on whole values: applying the scalar ones to each lane, and moving lanes about.
 
-use irglot_alive::ast::{CastOp, Comparison, Flag, Flags, FloatOp, FloatReduceOp, FloatType, Instruction};
-use irglot_alive::ast::{IntCondition, Operation, POINTER_WIDTH, ThreeWayOp, Type};
-
-use super::{Encoder, Lane, Lifetime, Origin, float, integer, lane_count, lane_width};
+use super::{Encoder, Lane, Lifetime, cast, float, float_parts, integer};
+use crate::program::{BlockId, Cast, Flag, Flags, FloatOp, FloatType, Instruction, IntCondition, Operation};
+use crate::program::{Restriction, Type, ValueId, lane_width, scalars};
 use crate::search::Cause;
 use crate::term::{Term, Terms};
 
 /// The format of a float, or of a vector of them.
-fn format_of(ty: &Type) -> FloatType {
+pub(super) fn format_of(ty: &Type) -> FloatType {
     match ty.element() {
         Type::Float(format) => *format,
-        other => unreachable!("typing let {other} into a float instruction"),
+        other => unreachable!("the builder let {other} into a float instruction"),
     }
-}
-
-/// The first lane of the member at `path`.
-fn offset_of(mut ty: &Type, path: &[u32]) -> usize {
-    let mut offset = 0;
-    for &index in path {
-        let index = index as usize;
-        (offset, ty) = match ty {
-            Type::Array(_, element) => (offset + index * lane_count(element), &**element),
-            Type::Struct(members) => {
-                (offset + members[..index].iter().map(lane_count).sum::<usize>(), &members[index])
-            }
-            other => unreachable!("typing let {other} pass for an aggregate"),
-        };
-    }
-    offset
 }
 
 pub(super) fn pick(terms: &mut Terms, condition: Term, then: Lane, otherwise: Lane) -> Lane {
@@ -42,22 +25,6 @@ fn poisoned_if(terms: &mut Terms, condition: Term, lane: Lane) -> Lane {
     Lane { poison: terms.or(condition, lane.poison), ..lane }
 }
 
-/// Lane 0 is the least significant. A lane of the result is poison if it overlaps one that is.
-fn bitcast(terms: &mut Terms, lanes: &[Lane], width: u32) -> Vec<Lane> {
-    let from = terms.width(lanes[0].bits);
-    let parts: Vec<Term> = lanes.iter().map(|lane| lane.bits).collect();
-    let whole = terms.concat_all(&parts);
-    let starts = (0..terms.width(whole)).step_by(width as usize);
-    let lane = |start: u32| {
-        let overlapped = &lanes[(start / from) as usize..(start + width).div_ceil(from) as usize];
-        Lane {
-            bits: terms.extract(whole, start, width),
-            poison: terms.any(overlapped.iter().map(|lane| lane.poison)),
-        }
-    };
-    starts.map(lane).collect()
-}
-
 /// When an index into `count` lanes makes the result poison.
 fn misses(terms: &mut Terms, index: Lane, count: usize) -> Term {
     let in_range = terms.is_below(index.bits, count as u32);
@@ -65,68 +32,204 @@ fn misses(terms: &mut Terms, index: Lane, count: usize) -> Term {
     terms.or(index.poison, out_of_range)
 }
 
-impl<'t> Encoder<'t, '_> {
-    pub(super) fn instruction(&mut self, instruction: &'t Instruction) -> Result<Vec<Lane>, Cause> {
-        let typing = self.typing;
-        let mut operands: Vec<Vec<Lane>> =
-            instruction.operands.iter().map(|it| self.operand(it.expr)).collect();
-        let result = &typing[self.current];
-        let first = instruction.operands.first().map_or(&Type::Void, |operand| &typing[operand.expr]);
-        let flags = instruction.flags;
+fn extract_element(terms: &mut Terms, vector: &[Lane], index: Lane) -> Lane {
+    let mut found = vector[0];
+    for (position, &lane) in (0..).zip(vector).skip(1) {
+        let is_here = terms.equals_number(index.bits, position);
+        found = pick(terms, is_here, lane, found);
+    }
+    let missed = misses(terms, index, vector.len());
+    poisoned_if(terms, missed, found)
+}
+
+fn insert_element(terms: &mut Terms, vector: &[Lane], element: Lane, index: Lane) -> Vec<Lane> {
+    let missed = misses(terms, index, vector.len());
+    let lane = |(position, &old)| {
+        let is_here = terms.equals_number(index.bits, position);
+        let lane = pick(terms, is_here, element, old);
+        poisoned_if(terms, missed, lane)
+    };
+    (0..).zip(vector).map(lane).collect()
+}
+
+fn restrict(terms: &mut Terms, restriction: &Restriction, scalar: &Type, lane: Lane) -> Lane {
+    let forbidden = match restriction {
+        Restriction::Ranges(ranges) => {
+            let mut outside = Term::TRUE;
+            for (low, high) in ranges {
+                let (low, high) = (terms.constant(low.clone()), terms.constant(high.clone()));
+                let (offset, length) = (terms.sub(lane.bits, low), terms.sub(high, low));
+                let inside = terms.ult(offset, length);
+                outside = terms.and_not(outside, inside);
+            }
+            outside
+        }
+        Restriction::NoClasses(mask) => {
+            let mask = terms.number(32, *mask);
+            float_parts::has_class(terms, format_of(scalar), lane.bits, mask)
+        }
+        Restriction::NonNull => {
+            let address = cast::address(terms, lane.bits);
+            terms.is_zero(address)
+        }
+    };
+    poisoned_if(terms, forbidden, lane)
+}
+
+fn icmp(terms: &mut Terms, operation: &Operation, flags: Flags, ty: &Type, lanes: &[Lane]) -> Lane {
+    let [x, y] = [lanes[0], lanes[1]].map(|lane| terms.resize(lane.bits, ty.width().unwrap_or(1)));
+    let (x_sign, y_sign) = (terms.sign(x), terms.sign(y));
+    let broken = if flags.has(Flag::SameSign) { terms.xor(x_sign, y_sign) } else { Term::FALSE };
+    let poison = terms.any([lanes[0].poison, lanes[1].poison, broken]);
+    if let Operation::ICmp(condition) = operation {
+        return Lane { bits: integer::compare(terms, *condition, x, y), poison };
+    }
+    // A selector past the last condition means the first.
+    let mut bits = integer::compare(terms, IntCondition::ALL[0], x, y);
+    for (index, &condition) in (0..).zip(IntCondition::ALL).skip(1) {
+        let selected = terms.equals_number(lanes[2].bits, index);
+        let holds = integer::compare(terms, condition, x, y);
+        bits = terms.ite(selected, holds, bits);
+    }
+    Lane { bits, poison }
+}
+
+impl<'p> Encoder<'p> {
+    pub(super) fn instruction(
+        &mut self,
+        id: ValueId,
+        instruction: &'p Instruction,
+    ) -> Result<Vec<Lane>, Cause> {
+        let (ty, flags) = (&self.function[id].ty, instruction.flags);
+        if let Operation::Phi(sources) = &instruction.operation {
+            let lanes = self.phi(sources, &instruction.operands);
+            return Ok(self.flagged(flags, ty, lanes));
+        }
+        let operands: Vec<Vec<Lane>> = instruction.operands.iter().map(|&it| self.read(it)).collect();
+        let exact = self.compute(id, instruction, &operands)?;
+        let is_inexact = flags.intersection(Flags::INEXACT) != Flags::NONE && instruction.operation.rounds();
+        Ok(if is_inexact { self.inexact(instruction, ty, operands.concat(), exact) } else { exact })
+    }
+
+    fn compute(
+        &mut self,
+        id: ValueId,
+        instruction: &'p Instruction,
+        operands: &[Vec<Lane>],
+    ) -> Result<Vec<Lane>, Cause> {
+        let (function, flags) = (self.function, instruction.flags);
+        let result = &function[id].ty;
+        let first = instruction.operands.first().map_or(&Type::Void, |&operand| &function[operand].ty);
+        let terms = &mut self.meaning.terms;
         Ok(match &instruction.operation {
-            Operation::Label(_) => Vec::new(),
-            Operation::Copy | Operation::Return => operands.swap_remove(0),
-            Operation::Assume | Operation::Unreachable => {
-                let condition = operands.first().map_or(Lane::defined(Term::FALSE), |lanes| lanes[0]);
-                let fails = self.terms().not(condition.bits);
-                let fails = self.terms().or(condition.poison, fails);
-                self.undefined_if(fails);
+            Operation::Copy => operands[0].clone(),
+            Operation::Freeze => self.freeze(&operands[0]),
+            Operation::Sample => self.redraw(&operands[0], Lifetime::Fixed),
+            Operation::WellDefined => {
+                self.well_defined(&operands[0], "what is `noundef` here is undef or poison")
+            }
+            Operation::Assume => {
+                let holds: Vec<Term> =
+                    operands[0].iter().map(|it| terms.and_not(it.bits, it.poison)).collect();
+                let holds = terms.all(holds);
+                let fails = terms.not(holds);
+                self.undefined_if(fails, "this has undefined behaviour");
                 Vec::new()
             }
-            Operation::Call { callee, memory } => self.call(callee, *memory, instruction, &operands),
-            Operation::Freeze => self.freeze(&operands[0]),
-            Operation::Cast(CastOp::Bitcast) => {
-                bitcast(self.terms(), &operands[0], lane_width(result.element()))
+            Operation::Suppose => {
+                self.meaning.assumptions.extend(operands[0].iter().map(|it| terms.or(it.bits, it.poison)));
+                Vec::new()
+            }
+            Operation::TrueIfPoison => {
+                operands[0].iter().map(|it| Lane::defined(terms.or(it.bits, it.poison))).collect()
+            }
+            Operation::Restrict(restriction) => {
+                let lanes = scalars(first).into_iter().zip(&operands[0]);
+                lanes.map(|(scalar, &lane)| restrict(terms, restriction, scalar, lane)).collect()
+            }
+            Operation::Call(callee) => {
+                let arguments = operands.concat();
+                let types = instruction.operands.iter().flat_map(|&operand| scalars(&function[operand].ty));
+                let mut broken = Term::FALSE;
+                for (ty, argument) in types.zip(&arguments) {
+                    if let Type::Float(format) = ty {
+                        let here = float::breaks_flags(terms, flags, *format, &[argument.bits]);
+                        broken = terms.or(broken, here);
+                    }
+                }
+                let lanes = self.call(id, callee, instruction, &arguments);
+                let lanes = self.flagged(flags, result, lanes);
+                lanes.into_iter().map(|lane| poisoned_if(self.terms(), broken, lane)).collect()
+            }
+            Operation::Select => {
+                let conditions = operands[0].iter().cycle();
+                let select = |(condition, (&then, &otherwise)): (&Lane, _)| {
+                    let chosen = pick(terms, condition.bits, then, otherwise);
+                    poisoned_if(terms, condition.poison, chosen)
+                };
+                let lanes = conditions.zip(operands[1].iter().zip(&operands[2])).map(select).collect();
+                self.flagged(flags, result, lanes)
+            }
+            Operation::Cast(Cast::Bitcast) => {
+                cast::bitcast(terms, &operands[0], lane_width(result.element()), flags.has(Flag::BigEndian))
             }
             Operation::Reduce(op) => {
-                let step =
-                    |a, b: &Lane| integer::binary(self.terms(), integer::reduction_step(*op), flags, a, *b);
+                let step = |a, b: &Lane| integer::binary(terms, *op, flags, a, *b);
                 vec![operands[0][1..].iter().fold(operands[0][0], step)]
             }
             Operation::FloatReduce(op) => {
-                vec![self.reduce_floats(*op, flags, format_of(first), &operands[0])]
+                vec![self.reduce_floats(*op, flags, format_of(first), &operands.concat())?]
             }
-            Operation::ExtractValue(path) => {
-                operands[0][offset_of(first, path)..][..lane_count(result)].to_vec()
-            }
-            Operation::InsertValue(path) => {
-                let mut aggregate = operands[0].clone();
-                aggregate[offset_of(first, path)..][..operands[1].len()].copy_from_slice(&operands[1]);
-                aggregate
-            }
-            Operation::ExtractElement => vec![self.extract_element(&operands[0], operands[1][0])],
-            Operation::InsertElement => self.insert_element(&operands[0], operands[1][0], operands[2][0]),
-            Operation::ShuffleVector(mask) => {
-                let (lanes, poison) = (operands.concat(), self.poison(result.element())[0]);
-                let lane = |&index| {
-                    usize::try_from(index).ok().and_then(|index| lanes.get(index)).unwrap_or(&poison)
-                };
-                mask.iter().map(lane).copied().collect()
-            }
-            _ => self.lanewise(instruction, first, result, &operands)?,
+            Operation::Gather(picks) => self.gather(picks, &operands.concat(), result),
+            Operation::ExtractElement => vec![extract_element(terms, &operands[0], operands[1][0])],
+            Operation::InsertElement => insert_element(terms, &operands[0], operands[1][0], operands[2][0]),
+            _ => self.lanewise(instruction, first, result, operands)?,
         })
+    }
+
+    /// Each further pick of a lane is another use of it.
+    fn gather(&mut self, picks: &[Option<usize>], lanes: &[Lane], result: &Type) -> Vec<Lane> {
+        let (mut gathered, mut is_used) = (self.zeros(result, Term::TRUE), vec![false; lanes.len()]);
+        for (lane, &pick) in gathered.iter_mut().zip(picks) {
+            let Some(at) = pick else { continue };
+            let was_used = std::mem::replace(&mut is_used[at], true);
+            *lane = if was_used { self.redraw(&lanes[at..=at], Lifetime::Use)[0] } else { lanes[at] };
+        }
+        gathered
+    }
+
+    fn phi(&mut self, sources: &[BlockId], operands: &[ValueId]) -> Vec<Lane> {
+        let mut merged: Vec<Lane> = Vec::new();
+        for (source, &operand) in sources.iter().zip(operands) {
+            let Some(&taken) = self.entries.get(source) else { continue };
+            let mut lanes = self.read(operand);
+            for (lane, &other) in lanes.iter_mut().zip(&merged) {
+                *lane = pick(self.terms(), taken, *lane, other);
+            }
+            merged = lanes;
+        }
+        merged
+    }
+
+    /// The fast-math flags of an instruction that only passes a value on.
+    fn flagged(&mut self, flags: Flags, ty: &Type, lanes: Vec<Lane>) -> Vec<Lane> {
+        if flags == Flags::NONE {
+            return lanes;
+        }
+        let lanes = scalars(ty).into_iter().zip(lanes);
+        lanes.map(|(scalar, lane)| self.passed_on(flags, format_of(scalar), lane)).collect()
     }
 
     /// A scalar operand among vectors applies to every lane. A second result follows all lanes of the first.
     fn lanewise(
         &mut self,
-        instruction: &'t Instruction,
+        instruction: &Instruction,
         first: &Type,
         result: &Type,
         operands: &[Vec<Lane>],
     ) -> Result<Vec<Lane>, Cause> {
         let (mut results, mut seconds) = (Vec::new(), Vec::new());
-        for index in 0..operands.iter().map(Vec::len).max().unwrap_or(0) {
+        for index in 0..operands[0].len() {
             self.budget.check(&self.meaning.terms)?;
             let lanes: Vec<Lane> = operands.iter().map(|lanes| lanes[index.min(lanes.len() - 1)]).collect();
             let (lane, second) = match instruction.operation {
@@ -143,136 +246,63 @@ impl<'t> Encoder<'t, '_> {
         Ok([results, seconds].concat())
     }
 
-    fn scalar(&mut self, instruction: &'t Instruction, first: &Type, result: &Type, lanes: &[Lane]) -> Lane {
+    fn scalar(&mut self, instruction: &Instruction, first: &Type, result: &Type, lanes: &[Lane]) -> Lane {
+        const DIVISION: &str = "this divides by zero or by poison, or overflows";
         let (terms, flags) = (self.terms(), instruction.flags);
         match (&instruction.operation, lanes) {
             (Operation::Binary(op), &[a, b]) => {
-                let (lane, traps) =
-                    (integer::binary(terms, *op, flags, a, b), integer::traps(terms, *op, a, b));
-                self.undefined_if(traps);
+                let lane = integer::binary(terms, *op, flags, a, b);
+                if let Some(signed) = integer::division_sign(*op).filter(|_| !flags.has(Flag::Total)) {
+                    let traps = integer::division_traps(terms, signed, a, b);
+                    self.undefined_if(traps, DIVISION);
+                }
                 lane
             }
+            (&Operation::RoundedDiv { signed, upward }, &[a, b]) => {
+                let lane = integer::rounded_division(terms, signed, upward, a, b);
+                let traps = integer::division_traps(terms, signed, a, b);
+                self.undefined_if(traps, DIVISION);
+                lane
+            }
+            (Operation::HighProduct { signed }, &[a, b]) => integer::high_product(terms, *signed, a, b),
+            (Operation::CarrylessProduct, &[a, b]) => integer::carryless_product(terms, a, b),
             (Operation::Edge(op), &[a, flag]) => integer::edge(terms, *op, a, flag),
             (Operation::Unary(op), &[a]) => integer::unary(terms, *op, a),
             (Operation::Funnel(op), &[high, low, amount]) => integer::funnel(terms, *op, high, low, amount),
-            (Operation::FixedPoint(op), &[a, b, scale]) => integer::fixed_point(terms, *op, a, b, scale),
-            (Operation::ThreeWay(op), &[a, b]) => {
-                integer::three_way(terms, *op == ThreeWayOp::Signed, lane_width(result), a, b)
+            (Operation::FixedPoint(op), &[a, b, scale]) => self.fixed_point(*op, a, b, scale),
+            (Operation::ThreeWay { signed }, &[a, b]) => {
+                integer::three_way(terms, *signed, lane_width(result), a, b)
             }
             (Operation::Float(op), _) => self.float(*op, flags, format_of(first), lanes),
+            (Operation::Ldexp, &[a, power]) => self.ldexp(flags, format_of(first), a, power),
+            (Operation::IsClass, &[a, mask]) => Lane {
+                bits: float_parts::has_class(terms, format_of(first), a.bits, mask.bits),
+                poison: terms.or(a.poison, mask.poison),
+            },
             (Operation::Cast(op), &[a]) => self.cast(*op, flags, first, result, a),
-            (Operation::ICmp(comparison), &[a, b]) => self.icmp(comparison, flags, first, a, b),
+            (operation @ (Operation::ICmp(_) | Operation::AnyICmp), _) => {
+                icmp(terms, operation, flags, first, lanes)
+            }
             (Operation::FCmp(condition), &[a, b]) => {
                 float::compare(terms, *condition, flags, format_of(first), [a, b])
             }
-            (Operation::Select, &[condition, then, otherwise]) => {
-                let chosen = pick(terms, condition.bits, then, otherwise);
-                poisoned_if(terms, condition.poison, chosen)
-            }
-            (other, _) => unreachable!("`{}` does not work lane by lane", other.opcode()),
+            (other, _) => unreachable!("{other:?} does not work lane by lane"),
         }
     }
 
-    fn cast(&mut self, op: CastOp, flags: Flags, from: &Type, to: &Type, a: Lane) -> Lane {
-        let (terms, width) = (self.terms(), lane_width(to));
-        let bits = match op {
-            CastOp::FPExt | CastOp::FPTrunc => return self.convert(flags, format_of(from), format_of(to), a),
-            CastOp::FPToSI | CastOp::FPToUI => {
-                return float::to_integer(terms, op == CastOp::FPToSI, format_of(from), width, a);
-            }
-            CastOp::SIToFP | CastOp::UIToFP => {
-                float::from_integer(terms, op == CastOp::SIToFP, format_of(to), a.bits)
-            }
-            CastOp::PtrToInt => {
-                let address = terms.resize(a.bits, POINTER_WIDTH);
-                terms.resize(address, width)
-            }
-            _ => terms.extend(op == CastOp::SExt, a.bits, width),
-        };
-        let broken = |flag| match flag {
-            Flag::NNeg => terms.sign(a.bits),
-            Flag::Nsw | Flag::Nuw => integer::exceeds(terms, flag == Flag::Nsw, a.bits, width),
-            _ => Term::FALSE,
-        };
-        let poison: Vec<Term> = flags.iter().map(broken).chain([a.poison]).collect();
-        let lane = Lane { bits, poison: terms.any(poison) };
-        match *to {
-            Type::Float(format) => self.with_fast_math(flags, (format, format), &[lane], |_, bits| bits[0]),
-            _ => lane,
+    fn reduce_floats(
+        &mut self,
+        op: FloatOp,
+        flags: Flags,
+        format: FloatType,
+        lanes: &[Lane],
+    ) -> Result<Lane, Cause> {
+        if let &[lane] = lanes {
+            return Ok(self.passed_on(flags, format, lane));
         }
-    }
-
-    fn icmp(&mut self, comparison: &'t Comparison, flags: Flags, ty: &Type, a: Lane, b: Lane) -> Lane {
-        let terms = self.terms();
-        let [x, y] = [a, b].map(|lane| terms.resize(lane.bits, ty.width().unwrap_or(1)));
-        let (x_sign, y_sign) = (terms.sign(x), terms.sign(y));
-        let broken = if flags.has(Flag::SameSign) { terms.xor(x_sign, y_sign) } else { Term::FALSE };
-        let poison = terms.any([a.poison, b.poison, broken]);
-        let name = match comparison {
-            Comparison::Known(condition) => {
-                return Lane { bits: integer::compare(terms, *condition, x, y), poison };
-            }
-            Comparison::Named(name) => name,
-            Comparison::Omitted => self.tree[self.current].name.as_deref().unwrap_or("icmp"),
-        };
-        let known = self.meaning.conditions.iter().find(|(known, _)| *known == name);
-        let selector = known.map(|&(_, selector)| selector).unwrap_or_else(|| {
-            let selector = self.meaning.terms.variable(4);
-            self.meaning.conditions.push((name, selector));
-            selector
-        });
-        // A selector past the last condition means the first.
-        let terms = self.terms();
-        let mut bits = integer::compare(terms, IntCondition::ALL[0], x, y);
-        for (index, &condition) in (0..).zip(IntCondition::ALL).skip(1) {
-            let (selected, holds) =
-                (terms.equals_number(selector, index), integer::compare(terms, condition, x, y));
-            bits = terms.ite(selected, holds, bits);
-        }
-        Lane { bits, poison }
-    }
-
-    fn freeze(&mut self, lanes: &[Lane]) -> Vec<Lane> {
-        let settled = self.redraw(lanes, Lifetime::Fixed);
-        let freeze = |Lane { bits, poison }| {
-            let any = self.choose(self.meaning.terms.width(bits), Origin::Freeze, Lifetime::Fixed);
-            Lane::defined(self.terms().ite(poison, any, bits))
-        };
-        settled.into_iter().map(freeze).collect()
-    }
-
-    fn reduce_floats(&mut self, op: FloatReduceOp, flags: Flags, format: FloatType, lanes: &[Lane]) -> Lane {
-        let op = match op {
-            FloatReduceOp::Min => FloatOp::Min,
-            FloatReduceOp::Max => FloatOp::Max,
-            FloatReduceOp::Minimum => FloatOp::Minimum,
-            FloatReduceOp::Maximum => FloatOp::Maximum,
-        };
-        if lanes.len() == 1 {
-            return self.with_fast_math(flags, (format, format), lanes, |_, operands| operands[0]);
-        }
-        lanes[1..].iter().fold(lanes[0], |a, &b| self.float(op, flags, format, &[a, b]))
-    }
-
-    fn extract_element(&mut self, vector: &[Lane], index: Lane) -> Lane {
-        let terms = self.terms();
-        let mut found = vector[0];
-        for (position, &lane) in (0..).zip(vector).skip(1) {
-            let is_here = terms.equals_number(index.bits, position);
-            found = pick(terms, is_here, lane, found);
-        }
-        let missed = misses(terms, index, vector.len());
-        poisoned_if(terms, missed, found)
-    }
-
-    fn insert_element(&mut self, vector: &[Lane], element: Lane, index: Lane) -> Vec<Lane> {
-        let terms = self.terms();
-        let missed = misses(terms, index, vector.len());
-        let lane = |(position, &old)| {
-            let is_here = terms.equals_number(index.bits, position);
-            let lane = pick(terms, is_here, element, old);
-            poisoned_if(terms, missed, lane)
-        };
-        (0..).zip(vector).map(lane).collect()
+        lanes[1..].iter().try_fold(lanes[0], |a, &b| {
+            self.budget.check(&self.meaning.terms)?;
+            Ok(self.float(op, flags, format, &[a, b]))
+        })
     }
 }

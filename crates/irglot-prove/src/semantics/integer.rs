@@ -1,21 +1,19 @@
 //! Integer instructions, on one lane.
 
-use irglot_alive::ast::{BinaryOp, EdgeOp, FixedPointOp, Flag, Flags, FunnelOp, IntCondition};
-use irglot_alive::ast::{OverflowOp, ReduceOp, UnaryOp};
-
 use super::Lane;
+use crate::program::{BinaryOp, EdgeOp, Flag, Flags, FunnelOp, IntCondition, OverflowOp, UnaryOp};
 use crate::term::{Term, Terms};
 
 /// The operations that can overflow.
 #[derive(Clone, Copy)]
-pub(super) enum Arithmetic {
+enum Arithmetic {
     Add,
     Sub,
     Mul,
     Shl,
 }
 
-pub(super) fn wrapped(terms: &mut Terms, op: Arithmetic, a: Term, b: Term) -> Term {
+fn wrapped(terms: &mut Terms, op: Arithmetic, a: Term, b: Term) -> Term {
     match op {
         Arithmetic::Add => terms.add(a, b),
         Arithmetic::Sub => terms.sub(a, b),
@@ -37,7 +35,7 @@ fn full_product(terms: &mut Terms, signed: bool, a: Term, b: Term) -> Term {
     terms.mul(a, b)
 }
 
-pub(super) fn overflows(terms: &mut Terms, op: Arithmetic, signed: bool, a: Term, b: Term) -> Term {
+fn overflows(terms: &mut Terms, op: Arithmetic, signed: bool, a: Term, b: Term) -> Term {
     let (result, width) = (wrapped(terms, op, a, b), terms.width(a));
     match op {
         Arithmetic::Add | Arithmetic::Sub => {
@@ -56,13 +54,13 @@ pub(super) fn overflows(terms: &mut Terms, op: Arithmetic, signed: bool, a: Term
     }
 }
 
-pub(super) fn shifts_too_far(terms: &mut Terms, amount: Term) -> Term {
+fn shifts_too_far(terms: &mut Terms, amount: Term) -> Term {
     let in_range = terms.is_below(amount, terms.width(amount));
     terms.not(in_range)
 }
 
 /// The signed bound on the side of `negative`.
-fn signed_bound(terms: &mut Terms, negative: Term, width: u32) -> Term {
+pub(super) fn signed_bound(terms: &mut Terms, negative: Term, width: u32) -> Term {
     let (min, max) = (terms.signed_min(width), terms.signed_max(width));
     terms.ite(negative, min, max)
 }
@@ -129,26 +127,64 @@ fn breaks(terms: &mut Terms, flag: Flag, op: BinaryOp, a: Term, b: Term) -> Term
 
 pub(super) fn binary(terms: &mut Terms, op: BinaryOp, flags: Flags, a: Lane, b: Lane) -> Lane {
     let mut poison = vec![a.poison, b.poison];
-    if matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr | BinaryOp::SShlSat | BinaryOp::UShlSat) {
+    let is_shift =
+        matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr | BinaryOp::SShlSat | BinaryOp::UShlSat);
+    if is_shift && !flags.has(Flag::Total) {
         poison.push(shifts_too_far(terms, b.bits));
     }
-    poison.extend(flags.iter().map(|flag| breaks(terms, flag, op, a.bits, b.bits)));
+    let promised =
+        [Flag::Nsw, Flag::Nuw, Flag::Exact, Flag::Disjoint].into_iter().filter(|&it| flags.has(it));
+    poison.extend(promised.map(|flag| breaks(terms, flag, op, a.bits, b.bits)));
     Lane { bits: binary_bits(terms, op, a.bits, b.bits), poison: terms.any(poison) }
 }
 
-/// When `op` has undefined behaviour. Poison counts as the worst value it could be.
-pub(super) fn traps(terms: &mut Terms, op: BinaryOp, a: Lane, b: Lane) -> Term {
-    let overflow = match op {
-        BinaryOp::UDiv | BinaryOp::URem => Term::FALSE,
-        BinaryOp::SDiv | BinaryOp::SRem => {
-            let (is_min, by_minus_one) = (terms.is_signed_min(a.bits), terms.is_ones(b.bits));
-            let may_be_min = terms.or(a.poison, is_min);
-            terms.and(may_be_min, by_minus_one)
-        }
-        _ => return Term::FALSE,
-    };
+/// Whether `op` is signed, if it divides.
+pub(super) fn division_sign(op: BinaryOp) -> Option<bool> {
+    match op {
+        BinaryOp::UDiv | BinaryOp::URem => Some(false),
+        BinaryOp::SDiv | BinaryOp::SRem => Some(true),
+        _ => None,
+    }
+}
+
+/// When a division has undefined behaviour. Poison counts as the worst value it could be.
+pub(super) fn division_traps(terms: &mut Terms, signed: bool, a: Lane, b: Lane) -> Term {
+    let (is_min, by_minus_one) = (terms.is_signed_min(a.bits), terms.is_ones(b.bits));
+    let may_be_min = terms.or(a.poison, is_min);
+    let overflow = if signed { terms.and(may_be_min, by_minus_one) } else { Term::FALSE };
     let by_zero = terms.is_zero(b.bits);
     terms.any([b.poison, by_zero, overflow])
+}
+
+pub(super) fn rounded_division(terms: &mut Terms, signed: bool, upward: bool, a: Lane, b: Lane) -> Lane {
+    let (x, y) = (a.bits, b.bits);
+    let (quotient, remainder) =
+        if signed { (terms.sdiv(x, y), terms.srem(x, y)) } else { (terms.udiv(x, y), terms.urem(x, y)) };
+    let signs = terms.xor(x, y);
+    let is_negative = if signed { terms.sign(signs) } else { Term::FALSE };
+    let is_inexact = terms.is_nonzero(remainder);
+    let moves =
+        if upward { terms.and_not(is_inexact, is_negative) } else { terms.and(is_inexact, is_negative) };
+    let one = terms.like(x, 1);
+    let moved = if upward { terms.add(quotient, one) } else { terms.sub(quotient, one) };
+    Lane { bits: terms.ite(moves, moved, quotient), poison: terms.or(a.poison, b.poison) }
+}
+
+pub(super) fn high_product(terms: &mut Terms, signed: bool, a: Lane, b: Lane) -> Lane {
+    let (product, width) = (full_product(terms, signed, a.bits, b.bits), terms.width(a.bits));
+    Lane { bits: terms.extract(product, width, width), poison: terms.or(a.poison, b.poison) }
+}
+
+pub(super) fn carryless_product(terms: &mut Terms, a: Lane, b: Lane) -> Lane {
+    let zero = terms.like(a.bits, 0);
+    let mut bits = zero;
+    for index in 0..terms.width(a.bits) {
+        let (amount, is_set) = (terms.like(a.bits, index), terms.bit(b.bits, index));
+        let shifted = terms.shl(a.bits, amount);
+        let partial = terms.ite(is_set, shifted, zero);
+        bits = terms.xor(bits, partial);
+    }
+    Lane { bits, poison: terms.or(a.poison, b.poison) }
 }
 
 /// The wrapped result and the overflow bit.
@@ -198,24 +234,6 @@ pub(super) fn funnel(terms: &mut Terms, op: FunnelOp, high: Lane, low: Lane, amo
     Lane { bits: terms.or(upper, lower), poison: terms.any([high.poison, low.poison, amount.poison]) }
 }
 
-/// Rounds toward negative infinity.
-pub(super) fn fixed_point(terms: &mut Terms, op: FixedPointOp, a: Lane, b: Lane, scale: Lane) -> Lane {
-    let signed = matches!(op, FixedPointOp::SMul | FixedPointOp::SMulSat);
-    let width = terms.width(a.bits);
-    let product = full_product(terms, signed, a.bits, b.bits);
-    let common = terms.width(product).max(terms.width(scale.bits));
-    let (product, amount) = (terms.extend(signed, product, common), terms.resize(scale.bits, common));
-    let scaled = if signed { terms.ashr(product, amount) } else { terms.lshr(product, amount) };
-    let (bits, overflow) = (terms.resize(scaled, width), exceeds(terms, signed, scaled, width));
-    let poison = terms.any([a.poison, b.poison, scale.poison]);
-    if matches!(op, FixedPointOp::SMul | FixedPointOp::UMul) {
-        return Lane { bits, poison: terms.or(poison, overflow) };
-    }
-    let negative = terms.sign(scaled);
-    let bound = if signed { signed_bound(terms, negative, width) } else { terms.ones(width) };
-    Lane { bits: terms.ite(overflow, bound, bits), poison }
-}
-
 pub(super) fn three_way(terms: &mut Terms, signed: bool, width: u32, a: Lane, b: Lane) -> Lane {
     let (less, greater) = (terms.less(signed, a.bits, b.bits), terms.less(signed, b.bits, a.bits));
     let (minus_one, zero_or_one) = (terms.ones(width), terms.resize(greater, width));
@@ -231,18 +249,4 @@ pub(super) fn compare(terms: &mut Terms, condition: IntCondition, a: Term, b: Te
         Sgt | Ugt | Sle | Ule => terms.less(signed, b, a),
     };
     if matches!(condition, Ne | Sge | Uge | Sle | Ule) { terms.not(strict) } else { strict }
-}
-
-pub(super) fn reduction_step(op: ReduceOp) -> BinaryOp {
-    match op {
-        ReduceOp::Add => BinaryOp::Add,
-        ReduceOp::Mul => BinaryOp::Mul,
-        ReduceOp::And => BinaryOp::And,
-        ReduceOp::Or => BinaryOp::Or,
-        ReduceOp::Xor => BinaryOp::Xor,
-        ReduceOp::SMin => BinaryOp::SMin,
-        ReduceOp::SMax => BinaryOp::SMax,
-        ReduceOp::UMin => BinaryOp::UMin,
-        ReduceOp::UMax => BinaryOp::UMax,
-    }
 }

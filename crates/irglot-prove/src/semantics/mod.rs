@@ -1,27 +1,29 @@
-//! What a transformation means under one typing, as terms.
+//! What a program means, as terms.
 
 mod call;
+mod cast;
 mod choice;
-mod constant;
+mod fixed_point;
 mod float;
+mod float_parts;
+mod inexact;
 mod instruction;
 mod integer;
+mod undef;
 
-use foldhash::HashMap;
-use irglot_alive::ast::{
-    Definition, ExprId, ExprKind, Function, Operation, POINTER_WIDTH, Tree, Type, ValueId,
-};
-use irglot_alive::typing::Typing;
-use irglot_syntax::{limits, with_stack};
+use foldhash::{HashMap, HashSet};
+use irglot_syntax::{Span, with_stack};
 
 use crate::Settings;
+use crate::program::{BlockId, Definition, Exit, Function, InputKind, Program, Side, Type, ValueId};
+use crate::program::{lane_count, lane_width, scalars};
 use crate::search::{Budget, Cause};
 use crate::term::{Term, Terms};
 use call::Call;
-pub(crate) use choice::{Choices, Lifetime, Origin, Side};
+pub(crate) use choice::{Choices, Lifetime, Origin};
+use inexact::Inexact;
+use instruction::pick;
 
-/// A pointer has these bits above its address, for the object it points into. Equal addresses are not equal pointers.
-const PROVENANCE_WIDTH: u32 = 8;
 /// The width of the number that stands for a state of memory.
 const MEMORY_WIDTH: u32 = 32;
 
@@ -38,172 +40,216 @@ impl Lane {
     }
 }
 
-/// One scalar of an input or a symbolic constant.
+/// One scalar that comes from outside: of an input, or of the result of a call.
 #[derive(Clone, Copy)]
 pub(crate) struct InputLane {
     pub lane: Lane,
     pub undef: Term,
 }
 
-/// What running one side does, besides computing values.
-pub(crate) struct Effects {
-    /// When each instruction has undefined behaviour.
-    pub undefined: Vec<(ValueId, Term)>,
+/// A way to have undefined behaviour.
+pub(crate) struct Undefined {
+    pub condition: Term,
+    pub span: Span,
+    /// What happens there, as a sentence.
+    pub remark: &'static str,
+}
+
+/// What running one side does.
+pub(crate) struct Run {
+    pub undefined: Vec<Undefined>,
     /// Whether every call so far has returned.
     pub returns: Term,
     pub memory: Term,
+    /// The value of each instruction, for when it is reached.
+    pub values: HashMap<ValueId, Vec<Lane>>,
+    /// When each value is the one that is returned.
+    pub exits: Vec<(Term, ValueId)>,
+    pub result: Option<Vec<Lane>>,
 }
 
-/// Both sides of a transformation.
-pub(crate) struct Meaning<'t> {
+/// Both sides of a program.
+pub(crate) struct Meaning {
     pub terms: Terms,
     pub choices: Choices,
-    pub inputs: HashMap<ValueId, Vec<InputLane>>,
-    /// The variable for each `icmp` condition that is left open.
-    pub conditions: Vec<(&'t str, Term)>,
-    /// The value of each instruction that is reached.
-    pub results: HashMap<ValueId, Vec<Lane>>,
+    pub inputs: Vec<Vec<InputLane>>,
+    /// Each call in the source, with when it is made and what it gives.
+    pub call_results: Vec<(ValueId, Term, Vec<InputLane>)>,
+    /// The bits that say whether an input or the result of a call is undef.
+    pub undef_switches: Vec<Term>,
+    /// The inputs whose own variable stands for one of their values even when they are undef.
+    pub settled: HashSet<Term>,
     /// The precondition, and what the analyses promise.
     pub assumptions: Vec<Term>,
-    /// The values that `hasOneUse` frees from comparison.
-    pub exempt: Vec<ValueId>,
-    pub source: Effects,
-    pub target: Effects,
+    pub source: Run,
+    pub target: Run,
 }
 
-struct Encoder<'t, 'e> {
-    tree: &'t Tree,
-    typing: &'e Typing,
-    budget: Budget<'e>,
-    meaning: Meaning<'t>,
+struct Encoder<'p> {
+    function: &'p Function,
+    settings: &'p Settings,
+    budget: Budget<'p>,
+    meaning: Meaning,
     side: Side,
     /// The instruction being encoded.
-    current: ValueId,
-    used: Vec<bool>,
-    calls: Vec<Call<'t>>,
-    analyses: HashMap<(Function, ValueId), Term>,
+    span: Span,
+    /// When the block being encoded is on the path through its function.
+    on_path: Term,
+    /// When each block that leads to it is left for it.
+    entries: HashMap<BlockId, Term>,
+    used: HashSet<ValueId>,
+    calls: Vec<Call<'p>>,
+    /// How many states of memory have a number.
+    memories: u32,
+    inexact: Vec<Inexact<'p>>,
 }
 
-/// The scalars of a type, in the order of its lanes.
-pub(crate) fn scalars(ty: &Type) -> Vec<&Type> {
-    with_stack(|| match ty {
-        Type::Vector(count, element) | Type::Array(count, element) => {
-            scalars(element).repeat(*count as usize)
-        }
-        Type::Struct(members) => members.iter().flat_map(scalars).collect(),
-        Type::Void => Vec::new(),
-        scalar => vec![scalar],
-    })
-}
-
-fn lane_count(ty: &Type) -> usize {
-    with_stack(|| match ty {
-        Type::Vector(count, element) | Type::Array(count, element) => {
-            lane_count(element).saturating_mul(*count as usize)
-        }
-        Type::Struct(members) => members.iter().map(lane_count).fold(0, usize::saturating_add),
-        Type::Void => 0,
-        _ => 1,
-    })
-}
-
-fn lane_width(scalar: &Type) -> u32 {
-    if *scalar == Type::Pointer { POINTER_WIDTH + PROVENANCE_WIDTH } else { scalar.width().unwrap_or(1) }
-}
-
-impl<'t> Meaning<'t> {
-    pub fn encode(
-        tree: &'t Tree,
-        typing: &Typing,
-        settings: &Settings,
-        budget: Budget,
-    ) -> Result<Self, Cause> {
-        if typing.types().iter().any(|ty| lane_count(ty) > limits::PROOF_LANES) {
-            return Err(Cause::Limit(format!("a value has more than {} elements", limits::PROOF_LANES)));
-        }
+impl Meaning {
+    pub fn encode(program: &Program, settings: &Settings, budget: Budget) -> Result<Self, Cause> {
         let mut terms = Terms::new();
         let memory = terms.zero(MEMORY_WIDTH);
-        let effects = || Effects { undefined: Vec::new(), returns: Term::TRUE, memory };
+        let run = || Run {
+            undefined: Vec::new(),
+            returns: Term::TRUE,
+            memory,
+            values: HashMap::default(),
+            exits: Vec::new(),
+            result: None,
+        };
         let meaning = Meaning {
             terms,
             choices: Choices::default(),
-            inputs: HashMap::default(),
-            conditions: Vec::new(),
-            results: HashMap::default(),
+            inputs: Vec::new(),
+            call_results: Vec::new(),
+            undef_switches: Vec::new(),
+            settled: HashSet::default(),
             assumptions: Vec::new(),
-            exempt: Vec::new(),
-            source: effects(),
-            target: effects(),
+            source: run(),
+            target: run(),
         };
         let mut encoder = Encoder {
-            tree,
-            typing,
+            function: &program.source,
+            settings,
             budget,
             meaning,
             side: Side::Source,
-            current: ValueId(0),
-            used: vec![false; tree.values.len()],
+            span: Span::default(),
+            on_path: Term::TRUE,
+            entries: HashMap::default(),
+            used: HashSet::default(),
             calls: Vec::new(),
-            analyses: HashMap::default(),
+            memories: 0,
+            inexact: Vec::new(),
         };
-        for input in tree.inputs() {
+        for input in &program.inputs {
             budget.check(&encoder.meaning.terms)?;
-            encoder.declare(input, settings);
+            let is_register = input.kind == InputKind::Register;
+            let lanes = encoder.unknown(
+                &input.ty,
+                is_register && settings.poison_inputs,
+                is_register && settings.undef_inputs,
+            );
+            encoder.meaning.inputs.push(lanes);
         }
-        encoder.run(&tree.source)?;
-        if let Some(precondition) = tree.precondition {
-            let holds = encoder.condition(precondition, true);
-            encoder.meaning.assumptions.extend([holds.defined, holds.value]);
-        }
-        encoder.side = Side::Target;
-        encoder.run(&tree.target)?;
+        encoder.encode_function()?;
+        (encoder.function, encoder.side) = (&program.target, Side::Target);
+        encoder.used.clear();
+        encoder.encode_function()?;
         Ok(encoder.meaning)
     }
 }
 
-impl Encoder<'_, '_> {
+impl Encoder<'_> {
     fn terms(&mut self) -> &mut Terms {
         &mut self.meaning.terms
     }
 
-    fn effects(&mut self) -> &mut Effects {
+    fn run(&mut self) -> &mut Run {
         if self.side == Side::Source { &mut self.meaning.source } else { &mut self.meaning.target }
     }
 
-    fn declare(&mut self, input: ValueId, settings: &Settings) {
-        let is_register = matches!(self.tree[input].definition, Definition::Input);
-        let terms = &mut self.meaning.terms;
+    /// New variables for a value that comes from outside.
+    fn unknown(&mut self, ty: &Type, may_be_poison: bool, may_be_undef: bool) -> Vec<InputLane> {
+        let Meaning { terms, undef_switches, .. } = &mut self.meaning;
         let lane = |scalar| {
-            let mut flag =
-                |allowed: bool| if allowed && is_register { terms.variable(1) } else { Term::FALSE };
-            let (poison, undef) = (flag(settings.poison_inputs), flag(settings.undef_inputs));
+            let mut flag = |allowed: bool| if allowed { terms.variable(1) } else { Term::FALSE };
+            let (poison, undef) = (flag(may_be_poison), flag(may_be_undef));
+            undef_switches.extend(may_be_undef.then_some(undef));
             InputLane { lane: Lane { bits: terms.variable(lane_width(scalar)), poison }, undef }
         };
-        let lanes = scalars(&self.typing[input]).into_iter().map(lane).collect();
-        self.meaning.inputs.insert(input, lanes);
+        scalars(ty).into_iter().map(lane).collect()
     }
 
-    fn run(&mut self, side: &[ValueId]) -> Result<(), Cause> {
-        let tree = self.tree;
-        for &id in side {
-            let Some(instruction) = tree[id].instruction() else { continue };
-            self.current = id;
-            let lanes = self.instruction(instruction)?;
-            self.budget.check(&self.meaning.terms)?;
-            self.meaning.results.insert(id, lanes);
-            if instruction.operation == Operation::Return {
-                break;
+    /// Only one path is taken, so the blocks can be encoded in a row, each under the condition that it is on the path.
+    fn encode_function(&mut self) -> Result<(), Cause> {
+        let function = self.function;
+        let mut edges: HashMap<BlockId, Vec<(BlockId, Term)>> = HashMap::default();
+        for (index, &id) in function.order().iter().enumerate() {
+            self.entries.clear();
+            self.on_path = if index == 0 { Term::TRUE } else { Term::FALSE };
+            for (from, taken) in edges.remove(&id).unwrap_or_default() {
+                let entry = self.entries.entry(from).or_insert(Term::FALSE);
+                *entry = self.meaning.terms.or(*entry, taken);
+                self.on_path = self.meaning.terms.or(self.on_path, taken);
             }
+            for &value in &function[id].body {
+                let Definition::Instruction(instruction) = &function[value].definition else { continue };
+                self.span = function[value].span;
+                let lanes = self.instruction(value, instruction)?;
+                self.budget.check(&self.meaning.terms)?;
+                self.run().values.insert(value, lanes);
+            }
+            self.span = function[id].exit_span;
+            for (to, taken) in self.exit(&function[id].exit) {
+                edges.entry(to).or_default().push((id, taken));
+            }
+            self.budget.check(&self.meaning.terms)?;
         }
         Ok(())
     }
 
+    /// When each successor is gone to.
+    fn exit(&mut self, exit: &Exit) -> Vec<(BlockId, Term)> {
+        let mut edges = Vec::new();
+        match exit {
+            Exit::Unreachable => self.undefined_if(Term::TRUE, "this is reached"),
+            Exit::Jump(to) => edges.push((*to, self.on_path)),
+            Exit::Return(value) => {
+                let (mut lanes, on_path) = (self.read(*value), self.on_path);
+                for (lane, other) in lanes.iter_mut().zip(self.run().result.take().unwrap_or_default()) {
+                    *lane = pick(self.terms(), on_path, *lane, other);
+                }
+                self.run().result = Some(lanes);
+                self.run().exits.push((on_path, *value));
+            }
+            Exit::Switch { selector, cases, default } => {
+                let lanes = self.read(*selector);
+                let selector = self.well_defined(&lanes, "this branches on undef or poison")[0].bits;
+                let (mut undecided, terms) = (self.on_path, self.terms());
+                for (value, to) in cases {
+                    let value = terms.constant(value.clone());
+                    let matches = terms.eq(selector, value);
+                    edges.push((*to, terms.and(undecided, matches)));
+                    undecided = terms.and_not(undecided, matches);
+                }
+                edges.push((*default, undecided));
+            }
+        }
+        edges
+    }
+
+    /// When the current instruction is executed.
+    fn reached(&mut self) -> Term {
+        let (on_path, returns) = (self.on_path, self.run().returns);
+        self.terms().and(on_path, returns)
+    }
+
     /// Records that the current instruction, if it is reached, has undefined behaviour under `condition`.
-    fn undefined_if(&mut self, condition: Term) {
-        let (id, reached) = (self.current, self.effects().returns);
+    fn undefined_if(&mut self, condition: Term, remark: &'static str) {
+        let (span, reached) = (self.span, self.reached());
         let condition = self.terms().and(reached, condition);
         if condition != Term::FALSE {
-            self.effects().undefined.push((id, condition));
+            self.run().undefined.push(Undefined { condition, span, remark });
         }
     }
 
@@ -211,66 +257,37 @@ impl Encoder<'_, '_> {
         self.meaning.choices.add(&mut self.meaning.terms, width, self.side, origin, lifetime)
     }
 
-    fn poison(&mut self, ty: &Type) -> Vec<Lane> {
-        let lane = |scalar| Lane { bits: self.terms().zero(lane_width(scalar)), poison: Term::TRUE };
+    /// Zeros that are poison or not.
+    fn zeros(&mut self, ty: &Type, poison: Term) -> Vec<Lane> {
+        let lane = |scalar| Lane { bits: self.terms().zero(lane_width(scalar)), poison };
         scalars(ty).into_iter().map(lane).collect()
     }
 
-    fn operand(&mut self, expr: ExprId) -> Vec<Lane> {
-        let (tree, ty) = (self.tree, &self.typing[expr]);
-        match &tree[expr].kind {
-            ExprKind::Value(value) => self.read(*value),
-            ExprKind::Poison => self.poison(ty),
-            ExprKind::Null => vec![Lane::defined(self.terms().zero(lane_width(ty)))],
-            ExprKind::Undef => {
+    /// One use of a value. Whatever is undef in it may differ from every other use.
+    fn read(&mut self, id: ValueId) -> Vec<Lane> {
+        let value = &self.function[id];
+        match &value.definition {
+            Definition::Input(index) => {
+                let lanes = self.meaning.inputs[*index].clone();
+                lanes.into_iter().map(|lane| self.draw(lane)).collect()
+            }
+            Definition::Constant(bits) => {
+                vec![Lane::defined(self.terms().constant(bits.clone())); lane_count(&value.ty)]
+            }
+            Definition::Zero => self.zeros(&value.ty, Term::FALSE),
+            Definition::Poison => self.zeros(&value.ty, Term::TRUE),
+            Definition::Undef => {
                 let lane =
                     |scalar| Lane::defined(self.choose(lane_width(scalar), Origin::Undef, Lifetime::Use));
-                scalars(ty).into_iter().map(lane).collect()
+                scalars(&value.ty).into_iter().map(lane).collect()
             }
-            ExprKind::Vector(parts) | ExprKind::Array(parts) | ExprKind::Struct(parts) => {
-                parts.iter().flat_map(|part| self.operand(part.expr)).collect()
+            Definition::Aggregate(members) => {
+                members.iter().flat_map(|&member| with_stack(|| self.read(member))).collect()
             }
-            _ => {
-                let constant = self.number(expr);
-                let undefined = self.terms().not(constant.defined);
-                self.undefined_if(undefined);
-                vec![Lane::defined(constant.value)]
+            Definition::Instruction(_) | Definition::Forward(_) => {
+                let lanes = self.run().values[&id].clone();
+                if self.used.insert(id) { lanes } else { self.redraw(&lanes, Lifetime::Use) }
             }
         }
-    }
-
-    /// One use of a value. Whatever is undef in it may differ from every other use.
-    fn read(&mut self, value: ValueId) -> Vec<Lane> {
-        if let Some(inputs) = self.meaning.inputs.get(&value).cloned() {
-            return inputs.into_iter().map(|input| self.read_input(input)).collect();
-        }
-        let Some(lanes) = self.meaning.results.get(&value).cloned() else {
-            // Only a precondition can name what stands after `ret`.
-            return self.poison(&self.typing[value]);
-        };
-        if std::mem::replace(&mut self.used[value.0 as usize], true) {
-            self.redraw(&lanes, Lifetime::Use)
-        } else {
-            lanes
-        }
-    }
-
-    fn read_input(&mut self, InputLane { lane, undef }: InputLane) -> Lane {
-        if undef == Term::FALSE {
-            return lane;
-        }
-        let width = self.terms().width(lane.bits);
-        let choice = self.choose(width, Origin::Input(lane.bits), Lifetime::Use);
-        Lane { bits: self.terms().ite(undef, choice, lane.bits), ..lane }
-    }
-
-    /// `lanes` with new choices, of the given lifetime, for its undefs.
-    fn redraw(&mut self, lanes: &[Lane], lifetime: Lifetime) -> Vec<Lane> {
-        let Meaning { terms, choices, .. } = &mut self.meaning;
-        let roots: Vec<Term> = lanes.iter().flat_map(|lane| [lane.bits, lane.poison]).collect();
-        let redrawn = choices.redraw(terms, &roots, |choice| {
-            (choice.side == self.side && choice.lifetime == Lifetime::Use).then_some(lifetime)
-        });
-        redrawn.chunks(2).map(|pair| Lane { bits: pair[0], poison: pair[1] }).collect()
     }
 }

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use irglot_alive::ast::FloatType;
 use num_bigint::BigUint;
 
+use crate::program::FloatType;
 use crate::term::{Bits, FloatOp, Model, Op, Term, Terms};
 
 /// A question for a solver: do the free variables have values that make `formula` true for all of `universal`?
@@ -184,6 +184,7 @@ impl Query<'_> {
             FloatOp::Div => format!("(fp.div RNE {})", operands()),
             FloatOp::Remainder => format!("(fp.rem {})", operands()),
             FloatOp::MulAdd => format!("(fp.fma RNE {})", operands()),
+            FloatOp::Sqrt => format!("(fp.sqrt RNE {})", operands()),
             FloatOp::Convert(from) => {
                 format!("((_ to_fp {}) RNE {})", indices(format), float(from, arguments[0]))
             }

@@ -1,9 +1,11 @@
 //! Floats as bit patterns: their fields and classes as terms, and their arithmetic on constants.
 
-use irglot_alive::ast::FloatType;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use rustc_apfloat::{Float, FloatConvert, Round, ieee};
 
 use super::{Bits, FloatOp, Op, Term, Terms};
+use crate::program::FloatType;
 
 /// Runs `$body` with `$float` naming the software float of `$format`.
 macro_rules! with_format {
@@ -30,6 +32,20 @@ pub(crate) fn parse_decimal(format: FloatType, text: &str) -> Option<Bits> {
 }
 
 impl Bits {
+    /// This float in another format, if that loses nothing. A NaN keeps its payload, and stays signalling.
+    pub fn exactly_converted(&self, from: FloatType, to: FloatType) -> Option<Bits> {
+        let convert = |bits: &Bits, from: FloatType, to: FloatType| {
+            if !with_format!(from, F => F::from_bits(bits.word()).is_nan()) {
+                return evaluate(FloatOp::Convert(from), to, bits, bits, bits);
+            }
+            let payload = bits.word() << (128 - from.fraction_bits()) >> (128 - to.fraction_bits());
+            let sign = Bits::from_bool(bits.is_negative());
+            sign.concat(&Bits::ones(to.exponent_bits())).concat(&Bits::new(to.fraction_bits(), payload))
+        };
+        let converted = convert(self, from, to);
+        (convert(&converted, to, from) == *self).then_some(converted)
+    }
+
     /// These bits as a decimal float.
     pub fn to_decimal(&self, format: FloatType) -> String {
         let text = with_format!(format, F => F::from_bits(self.word()).to_string());
@@ -46,12 +62,32 @@ pub(super) fn evaluate(op: FloatOp, format: FloatType, a: &Bits, b: &Bits, c: &B
             FloatOp::Div => (read(a) / read(b)).value,
             FloatOp::Remainder => read(a).ieee_rem(read(b)).value,
             FloatOp::MulAdd => read(a).mul_add(read(b), read(c)).value,
+            FloatOp::Sqrt => square_root(read(a)),
             FloatOp::Convert(from) => with_format!(from, G => G::from_bits(a.word()).convert(&mut false).value),
             FloatOp::FromUnsigned => from_unsigned(a),
         };
         if result.is_nan() { F::NAN.to_bits() } else { result.to_bits() }
     });
     Bits::new(format.width(), pattern)
+}
+
+/// Takes the integer root of the significand, with two more bits than are kept and a sticky one.
+fn square_root<F: Float>(a: F) -> F {
+    if a.is_negative() && !a.is_zero() {
+        return F::NAN;
+    }
+    if !a.is_finite_non_zero() {
+        return a;
+    }
+    let precision = F::PRECISION as i32;
+    let exponent = a.ilogb() - (precision - 1);
+    let significand = a.scalbn(-exponent).to_u128(128).value;
+    let shift = precision + 4 + (exponent - precision).rem_euclid(2);
+    let square = BigUint::from(significand) << shift;
+    let root = square.sqrt();
+    let sticky = u128::from(&root * &root != square);
+    let root = root.to_u128().expect("it has at most 116 bits") << 1 | sticky;
+    F::from_u128(root).value.scalbn((exponent - shift) / 2 - 1)
 }
 
 /// Keeps the top 128 bits, with a sticky bit for the rest, which is enough to round for every format.
@@ -143,6 +179,10 @@ impl Terms {
         if operands.len() < 2 {
             return None;
         }
+        // Under `nsz` the sign of a zero is no constant, so it may stand first.
+        let magnitude = self.magnitude(a);
+        let commutes = matches!(op, FloatOp::Add | FloatOp::Mul | FloatOp::MulAdd);
+        let (a, b) = if commutes && self.as_constant(magnitude).is_some() { (b, a) } else { (a, b) };
         let one = u128::from(format.bias()) << format.fraction_bits();
         let (sign, magnitude) = (self.sign(b), self.magnitude(b));
         let magnitude = self.as_constant(magnitude).map(Bits::word);

@@ -11,9 +11,9 @@ mod rewrite;
 mod simplify;
 
 use foldhash::{HashMap, HashSet};
-use irglot_alive::ast::FloatType;
 use irglot_syntax::with_stack;
 
+use crate::program::FloatType;
 pub(crate) use bits::Bits;
 pub(crate) use eval::{Model, Step, Tape, evaluate};
 pub(crate) use float::parse_decimal;
@@ -70,6 +70,7 @@ pub(crate) enum FloatOp {
     /// IEEE's remainder, whose quotient rounds to nearest.
     Remainder,
     MulAdd,
+    Sqrt,
     Convert(FloatType),
     FromUnsigned,
 }
@@ -79,7 +80,7 @@ impl Op {
         match self {
             Op::Constant(_) | Op::Variable => 0,
             Op::Not | Op::Neg | Op::Extract(_) | Op::SignExtend => 1,
-            Op::Float(FloatOp::Convert(_) | FloatOp::FromUnsigned, _) => 1,
+            Op::Float(FloatOp::Sqrt | FloatOp::Convert(_) | FloatOp::FromUnsigned, _) => 1,
             Op::Ite | Op::Float(FloatOp::MulAdd, _) => 3,
             _ => 2,
         }

@@ -2,9 +2,8 @@
 
 use std::time::Instant;
 
-use irglot_alive::ast::FloatType;
-
 use super::{PATIENCE, SOLVER};
+use crate::program::FloatType;
 use crate::search::Sampler;
 use crate::solver::{Pool, Query};
 use crate::term::{Bits, FloatOp, Model, Op, Term, Terms, evaluate};
@@ -90,6 +89,7 @@ impl Generator {
             1 => (FloatOp::FromUnsigned, vec![self.pick(&[1, 17, 140])]),
             2 => (FloatOp::MulAdd, vec![format.width(); 3]),
             3 if format == FloatType::Half => (FloatOp::Remainder, vec![format.width(); 2]),
+            4 if format == FloatType::Half => (FloatOp::Sqrt, vec![format.width()]),
             _ => (self.pick(&[FloatOp::Add, FloatOp::Mul, FloatOp::Div]), vec![format.width(); 2]),
         };
         let arguments: Vec<_> = widths.into_iter().map(|width| self.leaf(width)).collect();

@@ -69,6 +69,14 @@ impl Block {
     }
 }
 
+/// The fenced blocks whose text is `wanted`, whatever their tags.
+pub(crate) fn code_blocks_with(source: &Source, wanted: fn(&str) -> bool) -> Vec<Source> {
+    let text = source.text();
+    let blocks =
+        if text.contains("```") || text.contains("~~~") { code_blocks(text, false) } else { Vec::new() };
+    blocks.iter().map(|block| block.source(source)).filter(|block| wanted(block.text())).collect()
+}
+
 /// A part for each code block that holds IR, if there is any.
 pub(super) fn blocks(source: &Source, is_markdown: bool) -> Option<Vec<Part>> {
     let text = source.text();

@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use irglot_syntax::{Diagnostic, Source, Span};
+pub(crate) use markdown::code_blocks_with;
 pub(crate) use markers::run_lines;
 use markers::{split_at_markers, split_files};
 
