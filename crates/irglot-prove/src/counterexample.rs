@@ -188,7 +188,7 @@ impl Replay<'_> {
 }
 
 impl Counterexample {
-    pub(crate) fn replay(program: &Program, meaning: &Meaning, failed: Obligation, model: &Model) -> Self {
+    pub(crate) fn replay(program: &Program, meaning: &Meaning, failed: &Obligation, model: &Model) -> Self {
         let replay = Replay { program, meaning, model };
         let source = replay.value(Side::Source, &meaning.source, failed.compared.map(|it| it.source));
         let target = replay.value(Side::Target, &meaning.target, failed.compared.map(|it| it.target));

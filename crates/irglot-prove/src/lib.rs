@@ -14,12 +14,14 @@
 
 mod codes;
 mod counterexample;
+mod guesses;
 mod listing;
 mod outcome;
 mod program;
 mod prover;
 mod read;
 mod refinement;
+mod refutation;
 mod search;
 mod semantics;
 mod settings;

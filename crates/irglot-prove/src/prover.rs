@@ -11,6 +11,7 @@ use irglot_syntax::{Diagnostic, Span};
 use crate::listing::Subject;
 use crate::program::{Program, Side};
 use crate::read::alive::lower;
+use crate::refutation::Refuter;
 use crate::search::{Budget, Cause};
 use crate::semantics::Meaning;
 use crate::solver::{Pool, Query};
@@ -53,11 +54,11 @@ impl Prover {
 
     fn prove_program(&self, program: &Program, rewrite: &Rewrite) -> Outcome {
         let (budget, as_written) = (self.budget(), vec![Vec::new()]);
-        let decided = Meaning::encode(program, &self.settings, budget).and_then(|mut meaning| {
-            Ok(match (meaning.counterexample(program, budget)?, program.doubt()) {
+        let decided = Refuter::new(program, &self.settings, budget).and_then(|mut refuter| {
+            Ok(match (refuter.counterexample()?, program.doubt()) {
                 (Some(_), Some((side, doubt))) => Outcome::refused(side, &doubt),
                 (Some(counterexample), None) => Outcome::incorrect(Vec::new(), counterexample),
-                (None, _) if meaning.is_vacuous(budget) => {
+                (None, _) if refuter.is_vacuous() => {
                     Outcome::vacuous(program.source.span, Side::Source, as_written)
                 }
                 (None, _) => Outcome::correct(as_written),
@@ -126,7 +127,7 @@ impl Prover {
         let mut meaning = Meaning::encode(program, &self.settings, budget).map_err(undecided)?;
         Ok(meaning.obligations(program, budget).map_err(undecided)?.into_iter().all(|obligation| {
             let (formula, universal) = (obligation.formula, &meaning.universal(obligation.formula));
-            let query = Query { terms: &meaning.terms, formula, universal }.script();
+            let query = Query::new(&meaning.terms, formula, universal).script();
             each(&format!("; {title}: sat if {}\n{query}(reset)\n", obligation.fault))
         }))
     }

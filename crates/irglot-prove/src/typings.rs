@@ -11,8 +11,8 @@ use irglot_syntax::{Diagnostic, limits};
 
 use crate::program::{Side, Type};
 use crate::read::alive::{is_lanewise, lower};
+use crate::refutation::Refuter;
 use crate::search::{Budget, Cause};
-use crate::semantics::Meaning;
 use crate::{Counterexample, Outcome, Prover};
 
 /// A transformation gets more threads, each with a solver to start, only once it has taken this long.
@@ -166,8 +166,9 @@ impl Prover {
                 return false;
             }
             let never_applies = match lower(tree, &typings.current(), true) {
-                Ok(program) => Meaning::encode(&program, &self.settings, budget)
-                    .is_ok_and(|mut it| it.is_vacuous(budget)),
+                Ok(program) => {
+                    Refuter::new(&program, &self.settings, budget).is_ok_and(|mut it| it.is_vacuous())
+                }
                 Err(error) => error.is_error(),
             };
             if !never_applies || Instant::now() > budget.deadline {
@@ -224,14 +225,14 @@ impl Prover {
             return Err(Failure::Open(Cause::Timeout));
         }
         let program = lower(tree, typing, self.settings.root_only).map_err(Failure::Unread)?;
-        let mut meaning = Meaning::encode(&program, &self.settings, budget).map_err(Failure::Open)?;
-        if let Some(counterexample) = meaning.counterexample(&program, budget).map_err(Failure::Open)? {
+        let mut refuter = Refuter::new(&program, &self.settings, budget).map_err(Failure::Open)?;
+        if let Some(counterexample) = refuter.counterexample().map_err(Failure::Open)? {
             return Err(match program.doubt() {
                 Some((_, doubt)) => Failure::Unread(doubt),
                 None => Failure::Refuted(Box::new(counterexample)),
             });
         }
-        if !applies.load(Ordering::Relaxed) && !meaning.is_vacuous(budget) {
+        if !applies.load(Ordering::Relaxed) && !refuter.is_vacuous() {
             applies.store(true, Ordering::Relaxed);
         }
         Ok(())

@@ -93,5 +93,5 @@ pub use language::{Language, UnknownLanguage};
 pub use options::{Options, PrintOptions};
 pub use parts::{hlo, ir, mlir, prove, relay};
 pub use project::Project;
-pub use unknown::DialectUse;
 pub use proofs::listing;
+pub use unknown::DialectUse;

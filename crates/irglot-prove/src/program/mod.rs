@@ -4,6 +4,7 @@
 
 mod builder;
 mod flow;
+mod half;
 mod names;
 mod operation;
 mod types;

@@ -8,9 +8,9 @@ use std::time::Instant;
 
 use foldhash::HashMap;
 
-use super::{Answer, Cause, Search};
+use super::{Answer, Cause, Effort, Search};
 use crate::solver::Query;
-use crate::term::{Bits, Model, Op, Term};
+use crate::term::{Bits, Model, Op, Term, Terms};
 
 /// With at most this many universal bits, a few rounds are followed by writing out all the instances.
 const EXPANDED_BITS: u32 = 8;
@@ -18,17 +18,34 @@ const ROUNDS_BEFORE_EXPANDING: usize = 8;
 /// After this many rounds the solver gets a turn at the quantifier itself.
 const ROUNDS_BEFORE_QUANTIFYING: usize = 24;
 
+/// Each universal variable, with a term over the sought ones that is likely to falsify the formula.
+pub(crate) type Guesses = Vec<(Term, Term)>;
+
 /// A formula with universal variables. Its other variables are sought.
 #[derive(Clone)]
 pub(crate) struct Quantified {
     pub formula: Term,
-    /// Each universal variable, with a term over the sought ones that is likely to falsify the formula.
-    pub guesses: Vec<(Term, Term)>,
+    pub guesses: Guesses,
+    /// What to guess next.
+    pub alternatives: Vec<Guesses>,
+    /// Universal variables that only serve those guesses. With zero for them, the formula says the same.
+    pub redundant: Vec<Term>,
     /// Sought bits that switch universal variables on, and so are worth splitting on.
     pub switches: Vec<Term>,
 }
 
 impl Quantified {
+    /// The problem with terms for some sought variables.
+    pub fn substituted(mut self, terms: &mut Terms, replacements: &[(Term, Term)]) -> Self {
+        let guesses = self.alternatives.iter_mut().flatten().chain(&mut self.guesses).map(|(_, guess)| guess);
+        let places: Vec<&mut Term> = guesses.chain([&mut self.formula]).collect();
+        let roots: Vec<Term> = places.iter().map(|place| **place).collect();
+        for (place, image) in places.into_iter().zip(terms.substitute_all(&roots, replacements)) {
+            *place = image;
+        }
+        self
+    }
+
     fn universal(&self) -> Vec<Term> {
         self.guesses.iter().map(|&(variable, _)| variable).collect()
     }
@@ -38,19 +55,49 @@ impl Search<'_> {
     /// Looks for values of the sought variables that make the formula true for all values of the universal ones.
     pub fn decide(&mut self, mut problem: Quantified) -> Answer {
         problem.formula = self.terms.propagate(problem.formula);
+        let components = self.components(problem.formula);
+        self.decide_each(&problem, components)
+    }
+
+    pub(super) fn decide_connected(&mut self, mut problem: Quantified) -> Answer {
+        self.budget.check(self.terms)?;
+        let formula = problem.formula;
+        if let Some(answer) = self.known.answers.get(&formula) {
+            return Ok(answer.clone());
+        }
         self.forget_unused(&mut problem);
-        let instance = self.terms.substitute(problem.formula, &problem.guesses);
+        let answer = self.decide_anew(problem)?;
+        self.known.answers.insert(formula, answer.clone());
+        Ok(answer)
+    }
+
+    fn decide_anew(&mut self, mut problem: Quantified) -> Answer {
+        let mut instance = self.terms.substitute(problem.formula, &problem.guesses);
+        let alternatives: Vec<Term> = problem
+            .alternatives
+            .iter()
+            .map(|guesses| self.terms.substitute(problem.formula, guesses))
+            .collect();
+        // The first guess often simplifies away, and then the others are not looked at.
+        instance = self.terms.propagate(instance);
+        instance = self.terms.all([instance].into_iter().chain(alternatives));
         let answer = self.satisfy(instance);
-        if problem.guesses.is_empty() || !matches!(answer, Ok(Some(_)) | Err(Cause::NoSolver)) {
+        let may_help =
+            matches!(answer, Ok(Some(_))) || answer == Err(Cause::NoSolver) && self.effort == Effort::Full;
+        if problem.guesses.is_empty() || !may_help {
             return answer;
         }
         if let Some(&switch) = problem.switches.first() {
             let values = vec![Bits::from_bool(false), Bits::from_bool(true)];
             return self.split(switch, values, |search, case| {
-                let formula = search.terms.substitute(problem.formula, &[case]);
-                search.decide(Quantified { formula, ..problem.clone() })
+                let problem = problem.clone().substituted(search.terms, &[case]);
+                search.decide(problem)
             });
         }
+        let zeros: Vec<(Term, Term)> =
+            problem.redundant.iter().map(|&it| (it, self.terms.like(it, 0))).collect();
+        problem.formula = self.terms.substitute(problem.formula, &zeros);
+        self.forget_unused(&mut problem);
         while self.drop_unconstrained(&mut problem) {
             self.budget.check(self.terms)?;
         }
@@ -105,6 +152,9 @@ impl Search<'_> {
         let mut round = 0;
         loop {
             round += 1;
+            if round > ROUNDS_BEFORE_EXPANDING && self.effort == Effort::Glance {
+                return Err(Cause::NoSolver);
+            }
             if round > ROUNDS_BEFORE_EXPANDING && bits <= EXPANDED_BITS {
                 let expanded = self.expand(problem.formula, &universal)?;
                 return self.satisfy(expanded);
@@ -161,7 +211,7 @@ impl Search<'_> {
         let pool = self.budget.pool.ok_or(Cause::NoSolver)?;
         let now = Instant::now();
         let deadline = now + self.budget.deadline.saturating_duration_since(now) / 3;
-        match pool.ask(&Query { terms: self.terms, formula, universal }, deadline)? {
+        match pool.ask(&Query::new(self.terms, formula, universal), deadline)? {
             Some(model) if self.escape(formula, universal, &model)?.is_some() => {
                 Err(Cause::Solver("gave a counterexample that does not replay".to_owned()))
             }

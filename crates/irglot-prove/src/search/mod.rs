@@ -1,5 +1,6 @@
 //! Deciding formulas: by simplification, by the evaluator, and only then by a solver.
 
+mod components;
 mod enumerate;
 mod forall;
 mod sample;
@@ -8,11 +9,12 @@ mod witness;
 use std::fmt;
 use std::time::Instant;
 
+use foldhash::{HashMap, HashSet};
 use irglot_syntax::limits;
 
 use crate::solver::{Pool, Query};
 use crate::term::{Bits, Model, Op, Term, Terms};
-pub(crate) use forall::Quantified;
+pub(crate) use forall::{Guesses, Quantified};
 pub(crate) use sample::Sampler;
 
 /// Evaluating this many terms is quicker than a round trip to a solver.
@@ -24,6 +26,9 @@ const FLOAT_BITS: u32 = 19;
 /// Random trials before asking a solver, and instead of asking one.
 const QUICK_TRIALS: usize = 100;
 const THOROUGH_TRIALS: usize = 4000;
+const GLANCE_TRIALS: usize = 400;
+/// Lemmas relate every two costly operations, so there must not be too many.
+const ABSTRACTED_TERMS: usize = 32;
 /// The most values that a variable is split into.
 const SPLIT_VALUES: u128 = 130;
 
@@ -71,18 +76,35 @@ impl Budget<'_> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// Only what is quick. What that leaves open counts as needing a solver.
+    Glance,
+    Full,
+}
+
+/// What earlier searches among the same terms have found.
+#[derive(Default)]
+pub(crate) struct Known {
+    answers: HashMap<Term, Option<Model>>,
+    /// Each lane of a vector asks the same of other variables, and so has the same script.
+    unsatisfiable: HashSet<String>,
+}
+
 /// The state of a search for models.
 pub(crate) struct Search<'a> {
     terms: &'a mut Terms,
     budget: Budget<'a>,
+    effort: Effort,
+    known: &'a mut Known,
     sampler: Sampler,
     /// How many case splits enclose the present formula.
     depth: usize,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(terms: &'a mut Terms, budget: Budget<'a>) -> Self {
-        Self { terms, budget, sampler: Sampler::new(0), depth: 0 }
+    pub fn new(terms: &'a mut Terms, budget: Budget<'a>, effort: Effort, known: &'a mut Known) -> Self {
+        Self { terms, budget, effort, known, sampler: Sampler::new(0), depth: 0 }
     }
 
     /// Looks for values of all the variables that make `formula` true.
@@ -135,6 +157,9 @@ impl<'a> Search<'a> {
         if bits <= cheap_bits {
             return self.enumerate(formula);
         }
+        if self.effort == Effort::Glance {
+            return self.hunt(formula, GLANCE_TRIALS)?.map(Some).ok_or(Cause::NoSolver);
+        }
         if let Some(model) = self.hunt(formula, QUICK_TRIALS)? {
             return Ok(Some(model));
         }
@@ -162,12 +187,44 @@ impl<'a> Search<'a> {
         let Some(pool) = self.budget.pool else {
             return self.hunt(formula, THOROUGH_TRIALS)?.map(Some).ok_or(Cause::NoSolver);
         };
-        match pool.ask(&Query { terms: self.terms, formula, universal: &[] }, self.budget.deadline)? {
-            Some(model) if !self.terms.holds(formula, &model) => {
-                Err(Cause::Solver("gave a counterexample that does not replay".to_owned()))
-            }
-            answer => Ok(answer),
+        let script = Query::new(self.terms, formula, &[]).script();
+        if self.known.unsatisfiable.contains(&script) {
+            return Ok(None);
         }
+        let answer = match self.satisfy_abstraction(formula, &subterms)? {
+            Some(answer) => answer,
+            None => pool.ask(&Query::new(self.terms, formula, &[]), self.budget.deadline)?,
+        };
+        match &answer {
+            Some(model) if !self.terms.holds(formula, model) => {
+                return Err(Cause::Solver("gave a counterexample that does not replay".to_owned()));
+            }
+            Some(_) => {}
+            None => _ = self.known.unsatisfiable.insert(script),
+        }
+        Ok(answer)
+    }
+
+    /// Puts variables for the costly operations, of which only lemmas are known. That decides `formula` if it leaves
+    /// no model, or one that happens to be real.
+    fn satisfy_abstraction(
+        &mut self,
+        formula: Term,
+        subterms: &[Term],
+    ) -> Result<Option<Option<Model>>, Cause> {
+        let costly: Vec<Term> = subterms.iter().copied().filter(|&term| self.terms.is_costly(term)).collect();
+        if costly.is_empty() || costly.len() > ABSTRACTED_TERMS {
+            return Ok(None);
+        }
+        let lemmas = self.terms.lemmas(&costly);
+        let informed = self.terms.all(lemmas.into_iter().chain([formula]));
+        let variables: Vec<(Term, Term)> =
+            costly.into_iter().map(|term| (term, self.terms.variable(self.terms.width(term)))).collect();
+        let abstraction = self.terms.substitute(informed, &variables);
+        Ok(match self.satisfy(abstraction)? {
+            Some(model) if !self.terms.holds(formula, &model) => None,
+            answer => Some(answer),
+        })
     }
 
     /// A variable that `formula` confines to a few values: a shift amount, or a power of two. Fixing it turns

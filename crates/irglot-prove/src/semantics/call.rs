@@ -57,9 +57,9 @@ impl Call<'_> {
             && claimed.promises.iter().all(|promise| known.promises.contains(promise))
     }
 
-    /// When `later` does what this call did, and what that is from where `later` stands. With `refines`, a poison
+    /// The conditions for `later` to do what this call did, and what that is from where `later` stands. With `refines`, a poison
     /// argument of this call matches any other.
-    fn repeated_by(&self, terms: &mut Terms, later: &Call, refines: bool) -> (Term, Outcome) {
+    fn repeated_by(&self, terms: &mut Terms, later: &Call, refines: bool) -> (Vec<Term>, Outcome) {
         let access = self.callee.memory;
         let same_memory = terms.eq(self.memory_before, later.memory_before);
         // A later call on the same side is only reached once this one has returned.
@@ -82,7 +82,7 @@ impl Call<'_> {
         } else {
             later.memory_before
         };
-        (terms.all(conditions), Outcome { memory, ..self.outcome.clone() })
+        (conditions, Outcome { memory, ..self.outcome.clone() })
     }
 }
 
@@ -132,7 +132,7 @@ impl<'p> Encoder<'p> {
         let returned_before = self.run().returns;
         let goes_on = self.terms().ite(on_path, outcome.returns, Term::TRUE);
         self.run().returns = self.terms().and(returned_before, goes_on);
-        self.run().memory = self.terms().ite(on_path, outcome.memory, memory_before);
+        self.run().memory = outcome.memory;
         outcome.result.into_iter().map(|lane| self.draw(lane)).collect()
     }
 
@@ -144,15 +144,28 @@ impl<'p> Encoder<'p> {
         earlier.sort_by_key(|earlier| in_target && earlier.name == call.name);
         let terms = &mut self.meaning.terms;
         let (mut outcome, mut is_repeat) = (call.outcome.clone(), Term::FALSE);
+        let mut candidates = Vec::new();
         for earlier in earlier {
-            let (repeats, repeated) = earlier.repeated_by(terms, call, in_target);
+            let (conditions, repeated) = earlier.repeated_by(terms, call, in_target);
+            let repeats = terms.all(conditions.iter().copied());
+            if repeats == Term::FALSE {
+                continue;
+            }
             // What follows undefined behaviour does not matter, so it may as well be the first candidate's outcome.
-            let is_first = must_repeat && is_repeat == Term::FALSE;
+            let is_first = must_repeat && candidates.is_empty();
             outcome = if is_first { repeated } else { outcome.or_if(terms, repeats, &repeated) };
             is_repeat = terms.or(is_repeat, repeats);
+            candidates.push((earlier, conditions));
         }
-        if must_repeat {
-            let is_new = terms.not(is_repeat);
+        if let Some((likeliest, _)) = candidates.last().filter(|_| in_target) {
+            let pairs = likeliest.arguments.iter().copied().zip(call.arguments.iter().copied());
+            self.meaning.repeated_arguments.extend(pairs);
+        }
+        // With one candidate, each lane of the arguments can be proved alone.
+        let required =
+            if let [(_, conditions)] = &candidates[..] { conditions.clone() } else { vec![is_repeat] };
+        for condition in required.into_iter().filter(|_| must_repeat) {
+            let is_new = self.terms().not(condition);
             self.undefined_if(is_new, "the source makes no call with these arguments, attributes and memory");
         }
         outcome

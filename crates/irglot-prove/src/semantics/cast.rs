@@ -42,6 +42,7 @@ fn from_integer(terms: &mut Terms, signed: bool, format: FloatType, a: Term) -> 
 
 /// Rounds toward zero. What does not fit is poison.
 fn to_integer(terms: &mut Terms, signed: bool, format: FloatType, width: u32, a: Lane) -> Lane {
+    let a = Lane { bits: terms.numeric(format, a.bits), ..a };
     let room = (width + format.fraction_bits()).max(format.exponent_bits() + 1);
     let (exponent, fraction) = (terms.exponent(format, a.bits), terms.fraction(format, a.bits));
     let significand = terms.concat(Term::TRUE, fraction);
@@ -112,7 +113,10 @@ impl Encoder<'_> {
 
     fn convert(&mut self, flags: Flags, from: FloatType, to: FloatType, a: Lane) -> Lane {
         self.with_fast_math(flags, (from, to), &[a], |encoder, operands| {
-            let result = encoder.terms().float(term::FloatOp::Convert(from), to, operands);
+            let result = match from.width() < to.width() {
+                true => float_parts::widened(encoder.terms(), from, to, operands[0]),
+                false => encoder.terms().float(term::FloatOp::Convert(from), to, operands),
+            };
             encoder.loosen_nan(to, result, from, operands)
         })
     }

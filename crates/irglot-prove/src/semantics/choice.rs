@@ -14,6 +14,9 @@ pub(crate) enum Origin {
     Probe(Term),
     Undef,
     Freeze,
+    /// A float for the other choices of an instruction to aim at, below a bit that says whether they do. It adds
+    /// nothing to what they can reach, but lets one guess say "the same NaN as the target's".
+    Aim,
     NanSign,
     NanQuiet,
     NanPayload,
@@ -58,6 +61,10 @@ impl Choices {
         let variable = terms.variable(width);
         self.0.insert(variable, Choice { side, origin, lifetime });
         variable
+    }
+
+    pub fn get(&self, variable: Term) -> Option<Choice> {
+        self.0.get(&variable).copied()
     }
 
     /// The choices in `roots`, oldest first.

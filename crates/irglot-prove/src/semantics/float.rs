@@ -1,7 +1,7 @@
 //! Floating-point instructions, on one lane.
 
 use super::{Encoder, Lane, Origin, float_parts};
-use crate::program::{Flag, Flags, FloatCondition, FloatOp, FloatType};
+use crate::program::{Flag, Flags, FloatCondition, FloatOp, FloatType, Side};
 use crate::term::{self, Term, Terms};
 
 /// The order of two floats that are not NaN, with -0 below +0.
@@ -22,7 +22,8 @@ fn both_zero(terms: &mut Terms, a: Term, b: Term) -> Term {
 /// When `nnan` or `ninf` is wrong about one of `values`.
 pub(super) fn breaks_flags(terms: &mut Terms, flags: Flags, format: FloatType, values: &[Term]) -> Term {
     let mut broken = Vec::new();
-    for &value in values {
+    for &value in values.iter().filter(|_| flags.has(Flag::NNan) || flags.has(Flag::NInf)) {
+        let value = terms.numeric(format, value);
         broken.extend(flags.has(Flag::NNan).then(|| terms.is_nan(format, value)));
         broken.extend(flags.has(Flag::NInf).then(|| terms.is_infinite(format, value)));
     }
@@ -36,6 +37,7 @@ pub(super) fn compare(
     format: FloatType,
     [a, b]: [Lane; 2],
 ) -> Lane {
+    let [a, b] = [a, b].map(|lane| Lane { bits: terms.numeric(format, lane.bits), ..lane });
     let broken = breaks_flags(terms, flags, format, &[a.bits, b.bits]);
     let poison = terms.any([a.poison, b.poison, broken]);
     let (a, b) = (a.bits, b.bits);
@@ -61,16 +63,27 @@ fn truncated_remainder(terms: &mut Terms, format: FloatType, a: Term, b: Term) -
 }
 
 impl Encoder<'_> {
+    /// Whether the source aims at a value, and at which. See [`Origin::Aim`].
+    fn aim(&mut self, operands: &[Term], width: u32) -> (Term, Term) {
+        let aim = match self.side {
+            Side::Source => self.choose_for(operands, width + 1, Origin::Aim),
+            Side::Target => self.terms().zero(width + 1),
+        };
+        (self.terms().sign(aim), self.terms().resize(aim, width))
+    }
+
     /// Under `nsz`, a zero may have either sign.
     fn loosen_zero(&mut self, flags: Flags, value: Term) -> Term {
         if !flags.has(Flag::Nsz) {
             return value;
         }
         let flip = self.choose_for(&[value], 1, Origin::ZeroSign);
+        let (aims, aim) = self.aim(&[value], self.meaning.terms.width(value));
         let terms = self.terms();
-        let (is_zero, sign) = (terms.is_float_zero(value), terms.sign(value));
-        let flipped = terms.and(is_zero, flip);
-        let sign = terms.xor(sign, flipped);
+        let (is_zero, sign, wanted) = (terms.is_float_zero(value), terms.sign(value), terms.sign(aim));
+        let chosen = terms.ite(aims, wanted, sign);
+        let chosen = terms.xor(chosen, flip);
+        let sign = terms.ite(is_zero, chosen, sign);
         terms.with_sign(sign, value)
     }
 
@@ -88,8 +101,12 @@ impl Encoder<'_> {
             (self.choose_for(operands, 1, Origin::NanSign), self.choose_for(operands, 1, Origin::NanQuiet));
         let skips: Vec<Term> =
             operands.iter().map(|_| self.choose_for(operands, 1, Origin::NanPayload)).collect();
+        let (aims, aim) = self.aim(operands, format.width());
         let terms = self.terms();
-        let padding = terms.zero(width - 1);
+        let (wanted, padding) = (terms.fraction(format, aim), terms.zero(width - 1));
+        let wants_quiet = terms.sign(wanted);
+        let wants_quiet = terms.and(aims, wants_quiet);
+        let quiet = terms.xor(quiet, wants_quiet);
         let (mut sign, mut payload) = (Term::FALSE, terms.concat(Term::TRUE, padding));
         let quiet_bit = terms.concat(quiet, padding);
         for (&operand, skip) in operands.iter().zip(skips).rev() {
@@ -102,13 +119,17 @@ impl Encoder<'_> {
             };
             let offered = terms.or(aligned, quiet_bit);
             let is_payload = if width < from_width { terms.is_nonzero(offered) } else { Term::TRUE };
+            let is_other = terms.ne(offered, wanted);
+            let is_unwanted = terms.and(aims, is_other);
+            let skip = terms.xor(skip, is_unwanted);
             let conditions = [terms.is_nan(from, operand), is_payload, terms.not(skip)];
             let (taken, operand_sign) = (terms.all(conditions), terms.sign(operand));
             (sign, payload) = (terms.ite(taken, operand_sign, sign), terms.ite(taken, offered, payload));
         }
-        let parts = [payload, terms.ones(format.exponent_bits()), terms.xor(sign, flip)];
-        let (nan, is_nan) = (terms.concat_all(&parts), terms.is_nan(format, result));
-        terms.ite(is_nan, nan, result)
+        let wanted_sign = terms.sign(aim);
+        let sign = terms.ite(aims, wanted_sign, sign);
+        let sign = terms.xor(sign, flip);
+        terms.with_nan(format, result, sign, payload)
     }
 
     fn extremum(&mut self, op: FloatOp, flags: Flags, format: FloatType, a: Term, b: Term) -> Term {
@@ -183,7 +204,10 @@ impl Encoder<'_> {
                     return float_parts::quieted(encoder.terms(), format, loose);
                 }
                 FloatOp::Sqrt => terms.float(term::FloatOp::Sqrt, format, operands),
-                FloatOp::Round(rounding) => float_parts::to_integral(terms, format, rounding, a),
+                FloatOp::Round(rounding) => {
+                    let number = terms.numeric(format, a);
+                    float_parts::to_integral(terms, format, rounding, number)
+                }
                 FloatOp::Add => terms.float(term::FloatOp::Add, format, operands),
                 FloatOp::Mul => terms.float(term::FloatOp::Mul, format, operands),
                 FloatOp::Div => terms.float(term::FloatOp::Div, format, operands),

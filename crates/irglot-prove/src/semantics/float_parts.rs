@@ -38,6 +38,24 @@ pub(super) fn normalized(terms: &mut Terms, format: FloatType, a: Term, width: u
     (terms.ite(is_subnormal, below_normal, field), terms.ite(is_subnormal, shifted, fraction))
 }
 
+/// The same number in a wider format. A NaN stays one.
+pub(super) fn widened(terms: &mut Terms, from: FloatType, to: FloatType, a: Term) -> Term {
+    let a = terms.numeric(from, a);
+    let (mut exponent, mut fraction) = (terms.exponent(from, a), terms.fraction(from, a));
+    if from.exponent_bits() < to.exponent_bits() {
+        let width = to.exponent_bits();
+        (exponent, fraction) = normalized(terms, from, a, width);
+        let (added, zero, ones) =
+            (terms.number(width, to.bias() - from.bias()), terms.zero(width), terms.ones(width));
+        let (rebased, is_zero, not_finite) =
+            (terms.add(exponent, added), terms.is_float_zero(a), terms.is_not_finite(from, a));
+        let finite = terms.ite(is_zero, zero, rebased);
+        exponent = terms.ite(not_finite, ones, finite);
+    }
+    let parts = [terms.zero(to.fraction_bits() - from.fraction_bits()), fraction, exponent, terms.sign(a)];
+    terms.concat_all(&parts)
+}
+
 /// Whether to go away from zero, when `dropped` is lost from a magnitude and `half` is half a step.
 fn rounds_away(
     terms: &mut Terms,

@@ -75,6 +75,8 @@ pub(crate) struct Meaning {
     pub inputs: Vec<Vec<InputLane>>,
     /// Each call in the source, with when it is made and what it gives.
     pub call_results: Vec<(ValueId, Term, Vec<InputLane>)>,
+    /// The arguments of calls in the source, with those of the calls in the target that are likely to repeat them.
+    pub repeated_arguments: Vec<(Lane, Lane)>,
     /// The bits that say whether an input or the result of a call is undef.
     pub undef_switches: Vec<Term>,
     /// The inputs whose own variable stands for one of their values even when they are undef.
@@ -121,6 +123,7 @@ impl Meaning {
             choices: Choices::default(),
             inputs: Vec::new(),
             call_results: Vec::new(),
+            repeated_arguments: Vec::new(),
             undef_switches: Vec::new(),
             settled: HashSet::default(),
             assumptions: Vec::new(),
@@ -183,15 +186,20 @@ impl Encoder<'_> {
     /// Only one path is taken, so the blocks can be encoded in a row, each under the condition that it is on the path.
     fn encode_function(&mut self) -> Result<(), Cause> {
         let function = self.function;
-        let mut edges: HashMap<BlockId, Vec<(BlockId, Term)>> = HashMap::default();
+        // Each edge has the block that it leaves, when it is taken, and the memory there.
+        let mut edges: HashMap<BlockId, Vec<(BlockId, Term, Term)>> = HashMap::default();
+        let mut final_memory = None;
         for (index, &id) in function.order().iter().enumerate() {
             self.entries.clear();
             self.on_path = if index == 0 { Term::TRUE } else { Term::FALSE };
-            for (from, taken) in edges.remove(&id).unwrap_or_default() {
+            let mut memory = None;
+            for (from, taken, memory_there) in edges.remove(&id).unwrap_or_default() {
                 let entry = self.entries.entry(from).or_insert(Term::FALSE);
                 *entry = self.meaning.terms.or(*entry, taken);
                 self.on_path = self.meaning.terms.or(self.on_path, taken);
+                memory = Some(self.terms().ite(taken, memory_there, memory.unwrap_or(memory_there)));
             }
+            self.run().memory = memory.unwrap_or(self.run().memory);
             for &value in &function[id].body {
                 let Definition::Instruction(instruction) = &function[value].definition else { continue };
                 self.span = function[value].span;
@@ -200,11 +208,16 @@ impl Encoder<'_> {
                 self.run().values.insert(value, lanes);
             }
             self.span = function[id].exit_span;
+            let (on_path, memory) = (self.on_path, self.run().memory);
             for (to, taken) in self.exit(&function[id].exit) {
-                edges.entry(to).or_default().push((id, taken));
+                edges.entry(to).or_default().push((id, taken, memory));
+            }
+            if let Exit::Return(_) = function[id].exit {
+                final_memory = Some(self.terms().ite(on_path, memory, final_memory.unwrap_or(memory)));
             }
             self.budget.check(&self.meaning.terms)?;
         }
+        self.run().memory = final_memory.unwrap_or(self.run().memory);
         Ok(())
     }
 

@@ -9,12 +9,20 @@ use crate::term::{Bits, FloatOp, Model, Op, Term, Terms};
 
 /// A question for a solver: do the free variables have values that make `formula` true for all of `universal`?
 pub(crate) struct Query<'a> {
-    pub terms: &'a Terms,
-    pub formula: Term,
-    pub universal: &'a [Term],
+    terms: &'a Terms,
+    formula: Term,
+    universal: &'a [Term],
+    /// The subterms that are not constant. Each is named by its place, so that like formulas have one script.
+    named: Vec<Term>,
 }
 
-impl Query<'_> {
+impl<'a> Query<'a> {
+    pub fn new(terms: &'a Terms, formula: Term, universal: &'a [Term]) -> Self {
+        let mut named = terms.subterms(&[&[formula], universal].concat());
+        named.retain(|&term| terms.as_constant(term).is_none());
+        Self { terms, formula, universal, named }
+    }
+
     pub fn free_variables(&self) -> Vec<Term> {
         let mut variables = self.terms.variables(&[self.formula]);
         variables.retain(|variable| !self.universal.contains(variable));
@@ -112,7 +120,7 @@ impl Query<'_> {
         match self.terms.as_constant(term) {
             Some(bits) if bits.width() == 1 => (!bits.is_zero()).to_string(),
             Some(bits) => format!("(_ bv{} {})", bits.unsigned(), bits.width()),
-            None => format!("t{}", term.id()),
+            None => format!("t{}", self.named.partition_point(|&other| other < term)),
         }
     }
 

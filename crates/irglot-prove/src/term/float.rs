@@ -7,6 +7,9 @@ use rustc_apfloat::{Float, FloatConvert, Round, ieee};
 use super::{Bits, FloatOp, Op, Term, Terms};
 use crate::program::FloatType;
 
+/// How far into selections and changes of sign [`Terms::numeric`] looks.
+const NUMERIC_DEPTH: u32 = 6;
+
 /// Runs `$body` with `$float` naming the software float of `$format`.
 macro_rules! with_format {
     ($format:expr, $float:ident => $body:expr) => {
@@ -44,6 +47,23 @@ impl Bits {
         };
         let converted = convert(self, from, to);
         (convert(&converted, to, from) == *self).then_some(converted)
+    }
+
+    /// The float of a wider format that is as near to the same edge: to an end of the exponents or else to 1, and
+    /// to an end of the fractions.
+    pub fn stretched(&self, from: FloatType, to: FloatType) -> Bits {
+        let field = self.shift_right(from.fraction_bits()).resize(from.exponent_bits()).word() as u32;
+        let added = to.bias() - from.bias();
+        let exponent = match field {
+            _ if field < from.bias() / 2 => field,
+            _ if field <= from.bias() * 3 / 2 => field + added,
+            _ => field + 2 * added,
+        };
+        let seam = from.fraction_bits() / 2;
+        let high = self.shift_right(seam).resize(from.fraction_bits() - seam);
+        let low = self.resize(seam).sign_extend(seam + to.fraction_bits() - from.fraction_bits());
+        let sign = Bits::from_bool(self.is_negative());
+        sign.concat(&Bits::new(to.exponent_bits(), exponent.into())).concat(&high).concat(&low)
     }
 
     /// These bits as a decimal float.
@@ -103,7 +123,57 @@ fn from_unsigned<F: Float>(bits: &Bits) -> F {
 
 impl Terms {
     pub fn float(&mut self, op: FloatOp, format: FloatType, arguments: &[Term]) -> Term {
-        self.apply(Op::Float(op, format), format.width(), arguments)
+        let arguments: Vec<Term> = match op {
+            FloatOp::FromUnsigned => arguments.to_vec(),
+            FloatOp::Convert(from) => vec![self.numeric(from, arguments[0])],
+            _ => arguments.iter().map(|&argument| self.numeric(format, argument)).collect(),
+        };
+        self.apply(Op::Float(op, format), format.width(), &arguments)
+    }
+
+    /// `value`, unless that is a NaN: then the NaN with this sign and payload, or the preferred payload for zero.
+    pub fn with_nan(&mut self, format: FloatType, value: Term, sign: Term, payload: Term) -> Term {
+        let (is_empty, preferred) = (self.is_zero(payload), self.signed_min(format.fraction_bits()));
+        let parts = [self.ite(is_empty, preferred, payload), self.ones(format.exponent_bits()), sign];
+        let (nan, is_nan) = (self.concat_all(&parts), self.is_nan(format, value));
+        self.ite(is_nan, nan, value)
+    }
+
+    /// Whether the form of `a` shows that it is a NaN.
+    fn is_surely_nan(&mut self, format: FloatType, a: Term) -> bool {
+        let fraction = self.fraction(format, a);
+        let has_payload = self.matches(fraction, Op::Ite).is_some_and(|[condition, substitute, payload]| {
+            self.as_constant(substitute).is_some_and(|bits| !bits.is_zero())
+                && condition == self.is_zero(payload)
+        });
+        has_payload && self.is_not_finite(format, a) == Term::TRUE || self.is_nan(format, a) == Term::TRUE
+    }
+
+    /// The same number as `a`, or some NaN where `a` is one. It leaves out what [`Self::with_nan`] has added, for
+    /// the operations that cannot tell one NaN from another.
+    pub fn numeric(&mut self, format: FloatType, a: Term) -> Term {
+        self.numeric_within(format, a, NUMERIC_DEPTH)
+    }
+
+    fn numeric_within(&mut self, format: FloatType, a: Term, depth: u32) -> Term {
+        let Some(depth) = depth.checked_sub(1) else { return a };
+        if let Some([condition, then, otherwise]) = self.matches(a, Op::Ite) {
+            let number = self.numeric_within(format, otherwise, depth);
+            if condition == self.is_nan(format, otherwise) && self.is_surely_nan(format, then) {
+                return number;
+            }
+            let then = self.numeric_within(format, then, depth);
+            return self.ite(condition, then, number);
+        }
+        // Another sign on the magnitude of a float.
+        let magnitude = self.magnitude(a);
+        match self.matches(magnitude, Op::Extract(0)) {
+            Some([whole, ..]) if whole != a && self.width(whole) == format.width() => {
+                let number = self.numeric_within(format, whole, depth);
+                if number == whole { a } else { self.substitute(a, &[(whole, number)]) }
+            }
+            _ => a,
+        }
     }
 
     pub fn exponent(&mut self, format: FloatType, a: Term) -> Term {
@@ -181,7 +251,7 @@ impl Terms {
         }
         // Under `nsz` the sign of a zero is no constant, so it may stand first.
         let magnitude = self.magnitude(a);
-        let commutes = matches!(op, FloatOp::Add | FloatOp::Mul | FloatOp::MulAdd);
+        let commutes = Op::Float(op, format).commutes();
         let (a, b) = if commutes && self.as_constant(magnitude).is_some() { (b, a) } else { (a, b) };
         let one = u128::from(format.bias()) << format.fraction_bits();
         let (sign, magnitude) = (self.sign(b), self.magnitude(b));

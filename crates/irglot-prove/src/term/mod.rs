@@ -7,6 +7,7 @@ mod bits;
 mod build;
 mod eval;
 mod float;
+mod lemmas;
 mod rewrite;
 mod simplify;
 
@@ -25,10 +26,6 @@ pub(crate) struct Term(u32);
 impl Term {
     pub const FALSE: Term = Term(0);
     pub const TRUE: Term = Term(1);
-
-    pub fn id(self) -> u32 {
-        self.0
-    }
 }
 
 /// The operators. They mean what their SMT-LIB namesakes mean.
@@ -76,7 +73,13 @@ pub(crate) enum FloatOp {
 }
 
 impl Op {
-    fn arity(self) -> usize {
+    /// In its first two arguments.
+    fn commutes(self) -> bool {
+        matches!(self, Op::And | Op::Or | Op::Xor | Op::Add | Op::Mul | Op::Eq)
+            || matches!(self, Op::Float(FloatOp::Add | FloatOp::Mul | FloatOp::MulAdd, _))
+    }
+
+    pub fn arity(self) -> usize {
         match self {
             Op::Constant(_) | Op::Variable => 0,
             Op::Not | Op::Neg | Op::Extract(_) | Op::SignExtend => 1,
@@ -190,9 +193,7 @@ impl Terms {
 
     /// Sorts the arguments of a commutative operator, constants last.
     fn ordered(&self, mut node: Node) -> Node {
-        let commutes = matches!(node.op, Op::And | Op::Or | Op::Xor | Op::Add | Op::Mul | Op::Eq)
-            || matches!(node.op, Op::Float(FloatOp::Add | FloatOp::Mul | FloatOp::MulAdd, _));
-        if commutes {
+        if node.op.commutes() {
             node.slots[..2].sort_unstable_by_key(|&term| (self.as_constant(term).is_some(), term));
         }
         node

@@ -1,7 +1,10 @@
 //! Tests of the whole prover, and of its parts against each other.
 
 mod instructions;
+mod intrinsics;
+mod mutations;
 mod random_proofs;
+mod rewrites;
 #[cfg(unix)]
 mod solver_faults;
 mod terms;
@@ -9,13 +12,13 @@ mod verdicts;
 
 use std::env;
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use irglot_alive::Transformation;
-use irglot_syntax::Diagnostics;
+use irglot_syntax::{Diagnostics, Source};
 
-use crate::{Outcome, Prover, Settings, Solver};
+use crate::{Listing, Outcome, Prover, Settings, Solver};
 
 /// Long enough never to matter on a loaded machine.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -62,4 +65,21 @@ fn parse(text: &str) -> Transformation {
 
 fn prove(prover: &Prover, text: &str) -> Outcome {
     prover.prove(&parse(text))
+}
+
+fn llvm(text: &str) -> Listing {
+    let source = Arc::new(Source::new("test.ll", text));
+    let mut listing = Listing::new(Arc::clone(&source));
+    listing.add_llvm(&source);
+    listing
+}
+
+/// Proves a pair of LLVM functions with one signature, such as `i8 @(i8 %x)`. A `|` ends a line.
+fn prove_bodies(prover: &Prover, signature: &str, source: &str, target: &str) -> Outcome {
+    let define =
+        |name, body| format!("define {} {{|{body}|}}|", signature.replace('@', name)).replace('|', "\n");
+    let text = define("@src", source) + &define("@tgt", target);
+    let listing = llvm(&text);
+    assert!(listing.diagnostics().is_empty(), "{text}\n{:?}", listing.diagnostics()[0].1);
+    prover.prove_rewrite(&listing.rewrites().ok().expect("there is a pair")[0])
 }

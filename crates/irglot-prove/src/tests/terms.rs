@@ -109,6 +109,34 @@ fn simplification_keeps_values() {
 }
 
 #[test]
+fn lemmas_hold() {
+    use FloatOp::*;
+    for seed in 0..3000 {
+        let mut generator = Generator::new(seed);
+        let float = |op| (Op::Float(op, FloatType::Half), 16);
+        let floats = [Add, Add, Mul, Div, MulAdd, Remainder, Sqrt, FromUnsigned].map(float);
+        let narrowing = (Op::Float(Convert(FloatType::Float), FloatType::Half), 32);
+        let (op, width) = generator
+            .pick(&[&floats[..], &[narrowing, (Op::Mul, 16), (Op::UDiv, 16), (Op::URem, 16)]].concat());
+        // Operands that are equal or opposite, which is where the lemmas have something to say.
+        let values = [(); 2].map(|()| generator.sampler.value(width, &[]));
+        let costly = [(); 2].map(|()| {
+            let arguments = [(); 3].map(|()| {
+                let sign = generator.pick(&[0, 1 << (width - 1)]);
+                let value = values[generator.sampler.below(2)].xor(&Bits::new(width, sign));
+                let variable = generator.terms.variable(width);
+                generator.model.insert(variable, value);
+                variable
+            });
+            generator.terms.apply(op, 16, &arguments[..op.arity()])
+        });
+        for (index, lemma) in generator.terms.lemmas(&costly).into_iter().enumerate() {
+            assert!(generator.terms.holds(lemma, &generator.model), "seed {seed}: lemma {index} of {op:?}");
+        }
+    }
+}
+
+#[test]
 fn propagation_keeps_truth() {
     for seed in 0..4000 {
         let mut generator = Generator::new(seed);
@@ -137,7 +165,7 @@ fn the_solver_computes_what_the_evaluator_does() {
             let is_pinned = terms.eq(variable, value);
             formula = terms.and(formula, is_pinned);
         }
-        let answer = pool.ask(&Query { terms: &terms, formula, universal: &[] }, Instant::now() + PATIENCE);
+        let answer = pool.ask(&Query::new(&terms, formula, &[]), Instant::now() + PATIENCE);
         assert_eq!(
             answer.map(|model| model.map(|model| model[&result].clone())),
             Ok(Some(value)),
