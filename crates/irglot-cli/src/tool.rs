@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::{AnsiColor, Style as Paint};
 use irglot::Document;
 use irglot::tools::{Diff, DumpedModule, Excerpt, NotCompared};
 use tempfile::NamedTempFile;
@@ -86,22 +87,42 @@ pub fn read_one(
     path: Option<&Path>,
     read: &ReadArguments,
 ) -> Result<Option<ManuallyDrop<Document>>, Failure> {
-    read_part(path, read, None)
-}
-
-/// As [`read_one`]. Of a file with several parts it takes the one that `--part` names, or else the one with `line`.
-pub fn read_part(
-    path: Option<&Path>,
-    read: &ReadArguments,
-    line: Option<usize>,
-) -> Result<Option<ManuallyDrop<Document>>, Failure> {
     let mut parts = with_ops(Input::single(path)?.parse(read)?);
-    let starts_by = |part: &Document| line.is_some_and(|line| part.source().line_number(0) <= line);
-    if parts.len() > 1 && line.is_none() {
+    if parts.len() > 1 {
         let (name, count) = (parts[0].source().name(), parts.len());
         return Err(Failure::new(format!("{name} has {count} parts; choose one with `--part N`")));
     }
-    checked(parts.swap_remove(parts.iter().rposition(starts_by).unwrap_or(0)))
+    checked(parts.remove(0))
+}
+
+/// As [`read_one`]. Of a file with several parts it takes the first that `is_wanted`, or else the last.
+pub fn read_part(
+    path: Option<&Path>,
+    read: &ReadArguments,
+    is_wanted: impl Fn(&Document) -> bool,
+) -> Result<Option<ManuallyDrop<Document>>, Failure> {
+    let mut parts = with_ops(Input::single(path)?.parse(read)?);
+    let last = parts.len() - 1;
+    checked(parts.swap_remove(parts[..last].iter().position(is_wanted).unwrap_or(last)))
+}
+
+/// Runs `write` on each part of the one input of a command, with the command's output.
+pub fn write_parts(
+    path: Option<&Path>,
+    read: &ReadArguments,
+    output: Option<&Path>,
+    write: impl Fn(&Document, &mut Output) -> io::Result<()>,
+) -> Result<Status, Failure> {
+    let parts = ManuallyDrop::new(with_ops(Input::single(path)?.parse(read)?));
+    let (mut out, mut status) = (Output::create(output)?, Status::Fine);
+    for part in parts.iter() {
+        if !reported(part)? {
+            return Ok(Status::No);
+        }
+        write(part, &mut out)?;
+        status = status.max(status_of(part));
+    }
+    out.finish().map(|()| status)
 }
 
 /// The parts that are more than comments, or else the first.
@@ -198,19 +219,21 @@ pub fn write_json(out: &mut impl Write, row: &impl serde::Serialize) -> io::Resu
 /// Writes a diff for people, in colour on a terminal.
 pub fn write_diff(out: &mut Output, diff: &Diff) -> io::Result<()> {
     let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-    let paint = |code: &str, text: &str| {
-        if has_colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
+    let paint = |style: Paint, text: &str| {
+        if has_colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
     };
     for change in &diff.changes {
-        for (sign, colour, excerpt) in [('-', "31", &change.before), ('+', "32", &change.after)] {
+        for (sign, colour, excerpt) in
+            [('-', AnsiColor::Red, &change.before), ('+', AnsiColor::Green, &change.after)]
+        {
             let Some(excerpt) = excerpt else { continue };
             write_excerpt(out, sign, excerpt, |text, is_marked| {
-                paint(&if is_marked { format!("{colour};7") } else { colour.to_owned() }, text)
+                paint(if is_marked { colour.on_default().invert() } else { colour.on_default() }, text)
             })?;
         }
         let source = change.source.as_ref().map(|source| format!("from {source}"));
         for detail in change.details.iter().chain(&source) {
-            writeln!(out, "{:9}{}", "", paint("2", detail))?;
+            writeln!(out, "{:9}{}", "", paint(Paint::new().dimmed(), detail))?;
         }
     }
     for NotCompared { file, op, reason, count, line, .. } in &diff.not_compared {

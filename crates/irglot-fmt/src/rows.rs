@@ -132,7 +132,7 @@ impl<'t> Reader<'t> {
         while let Some(len) = self.text[start..end].bytes().position(|byte| matches!(byte, b'\r' | b'\n')) {
             let follows_code = start == self.last.end() && self.slice(self.last) == self.last_code[1];
             let is_printed = len <= 2
-                && follows_code
+                && (follows_code || self.slice(self.last) == "{")
                 && self.style.ends_with_space(self.statement_of(&self.level), self.last_code[1]);
             let edit = Edit::of(self.text, Span::new(start, start + len), 0);
             self.read.line_ends.extend(edit.filter(|_| !is_printed));

@@ -1,6 +1,6 @@
 //! Compares errors with a test's `expected-error` comments, by line.
 
-use irglot_ir::{Op, OpId};
+use irglot_ir::Op;
 use irglot_syntax::{Diagnostic, Source, Span, Stage};
 
 use crate::Document;
@@ -100,8 +100,18 @@ fn runs_passes(line: &str) -> bool {
     }
 }
 
-fn innermost_op(document: &Document, offset: usize) -> Option<OpId> {
-    document.ir().walk().filter(|op| op.span().contains(offset)).last().map(Op::id)
+fn innermost_op(document: &Document, offset: usize) -> Option<Op<'_>> {
+    document.ir().walk().filter(|op| op.span().contains(offset)).last()
+}
+
+/// Whether the test's own tool never gets to an error. It stops at the first one in a function, and so tests are
+/// careless after that. Only undefined names does it report all at once.
+fn is_past_a_stop(document: &Document, error: &Diagnostic, stops: &[usize]) -> bool {
+    let Some(op) = innermost_op(document, error.span().start()) else { return false };
+    let function = std::iter::once(op).chain(op.ancestors()).find(|op| op.symbol_name().is_some());
+    let start = function.map_or(0, |function| document.source().line_at(function.span().start()).start());
+    !error.code().as_str().ends_with("/undefined")
+        && stops.iter().any(|stop| (start..op.span().end()).contains(stop))
 }
 
 impl Test {
@@ -126,7 +136,7 @@ impl Test {
         let mut unexpected = Vec::new();
         for error in errors {
             // Tools differ in which line of one op they blame.
-            let op = innermost_op(&document, error.span().start()).map(|op| document.ir().op(op));
+            let op = innermost_op(&document, error.span().start());
             let own_end = |op: Op<'_>| {
                 let first_region = op.regions().map(|region| region.span()).find(|span| !span.is_empty());
                 first_region.map_or(op.span().end(), Span::start)
@@ -143,12 +153,19 @@ impl Test {
             }
             if is_expected { document.expected_errors.push(error) } else { unexpected.push(error) }
         }
-        // The test's own tool stops at a syntax error, and verifies nothing.
-        if document.expected_errors.iter().any(|error| error.stage() == Stage::Syntax) {
-            document
-                .expected_errors
-                .extend(unexpected.extract_if(.., |error| error.stage() == Stage::Verify));
-        }
+        // The test's own tool stops at a syntax error: it verifies nothing, and misses no `}` at the end.
+        let has_syntax_error = document.expected_errors.iter().any(|error| error.stage() == Stage::Syntax);
+        let stops: Vec<usize> = (expected.iter().zip(&is_met))
+            .filter(|&(_, &is_met)| is_met || !self.runs_passes)
+            .filter_map(|(&(_, line), _)| Some(source.line(line?)?.start()))
+            .collect();
+        let is_unreached = |error: &mut Diagnostic| {
+            let is_after_reading =
+                error.stage() == Stage::Verify || error.span().start() >= source.text().trim_end().len();
+            (has_syntax_error && is_after_reading) || is_past_a_stop(&document, error, &stops)
+        };
+        let unreached: Vec<_> = unexpected.extract_if(.., is_unreached).collect();
+        document.expected_errors.extend(unreached);
 
         if requires_each {
             let has_opaque_ops = warnings.iter().any(Document::is_about_opaque_ops)

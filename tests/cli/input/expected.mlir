@@ -13,6 +13,11 @@ my.op
 // expected-error @+1 {{there is none}}
 func.func private @f()
 // -----
-// expected-error @+1 {{undeclared}}
-%0 = arith.addi %a, %a : i32
-%1 = arith.oops
+func.func @f(%a: f32) -> i32 {
+  // expected-error @+1 {{the verifier stops here, and does not get to the `return`}}
+  %0 = arith.addi %a, %a : f32
+  return
+}
+func.func @g() -> i32 {
+  return
+}

@@ -2,7 +2,7 @@
 // RUN: find func.func %s
 // RUN: print %s
 // RUN: slice %s --line 18
-// RUN: graph %s
+// RUN: stats %s
 // RUN: graph %s --part 9
 // -----
 module {
@@ -18,3 +18,5 @@ func.func @g() -> i32 {
   %0 = arith.constant 1 : i32
   return %0 : i32
 }
+// RUN: graph %s --function g
+// RUN: reduce %s --test 'grep -q arith[.]constant'

@@ -64,6 +64,8 @@ struct Findings {
     errors: usize,
     warnings: usize,
     expected: usize,
+    /// The expected errors that irglot cannot judge, where a warning for each would be too many.
+    unjudged: usize,
     opaque: OpaqueOps,
 }
 
@@ -88,6 +90,7 @@ impl Findings {
         self.errors += other.errors;
         self.warnings += other.warnings;
         self.expected += other.expected;
+        self.unjudged += other.unjudged;
         self.opaque.add(other.opaque);
     }
 
@@ -125,6 +128,13 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         all.show_text(report)?;
     }
 
+    if all.unjudged > 0 {
+        let errors = counted(all.unjudged, "expected error");
+        writeln!(
+            io::stderr(),
+            "note: {errors} went unjudged, as of a pass or of an op without a definition"
+        )?;
+    }
     if report == Report::Sarif {
         writeln!(io::stdout(), "{:#}", sarif(&all.records))?;
     } else if report == Report::Human && checked + skipped > 0 {
@@ -155,8 +165,13 @@ fn check_input(
     let mut findings = Findings::default();
     for part in &parts {
         let is_alone = is_only_input && parts.len() == 1;
-        let diagnostics = if is_alone { part.diagnostics() } else { &findings.opaque.take_from(part) };
-        findings.note(arguments.format, part.source(), diagnostics);
+        let mut diagnostics =
+            if is_alone { part.diagnostics().to_vec() } else { findings.opaque.take_from(part) };
+        if !is_only_input {
+            findings.unjudged +=
+                diagnostics.extract_if(.., |found| found.code().as_str() == "check/unjudged").count();
+        }
+        findings.note(arguments.format, part.source(), &diagnostics);
         findings.expected += part.expected_errors().len();
     }
     if is_only_input {

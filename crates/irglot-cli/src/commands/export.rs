@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use crate::input::ReadArguments;
-use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::{read_one, status_of};
+use crate::tool::write_parts;
 
 /// Write the whole IR as JSON, in a versioned schema
 #[derive(clap::Args)]
@@ -23,8 +22,6 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let Some(document) = read_one(arguments.file.as_deref(), &arguments.read)? else { return Ok(Status::No) };
-    let mut output = Output::create(arguments.output.as_deref())?;
-    document.export(&mut output)?;
-    output.finish().map(|()| status_of(&document))
+    let (file, output) = (arguments.file.as_deref(), arguments.output.as_deref());
+    write_parts(file, &arguments.read, output, |part, out| part.export(out))
 }

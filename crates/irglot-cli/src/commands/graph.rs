@@ -3,10 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use irglot::Document;
+use irglot::ir::Op;
+
 use crate::input::ReadArguments;
 use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::{read_part, status_of};
+use crate::tool::{read_part, status_of, write_parts};
 
 /// Write the data flow of a function, or around one op, as Graphviz DOT
 #[derive(clap::Args)]
@@ -35,20 +38,27 @@ pub struct Arguments {
     read: ReadArguments,
 }
 
+/// The op that the user has chosen, or why there is none.
+fn centre<'d>(arguments: &Arguments, document: &'d Document) -> Result<Op<'d>, String> {
+    if let Some(line) = arguments.line {
+        return document.op_at_line(line).ok_or(format!("there is no op on line {line}"));
+    }
+    let name = arguments.function.as_deref().unwrap_or_default();
+    let named = document.ir().walk().find(|op| op.symbol_name() == Some(name.trim_start_matches(['@', '%'])));
+    named.ok_or(format!("there is no function `{name}`"))
+}
+
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let Some(document) = read_part(arguments.file.as_deref(), &arguments.read, arguments.line)? else {
+    let (file, read) = (arguments.file.as_deref(), &arguments.read);
+    if arguments.line.is_none() && arguments.function.is_none() {
+        let write =
+            |part: &Document, out: &mut Output| out.write_all(part.graph(None, arguments.depth).as_bytes());
+        return write_parts(file, read, arguments.output.as_deref(), write);
+    }
+    let Some(document) = read_part(file, read, |part| centre(arguments, part).is_ok())? else {
         return Ok(Status::No);
     };
-    let centre = match (arguments.line, &arguments.function) {
-        (Some(line), _) => Some(document.op_at_line(line).ok_or(format!("there is no op on line {line}"))),
-        (_, Some(name)) => {
-            let named =
-                document.ir().walk().find(|op| op.symbol_name() == Some(name.trim_start_matches(['@', '%'])));
-            Some(named.ok_or(format!("there is no function `{name}`")))
-        }
-        _ => None,
-    };
-    let dot = document.graph(centre.transpose().map_err(Failure::new)?, arguments.depth);
+    let dot = document.graph(Some(centre(arguments, &document).map_err(Failure::new)?), arguments.depth);
     let mut output = Output::create(arguments.output.as_deref())?;
     output.write_all(dot.as_bytes())?;
     output.finish().map(|()| status_of(&document))

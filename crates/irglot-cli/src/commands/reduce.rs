@@ -15,7 +15,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::input::{Input, ReadArguments};
 use crate::status::{Failure, Status};
-use crate::tool::write_text;
+use crate::tool::{with_ops, write_text};
 
 /// Shrink a file while a test command succeeds on it
 #[derive(clap::Args)]
@@ -130,34 +130,42 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     if resolved(output).is_some() && resolved(output) == resolved(input.path()) {
         return Err(Failure::new("the output must not be the input, which `reduce` never changes"));
     }
-    let document = Document::parse(input.open()?, &arguments.read.options(&input)?);
-    let source = document.source();
+    let (file, options) = (Arc::new(input.open()?), arguments.read.options(&input)?);
+    let mut parts = with_ops(arguments.read.chosen(Document::parse_parts(Arc::clone(&file), &options))?);
+    if parts.len() > 1 {
+        // The test may need several parts together.
+        parts.push(Document::parse(Arc::clone(&file), &options));
+    }
     let folder = tempfile::tempdir().map_err(|error| Failure::io("make a temporary folder", &error))?;
-    let extension = input.path().filter(|_| !source.content().is_compressed()).and_then(Path::extension);
+    let extension = input.path().filter(|_| !file.content().is_compressed()).and_then(Path::extension);
     let candidate = folder
         .path()
         .join("candidate")
-        .with_extension(extension.unwrap_or(document.language().current().name().as_ref()));
+        .with_extension(extension.unwrap_or(parts[0].language().current().name().as_ref()));
     let mut tester = Tester { arguments, candidate, is_interrupted: Arc::default(), runs: 0, timeouts: 0 };
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&tester.is_interrupted))
             .map_err(|error| Failure::io("catch Ctrl-C", &error))?;
     }
 
-    if !tester.passes(source.text())? {
+    let mut passing = parts
+        .iter()
+        .filter_map(|part| tester.passes(part.source().text()).map(|it| it.then_some(part)).transpose());
+    let Some(document) = passing.next().transpose()? else {
         let reason = if tester.timeouts > 0 {
             "ran out of time on the input; raise `--timeout`"
         } else {
             "must exit 0 on the input, and does not"
         };
         return Err(Failure::new(format!("the test {reason}")));
-    } else if tester.passes("")? {
+    };
+    if tester.passes("")? {
         return Err(Failure::new("the test exits 0 on an empty file too, so it tells nothing apart"));
     }
-    let reduced = search(&document, &mut tester, output)?;
+    let reduced = search(document, &mut tester, output)?;
     write_text(output, &reduced)?;
 
-    let (before, after) = (source.text().lines().count(), counted(reduced.lines().count(), "line"));
+    let (before, after) = (file.text().lines().count(), counted(reduced.lines().count(), "line"));
     let timeouts = if tester.timeouts > 0 {
         format!("; {} ran out of time", counted(tester.timeouts, "test"))
     } else {

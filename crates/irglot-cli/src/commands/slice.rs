@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use irglot::Document;
 use irglot::tools::SliceError;
 
 use crate::input::ReadArguments;
@@ -37,12 +38,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let Some(document) = read_part(arguments.file.as_deref(), &arguments.read, arguments.line)? else {
+    let line = arguments.line.unwrap_or(0);
+    let has_op = |part: &Document| match &arguments.name {
+        Some(name) => part.op_named(name).is_ok(),
+        None => part.op_at_line(line).is_some(),
+    };
+    let Some(document) = read_part(arguments.file.as_deref(), &arguments.read, has_op)? else {
         return Ok(Status::No);
     };
-    let op = match (&arguments.name, arguments.line.unwrap_or(0)) {
-        (Some(name), _) => document.op_named(name),
-        (None, line) => document.op_at_line(line).ok_or(SliceError::NoOp(line)),
+    let op = match &arguments.name {
+        Some(name) => document.op_named(name),
+        None => document.op_at_line(line).ok_or(SliceError::NoOp(line)),
     };
     match document.slice_op(op.map_err(|error| Failure::new(error.to_string()))?, arguments.depth) {
         Ok(slice) => {

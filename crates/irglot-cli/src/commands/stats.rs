@@ -41,16 +41,30 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let mut out = Output::create(None)?;
-    let status = for_each_document(&arguments.paths, &arguments.read, |document| {
+    let mut write = |stats: Stats| {
         match arguments.format {
-            Style::Json => writeln!(out, "{}", document.stats().to_json())?,
-            Style::Human if arguments.by.is_some() => {
-                show_by_source(&mut out, &document.stats(), arguments.top)?
-            }
-            Style::Human => show(&mut out, &document.stats(), arguments.top)?,
+            Style::Json => writeln!(out, "{}", stats.to_json())?,
+            Style::Human if arguments.by.is_some() => show_by_source(&mut out, &stats, arguments.top)?,
+            Style::Human => show(&mut out, &stats, arguments.top)?,
         }
         out.flush()
+    };
+    // The figures of a file are those of all its parts.
+    let mut of_file: Option<Stats> = None;
+    let status = for_each_document(&arguments.paths, &arguments.read, |document| {
+        let stats = document.stats();
+        match &mut of_file {
+            Some(earlier)
+                if (&earlier.file, earlier.language) == (&stats.file, stats.language)
+                    && document.source().line_number(0) > 1 =>
+            {
+                earlier.append(stats)
+            }
+            _ => of_file.replace(stats).map_or(Ok(()), &mut write)?,
+        }
+        Ok(())
     })?;
+    of_file.map_or(Ok(()), write)?;
     out.finish().map(|()| status)
 }
 

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod executions;
+mod sum;
 mod work;
 
 use std::cmp::Reverse;

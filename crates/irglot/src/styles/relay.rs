@@ -38,6 +38,11 @@ impl Style for Relay {
         true
     }
 
+    /// A data type without constructors is printed with a line of spaces.
+    fn ends_with_space(&self, statement: &str, last: &str) -> bool {
+        last == "{" && statement.starts_with("type ")
+    }
+
     fn continues_name(&self, first: u8, byte: u8) -> bool {
         is_name_byte(byte) && !b"^#!".contains(&first)
     }
