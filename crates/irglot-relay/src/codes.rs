@@ -3,7 +3,7 @@
 irglot_syntax::codes! {
     /// The text does not follow the grammar.
     pub SYNTAX = "relay/syntax";
-    /// The version header is missing, or names another version.
+    /// The text is empty, or its header names another version.
     pub VERSION = "relay/version";
     /// A number is malformed, or does not fit its type.
     pub NUMBER = "relay/number";
@@ -27,6 +27,8 @@ irglot_syntax::codes! {
     pub INVALID_CALL = "relay/invalid-call";
     /// An operator's type relation could not be applied to these arguments.
     pub UNCHECKED_CALL = "relay/unchecked-call";
+    /// The text has no metadata, and does not say enough about an object that it leaves out.
+    pub ELIDED = "relay/elided";
     /// Nothing decides the type of an expression, or it would be infinite.
     pub UNINFERRED = "relay/uninferred";
     /// A `match` does not cover every value.

@@ -19,7 +19,7 @@ pub(crate) enum Kind {
     Meta,
     /// `#[version = "0.0.5"]`
     Version,
-    /// `#[metadata]`. The JSON after it is not made of tokens.
+    /// `#[metadata]`, or `METADATA:` in TVM 0.6. The JSON after it is not made of tokens.
     Metadata,
     Comment,
     /// A single punctuation character.
@@ -152,6 +152,7 @@ impl<'s> Lexer<'s> {
     fn word(&mut self) -> Kind {
         match self.cursor.take_while(is_word_byte) {
             "meta" if self.cursor.eat(b'[') => return self.meta(),
+            "METADATA" if self.cursor.eat(b':') => return Kind::Metadata,
             "inff" | "inff16" | "inff32" | "inff64" | "nanf" | "nanf16" | "nanf32" | "nanf64" => {
                 return Kind::Number;
             }

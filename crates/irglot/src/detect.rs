@@ -85,7 +85,7 @@ fn by_header(line: &str) -> Option<Language> {
         Some(Language::Hlo)
     } else if starts_with_any(
         line,
-        &["#[version", "def @", "extern type ", "free_var %", "let %", "fn (", "fn("],
+        &["#[version", "v0.0.4", "def @", "extern type ", "free_var %", "let %", "fn (", "fn("],
     ) {
         Some(Language::Relay)
     } else if line == "=>" || starts_with_any(line, &["Name:", "Pre:"]) {

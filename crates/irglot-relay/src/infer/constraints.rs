@@ -1,12 +1,12 @@
 //! Facts that cannot be checked until other types are known: operators' relations and the fields of tuples.
 
-use irglot_syntax::{Diagnostic, counted};
+use irglot_syntax::{Diagnostic, Span, counted};
 use smallvec::SmallVec;
 
 use super::solver::List;
 use super::{Form, Inference, Term};
 use crate::relations::{Call, Outcome, Stop};
-use crate::tree::{Attrs, AttrsId, ExprId, TypeId};
+use crate::tree::{Attrs, AttrsId, ExprId, ExprKind, TypeId};
 use crate::{Operator, codes};
 
 #[derive(Clone, Copy)]
@@ -48,7 +48,14 @@ impl Inference<'_> {
         let Constraint { rule, expr, args, result, .. } = self.group.constraints[index];
         let args = SmallVec::<[Term; 8]>::from_slice(self.solver.list(args));
         let outcome = match rule {
-            Rule::Call(operator, attrs) => self.relate(operator, attrs, &args),
+            Rule::Call(operator, attrs) if !operator.takes(args.len()) => self.unchecked(expr, attrs, String::new()),
+            Rule::Call(operator, attrs) => match self.relate(operator, attrs, &args) {
+                Err(Stop::Invalid(reason)) => match self.relate_as_in_other_releases(expr, operator, attrs, &args) {
+                    Some(found) => Ok(found),
+                    None => self.unchecked(expr, attrs, reason),
+                },
+                outcome => outcome,
+            },
             Rule::Field(position) => self.field(args[0], position),
         };
         match outcome {
@@ -79,6 +86,70 @@ impl Inference<'_> {
             self.group.results.insert(instance, ty);
         }
         Ok(result)
+    }
+
+    /// The type of a call that its relation refuses. If its attributes are elided, its comment decides.
+    fn unchecked(&mut self, call: ExprId, attrs: Option<AttrsId>, reason: String) -> Outcome {
+        if !attrs.is_some_and(|id| self.module.attrs(id).lacks_a_value(&self.module.metadata)) {
+            return Err(Stop::Invalid(reason));
+        }
+        let ascription = self.module.ascriptions.get(&call).copied();
+        let message = match ascription {
+            Some(_) => "this call was not checked, as its attributes are elided",
+            None => "this call and what depends on it were not checked, as its attributes are elided",
+        };
+        self.report_elided(self.module.span(call), message);
+        ascription.map(|ty| self.solver.import(ty)).ok_or(Stop::Poisoned)
+    }
+
+    /// Some operators have changed their meaning but not their spelling. In a dump that does not name its release,
+    /// a call that fits only the other meaning has that.
+    fn relate_as_in_other_releases(
+        &mut self,
+        call: ExprId,
+        operator: &'static Operator,
+        attrs: Option<AttrsId>,
+        args: &[Term],
+    ) -> Option<Term> {
+        let schema = operator.schema.filter(|_| self.module.may_be_of_another_release())?;
+        let mut other = attrs.map_or_else(|| Attrs::new(schema), |id| self.module.attrs(id).clone());
+        let (name, value) = match operator.name() {
+            "nn.batch_matmul" if attrs.is_none() => ("transpose_b", 1.into()),
+            name if name.contains("nn.conv") && name.ends_with("_transpose") => {
+                let swapped = |letter| match letter {
+                    'I' => 'O',
+                    'O' => 'I',
+                    other => other,
+                };
+                let layout: String = other.get("kernel_layout")?.as_str()?.chars().map(swapped).collect();
+                ("kernel_layout", layout.as_str().into())
+            }
+            _ => return None,
+        };
+        other.set(name, value, &self.module.metadata).ok()?;
+        let mut relation = Call { solver: &mut self.solver, module: self.module, args, attrs: Some(&other) };
+        let found = (operator.relation)(&mut relation).ok()?;
+        self.reinterpreted.push((call, other));
+        Some(found)
+    }
+
+    /// An elided constant that no comment gives a type, and no operator either, is no fault of the program.
+    pub(super) fn excuse_elided_constants(&mut self) {
+        if !self.module.metadata.has_elided() || !self.group.constraints.iter().any(|it| it.is_open) {
+            return;
+        }
+        let constants = self.group.exprs.iter().filter(|&&expr| matches!(self.module.kind(expr), ExprKind::Constant(_)));
+        let terms: Vec<_> = constants.filter_map(|&expr| Some((expr, self.expr_terms[expr.index()]?))).collect();
+        if let Some((expr, _)) = terms.into_iter().find(|&(_, term)| matches!(self.solver.form(term), Form::Unknown)) {
+            let message = "the type of this elided constant is not known, so what depends on it was not checked";
+            self.report_elided(self.module.span(expr), message);
+            self.group.has_errors = true;
+        }
+    }
+
+    fn report_elided(&mut self, span: Span, message: &str) {
+        let help = "TVM writes the `#[metadata]` section with `astext(show_meta_data=True)`";
+        self.report(Diagnostic::verify(codes::ELIDED, span, message).with_help(help).into_warning());
     }
 
     fn tensor_types(&mut self, terms: &[Term]) -> Option<SmallVec<[TypeId; 4]>> {

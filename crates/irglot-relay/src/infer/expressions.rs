@@ -62,7 +62,7 @@ impl Inference<'_> {
             ExprKind::Literal(literal) => self.scalar(literal.dtype()),
             ExprKind::Constant(node) => match self.module.constant(node) {
                 Some(tensor) => self.solver.tensor(tensor.tensor_type()),
-                None => self.solver.unknown(),
+                None => self.annotated(self.module.ascriptions.get(&expr).copied()),
             },
             ExprKind::Call { callee, ref args, attrs } => self.call(expr, callee, args, attrs),
             ExprKind::Tuple(ref fields) => {
@@ -167,6 +167,9 @@ impl Inference<'_> {
     fn global(&mut self, expr: ExprId, id: GlobalId) -> Term {
         let global = self.module.global(id);
         let Some(definition) = global.function else {
+            if let Some(ty) = global.prelude_type {
+                return self.solver.import(ty);
+            }
             let error = Diagnostic::verify(
                 codes::UNDEFINED,
                 self.module.span(expr),
@@ -276,7 +279,9 @@ impl Inference<'_> {
                 None => return self.rule(expr, &ExprKind::Error),
             },
         };
-        if operator.arity() != args.len() {
+        // Releases differ in the arguments of just those operators whose attributes they leave to the metadata.
+        let is_elided = attrs.is_some_and(|id| self.module.attrs(id).elided.is_some());
+        if !operator.takes(args.len()) && !is_elided {
             return self.fail(codes::ARITY, span, wrong_count(&format!("`{operator:?}`"), operator.arity()));
         }
         self.constrain(expr, Rule::Call(operator, attrs), &args)

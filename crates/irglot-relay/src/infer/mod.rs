@@ -15,7 +15,7 @@ use irglot_syntax::{Diagnostic, Diagnostics, Span, Stage, counted, limits};
 pub(crate) use solver::{Form, Solver, Term};
 
 use crate::codes;
-use crate::tree::{ExprId, ExprKind, GlobalId, Module, TypeId, VarId};
+use crate::tree::{Attrs, ExprId, ExprKind, GlobalId, Module, TypeId, VarId};
 
 /// The work, and the parts of types, that each expression may add to [`limits::EXPANSION`].
 const ALLOWANCE: usize = 16;
@@ -30,8 +30,9 @@ impl Module {
         let mut inference = Inference::new(self, diagnostics);
         inference.solver.types = types;
         inference.run();
-        let Inference { solver, expr_types, variable_types, .. } = inference;
+        let Inference { solver, expr_types, variable_types, reinterpreted, .. } = inference;
         (self.types, self.expr_types, self.variable_types) = (solver.types, expr_types, variable_types);
+        reinterpreted.into_iter().for_each(|(call, attrs)| self.set_attrs(call, attrs));
     }
 }
 
@@ -46,6 +47,8 @@ struct Inference<'m> {
     variable_terms: Vec<Option<Term>>,
     progress: Vec<Progress>,
     group: Group,
+    /// The calls that have their meaning from another release, with the attributes that say so.
+    reinterpreted: Vec<(ExprId, Attrs)>,
     /// How many more parts the types of all expressions may have together, which bounds the printed text.
     parts_left: usize,
 }
@@ -89,6 +92,7 @@ impl<'m> Inference<'m> {
             variable_terms: vec![None; variables],
             progress: vec![Progress::NotStarted; module.globals.len()],
             group: Group::default(),
+            reinterpreted: Vec::new(),
         }
     }
 
@@ -117,6 +121,7 @@ impl<'m> Inference<'m> {
     fn finish_group(&mut self) -> bool {
         self.solve();
         self.report_undecided();
+        self.excuse_elided_constants();
         let module = self.module;
         let mut finished = vec![None; self.solver.term_count()];
         for var in std::mem::take(&mut self.group.variables) {

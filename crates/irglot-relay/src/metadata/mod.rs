@@ -17,6 +17,8 @@ use crate::tree::NodeId;
 
 pub(crate) const CONSTANT: &str = "relay.Constant";
 pub(crate) const DEVICE: &str = "VirtualDevice";
+/// The only field of an object that the text leaves out, which holds how it is written there.
+const ELIDED: &str = "elided";
 const STRING: &str = "runtime.String";
 /// The node that stands for no object.
 const NULL: NodeId = NodeId::new(0);
@@ -30,6 +32,8 @@ pub struct Metadata {
     pub(crate) tables: Tables,
     /// The release of TVM that wrote the section.
     tvm_version: Option<String>,
+    /// The objects that a text names and leaves out, by how it writes them.
+    elided: HashMap<String, NodeId>,
 }
 
 /// For each key, the nodes that its indices name.
@@ -107,6 +111,7 @@ impl Default for Metadata {
             tensors: Vec::new(),
             tables: Tables::default(),
             tvm_version: None,
+            elided: HashMap::default(),
         }
     }
 }
@@ -162,8 +167,59 @@ impl Metadata {
         }
     }
 
+    /// The `N` of the release 0.N that wrote the section.
+    pub(crate) fn release(&self) -> Option<u32> {
+        self.tvm_version.as_ref()?.split('.').nth(1)?.parse().ok()
+    }
+
+    pub(crate) fn elided_node(&mut self, type_key: &str, written: &str) -> NodeId {
+        if let Some(&known) = self.elided.get(written) {
+            return known;
+        }
+        let node = self.add(Node::new(type_key, [(ELIDED, Field::Text(written.to_owned()))]));
+        self.elided.insert(written.to_owned(), node);
+        node
+    }
+
+    pub(crate) fn has_elided(&self) -> bool {
+        !self.elided.is_empty()
+    }
+
+    /// How the text writes an object that it leaves out.
+    pub(crate) fn elided_text(&self, id: NodeId) -> Option<&str> {
+        self.node(id).text(ELIDED).filter(|_| self.has_elided())
+    }
+
+    pub(crate) fn is_elided(&self, id: NodeId) -> bool {
+        self.elided_text(id).is_some()
+    }
+
+    pub(crate) fn is_elided_constant(&self, id: NodeId) -> bool {
+        self.is_elided(id) && self.node(id).type_key == CONSTANT
+    }
+
+    /// A device as a dump without metadata describes it.
+    pub(crate) fn device_text(&self, id: NodeId) -> Option<String> {
+        let (kind, number) = (self.node(id).text("device_type_int")?, self.node(id).text("virtual_device_id")?);
+        Some(format!("{DEVICE}(device_type={kind}, virtual_device_id={number})"))
+    }
+
+    /// A device with no target. -1 leaves its type or its number open.
+    pub(crate) fn device_node(&mut self, device_type: i64, id: i64) -> NodeId {
+        let device = [
+            ("device_type_int", Field::Text(device_type.to_string())),
+            ("memory_scope", Field::Node(self.add(Node::string("")))),
+            ("target", Field::Node(NULL)),
+            ("virtual_device_id", Field::Text(id.to_string())),
+        ];
+        self.add(Node::new(DEVICE, device))
+    }
+
     /// The name of a symbolic extent that is a variable.
     pub(crate) fn symbol_name(&self, id: NodeId) -> Option<&str> {
+        if let Some(written) = self.elided_text(id) {
+            return Some(written);
+        }
         let (_, name) = self.node(self.node(id).link("name")?).repr.as_ref()?;
         Some(name)
     }
@@ -199,15 +255,7 @@ impl Metadata {
 
     /// Adds a node with its `own` fields and those that TVM requires of every expression.
     fn expression_node(&mut self, type_key: &str, own: Vec<(&str, Field)>) -> NodeId {
-        let unset = || Field::Text("-1".to_owned());
-        let scope = Field::Node(self.add(Node::string("")));
-        let device = [
-            ("device_type_int", unset()),
-            ("memory_scope", scope),
-            ("target", Field::Node(NULL)),
-            ("virtual_device_id", unset()),
-        ];
-        let device = Field::Node(self.add(Node::new(DEVICE, device)));
+        let device = Field::Node(self.device_node(-1, -1));
         let common =
             [("_checked_type_", Field::Node(NULL)), ("span", Field::Node(NULL)), ("virtual_device_", device)];
         let mut node = Node::new(type_key, common);

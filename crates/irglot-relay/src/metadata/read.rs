@@ -109,7 +109,8 @@ impl Metadata {
             return Err(damaged(spans[0], "node 0 must be empty, as it stands for no object"));
         }
         let map = &self.nodes[root.index()];
-        if map.type_key != "Map" || map.keys.len() != map.items.len() {
+        // TVM 0.6 has a type of its own for a map from strings.
+        if !matches!(&*map.type_key, "Map" | "StrMap") || map.keys.len() != map.items.len() {
             return Err(damaged(spans[root.index()], "the root must be a `Map` with one key for each entry"));
         }
         for (key, &entries) in map.keys.iter().zip(&map.items) {
@@ -156,11 +157,11 @@ fn node(written: json::Node, span: Span, section: &json::Section) -> Result<Node
 /// The JSON writes numbers and links to nodes alike. These are the fields that are numbers.
 fn holds_number(type_key: &str, field: &str) -> bool {
     match type_key {
-        "IntImm" | "FloatImm" => field == "value",
-        "Span" => field != "source_name",
+        "IntImm" | "UIntImm" | "FloatImm" => field == "value",
+        "Span" | "relay.Span" => !field.starts_with("source"),
         "VirtualDevice" => matches!(field, "device_type_int" | "virtual_device_id"),
         "TargetKind" => matches!(field, "device_type" | "default_device_type"),
-        "TypeVar" | "GlobalTypeVar" | "IncompleteType" => field == "kind",
+        "TypeVar" | "GlobalTypeVar" | "IncompleteType" | "relay.TypeVar" | "relay.IncompleteType" => field == "kind",
         "TypeRelation" => field == "num_inputs",
         "relay.TupleGetItem" => field == "index",
         "relay.Constructor" => field == "tag",

@@ -21,6 +21,10 @@ impl Metadata {
         *budget -= cost;
         Ok(match (node.type_key.as_str(), &node.repr) {
             _ if id == NULL => Value::None,
+            _ if self.is_elided(id) => Value::Meta(id),
+            ("runtime.BoxInt" | "runtime.BoxBool" | "runtime.BoxFloat", Some((_, text))) => {
+                boxed(text).ok_or("a number in the metadata is damaged")?
+            }
             ("IntImm" | "FloatImm", _) => {
                 Value::Number(number(node).ok_or("a number in the metadata is damaged")?)
             }
@@ -61,6 +65,14 @@ impl Metadata {
         }
         attrs.check_complete()?;
         Ok(attrs)
+    }
+}
+
+/// From TVM 0.18 on, a number in an attribute may be an object of its own.
+fn boxed(text: &str) -> Option<Value> {
+    match text {
+        "true" | "false" => Some(i64::from(text == "true").into()),
+        _ => text.parse::<i64>().map(Value::from).or(text.parse::<f64>().map(|value| Value::Number(value.into()))).ok(),
     }
 }
 

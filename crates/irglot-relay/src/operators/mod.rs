@@ -73,6 +73,11 @@ impl Operator {
         self.arity.into()
     }
 
+    pub(crate) fn takes(&self, count: usize) -> bool {
+        // From TVM 0.13 on, storage also takes the shape of what it is for.
+        count == self.arity() || (self.name == "memory.alloc_storage" && count == 3)
+    }
+
     /// The names of the attributes, in the order in which they print.
     pub fn attribute_names(&self) -> impl Iterator<Item = &'static str> {
         self.schema.into_iter().flat_map(|schema| schema.fields).map(|field| field.name)

@@ -331,6 +331,7 @@ pub(super) static OPERATORS: &[Operator] = &[
     Operator::new("vision.yolo_reorg", 1, vision::yolo_reorg).with(&pictures::YOLO_REORG),
     Operator::new("vm.invoke_tvm_op", 3, runtime::invoke).with(&tensor::DICT),
     Operator::new("vm.reshape_tensor", 2, runtime::reshape_tensor).with(&tensor::RESHAPE_TENSOR),
+    Operator::new("vm.shape_func", 3, runtime::shape_function).with(&tensor::SHAPE_FUNC),
     Operator::new("vm.shape_of", 1, runtime::shape_of).with(&tensor::SHAPE_OF),
     Operator::new("where", 3, elementwise::select),
     Operator::new("zeros", 0, creation::filled).with(&tensor::INIT_OP),

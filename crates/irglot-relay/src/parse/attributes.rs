@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use irglot_syntax::{Diagnostic, Span, counted};
 
+use super::releases::Arguments;
 use super::{Parser, Result, Section};
 use crate::lexer::Kind;
 use crate::metadata::DEVICE;
@@ -11,11 +12,11 @@ use crate::tree::{Attrs, AttrsId, ExprId, ExprKind, NodeId, Value};
 use crate::{Operator, codes};
 
 /// `name=value`
-struct Written<'s> {
-    name: &'s str,
-    span: Span,
+pub(super) struct Written<'s> {
+    pub name: &'s str,
+    pub span: Span,
     /// `None` after an error that has been reported.
-    value: Option<Value>,
+    pub value: Option<Value>,
 }
 
 type Dictionary = Vec<(String, Value)>;
@@ -45,7 +46,7 @@ impl<'s> Parser<'s> {
     }
 
     /// value := number | string | `True` | `False` | `None` | `nullptr` | `?` | meta
-    ///        | `[` list(value) `]` | `(` value `)` | atom
+    ///        | `[` list(value) `]` | `(` value `)` | object | atom
     fn value(&mut self) -> Result<Option<Value>> {
         let kind = self.token.kind;
         Ok(Some(match kind {
@@ -60,6 +61,7 @@ impl<'s> Parser<'s> {
                 let value = self.nested(Self::value)?;
                 return self.expect(b')').map(|()| value);
             }
+            _ if self.at_described_object() => self.described_object()?,
             _ if self.eat(b'?') => Value::Any,
             _ if self.eat_word("True") => 1.into(),
             _ if self.eat_word("False") => 0.into(),
@@ -88,7 +90,7 @@ impl<'s> Parser<'s> {
         })
     }
 
-    fn operator_of(&self, callee: ExprId) -> Option<&'static Operator> {
+    pub(super) fn operator_of(&self, callee: ExprId) -> Option<&'static Operator> {
         if let ExprKind::Operator(operator) = self.module.kind(self.module.resolve(callee)) {
             Some(operator)
         } else {
@@ -97,21 +99,23 @@ impl<'s> Parser<'s> {
     }
 
     /// The attributes that end a call. An error in the inner result does not disturb the parse.
-    pub(super) fn written_attributes(&mut self, callee: ExprId) -> Result<Result<Option<AttrsId>>> {
+    pub(super) fn written_attributes(&mut self, callee: ExprId, args: &mut Arguments) -> Result<Result<Option<AttrsId>>> {
         let keyed = self.operator_of(callee).filter(|operator| operator.keyed && !self.at(b')'));
-        let key = keyed.and_then(|operator| Some((operator.name(), self.spelling_until(b')')?)));
+        let name = self.lexer.cursor.slice(self.module.span(self.module.resolve(callee)));
+        let key = keyed.and_then(|_| Some((name, args.len(), self.spelling_until(b')')?)));
         if let Some(key) = key
             && let Some(&known) = self.spelled_attrs.get(&key)
         {
-            self.bump_length(key.1.len());
+            self.bump_length(key.2.len());
             return Ok(Ok(Some(known)));
         }
         let (start, exprs) = (self.start(), self.module.exprs().len());
-        let written = self.attributes()?;
+        let mut written = self.attributes()?;
+        self.upgrade(callee, args, &mut written);
         let attrs = self.call_attributes(callee, written);
         // Only an expression's meaning depends on where it stands.
         if let (Some(key), Ok(Some(id))) = (key, &attrs)
-            && self.start() == start + key.1.len()
+            && self.start() == start + key.2.len()
             && self.module.exprs().len() == exprs
         {
             self.spelled_attrs.insert(key, *id);
@@ -172,8 +176,10 @@ impl<'s> Parser<'s> {
         if let Some(&known) = self.meta_attrs.get(&node) {
             return Some(Ok(known));
         }
-        let attrs =
-            schema.and_then(|schema| self.module.metadata.attrs(node, schema, &mut self.expansion_budget));
+        let attrs = match self.module.metadata.is_elided(node) {
+            true => Ok(Attrs::elided(node)),
+            false => schema.and_then(|schema| self.module.metadata.attrs(node, schema, &mut self.expansion_budget)),
+        };
         Some(attrs.map_err(|reason| invalid(span, reason)).map(|attrs| {
             let id = self.module.add_attrs(attrs);
             self.meta_attrs.insert(node, id);
@@ -220,21 +226,17 @@ impl<'s> Parser<'s> {
     /// The node that the next token names; `None` if the metadata is damaged, which has been reported.
     fn meta_node(&mut self) -> Result<Option<NodeId>> {
         self.read_metadata();
-        let Section::Read(tables) = &self.section else { return Ok(None) };
         let inside = self.text().trim_start_matches("meta[").trim_end_matches(']');
         let (key, index) = inside.split_once("][").unwrap_or_default();
+        let tables = match &self.section {
+            Section::Read(tables) => tables,
+            Section::Absent => return Ok(Some(self.module.metadata.elided_node(key, self.text()))),
+            _ => return Ok(None),
+        };
         let error = |message: String| Diagnostic::syntax(codes::METADATA, self.token.span, message);
         let Some(entries) = tables.get(key) else {
             let error = error(format!("the metadata has no `{key}`"));
-            if !tables.is_empty() {
-                return Err(error.with_suggestion(key, tables.keys().map(String::as_str)));
-            }
-            // TVM's usual print has no section at all. One error says so, and the rest can still be read.
-            self.report(
-                error.with_help("TVM writes the `#[metadata]` section with `astext(show_meta_data=True)`"),
-            );
-            self.section = Section::Damaged;
-            return Ok(None);
+            return Err(error.with_suggestion(key, tables.keys().map(String::as_str)));
         };
         match index.parse().ok().and_then(|index: usize| entries.get(index)) {
             Some(&node) => Ok(Some(node)),
@@ -261,6 +263,11 @@ impl<'s> Parser<'s> {
         match self.meta_value() {
             Some(Value::Meta(node)) if self.module.constant(node).is_some() => {
                 self.add_spanned(ExprKind::Constant(node), span)
+            }
+            Some(Value::Meta(node)) if self.module.metadata.is_elided_constant(node) => {
+                let expr = self.add_spanned(ExprKind::Constant(node), span);
+                self.ascribe(expr);
+                expr
             }
             Some(_) => self.poisoned(Diagnostic::syntax(
                 codes::METADATA,

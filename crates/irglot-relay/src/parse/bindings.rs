@@ -5,7 +5,7 @@ use irglot_syntax::{Diagnostic, Span, closest};
 use super::{Parser, Result};
 use crate::codes;
 use crate::lexer::{Kind, long_name_length};
-use crate::tree::{ExprId, ExprKind, GraphBinding, GraphId, VarId};
+use crate::tree::{ExprId, ExprKind, GraphBinding, GraphId, Header, VarId};
 
 /// A `let` whose body is still being read.
 struct OpenLet {
@@ -43,6 +43,8 @@ impl<'s> Parser<'s> {
                 if !(sequence && self.eat(b';')) {
                     break value;
                 }
+                // TVM 0.6 writes `a;; b`.
+                _ = self.module.header == Header::Old && self.eat(b';');
                 lets.push(OpenLet { var: self.module.add_variable("", None), value, start });
             }
         };
@@ -125,7 +127,8 @@ impl<'s> Parser<'s> {
     fn free_variable(&mut self) -> Result<()> {
         let (name, var) = self.binder()?;
         self.free_variables.entry(name).or_insert(var);
-        self.expect(b';')
+        // TVM 0.6 ends it with the line.
+        if self.module.header != Header::Current && !self.at(b';') { Ok(()) } else { self.expect(b';') }
     }
 
     /// value := operation | match | `let` … , and then the `;`.

@@ -6,13 +6,16 @@ use irglot_syntax::{Diagnostic, Span, limits};
 use super::{Contents, Parser, Result, Section};
 use crate::lexer::Kind;
 use crate::metadata::{Metadata, Tables};
-use crate::tree::{Constructor, ConstructorId, DataTypeId, ExprId, ExprKind};
+use crate::tree::{Constructor, ConstructorId, DataTypeId, ExprId, ExprKind, Header};
 use crate::{VERSION, codes};
+
+/// The header of TVM 0.6.
+const OLD_VERSION: &str = "v0.0.4";
 
 impl Parser<'_> {
     /// file := version? (definition* | expression) metadata?
     pub(super) fn file(mut self, contents: Option<Contents>) {
-        let has_header = self.version();
+        self.module.header = self.version();
         let defines =
             contents.map_or(self.at_definition() || self.at_end(), |wanted| wanted == Contents::Definitions);
         if !defines {
@@ -22,30 +25,28 @@ impl Parser<'_> {
                 Err(error) => self.report(error),
             }
         } else {
-            if !has_header {
-                let message =
-                    if self.at_end() { "the input is empty" } else { "the module has no version header" };
-                let help = format!("add this as the first line: #[version = \"{VERSION}\"]");
-                self.report(
-                    Diagnostic::syntax(codes::VERSION, self.token.span, message)
-                        .with_help(help)
-                        .into_warning(),
-                );
+            if self.module.header == Header::Absent && self.at_end() {
+                self.report(Diagnostic::syntax(codes::VERSION, self.token.span, "the input is empty").into_warning());
             }
             self.definitions();
         }
         self.read_metadata();
+        self.add_prelude();
     }
 
-    /// version := `#[version = "0.0.5"]`
-    fn version(&mut self) -> bool {
-        let Ok((text, span)) = self.take(Kind::Version, "") else { return false };
+    /// version := `#[version = "0.0.5"]` | `v0.0.4`
+    fn version(&mut self) -> Header {
+        if self.lexer.cursor.text()[self.start()..].starts_with(OLD_VERSION) {
+            self.bump_length(OLD_VERSION.len());
+            return Header::Old;
+        }
+        let Ok((text, span)) = self.take(Kind::Version, "") else { return Header::Absent };
         let version = text.trim_end_matches(']').split_once('=').map_or("", |(_, version)| version.trim());
         if version != format!("\"{VERSION}\"") {
             let message = format!("the only version of the text format is \"{VERSION}\"");
             self.report(Diagnostic::syntax(codes::VERSION, span, message));
         }
-        true
+        Header::Current
     }
 
     pub(super) fn at_definition(&self) -> bool {
@@ -140,7 +141,7 @@ impl Parser<'_> {
     }
 
     /// data-type := name generics? (`{` list(constructor) `}`)?
-    fn data_type(&mut self, start: usize) -> Result<DataTypeId> {
+    pub(super) fn data_type(&mut self, start: usize) -> Result<DataTypeId> {
         let (name, name_span) = self.take(Kind::Word, "the name of a type")?;
         let id = self.module.mention_data_type(name);
         if self.module.data_types[id.index()].span.replace(name_span).is_some() {
@@ -177,7 +178,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// metadata := `#[metadata]` json
+    /// metadata := (`#[metadata]` | `METADATA:`) json
     pub(super) fn read_metadata(&mut self) {
         let Section::Unread(extra) = &mut self.section else { return };
         let extra = std::mem::take(extra);
@@ -187,6 +188,10 @@ impl Parser<'_> {
         }
         let own = match token.kind {
             Kind::Metadata => Metadata::read(self.source, token.span.end()),
+            _ if extra.tables.is_empty() => {
+                self.section = Section::Absent;
+                return;
+            }
             _ => Ok(Metadata::new()),
         };
         self.section = match own {

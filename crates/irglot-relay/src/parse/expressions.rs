@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use irglot_syntax::Diagnostic;
-use smallvec::SmallVec;
 
+use super::releases::{Arguments, successor};
 use super::{Parser, Result};
 use crate::lexer::Kind;
-use crate::tree::{Arm, ExprId, ExprKind, Function, Match, Pattern, PatternKind};
+use crate::tree::{Arm, ExprId, ExprKind, Function, Header, Match, Pattern, PatternKind};
 use crate::{Operator, codes};
 
 /// The operator that a token stands for between two operands, and how tightly it binds.
@@ -63,10 +63,10 @@ impl<'s> Parser<'s> {
     /// arguments := `(` list(expression) (attributes | meta)? `)`
     fn arguments(&mut self, callee: ExprId, start: usize) -> Result<ExprId> {
         self.expect(b'(')?;
-        let mut args = SmallVec::<[ExprId; 8]>::new();
+        let mut args = Arguments::new();
         let attrs = loop {
             if self.at(b')') || self.at_attribute() {
-                break self.written_attributes(callee)?;
+                break self.written_attributes(callee, &mut args)?;
             }
             if let Some(attrs) = self.meta_attributes(callee) {
                 break attrs.map(Some);
@@ -76,16 +76,24 @@ impl<'s> Parser<'s> {
         };
         self.expect(b')')?;
         Ok(match attrs {
-            Ok(attrs) => self.add(ExprKind::Call { callee, args: args[..].into(), attrs }, start),
+            Ok(attrs) => {
+                let call = self.add(ExprKind::Call { callee, args: args[..].into(), attrs }, start);
+                if attrs.is_some_and(|id| self.module.attrs(id).lacks_a_value(&self.module.metadata)) {
+                    self.ascribe(call);
+                }
+                call
+            }
             Err(error) => self.poisoned(error),
         })
     }
 
-    /// atom := primary (`.` integer)?
+    /// atom := primary (`.` integer | `^`)?
     pub(super) fn atom(&mut self) -> Result<ExprId> {
         let start = self.start();
         let tuple = self.primary()?;
-        if !self.eat(b'.') {
+        if self.module.header != Header::Current && self.eat(b'^') {
+            return Ok(self.add(ExprKind::RefRead(tuple), start));
+        } else if !self.eat(b'.') {
             return Ok(tuple);
         }
         if self.token.kind == Kind::Number && self.text().contains('.') {
@@ -111,7 +119,7 @@ impl<'s> Parser<'s> {
                 let (name, _) = self.take(Kind::Global, "")?;
                 ExprKind::Global(self.module.add_global(&name[1..]))
             }
-            Kind::Number => ExprKind::Literal(self.number()?.rounded()),
+            Kind::Number => ExprKind::Literal(self.literal()?),
             Kind::Mark(b'(') => return self.parenthesised(),
             _ => return Err(self.expected("an expression")),
         };
@@ -123,7 +131,13 @@ impl<'s> Parser<'s> {
         let start = self.start();
         let mut has_comma = false;
         let fields = self.list(*b"()", |parser| {
-            let field = parser.expression()?;
+            let mut field = parser.expression()?;
+            // Up to TVM 0.7, `(%r := value)` writes a reference and `%r^` reads it.
+            if parser.module.header != Header::Current && parser.eat(b':') {
+                parser.expect(b'=')?;
+                let value = parser.expression()?;
+                field = parser.add(ExprKind::RefWrite(field, value), start);
+            }
             has_comma |= parser.at(b',');
             Ok(field)
         })?;
@@ -155,12 +169,19 @@ impl<'s> Parser<'s> {
                 ExprKind::RefWrite(reference, value)
             }
             "True" | "False" => ExprKind::Literal((word == "True").into()),
-            _ => match self.constructors.get(word) {
-                Some(&id) => ExprKind::Constructor(id),
-                None => match Operator::find(&self.dotted_name(word), self.span_from(start)) {
-                    Ok(operator) => ExprKind::Operator(operator),
-                    Err(error) => return Ok(self.poisoned(error)),
-                },
+            "int64" | "float64" if self.module.header != Header::Current && self.eat(b'(') => {
+                ExprKind::Literal(self.cast_literal(word)?)
+            }
+            _ => match self.find_constructor(word) {
+                Some(id) => ExprKind::Constructor(id),
+                None => {
+                    let name = self.dotted_name(word);
+                    let operator = Operator::named(&name).or_else(|| successor(&name));
+                    match operator.map_or_else(|| Operator::find(&name, self.span_from(start)), Ok) {
+                        Ok(operator) => ExprKind::Operator(operator),
+                        Err(error) => return Ok(self.poisoned(error)),
+                    }
+                }
             },
         };
         Ok(self.add(kind, start))
@@ -242,7 +263,7 @@ impl<'s> Parser<'s> {
             }
             Kind::Word => {
                 let (name, span) = self.take(Kind::Word, "")?;
-                let Some(&id) = self.constructors.get(name) else {
+                let Some(id) = self.find_constructor(name) else {
                     let error = Diagnostic::syntax(
                         codes::UNDEFINED,
                         span,

@@ -5,7 +5,7 @@ use irglot_syntax::Diagnostic;
 use super::{Parser, Result};
 use crate::codes;
 use crate::lexer::Kind;
-use crate::tree::{DType, DTypeKind, Literal, Value};
+use crate::tree::{DType, DTypeKind, Header, Literal, Value};
 
 const LARGEST_FLOAT16: f64 = 65504.0;
 
@@ -13,7 +13,30 @@ impl Parser<'_> {
     /// number := `-`* (digit+ (`i` width)? | (decimal | `inf` | `nan`) `f` width?)
     pub(super) fn number(&mut self) -> Result<Literal> {
         let (text, span) = self.take(Kind::Number, "a number")?;
-        read_number(text)
+        // TVM 0.6 reads a float without its suffix.
+        let is_bare_float = self.module.header == Header::Old && text.contains(['.', 'e']) && !text.contains('f');
+        if is_bare_float { read_number(&format!("{text}f")) } else { read_number(text) }
+            .map_err(|reason| Diagnostic::syntax(codes::NUMBER, span, format!("`{text}` {reason}")))
+    }
+
+    /// A number as an expression. TVM 0.7 and 0.8 write an `int64` with no suffix, so only its comment tells.
+    pub(super) fn literal(&mut self) -> Result<Literal> {
+        let number = self.number()?.rounded();
+        let comment = self.lexer.cursor.text()[self.previous_end..self.start()].trim_start();
+        if let (Some(value), true) = (number.as_int(), comment.starts_with("/* ty=int64 ")) {
+            self.read_metadata();
+            if self.module.may_be_of_another_release() {
+                return Ok(Literal::int(value, DType::INT64));
+            }
+        }
+        Ok(number)
+    }
+
+    /// What follows the bracket in TVM 0.6's `int64(1)` and `float64(0.5)`.
+    pub(super) fn cast_literal(&mut self, dtype: &str) -> Result<Literal> {
+        let (text, span) = self.take(Kind::Number, "a number")?;
+        self.expect(b')')?;
+        read_number(&format!("{text}{}64", &dtype[..1]))
             .map_err(|reason| Diagnostic::syntax(codes::NUMBER, span, format!("`{text}` {reason}")))
     }
 

@@ -6,8 +6,11 @@
 mod attributes;
 mod bindings;
 mod definitions;
+mod elided;
 mod expressions;
 mod literals;
+mod prelude;
+mod releases;
 mod scopes;
 mod types;
 
@@ -68,6 +71,8 @@ type Result<T> = std::result::Result<T, Diagnostic>;
 enum Section {
     Unread(Metadata),
     Read(Tables),
+    /// There is none, so each `meta[…]` is elided.
+    Absent,
     Damaged,
 }
 
@@ -90,7 +95,7 @@ struct Parser<'s> {
     section: Section,
     meta_attrs: HashMap<NodeId, AttrsId>,
     /// Models repeat a few attribute lists and tensor types many times, so each spelling is parsed once.
-    spelled_attrs: HashMap<(&'static str, &'s [u8]), AttrsId>,
+    spelled_attrs: HashMap<(&'s str, usize, &'s [u8]), AttrsId>,
     spelled_types: HashMap<&'s [u8], TypeId>,
     /// What is left of the work that sharing may cause beyond the size of the text.
     expansion_budget: usize,

@@ -5,10 +5,10 @@ use irglot_syntax::Diagnostic;
 use super::{Parser, Result};
 use crate::codes;
 use crate::lexer::Kind;
-use crate::tree::{DType, Dim, FunctionType, Shape, TensorType, Type, TypeId, TypeParamId};
+use crate::tree::{DType, Dim, FunctionType, Header, Shape, TensorType, Type, TypeId, TypeParamId};
 
 impl Parser<'_> {
-    /// type := `(` list(type) `)` | `fn` function-type | `ref` `(` type `)` | `Tensor` tensor-type | `_` | named-type
+    /// type := `(` list(type) `)` | `fn` function-type | `ref` `(` type `)` | `Tensor` tensor-type | `_` | meta | named-type
     pub(super) fn ty(&mut self) -> Result<TypeId> {
         let spelling = if self.at_word("Tensor") { self.spelling_until(b']') } else { None };
         if let Some(spelling) = spelling
@@ -20,9 +20,11 @@ impl Parser<'_> {
         let start = self.start();
         let ty = self.nested(|parser| {
             if parser.at(b'(') {
-                return Ok(Type::Tuple(parser.list(*b"()", Self::ty)?.into()));
+                return parser.tuple_type();
+            } else if parser.text().starts_with("meta[IncompleteType]") {
+                parser.bump();
+                return Ok(Type::Unknown);
             }
-
             match parser.take(Kind::Word, "a type")?.0 {
                 "Tensor" => parser.tensor_type(),
                 "fn" => parser.function_type(),
@@ -39,6 +41,16 @@ impl Parser<'_> {
         let whole = spelling.filter(|spelling| self.previous_end == start + spelling.len() + 1);
         self.spelled_types.extend(whole.map(|spelling| (spelling, ty)));
         Ok(ty)
+    }
+
+    /// `(T)` is a tuple, except in TVM 0.6.
+    fn tuple_type(&mut self) -> Result<Type> {
+        let mut has_comma = false;
+        let members = self.list(*b"()", |parser| parser.ty().inspect(|_| has_comma |= parser.at(b',')))?;
+        Ok(match members[..] {
+            [only] if !has_comma && self.module.header == Header::Old => self.module.ty(only).clone(),
+            _ => Type::Tuple(members.into()),
+        })
     }
 
     /// tensor-type := `[` `(` list(extent) `)` `,` dtype `]`

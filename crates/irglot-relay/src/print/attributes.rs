@@ -11,11 +11,14 @@ impl Printer<'_> {
     /// The attributes that differ from their defaults, or one `meta[…]` if TVM could not tell their type.
     pub(super) fn call_attributes(&mut self, id: AttrsId, operator: Option<&Operator>) -> Vec<String> {
         let attrs = self.module.attrs(id);
+        if let Some(node) = attrs.elided {
+            return vec![self.meta(Entry::Node(node), false)];
+        }
         let own_type = operator.filter(|operator| operator.keyed).and_then(|operator| operator.schema);
         let keyed = own_type.is_some_and(|schema| std::ptr::eq(schema, attrs.schema));
         let mut holds_expression = false;
         attrs.given_values().for_each(|value| value.each_expr(&mut |_| holds_expression = true));
-        if operator.is_some() && !keyed && !holds_expression && !attrs.schema.is_open() {
+        if operator.is_some() && !keyed && !holds_expression && !attrs.schema.is_open() && !self.module.metadata.has_elided() {
             return vec![self.meta(Entry::Attrs(id), false)];
         }
         let mut texts = Vec::new();
@@ -25,6 +28,10 @@ impl Printer<'_> {
             if field.is_required() || !no_device {
                 texts.push(self.attribute(field.name, value));
             }
+        }
+        // The metadata names its release, in which this is not the default.
+        if self.module.has_other_defaults() && attrs.has_default_transposed_layout() {
+            texts.push(self.attribute("kernel_layout", &"OIHW".into()));
         }
         texts.extend(attrs.entries.iter().map(|(name, value)| self.attribute(name, value)));
         texts.extend((!keyed).then(|| format!("attrs_type_key=\"{}\"", attrs.type_key())));

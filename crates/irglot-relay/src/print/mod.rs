@@ -39,7 +39,7 @@ impl Module {
         text
     }
 
-    /// The text with no metadata section, for people to read. If it has a `meta[…]`, no parser can.
+    /// The text with no metadata section, for people to read. It reads back with each `meta[…]` elided.
     pub fn to_text_without_metadata(&self) -> String {
         Printer::new(self).program()
     }
@@ -187,8 +187,19 @@ impl<'m> Printer<'m> {
         }
     }
 
+    /// A text that had no metadata gets none, so that what it leaves out keeps its place.
+    fn without_metadata(&self, entry: Entry) -> Option<String> {
+        let metadata = &self.module.metadata;
+        let (Entry::Node(node), true) = (entry, metadata.has_elided()) else { return None };
+        let literal = || Some(literals::constant(self.module.constant(node)?.to_literal()?));
+        metadata.elided_text(node).map(str::to_owned).or_else(|| metadata.device_text(node)).or_else(literal)
+    }
+
     /// `meta[key][index]`, numbered by first use.
     fn meta(&mut self, entry: Entry, typed: bool) -> String {
+        if let Some(text) = self.without_metadata(entry) {
+            return text;
+        }
         let key = match entry {
             Entry::Node(node) => &self.module.metadata.node(node).type_key,
             Entry::Attrs(attrs) => self.module.attrs(attrs).type_key(),

@@ -15,7 +15,7 @@ fn storage(call: &mut Call) -> Outcome {
 
 pub(crate) fn alloc_storage(call: &mut Call) -> Outcome {
     call.expect(0, &[], DType::INT64)?;
-    call.expect(1, &[], DType::INT64)?;
+    call.expect(call.args.len() - 1, &[], DType::INT64)?;
     storage(call)
 }
 
@@ -62,6 +62,14 @@ pub(crate) fn invoke(call: &mut Call) -> Outcome {
         _ => call.solver.tuple(&[result]),
     };
     call.expect_term(2, outputs)?;
+    nothing(call)
+}
+
+/// Up to TVM 0.8: writes the shapes of a function's results, given its arguments or their shapes.
+pub(crate) fn shape_function(call: &mut Call) -> Outcome {
+    let (inputs, flags) = (call.fields(1)?.len(), call.list_length("is_input")?);
+    ensure!(inputs >= flags, "`is_input` has {flags} entries for {inputs} arguments");
+    call.tensors(2)?;
     nothing(call)
 }
 

@@ -43,7 +43,7 @@ impl Structure for Semantics {
     }
 
     fn is_spelling(&self, attribute: &str) -> bool {
-        attribute == "function_type"
+        matches!(attribute, "function_type" | "entry")
     }
 }
 

@@ -12,6 +12,7 @@ use std::num::NonZeroU32;
 pub use dim::Dim;
 pub use dtype::{DType, DTypeKind};
 pub use expr::{Arm, ExprKind, Function, GraphBinding, Match, Pattern, PatternKind, Variable};
+pub(crate) use module::Header;
 pub use module::{Constructor, DataType, Global, Module};
 pub use types::{FunctionType, TensorType, Type};
 pub(crate) use types::{Shape, TypeTable};

@@ -27,6 +27,9 @@ pub struct Module {
     pub(crate) types: TypeTable,
     pub(crate) metadata: Metadata,
     pub(crate) expression: Option<ExprId>,
+    pub(crate) header: Header,
+    /// The types that comments give to elided constants, and to calls with elided attributes.
+    pub(crate) ascriptions: HashMap<ExprId, TypeId>,
     /// Each place that names a data type, with its number of type arguments.
     pub(crate) type_mentions: Vec<(DataTypeId, usize, Span)>,
     /// Each parsed text, with the first expression that came from it.
@@ -35,6 +38,18 @@ pub struct Module {
     data_type_ids: HashMap<Box<str>, DataTypeId>,
     pub(crate) expr_types: Vec<Option<TypeId>>,
     pub(crate) variable_types: Vec<Option<TypeId>>,
+}
+
+/// How a text starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Header {
+    /// `#[version = "0.0.5"]`
+    #[default]
+    Current,
+    /// `v0.0.4`, as in TVM 0.6.
+    Old,
+    /// As in what `print(mod)` writes.
+    Absent,
 }
 
 #[derive(Debug)]
@@ -55,6 +70,8 @@ pub struct Global {
     pub span: Span,
     /// The function, unless the name is only used.
     pub function: Option<ExprId>,
+    /// Its type, if the module leaves it to the prelude.
+    pub(crate) prelude_type: Option<TypeId>,
 }
 
 /// An algebraic data type.
@@ -69,6 +86,7 @@ pub struct DataType {
     pub generics: Vec<TypeParamId>,
     /// The constructors, in the order written.
     pub constructors: Vec<ConstructorId>,
+    pub(crate) is_prelude: bool,
 }
 
 /// One way to make a value of an algebraic data type.
@@ -102,9 +120,9 @@ impl Module {
         self.global(*self.global_ids.get(name)?).function
     }
 
-    /// The data types that are defined.
+    /// The data types that the module itself defines.
     pub fn data_types(&self) -> impl Iterator<Item = &DataType> {
-        self.data_types.iter().filter(|data_type| data_type.span.is_some())
+        self.data_types.iter().filter(|data_type| data_type.span.is_some() && !data_type.is_prelude)
     }
 
     /// The defined data type with this name.
@@ -183,7 +201,7 @@ impl Module {
         self.variable_types.get(var.index()).copied().flatten()
     }
 
-    /// The tensor of an [`ExprKind::Constant`], or of an attribute that names one.
+    /// The tensor of an [`ExprKind::Constant`], or of an attribute that names one, unless it is elided.
     pub fn constant(&self, node: NodeId) -> Option<&Tensor> {
         self.metadata.constant(node)
     }
@@ -226,6 +244,28 @@ impl Module {
     /// A constructor.
     pub fn constructor(&self, id: ConstructorId) -> &Constructor {
         &self.constructors[id.index()]
+    }
+
+    /// The `N` of the release 0.N of TVM that wrote the text, if that says.
+    pub(crate) fn release(&self) -> Option<u32> {
+        self.metadata.release().or((self.header == Header::Old).then_some(6))
+    }
+
+    /// Whether what the text leaves out should not get the defaults of TVM 0.9 and 0.10.
+    pub(crate) fn has_other_defaults(&self) -> bool {
+        self.release().map_or(self.header != Header::Current, |release| !matches!(release, 9 | 10))
+    }
+
+    /// Whether the text is a dump that TVM 0.10 would not have written, or could not read.
+    pub(crate) fn may_be_of_another_release(&self) -> bool {
+        self.has_other_defaults() || self.metadata.has_elided()
+    }
+
+    pub(crate) fn set_attrs(&mut self, call: ExprId, new: Attrs) {
+        let id = self.add_attrs(new);
+        if let ExprKind::Call { attrs, .. } = &mut self.exprs[call.index()].kind {
+            *attrs = Some(id);
+        }
     }
 
     pub(crate) fn block_depth(&self, expr: ExprId) -> usize {
@@ -318,7 +358,7 @@ impl Module {
             return id;
         }
         let id = GlobalId::new(self.globals.len());
-        self.globals.push(Global { name: name.into(), span: Span::default(), function: None });
+        self.globals.push(Global { name: name.into(), span: Span::default(), function: None, prelude_type: None });
         self.global_ids.insert(name.into(), id);
         id
     }
@@ -352,6 +392,7 @@ impl Module {
             span: None,
             generics: Vec::new(),
             constructors: Vec::new(),
+            is_prelude: false,
         });
         self.data_type_ids.insert(name.into(), id);
         id

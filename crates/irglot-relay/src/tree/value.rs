@@ -174,6 +174,7 @@ impl Value {
         };
         let fits = match kind {
             _ if self == Self::None => !kind.is_inline(),
+            _ if matches!(self, Self::Meta(node) if metadata.is_elided(node)) => true,
             Kind::Int => return i32::try_from(self.as_int()?).ok().map(|value| Self::Number(value.into())),
             Kind::Bool | Kind::BoxedBool => return Some(Self::Number((self.as_int()? != 0).into())),
             Kind::Float => return self.as_float().map(Self::double),
@@ -217,18 +218,39 @@ impl From<&str> for Value {
 }
 
 /// The attributes of a call.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Attrs {
     pub(crate) schema: &'static Schema,
     /// The fields that were set, by their position in the schema.
     values: Vec<(usize, Value)>,
     /// The entries of an open schema, in the order written.
     pub(crate) entries: Vec<(String, Value)>,
+    /// The `meta[…]` that stands for them all, in a text without metadata.
+    pub(crate) elided: Option<NodeId>,
 }
 
 impl Attrs {
     pub(crate) fn new(schema: &'static Schema) -> Self {
-        Self { schema, values: Vec::new(), entries: Vec::new() }
+        Self { schema, values: Vec::new(), entries: Vec::new(), elided: None }
+    }
+
+    /// Attributes of which nothing is known, not even that they have their defaults.
+    pub(crate) fn elided(node: NodeId) -> Self {
+        Self { elided: Some(node), ..Self::new(&crate::operators::schemas::tensor::DICT) }
+    }
+
+    /// Whether they, or some of their values, are elided. A device does not count, as no type depends on it.
+    pub(crate) fn lacks_a_value(&self, metadata: &Metadata) -> bool {
+        let is_missing = |value: &Value| {
+            matches!(*value, Value::Meta(node) if metadata.is_elided(node) && metadata.node(node).type_key != DEVICE)
+        };
+        let mut values = self.given_values().flat_map(|value| value.as_list().unwrap_or(std::slice::from_ref(value)));
+        self.elided.is_some() || (metadata.has_elided() && values.any(is_missing))
+    }
+
+    pub(crate) fn has_default_transposed_layout(&self) -> bool {
+        std::ptr::eq(self.schema, &crate::operators::schemas::windows::CONV2D_TRANSPOSE)
+            && self.changed().all(|(field, _)| field.name != "kernel_layout")
     }
 
     /// The name of the attributes' type, such as `relay.attrs.Conv2DAttrs`.

@@ -89,6 +89,13 @@ impl<'m> Converter<'m> {
         self.context.dense_attr(ty, Elements::Bytes(tensor.to_bytes().into()))
     }
 
+    pub fn elided(&mut self, ty: Option<TypeId>) -> Attr<'m> {
+        match self.ty(ty) {
+            ty if ty.has_static_shape() => self.context.dense_attr(ty, Elements::Elided),
+            _ => self.context.unit_attr(),
+        }
+    }
+
     /// An object of the metadata by its contents, since its index changes with each print.
     pub fn node(&mut self, id: NodeId) -> Attr<'m> {
         if let Some(&known) = self.nodes.get(&id) {

@@ -24,7 +24,7 @@ impl Module {
     /// | another call | `call`, with a `callee` symbol or a first operand; `construct` for a constructor |
     /// | `let`, `free_var` | the same name, with the variable as the result |
     /// | `if`, `match` | the same name, with a region for each branch or arm |
-    /// | a literal, `meta[relay.Constant][…]` | `constant`, with a `value` |
+    /// | a literal, `meta[relay.Constant][…]` | `constant`, with a `value`; an elided one has its `meta[…]` as `entry` |
     /// | `(a, b)`, `t.0` | `tuple`, `field` |
     /// | `ref`, `ref_read`, `ref_write` | the same name |
     /// | a name used as a value | `global`, `operator`, `constructor` |
@@ -257,7 +257,12 @@ impl<'m> View<'m> {
             ExprKind::Literal(literal) => {
                 named("constant").with("value", self.converter.tensor(&literal.into()))
             }
-            ExprKind::Constant(node) => named("constant").with("value", self.converter.node(node)),
+            ExprKind::Constant(node) => match module.metadata.elided_text(node) {
+                Some(entry) => named("constant")
+                    .with("value", self.converter.elided(module.type_of(expr)))
+                    .with("entry", self.converter.string(entry)),
+                None => named("constant").with("value", self.converter.node(node)),
+            },
             ExprKind::Call { callee, attrs, .. } => {
                 Draft { operands: self.flow_operands(kind), ..self.call(callee, attrs) }
             }
@@ -311,6 +316,7 @@ impl<'m> View<'m> {
         };
         if let Some(attrs) = attrs.map(|id| module.attrs(id)).or(defaults.as_ref()) {
             draft.properties.extend(self.converter.call_properties(attrs));
+            draft.properties.extend(attrs.elided.map(|node| ("attrs", self.converter.node(node))));
         }
         draft
             .properties

@@ -237,6 +237,9 @@ schemas! {
         int("axis", 0),
     }
 
+    SHAPE_FUNC = "relay.attrs.ShapeFuncAttrs" {
+        required("is_input", Kind::Ints),
+    }
     SHAPE_OF = "relay.attrs.ShapeOfAttrs" {
         dtype("dtype", DType::VOID),
     }
