@@ -31,6 +31,9 @@ pub const INTEGER_DIGITS: usize = 100_000;
 /// The number of axes or tuple fields that a number in a Relay call may ask for.
 pub const RELAY_INFERRED_COUNT: usize = 1 << 16;
 
+/// The elements of one tensor that is converted to StableHLO.
+pub const CONVERTED_ELEMENTS: u64 = 1 << 40;
+
 /// The devices of a counted HLO sharding that XLA's normal form has to list one by one.
 pub const LISTED_DEVICES: usize = 1 << 16;
 

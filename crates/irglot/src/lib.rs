@@ -56,6 +56,7 @@
 
 mod allowance;
 mod check;
+mod convert;
 mod detect;
 mod dialects;
 mod document;
@@ -78,6 +79,7 @@ pub mod tools;
 mod unknown;
 
 pub use check::{Checked, check};
+pub use convert::Conversion;
 pub use dialects::{Dialects, LoadError};
 pub use document::{Document, PrintError};
 pub use format::Formatting;

@@ -22,6 +22,7 @@ macro_rules! commands {
 
 mod check;
 mod completions;
+mod convert;
 mod dialect;
 mod diff;
 mod export;
@@ -56,6 +57,7 @@ commands! {
     Graph in graph,
     View in view,
     Export in export,
+    Convert in convert,
     Lsp in lsp,
     Completions in completions,
 }

@@ -94,6 +94,13 @@ impl<'c> Env<'c> {
         Some(self.type_definition(ty.name()?)?.stored(parameters, self))
     }
 
+    /// The attribute with this full name and these parameters. The others have their defaults, and nothing is verified.
+    pub fn attr_with(self, name: &str, parameters: &[(&str, Attr<'c>)]) -> Option<Attr<'c>> {
+        let given = |field: &str| parameters.iter().find(|(name, _)| *name == field).map(|&(_, value)| value);
+        let fields = self.attr_definition(name)?.fields().iter();
+        Some(self.context.dialect_attr(name, fields.map(|field| given(&field.name.text).or_else(|| field.default(self)))))
+    }
+
     /// The parameters of a dialect's attribute, by name.
     pub fn attr_parameters(self, attr: Attr<'c>) -> Option<Parameters<'c>> {
         let AttrKind::Dialect { parameters, .. } = attr.kind() else { return None };

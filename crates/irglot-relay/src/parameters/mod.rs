@@ -4,6 +4,7 @@ mod einsum;
 mod layout;
 
 pub use einsum::{Contraction, Einsum, Label};
+use irglot_shapes::{Result, require, signed_axis};
 pub use layout::{Axis, Layout, spatial_letters};
 
 /// The padding before and after each of `spatial` axes. TVM takes one number for all, one for each axis, or those
@@ -11,6 +12,17 @@ pub use layout::{Axis, Layout, spatial_letters};
 pub fn padding_pairs<T: Copy>(given: &[T], spatial: usize) -> Option<impl Iterator<Item = (T, T)>> {
     let pair = move |axis: usize| (given[axis % given.len()], given[(axis + spatial) % given.len()]);
     [1, spatial, 2 * spatial].contains(&given.len()).then(|| (0..spatial).map(pair))
+}
+
+/// For each of `rank` axes, whether a reduction over `axes`, or with `exclude` over the others, drops it. No axes at
+/// all mean every axis.
+pub fn reduced_axes(rank: usize, axes: &[i64], exclude: bool) -> Result<Vec<bool>> {
+    require!(axes.len() <= rank, "`axis` has more entries than the data has axes");
+    let mut reduced = vec![exclude || axes.is_empty(); rank];
+    for &axis in axes {
+        reduced[signed_axis("the axis", axis, rank)?] = !exclude;
+    }
+    Ok(reduced)
 }
 
 /// What `strided_slice` takes from one axis.

@@ -1,19 +1,13 @@
 //! Reductions, scans, sorting and searching.
 
 use super::call::agree;
-use super::{Call, Outcome, axis_index};
+use super::{Call, Outcome};
+use crate::parameters::reduced_axes;
 use crate::tree::{DType, Dim, Shape};
 
 fn reduced_shape(call: &Call, shape: &[Dim]) -> Outcome<Shape> {
-    let mut reduced = vec![true; shape.len()];
-    if let Some(axes) = call.optional_ints("axis")?.filter(|axes| !axes.is_empty()) {
-        ensure!(axes.len() <= shape.len(), "`axis` has more entries than the data has axes");
-        let exclude = call.flag("exclude")?;
-        reduced.fill(exclude);
-        for axis in axes {
-            reduced[axis_index(axis, shape.len())?] = !exclude;
-        }
-    }
+    let axes = call.optional_ints("axis")?.unwrap_or_default();
+    let reduced = reduced_axes(shape.len(), &axes, call.flag("exclude")?)?;
     let kept = call.flag("keepdims")?.then_some(Dim::ONE);
     Ok(shape
         .iter()

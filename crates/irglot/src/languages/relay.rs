@@ -65,4 +65,9 @@ impl crate::Document {
         let program: &dyn std::any::Any = &*self.program;
         program.downcast_ref::<Relay>().map(|relay| &relay.tree)
     }
+
+    pub(crate) fn relay_view(&self) -> Option<&irglot_relay::Semantics> {
+        let program: &dyn std::any::Any = &*self.program;
+        program.downcast_ref::<Relay>().map(Relay::view)
+    }
 }
