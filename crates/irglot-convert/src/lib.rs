@@ -1,10 +1,11 @@
-//! Converts TVM Relay to StableHLO. Use it through the `irglot` crate.
+//! Builds StableHLO: from TVM Relay, and from StableHLO with probes for NaNs. Use it through the `irglot` crate.
 //!
 //! `program` follows the data flow of Relay's IR view and inlines every call. `lower` turns each operator into
 //! arithmetic on the tensors of `stablehlo`, which adds ops to the new module.
 
 mod call;
 mod lower;
+mod probe;
 mod program;
 mod stablehlo;
 
@@ -14,6 +15,7 @@ use irglot_mlir::engine::Env;
 use irglot_mlir::{Config, Program};
 use irglot_relay::Semantics;
 use irglot_syntax::{Diagnostic, Diagnostics};
+pub use probe::probe;
 
 /// The codes of the converter's diagnostics.
 pub mod codes {

@@ -8,7 +8,7 @@ use irglot_relay::Semantics;
 use irglot_syntax::{Diagnostic, Diagnostics, Span, counted, limits, with_stack};
 
 use crate::call::Call;
-use crate::stablehlo::{Builder, Tensor};
+use crate::stablehlo::{Builder, Signature, Tensor};
 use crate::{Result, codes, lower};
 
 /// What a Relay value has become.
@@ -96,11 +96,11 @@ pub(crate) fn convert<'b>(relay: &'b Semantics, builder: &'b Builder<'b>, diagno
         elided: HashMap::default(),
         steps: 0,
     };
-    converter.main();
+    builder.add_main(|| converter.main());
 }
 
 impl<'b> Converter<'b, '_> {
-    fn main(&mut self) {
+    fn main(&mut self) -> Signature<'b> {
         let (entry, span) = self.entry();
         let result = match entry {
             Item::Function(function, scope) => {
@@ -116,7 +116,7 @@ impl<'b> Converter<'b, '_> {
         }
         self.add_elided_parameters();
         self.builder.move_to(span);
-        self.builder.add_main(&self.parameters, &results);
+        Signature { parameters: std::mem::take(&mut self.parameters), results, span }
     }
 
     /// `@main`, the only function, or the value of a text that is one expression.

@@ -190,6 +190,14 @@ impl Program {
         Self::new(module, config, Extras::default())
     }
 
+    /// A program of IR that was built from this one's, on the same source. It has this one's resources.
+    pub fn rebuilt(&self, module: Module) -> Self {
+        let mut program = Self::from_module(module, &self.config);
+        program.extras.resources = self.extras.resources.clone();
+        program.extras.has_distinct_attrs = self.extras.has_distinct_attrs;
+        program
+    }
+
     /// The IR.
     pub fn module(&self) -> &Module {
         &self.module

@@ -33,6 +33,13 @@ impl CustomCall<'_> {
         matches!(target, "SPMDFullToShardShape" | "xla.sdy.GlobalToLocalShape")
     }
 
+    /// Whether the results of this target are new values: neither its operands, nor memory that is still to be filled.
+    /// The end of a manual computation stands for all of that.
+    pub fn makes_values(target: &str) -> bool {
+        matches!(target, "SPMDShardToFullShape" | "xla.sdy.LocalToGlobalShape")
+            || !(Self::is_annotation(target) || target == "AllocateBuffer")
+    }
+
     /// What it does.
     pub fn describe(self) -> TensorOp {
         match self.target {

@@ -79,7 +79,7 @@ pub mod tools;
 mod unknown;
 
 pub use check::{Checked, check};
-pub use convert::Conversion;
+pub use convert::{Conversion, ProbeError};
 pub use dialects::{Dialects, LoadError};
 pub use document::{Document, PrintError};
 pub use format::Formatting;

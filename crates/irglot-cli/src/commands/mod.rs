@@ -34,6 +34,7 @@ mod lsp;
 mod memory;
 mod passes;
 mod print;
+mod probe;
 pub mod prove;
 mod reduce;
 mod slice;
@@ -58,6 +59,7 @@ commands! {
     View in view,
     Export in export,
     Convert in convert,
+    Probe in probe,
     Lsp in lsp,
     Completions in completions,
 }

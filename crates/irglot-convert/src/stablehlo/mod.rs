@@ -1,9 +1,10 @@
-//! Builds a StableHLO function.
+//! Builds StableHLO.
 //!
 //! Nothing here refuses its arguments, so that lowerings read as formulas. What does not fit is noted as a fault, or
 //! is left to the verifier.
 
 mod arithmetic;
+mod copy;
 mod movement;
 mod regions;
 
@@ -26,16 +27,15 @@ const LISTED_ELEMENTS: u64 = 100;
 pub(crate) struct Builder<'b> {
     env: Env<'b>,
     module: RefCell<Module>,
-    main: (RegionId, BlockId),
     block: Cell<BlockId>,
-    /// What new ops come from, as a span of the Relay text and as a location.
+    /// What new ops come from, as a span of the source and as a location.
     place: Cell<(Span, Option<Attr<'b>>)>,
     /// The elements of all tables of indices and weights.
     table_size: Cell<usize>,
     fault: Cell<Option<String>>,
 }
 
-/// A value of the new function, which always has a static shape.
+/// A value of the new program. One that comes from Relay always has a static shape.
 #[derive(Clone, Copy)]
 pub(crate) struct Tensor<'b> {
     builder: &'b Builder<'b>,
@@ -43,16 +43,22 @@ pub(crate) struct Tensor<'b> {
     ty: Type<'b>,
 }
 
+/// The parameters of a function with their locations, its results, and where it comes from.
+#[derive(Default)]
+pub(crate) struct Signature<'b> {
+    pub parameters: Vec<(Tensor<'b>, Attr<'b>)>,
+    pub results: Vec<Tensor<'b>>,
+    pub span: Span,
+}
+
 /// Ops and functions.
 impl<'b> Builder<'b> {
-    pub fn new(env: Env<'b>, mut module: Module) -> Self {
-        let region = module.add_region();
-        let block = module.add_block(region);
+    /// Starts in the module's body.
+    pub fn new(env: Env<'b>, module: Module) -> Self {
         Self {
             env,
+            block: Cell::new(module.body().id()),
             module: RefCell::new(module),
-            main: (region, block),
-            block: Cell::new(block),
             place: Cell::default(),
             table_size: Cell::new(0),
             fault: Cell::new(None),
@@ -111,45 +117,54 @@ impl<'b> Builder<'b> {
         properties: &[(&str, Attr<'b>)],
         regions: &[RegionId],
     ) -> Vec<Tensor<'b>> {
-        let (context, (span, location)) = (self.context(), self.place.get());
+        let context = self.context();
+        let properties = (!properties.is_empty()).then(|| context.dictionary_attr(properties.iter().copied()).id());
+        self.insert(NewOp::new(context.name_id(name)).properties(properties), operands, types, regions)
+    }
+
+    fn insert(&'b self, new: NewOp<'_>, operands: &[Tensor<'b>], types: &[Type<'b>], regions: &[RegionId]) -> Vec<Tensor<'b>> {
+        let (span, location) = self.place.get();
         let operands: Vec<ValueId> = operands.iter().map(|operand| operand.id).collect();
         let results: Vec<_> = types.iter().map(|ty| ty.id()).collect();
-        let properties = (!properties.is_empty()).then(|| context.dictionary_attr(properties.iter().copied()).id());
-        let new = NewOp::new(context.name_id(name))
-            .operands(&operands)
-            .results(&results)
-            .properties(properties)
-            .regions(regions)
-            .location(location.map(Attr::id))
-            .spans(span, span);
+        let new = new.operands(&operands).results(&results).regions(regions).location(location.map(Attr::id));
         let mut module = self.module.borrow_mut();
-        let op = module.add_op(self.block.get(), new);
+        let op = module.add_op(self.block.get(), new.spans(span, span));
         module.op(op).results().zip(types).map(|(value, &ty)| Tensor { builder: self, id: value.id(), ty }).collect()
     }
 
     /// An op with one result and no region. A name without a dialect is StableHLO's.
-    fn op(&'b self, name: &str, operands: &[Tensor<'b>], ty: Type<'b>, properties: &[(&str, Attr<'b>)]) -> Tensor<'b> {
+    pub fn op(&'b self, name: &str, operands: &[Tensor<'b>], ty: Type<'b>, properties: &[(&str, Attr<'b>)]) -> Tensor<'b> {
         let dialect = if name.contains('.') { "" } else { "stablehlo." };
         self.add(&format!("{dialect}{name}"), operands, &[ty], properties, &[])[0]
     }
 
-    /// A region whose block takes tensors of these types, and returns what `body` gives.
-    pub fn region(&'b self, types: &[Type<'b>], body: impl FnOnce(&[Tensor<'b>]) -> Vec<Tensor<'b>>) -> RegionId {
+    /// A region whose block has arguments of these types and locations, and the ops that `body` adds.
+    pub fn block(&'b self, arguments: &[(Type<'b>, Option<Attr<'b>>)], body: impl FnOnce(&[Tensor<'b>])) -> RegionId {
         let (place, mut module) = (self.place.get(), self.module.borrow_mut());
         let region = module.add_region();
         let block = module.add_block(region);
-        let argument = |ty: &Type<'b>| NewArgument::new(ty.id(), place.0).location(place.1.map(Attr::id));
-        module.set_arguments(block, types.iter().map(argument));
-        let values = module.block(block).arguments().zip(types);
-        let arguments: Vec<Tensor<'b>> = values.map(|(value, &ty)| Tensor { builder: self, id: value.id(), ty }).collect();
+        let argument = |&(ty, location): &(Type<'b>, Option<Attr<'b>>)| {
+            NewArgument::new(ty.id(), place.0).location(location.or(place.1).map(Attr::id))
+        };
+        module.set_arguments(block, arguments.iter().map(argument));
+        let values = module.block(block).arguments().zip(arguments);
+        let tensors: Vec<Tensor<'b>> = values.map(|(value, &(ty, _))| Tensor { builder: self, id: value.id(), ty }).collect();
         drop(module);
 
         let outer = self.block.replace(block);
-        let results = body(&arguments);
+        body(&tensors);
         self.place.set(place);
-        self.add("stablehlo.return", &results, &[], &[], &[]);
         self.block.set(outer);
         region
+    }
+
+    /// A region whose block takes tensors of these types, and returns what `body` gives.
+    pub fn region(&'b self, types: &[Type<'b>], body: impl FnOnce(&[Tensor<'b>]) -> Vec<Tensor<'b>>) -> RegionId {
+        self.block(&types.iter().map(|&ty| (ty, None)).collect::<Vec<_>>(), |arguments| {
+            let (place, results) = (self.place.get(), body(arguments));
+            self.place.set(place);
+            self.add("stablehlo.return", &results, &[], &[], &[]);
+        })
     }
 
     /// Stands for a parameter until [`add_main`](Self::add_main) has them all.
@@ -157,11 +172,17 @@ impl<'b> Builder<'b> {
         Tensor { builder: self, id: self.module.borrow_mut().add_placeholder(ty.id(), Span::default()), ty }
     }
 
-    /// Ends the function, given each parameter with its location.
-    pub fn add_main(&'b self, parameters: &[(Tensor<'b>, Attr<'b>)], results: &[Tensor<'b>]) {
-        let (context, (region, block)) = (self.context(), self.main);
-        self.add("func.return", results, &[], &[], &[]);
+    /// Adds a public `@main`, whose parameters are known only once `body` has run.
+    pub fn add_main(&'b self, body: impl FnOnce() -> Signature<'b>) {
+        let (context, mut signature) = (self.context(), Signature::default());
+        let region = self.block(&[], |_| {
+            signature = body();
+            self.add("func.return", &signature.results, &[], &[], &[]);
+        });
+        let Signature { parameters, results, span } = signature;
+        self.move_to(span);
         let mut module = self.module.borrow_mut();
+        let block = module.region(region).entry().expect("the region was given a block").id();
         let argument = |(tensor, location): &(Tensor<'b>, Attr<'b>)| {
             NewArgument::new(tensor.ty.id(), Span::default()).location(Some(location.id()))
         };
@@ -169,7 +190,6 @@ impl<'b> Builder<'b> {
         let arguments = module.block(block).arguments().map(|argument| argument.id());
         let arguments: HashMap<ValueId, ValueId> = parameters.iter().map(|(tensor, _)| tensor.id).zip(arguments).collect();
         module.replace_operands(|value| arguments.get(&value).copied().unwrap_or(value));
-        self.block.set(module.body().id());
         drop(module);
 
         let ty = context.function_type(parameters.iter().map(|(tensor, _)| tensor.ty), results.iter().map(|it| it.ty));

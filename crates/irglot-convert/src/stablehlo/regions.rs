@@ -7,7 +7,7 @@ use super::{Tensor, product};
 
 impl<'b> Tensor<'b> {
     fn scalar_type(self) -> Type<'b> {
-        self.ty.with_shape(&[])
+        self.builder.context().tensor_type(&[], self.element())
     }
 
     /// The number that the binary op of this name leaves any other unchanged by.
@@ -32,7 +32,8 @@ impl<'b> Tensor<'b> {
         }
         let kept: Vec<i64> = (0..self.rank()).filter(|axis| !axes.contains(axis)).map(|axis| self.size(axis)).collect();
         let (operands, dimensions) = ([self, self.identity(name)], ("dimensions", self.builder.axes(axes)));
-        self.builder.add("stablehlo.reduce", &operands, &[self.ty.with_shape(&kept)], &[dimensions], &[self.combiner(name)])[0]
+        let ty = self.builder.context().tensor_type(&kept, self.element());
+        self.builder.add("stablehlo.reduce", &operands, &[ty], &[dimensions], &[self.combiner(name)])[0]
     }
 
     /// Like [`reduce`](Self::reduce), with an extent of 1 left of each axis.

@@ -2,6 +2,7 @@
 
 mod instruction;
 mod order;
+mod probe;
 
 use std::fmt::{self, Write};
 use std::io;
@@ -37,18 +38,7 @@ impl PrintOptions {
 impl Module {
     /// Writes the module in today's syntax, in large pieces.
     pub fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> io::Result<()> {
-        let mut printer = Printer {
-            module: self,
-            options,
-            out: Output { buffer: String::new(), sink: out, error: None },
-            unique: UniqueNames::default(),
-            names: vec![Name::default(); self.instructions.len()],
-            shapes: vec![[None, None]; self.shapes.len()],
-            lists: vec![None; self.lists.len()],
-            order: Order::new(self),
-            comparators: foldhash::HashMap::default(),
-            free_comparator_number: 0,
-        };
+        let mut printer = Printer::new(self, options, out);
         let _failure_is_in_the_output = printer.module().and_then(|()| printer.out.flush());
         printer.out.error.map_or(Ok(()), Err)
     }
@@ -108,7 +98,22 @@ struct Printer<'m, 'o> {
     free_comparator_number: usize,
 }
 
-impl<'m> Printer<'m, '_> {
+impl<'m, 'o> Printer<'m, 'o> {
+    fn new(module: &'m Module, options: &'m PrintOptions, out: &'o mut dyn io::Write) -> Self {
+        Self {
+            module,
+            options,
+            out: Output { buffer: String::new(), sink: out, error: None },
+            unique: UniqueNames::default(),
+            names: vec![Name::default(); module.instructions.len()],
+            shapes: vec![[None, None]; module.shapes.len()],
+            lists: vec![None; module.lists.len()],
+            order: Order::new(module),
+            comparators: foldhash::HashMap::default(),
+            free_comparator_number: 0,
+        }
+    }
+
     fn module(&mut self) -> fmt::Result {
         self.header()?;
         self.frame_tables()?;

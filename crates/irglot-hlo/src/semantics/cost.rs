@@ -156,7 +156,7 @@ fn contraction(instruction: Instruction<'_>, opcode: Opcode) -> Option<TensorOp>
     Some(TensorOp::Convolution { input: lhs, kernel: rhs, output, convolution })
 }
 
-pub(super) fn target(instruction: Instruction<'_>) -> &str {
+pub(crate) fn custom_call_target(instruction: Instruction<'_>) -> &str {
     let target = instruction.attributes().string("custom_call_target").unwrap_or_default();
     str::from_utf8(target).unwrap_or_default()
 }
@@ -164,7 +164,7 @@ pub(super) fn target(instruction: Instruction<'_>) -> &str {
 fn custom_call(instruction: Instruction<'_>) -> Option<TensorOp> {
     let dims = |shape: &Shape| shape.dims().unwrap_or_default().to_vec();
     let call = CustomCall {
-        target: Some(target(instruction)).filter(|target| !CustomCall::is_annotation(target))?,
+        target: Some(custom_call_target(instruction)).filter(|target| !CustomCall::is_annotation(target))?,
         config: instruction.backend_config().unwrap_or_default(),
         operands: instruction.operands().map(|operand| dims(operand.shape())).collect(),
         result: result(instruction).and_then(|shape| shape.leaves().next()).map(dims).unwrap_or_default(),

@@ -2,7 +2,7 @@
 
 use irglot_shapes::CustomCall;
 
-use super::cost::target;
+use super::cost::custom_call_target;
 use crate::{Instruction, Module, Opcode, Placement, Sharding, Subgroup};
 
 pub(super) struct Partitioning<'m> {
@@ -91,10 +91,10 @@ fn leaves(sharding: &Sharding) -> impl Iterator<Item = &Placement> {
 }
 
 /// The custom call that cuts a call's operands into the parts of single devices.
-fn manual_input(call: Instruction<'_>) -> Option<Instruction<'_>> {
+pub(crate) fn manual_input(call: Instruction<'_>) -> Option<Instruction<'_>> {
     let is_member = |operand: Instruction<'_>| operand.opcode() == Opcode::GetTupleElement;
     let mut sources = call
         .operands()
         .filter_map(|operand| if is_member(operand) { operand.operand(0) } else { Some(operand) });
-    sources.find(|&source| CustomCall::starts_manual_sharding(target(source)))
+    sources.find(|&source| CustomCall::starts_manual_sharding(custom_call_target(source)))
 }

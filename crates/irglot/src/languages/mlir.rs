@@ -109,3 +109,10 @@ impl Program for Mlir {
         })
     }
 }
+
+impl crate::Document {
+    pub(crate) fn mlir_program(&self) -> Option<&irglot_mlir::Program> {
+        let program: &dyn std::any::Any = &*self.program;
+        program.downcast_ref::<Mlir>().map(|mlir| &mlir.program)
+    }
+}
