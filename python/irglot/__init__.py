@@ -8,10 +8,10 @@ import re
 import shutil
 import sysconfig
 import warnings
-from collections.abc import Iterable
-from typing import Any, Union
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Union
 
-from . import _native
+from . import _jax, _native
 from ._native import Block, Document, Op, Type, Value
 from ._passes import Passes, passes
 from ._records import Diagnostic, Error, Frame, Layout, Proof
@@ -22,6 +22,7 @@ __all__ = [
     "Diagnostic",
     "Document",
     "Error",
+    "FirstNan",
     "Frame",
     "Layout",
     "Op",
@@ -29,11 +30,14 @@ __all__ = [
     "Proof",
     "Type",
     "Value",
+    "convert",
     "diff",
     "find",
+    "first_nan",
     "memory",
     "parse",
     "passes",
+    "probe",
     "prove",
     "stats",
 ]
@@ -184,6 +188,42 @@ def format(source: _Source, *, language: str | None = None) -> str:
     for reason in reasons:
         warnings.warn(reason, stacklevel=2)
     return formatted.decode(errors="surrogateescape")
+
+
+def convert(source: Document | _Source, to: str = "stablehlo") -> str:
+    """A Relay program as StableHLO. Raises `Error` with each place that cannot be converted."""
+    if to != "stablehlo":
+        raise ValueError(f'the only language to convert to is "stablehlo", not {to!r}')
+    text, diagnostics = _native.to_stablehlo(_document(source))
+    if text is None:
+        raise Error(diagnostics)
+    for found in diagnostics:
+        warnings.warn(found.message, stacklevel=2)
+    return text
+
+
+def probe(source: Document | _Source, *, inf: bool = False) -> str:
+    """The same StableHLO or HLO with one more result: the line of the op that first made a NaN, or 0."""
+    return _native.probe(_document(source), inf)
+
+
+class FirstNan(NamedTuple):
+    """The op that first made a NaN, and its line in the program. `op.source` is the line of Python."""
+
+    op: Op
+    line: int
+
+
+def first_nan(
+    program: Document | _Source | Callable[..., Any], *arguments: Any, inf: bool = False
+) -> FirstNan | None:
+    """Runs StableHLO, HLO or a JAX function once on jax, and finds the op that first made a NaN, if one did.
+
+    With `inf`, infinities count too. One that is in an argument is put down to the function or the parameter.
+    """
+    document = _document(_jax.lower(program, arguments) if callable(program) else program)
+    line = int(_jax.run(probe(document, inf=inf), arguments)[-1])
+    return FirstNan(_native.op_at(document, line), line) if line else None
 
 
 def _provable(source: Document | _Source) -> Document | bytes | str:

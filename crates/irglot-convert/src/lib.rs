@@ -52,8 +52,3 @@ pub fn to_stablehlo(relay: &Semantics, config: &Config, diagnostics: &mut Diagno
     }
     faults.is_empty().then_some(program)
 }
-
-/// Whether the Relay operator of this name can be converted.
-pub fn has_lowering(operator: &str) -> bool {
-    lower::lowering(operator).is_some()
-}

@@ -5,6 +5,7 @@ mod constants;
 mod document;
 mod ir;
 mod proofs;
+mod running;
 mod threads;
 mod tools;
 
@@ -35,6 +36,8 @@ mod _native {
     use crate::proofs::prove;
     #[pymodule_export]
     use crate::run_command;
+    #[pymodule_export]
+    use crate::running::{probe, to_stablehlo};
     #[pymodule_export]
     use crate::tools::{
         PassLog, diff, dumped_modules, find, format, load_buffer_assignment, memory, op_at, open_passes,

@@ -77,6 +77,22 @@ pub struct ConvolutionDimensions {
     pub output_spatial: Vec<i64>,
 }
 
+impl ConvolutionDimensions {
+    /// `bf01_oi01->bf01`, with so many spatial dimensions.
+    pub fn channels_first(spatial: usize) -> Self {
+        let spatial: Vec<i64> = (2..spatial as i64 + 2).collect();
+        Self {
+            input_feature: 1,
+            input_spatial: spatial.clone(),
+            kernel_input_feature: 1,
+            kernel_spatial: spatial.clone(),
+            output_feature: 1,
+            output_spatial: spatial,
+            ..Self::default()
+        }
+    }
+}
+
 /// Everything about a convolution but its operands.
 #[derive(Clone, Debug)]
 pub struct Convolution {

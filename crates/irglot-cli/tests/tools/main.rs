@@ -1,5 +1,6 @@
 //! The tools on generated programs, with other processes, and as the manual shows them.
 
+mod convert;
 mod mutants;
 
 use std::fs;

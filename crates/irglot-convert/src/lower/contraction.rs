@@ -124,3 +124,11 @@ pub(super) fn short_time_fourier<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let spectrum = concatenate(&parts, 3);
     Ok(if call.flag("normalized")? { spectrum / (length as f64).sqrt() } else { spectrum }.cast(call.element()))
 }
+
+pub(super) fn weight_gradient<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
+    let TensorOp::Convolution { convolution, .. } = call.described()? else { return Err(TensorOp::INVALID.to_owned()) };
+    let channels_first = Layout::standard("CN", 2);
+    let gradient = rearrange(call.arg(0)?, &call.layout("data_layout")?, &channels_first)?.cast(call.element());
+    let data = rearrange(call.arg(1)?, &call.layout("kernel_layout")?, &channels_first)?.cast(call.element());
+    rearrange(data.convolve(gradient, &convolution), &Layout::standard("IO", 2), &call.layout("out_layout")?)
+}

@@ -11,6 +11,8 @@ mod quantized;
 mod reduction;
 mod resize;
 mod sampling;
+mod sparse;
+mod vision;
 
 use irglot_syntax::FloatFormat::F32;
 
@@ -222,6 +224,10 @@ pub(crate) fn lowering(operator: &str) -> Option<Lowering> {
         "nn.conv1d" | "nn.conv2d" | "nn.conv3d" | "nn.conv1d_transpose" | "nn.conv2d_transpose" | "nn.conv3d_transpose"
         | "nn.contrib_conv2d_NCHWc" | "nn.contrib_depthwise_conv2d_NCHWc"
         | "qnn.conv2d" | "qnn.conv2d_transpose" => Single(contraction::convolution),
+        "nn.conv2d_backward_weight" => Single(contraction::weight_gradient),
+        "nn.deformable_conv2d" => Single(sampling::deformable_convolution),
+        "nn.sparse_add" => Single(sparse::add),
+        "nn.sparse_dense" => Single(sparse::dense),
         "dft" => Several(|call| Ok(Item::tuple(call.arg(0)?.fourier(call.arg(1)?, call.flag("inverse")?)))),
         "stft" => Single(contraction::short_time_fourier),
 
@@ -231,6 +237,8 @@ pub(crate) fn lowering(operator: &str) -> Option<Lowering> {
         | "nn.global_avg_pool2d" => Single(|call| pooling::adaptive(call, "add")),
         "nn.adaptive_max_pool1d" | "nn.adaptive_max_pool2d" | "nn.adaptive_max_pool3d"
         | "nn.global_max_pool2d" => Single(|call| pooling::adaptive(call, "maximum")),
+        "nn.avg_pool2d_grad" => Single(pooling::average_gradient),
+        "nn.max_pool2d_grad" => Single(pooling::max_gradient),
         "image.dilation2d" => Single(pooling::dilation),
 
         "nn.batch_norm" => Several(layers::batch_norm),
@@ -255,6 +263,9 @@ pub(crate) fn lowering(operator: &str) -> Option<Lowering> {
         "image.crop_and_resize" => Single(sampling::crop_and_resize),
         "image.grid_sample" => Single(sampling::grid_sample),
         "vision.roi_align" => Single(sampling::roi_align),
+        "nn.correlation" => Single(vision::correlation),
+        "vision.multibox_prior" => Single(vision::multibox_prior),
+        "vision.roi_pool" => Single(vision::roi_pool),
 
         "fixed_point_multiply" => Single(quantized::fixed_point_multiply),
         "fixed_point_multiply_per_axis" => Single(quantized::fixed_point_multiply_per_axis),
@@ -283,4 +294,20 @@ pub(crate) fn lowering(operator: &str) -> Option<Lowering> {
 /// As `float32`, which TVM interpolates and quantizes in.
 fn as_f32(tensor: Tensor<'_>) -> Tensor<'_> {
     tensor.cast(tensor.builder().float(F32))
+}
+
+#[cfg(test)]
+mod tests {
+    use irglot_relay::Operator;
+
+    #[test]
+    fn the_manual_lists_the_operators_that_are_left() {
+        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/convert.md")).unwrap();
+        let rows = manual.split_once("| left out | operators |").unwrap().1.lines().skip(2).take_while(|line| line.starts_with('|'));
+        let listed: Vec<&str> = rows.flat_map(|row| row.split('`').skip(1).step_by(2)).collect();
+        let matches = |pattern: &&str, name: &str| pattern.strip_suffix('*').map_or(*pattern == name, |start| name.starts_with(start));
+        for name in Operator::all().map(Operator::name).filter(|&name| name != "call_lowered") {
+            assert_eq!(listed.iter().any(|pattern| matches(pattern, name)), super::lowering(name).is_none(), "{name}");
+        }
+    }
 }

@@ -18,7 +18,7 @@ pub(super) fn spatial_axes(call: &Call<'_, '_>) -> Result<Vec<usize>> {
 }
 
 /// The window for each of the attribute's entries.
-fn window(call: &Call<'_, '_>, sizes: &[i64], dilation: &str) -> Result<Vec<WindowDim>> {
+pub(super) fn window(call: &Call<'_, '_>, sizes: &[i64], dilation: &str) -> Result<Vec<WindowDim>> {
     let padding = call.sizes("padding")?;
     let padding = padding_pairs(&padding, sizes.len()).ok_or("`padding` has the wrong length")?;
     let padding: Vec<i64> = padding.flat_map(<[i64; 2]>::from).collect();
@@ -30,13 +30,18 @@ fn windows(call: &Call<'_, '_>) -> Result<Vec<(usize, WindowDim)>> {
     Ok(spatial_axes(call)?.into_iter().zip(window(call, &call.sizes("pool_size")?, "dilation")?).collect())
 }
 
+/// The window for each axis of the data, with the room that `ceil_mode` adds.
+fn whole_window(call: &Call<'_, '_>) -> Result<Vec<WindowDim>> {
+    let (mut whole, rounds_up) = (vec![WindowDim::default(); call.shape().len()], call.flag("ceil_mode")?);
+    for (axis, dim) in windows(call)? {
+        whole[axis] = WindowDim { padding_high: dim.padding_high + if rounds_up { dim.stride - 1 } else { 0 }, ..dim };
+    }
+    Ok(whole)
+}
+
 fn pool<'b>(call: &Call<'_, 'b>, x: Tensor<'b>, name: &str) -> Lowered<'b> {
-    let (windows, rounds_up) = (windows(call)?, call.flag("ceil_mode")?);
-    Ok(x.reduce_window(name, |axis| match windows.iter().find(|(pooled, _)| *pooled == axis) {
-        Some(&(_, dim)) if rounds_up => WindowDim { padding_high: dim.padding_high + dim.stride - 1, ..dim },
-        Some(&(_, dim)) => dim,
-        None => WindowDim::default(),
-    }))
+    let window = whole_window(call)?;
+    Ok(x.reduce_window(name, |axis| window.get(axis).copied().unwrap_or_default()))
 }
 
 pub(super) fn max<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
@@ -62,6 +67,11 @@ fn divide<'b>(sum: Tensor<'b>, counts: impl IntoIterator<Item = (usize, impl Fn(
 }
 
 pub(super) fn average<'b>(call: &Call<'_, 'b>, x: Tensor<'b>) -> Lowered<'b> {
+    divide_by_windows(call, pool(call, x, "add")?, x)
+}
+
+/// Divides by the number of elements of `x` that count in each window.
+fn divide_by_windows<'b>(call: &Call<'_, 'b>, pooled: Tensor<'b>, x: Tensor<'b>) -> Lowered<'b> {
     let counts_padding = call.flag("count_include_pad")?;
     let count = |(axis, dim): (usize, WindowDim)| {
         let (before, after) = if counts_padding { (dim.padding_low, dim.padding_high) } else { (0, 0) };
@@ -73,7 +83,23 @@ pub(super) fn average<'b>(call: &Call<'_, 'b>, x: Tensor<'b>) -> Lowered<'b> {
             (last - first + 1).max(0)
         })
     };
-    Ok(divide(pool(call, x, "add")?, windows(call)?.into_iter().map(count)))
+    Ok(divide(pooled, windows(call)?.into_iter().map(count)))
+}
+
+/// Each element gets its share of every window that it is in.
+pub(super) fn average_gradient<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
+    let ([gradient, x], window) = (call.args()?, whole_window(call)?);
+    let backwards = |axis: usize| {
+        let dim = window.get(axis).copied().unwrap_or_default();
+        let reach = (dim.size.size().unwrap_or(1) - 1) * dim.window_dilation;
+        let padding_high = x.size(axis) - 1 - (gradient.size(axis) - 1) * dim.stride + dim.padding_low;
+        WindowDim { stride: 1, base_dilation: dim.stride, padding_low: reach - dim.padding_low, padding_high, ..dim }
+    };
+    Ok(divide_by_windows(call, gradient, x)?.reduce_window("add", backwards))
+}
+
+pub(super) fn max_gradient<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
+    Ok(call.arg(1)?.scatter_to_maxima(call.arg(0)?, &whole_window(call)?))
 }
 
 /// Output `i` of `n` pools from `⌊i·size/n⌋` up to `⌈(i + 1)·size/n⌉`.

@@ -1,9 +1,11 @@
 //! Operators that read images at coordinates held in a tensor.
 
 use irglot_relay::parameters::Layout;
+use irglot_shapes::{Convolution, ConvolutionDimensions, WindowDim};
 
 use super::elementwise::floor_mod;
 use super::layout::{as_nchw, rearrange};
+use super::pooling::window;
 use super::{Lowered, as_f32};
 use crate::call::Call;
 use crate::stablehlo::Tensor;
@@ -125,4 +127,29 @@ pub(super) fn roi_align<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
         _ => return call.unknown("mode"),
     };
     rearrange(pooled, &standard, &layout)
+}
+
+/// Reads each tap at its own offset, which leaves a pointwise convolution over channels and taps.
+pub(super) fn deformable_convolution<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
+    let (layout, standard) = (call.layout("data_layout")?, Layout::standard("NC", 2));
+    let (pixels, offsets) = (rearrange(call.arg(0)?, &layout, &standard)?, rearrange(call.arg(1)?, &layout, &standard)?);
+    let weights = rearrange(call.arg(2)?, &call.layout("kernel_layout")?, &Layout::standard("OI", 2))?;
+    let (window, groups) = (window(call, &weights.shape()[2..], "dilation")?, call.int("deformable_groups")?.max(1));
+    // Each group of channels has offsets of its own, and so counts as an image.
+    let pixels = pixels.reshape_axes(0..2, &[pixels.size(0) * groups, pixels.size(1) / groups]);
+    let offsets = offsets.reshape_axes(0..2, &[pixels.size(0), weights.size(2), weights.size(3), 2]);
+    let places = [0, 1].map(|axis| {
+        let (offset, dim) = (offsets.at(3, axis as i64), window[axis]);
+        let iota = |along| call.builder.iota(offset.element(), offset.shape(), along);
+        iota(axis + 3) * dim.stride - dim.padding_low + iota(axis + 1) * dim.window_dilation + offset
+    });
+    let is_inside = places[0].is_within(pixels.size(2)) & places[1].is_within(pixels.size(3));
+    let taps = Images { pixels, batch: is_inside.positions(0), has_zeros_outside: false }.interpolate(&[], &places);
+    let taps = for_all_channels(is_inside).select(taps, 0).merge_axes(1..4);
+    let taps = taps.reshape_axes(0..2, &[taps.size(0) / groups, taps.size(1).saturating_mul(groups)]).cast(call.element());
+
+    let (window, feature_groups) = (vec![WindowDim::default(); 2], call.int("groups")?);
+    let pointwise = Convolution { dimensions: ConvolutionDimensions::channels_first(2), window, feature_groups, batch_groups: 1 };
+    let result = taps.convolve(weights.merge_axes(1..4).reshape_axes(2..2, &[1, 1]).cast(call.element()), &pointwise);
+    rearrange(result, &standard, &if call.string("out_layout")?.is_empty() { layout } else { call.layout("out_layout")? })
 }

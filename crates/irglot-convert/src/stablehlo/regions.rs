@@ -62,6 +62,18 @@ impl<'b> Tensor<'b> {
         builder.add("stablehlo.reduce_window", &[self, self.identity(name)], &[ty], &properties, &[self.combiner(name)])[0]
     }
 
+    /// Adds each element of `source` to zeros, at the first maximum of this in the window that it stands for.
+    pub fn scatter_to_maxima(self, source: Self, window: &[WindowDim]) -> Self {
+        let builder = self.builder;
+        let sizes: Vec<i64> = window.iter().filter_map(|dim| dim.size.size()).collect();
+        let is_dense = window.iter().all(|dim| dim.window_dilation == 1);
+        builder.checked(is_dense.then_some(()).ok_or("there is no lowering for a dilated window"), || ());
+        let mut properties = self.window_properties(window, ["base_dilations", "window_dilations"]);
+        properties.push(("window_dimensions", builder.list(&sizes)));
+        let regions = [builder.region(&[self.scalar_type(); 2], |it| vec![it[0].compare("GE", it[1])]), self.combiner("add")];
+        builder.add("stablehlo.select_and_scatter", &[self, source, self.scalar(0.0)], &[self.ty], &properties, &regions)[0]
+    }
+
     /// Sorts stably, and gives the values with their former positions.
     pub fn sort(self, axis: usize, is_ascending: bool) -> [Self; 2] {
         let (builder, positions) = (self.builder, self.positions(axis));

@@ -18,6 +18,8 @@ impl Cost for &Semantics {
             "batch_matmul" => batch_matmul(op),
             "contrib_dense_pack" => dense_pack(op),
             "einsum" => einsum(op),
+            "conv2d_backward_weight" => weight_gradient(op),
+            "deformable_conv2d" => deformable_convolution(op),
             "conv1d" | "conv1d_transpose" => convolution(op, 1),
             "conv2d" | "conv2d_transpose" | "contrib_conv2d_NCHWc" | "contrib_depthwise_conv2d_NCHWc" => {
                 convolution(op, 2)
@@ -111,22 +113,57 @@ fn einsum(op: Op<'_>) -> Option<TensorOp> {
     Some(TensorOp::LoopNest { bounds: vec![steps.into()], is_convolution: false })
 }
 
+fn layout(op: Op<'_>, name: &str) -> Option<Layout> {
+    Layout::parse(op.attr(name)?.as_str()?).ok()
+}
+
+/// The dimensions that a value has in another layout.
+fn arranged(value: Value<'_>, from: &Layout, to: &Layout) -> Option<Vec<Dim>> {
+    let extent = |dim: &Dim| dim.size().map_or(crate::Dim::Any, Into::into);
+    let shape: Vec<crate::Dim> = dims(value.ty())?.iter().map(extent).collect();
+    Some(from.convert(&shape, to).ok()?.into_iter().map(Extent::dim).collect())
+}
+
+/// Every tap of every output is computed, as the offsets decide what is padding.
+fn deformable_convolution(op: Op<'_>) -> Option<TensorOp> {
+    let weights = arranged(op.operands().get(2)?, &layout(op, "kernel_layout")?, &Layout::standard("OI", 2))?;
+    Some(TensorOp::LoopNest { bounds: [&dims(op.result(0).ty())?, &weights[1..]].concat(), is_convolution: true })
+}
+
+/// The data convolved with the gradient, both as `CNHW`, which gives the weights' gradient as `IOHW`. Strides and
+/// dilations change places.
+fn weight_gradient(op: Op<'_>) -> Option<TensorOp> {
+    let channels_first = Layout::standard("CN", 2);
+    let kernel = arranged(op.operands().get(0)?, &layout(op, "data_layout")?, &channels_first)?;
+    let input = arranged(op.operands().get(1)?, &layout(op, "kernel_layout")?, &channels_first)?;
+    let output = arranged(op.result(0), &layout(op, "out_layout")?, &Layout::standard("IO", 2))?;
+    let mut window = WindowDim::from_lists(&kernel[2..], &integers(op, "dilation")?, &padding(op, 2)?, &[], &integers(op, "strides")?);
+    for (axis, dim) in window.iter_mut().enumerate() {
+        // Exactly what the forward convolution reads.
+        let reach = |count: Dim, step: i64| count.size()?.checked_sub(1)?.checked_mul(step);
+        let last = reach(output[axis + 2], dim.stride)?.checked_add(reach(dim.size, dim.window_dilation)?)?;
+        dim.padding_high = last.checked_sub(dim.padding_low)?.checked_sub(reach(input[axis + 2], 1)?)?;
+    }
+    let (dimensions, batch_groups) = (ConvolutionDimensions::channels_first(2), op.attr("groups")?.as_i64()?);
+    let convolution = Box::new(Convolution { dimensions, window, feature_groups: 1, batch_groups });
+    Some(TensorOp::Convolution { input, kernel, output, convolution })
+}
+
+/// Low and high in turn.
+fn padding(op: Op<'_>, spatial: usize) -> Option<Vec<i64>> {
+    Some(padding_pairs(&integers(op, "padding")?, spatial)?.flat_map(<[i64; 2]>::from).collect())
+}
+
 /// The input and the output keep the order of their layouts, without blocks. The kernel is described as `OIHW`,
 /// with the inputs of one group. A transposed convolution is a plain one on a dilated input.
 fn convolution(op: Op<'_>, spatial: usize) -> Option<TensorOp> {
-    let layout = |name| Layout::parse(op.attr(name)?.as_str()?).ok();
-    let arranged = |value: Value<'_>, from: &Layout, to: &Layout| {
-        let shape: Vec<crate::Dim> =
-            dims(value.ty())?.iter().map(|dim| dim.size().map_or(crate::Dim::Any, Into::into)).collect();
-        Some(from.convert(&shape, to).ok()?.into_iter().map(Extent::dim).collect::<Vec<_>>())
-    };
-    let data_layout = layout("data_layout")?;
-    let out_layout = layout("out_layout").unwrap_or_else(|| data_layout.clone());
+    let data_layout = layout(op, "data_layout")?;
+    let out_layout = layout(op, "out_layout").unwrap_or_else(|| data_layout.clone());
     let (input_order, output_order) = (data_layout.unsplit(), out_layout.unsplit());
     let input = arranged(op.operands().get(0)?, &data_layout, &input_order)?;
     let output = arranged(op.result(0), &out_layout, &output_order)?;
     let mut kernel =
-        arranged(op.operands().get(1)?, &layout("kernel_layout")?, &Layout::standard("OI", spatial))?;
+        arranged(op.operands().get(1)?, &layout(op, "kernel_layout")?, &Layout::standard("OI", spatial))?;
 
     let place = |layout: &Layout, letter: u8| layout.position(letter).map(|index| index as i64);
     let places = |layout: &Layout| {
@@ -136,20 +173,17 @@ fn convolution(op: Op<'_>, spatial: usize) -> Option<TensorOp> {
         input_batch: place(&input_order, b'N')?,
         input_feature: place(&input_order, b'C')?,
         input_spatial: places(&input_order)?,
-        kernel_output_feature: 0,
-        kernel_input_feature: 1,
-        kernel_spatial: (2..spatial as i64 + 2).collect(),
         output_batch: place(&output_order, b'N')?,
         output_feature: place(&output_order, b'C')?,
         output_spatial: places(&output_order)?,
+        ..ConvolutionDimensions::channels_first(spatial)
     };
     let feature_groups = op.attr("groups")?.as_i64()?;
     kernel[0] = output[dimensions.output_feature as usize];
     kernel[1] =
         input[dimensions.input_feature as usize].map(|inputs| inputs.checked_div(feature_groups)).ok()?;
 
-    let padding: Vec<i64> =
-        padding_pairs(&integers(op, "padding")?, spatial)?.flat_map(<[i64; 2]>::from).collect();
+    let padding = padding(op, spatial)?;
     let mut window = WindowDim::from_lists(
         &kernel[2..],
         &integers(op, "strides")?,
