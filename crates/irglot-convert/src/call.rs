@@ -88,7 +88,9 @@ impl<'b> Call<'_, 'b> {
     fn optional<T>(&self, name: &str, read: impl FnOnce(Attr<'b>) -> Option<T>) -> Result<Option<T>> {
         match self.op.attr(name) {
             Some(attr) if attr.is("relay.meta") => Err(format!("the attribute `{name}` is elided")),
-            Some(attr) => read(attr).map(Some).ok_or_else(|| format!("the attribute `{name}` has no usable value")),
+            Some(attr) => {
+                read(attr).map(Some).ok_or_else(|| format!("the attribute `{name}` has no usable value"))
+            }
             None if self.op.attr("attrs").is_some() => Err("its attributes are elided".to_owned()),
             None => Ok(None),
         }

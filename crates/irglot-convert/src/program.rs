@@ -33,9 +33,13 @@ impl<'b> Item<'b> {
             _ if tensors.len() > limits::EXPANSION => return Err("it has too many tensors".to_owned()),
             Self::Tensor(tensor) => tensors.push(*tensor),
             Self::Tuple(members) => {
-                return members.iter().try_fold(true, |is_whole, it| Ok(is_whole && with_stack(|| it.flatten(tensors))?));
+                return members
+                    .iter()
+                    .try_fold(true, |is_whole, it| Ok(is_whole && with_stack(|| it.flatten(tensors))?));
             }
-            Self::Function(..) => return Err("a function as a result has no counterpart in StableHLO".to_owned()),
+            Self::Function(..) => {
+                return Err("a function as a result has no counterpart in StableHLO".to_owned());
+            }
             Self::Failed => return Ok(false),
         }
         Ok(true)
@@ -51,7 +55,9 @@ impl<'b> Item<'b> {
     /// The same nesting of tuples around other tensors.
     fn refilled(&self, tensors: &mut impl Iterator<Item = Tensor<'b>>) -> Self {
         match self {
-            Self::Tuple(members) => Self::Tuple(members.iter().map(|it| with_stack(|| it.refilled(tensors))).collect()),
+            Self::Tuple(members) => {
+                Self::Tuple(members.iter().map(|it| with_stack(|| it.refilled(tensors))).collect())
+            }
             _ => tensors.next().map_or(Self::Failed, Self::Tensor),
         }
     }
@@ -132,7 +138,11 @@ impl<'b> Converter<'b, '_> {
 
     fn fail(&mut self, span: Span, reason: &str) -> Item<'b> {
         if self.reported.insert(span) {
-            self.diagnostics.push(Diagnostic::verify(codes::UNSUPPORTED, span, format!("this cannot be converted: {reason}")));
+            self.diagnostics.push(Diagnostic::verify(
+                codes::UNSUPPORTED,
+                span,
+                format!("this cannot be converted: {reason}"),
+            ));
         }
         Item::Failed
     }
@@ -157,10 +167,12 @@ impl<'b> Converter<'b, '_> {
         // By index, of which a shorter one is smaller.
         elided.sort_by_key(|&(entry, _)| (entry.len(), entry));
         let Some(&(_, (_, span))) = elided.first() else { return };
-        let (count, own) = (counted(elided.len(), "elided constant"), counted(self.parameters.len(), "parameter"));
+        let (count, own) =
+            (counted(elided.len(), "elided constant"), counted(self.parameters.len(), "parameter"));
         let message = format!("after its own {own}, `@main` takes {count}, in the order of the metadata");
         let help = "to keep the values, let TVM write the module with `astext(show_meta_data=True)`";
-        self.diagnostics.push(Diagnostic::verify(codes::ELIDED, span, message).with_help(help).into_warning());
+        self.diagnostics
+            .push(Diagnostic::verify(codes::ELIDED, span, message).with_help(help).into_warning());
         for (entry, (tensor, span)) in elided {
             self.parameters.push((tensor, self.builder.named_location(entry, span)));
         }
@@ -180,14 +192,19 @@ impl<'b> Converter<'b, '_> {
                 return operands.into_iter().next().unwrap_or(Item::Failed);
             } else if self.steps.max(self.builder.size()) > limits::EXPANSION {
                 if !self.diagnostics.has_errors() {
-                    self.diagnostics.push(limits::exceeded(op.name_span(), "ops and indices in the result", limits::EXPANSION));
+                    self.diagnostics.push(limits::exceeded(
+                        op.name_span(),
+                        "ops and indices in the result",
+                        limits::EXPANSION,
+                    ));
                 }
                 return Item::Failed;
             }
             let Some(result) = op.results().next() else { continue };
             let place = if op.name_span().is_empty() { op.span() } else { op.name_span() };
             self.builder.move_to(place);
-            let item = with_stack(|| self.op(op, operands, scope)).unwrap_or_else(|reason| self.fail(place, &reason));
+            let item = with_stack(|| self.op(op, operands, scope))
+                .unwrap_or_else(|reason| self.fail(place, &reason));
             self.scopes[scope].values.insert(result.id(), item);
         }
         Item::Failed
@@ -201,7 +218,9 @@ impl<'b> Converter<'b, '_> {
             "let" => operands.remove(0),
             "tuple" => Item::Tuple(operands.into()),
             "field" => match (&operands[0], op.attr("index").and_then(Attr::as_i64)) {
-                (Item::Tuple(members), Some(index)) => members.get(index as usize).cloned().unwrap_or(Item::Failed),
+                (Item::Tuple(members), Some(index)) => {
+                    members.get(index as usize).cloned().unwrap_or(Item::Failed)
+                }
                 _ => Item::Failed,
             },
             "fn" => Item::Function(op, scope),
@@ -227,7 +246,8 @@ impl<'b> Converter<'b, '_> {
 
     fn global(&self, op: Op<'b>) -> Result<Item<'b>> {
         let name = op.attr("callee").and_then(Attr::as_symbol).unwrap_or_default();
-        let function = self.globals.get(name).ok_or_else(|| format!("`@{name}` is not defined in the module"))?;
+        let function =
+            self.globals.get(name).ok_or_else(|| format!("`@{name}` is not defined in the module"))?;
         Ok(Item::Function(*function, 0))
     }
 
@@ -235,7 +255,8 @@ impl<'b> Converter<'b, '_> {
         let ty = supported(op.result(0).ty())?;
         match (op.attr("entry").and_then(Attr::as_str), op.attr("value")) {
             (Some(entry), _) => {
-                let (tensor, _) = *self.elided.entry(entry).or_insert_with(|| (self.builder.parameter(ty), op.name_span()));
+                let (tensor, _) =
+                    *self.elided.entry(entry).or_insert_with(|| (self.builder.parameter(ty), op.name_span()));
                 if tensor.ty() == ty { Ok(tensor) } else { Err("it has another type elsewhere".to_owned()) }
             }
             (None, value) => Ok(self.builder.constant(value.ok_or("it has no value")?)),
@@ -275,7 +296,8 @@ impl<'b> Converter<'b, '_> {
     }
 
     fn operator(&mut self, op: Op<'b>, operands: &[Item<'b>]) -> Result<Item<'b>> {
-        let lowering = lower::lowering(op.name()).ok_or_else(|| format!("`{}` has no lowering", op.name()))?;
+        let lowering =
+            lower::lowering(op.name()).ok_or_else(|| format!("`{}` has no lowering", op.name()))?;
         let ty = op.result(0).ty();
         let types: Vec<Type<'b>> = ty.as_tuple().map_or(vec![ty], Iterator::collect);
         // A dynamic shape is reported where it starts, and not again for all that inherits it.
@@ -304,7 +326,10 @@ fn supported(ty: Type<'_>) -> Result<Type<'_>> {
         Some(_) if !ty.has_static_shape() => "its shape is not static",
         Some(_) if !is_integer && !element.is_float() => "its element type has no counterpart in StableHLO",
         // The room that is left lets lowerings multiply sizes without overflow.
-        Some(shape) if shape.iter().map(|&size| size.max(1) as f64).product::<f64>() > limits::CONVERTED_ELEMENTS as f64 => {
+        Some(shape)
+            if shape.iter().map(|&size| size.max(1) as f64).product::<f64>()
+                > limits::CONVERTED_ELEMENTS as f64 =>
+        {
             "it has too many elements"
         }
         Some(_) => return Ok(ty),

@@ -8,9 +8,13 @@ use crate::threads::without_gil;
 
 /// The text, unless the diagnostics have an error.
 #[pyfunction]
-pub fn to_stablehlo<'py>(python: Python<'py>, document: &Document) -> PyResult<(Option<String>, Vec<Object<'py>>)> {
+pub fn to_stablehlo<'py>(
+    python: Python<'py>,
+    document: &Document,
+) -> PyResult<(Option<String>, Vec<Object<'py>>)> {
     let conversion = without_gil(python, || Ok(document.0.to_stablehlo()))?;
-    let diagnostics = conversion.diagnostics.iter().map(|found| diagnostic(python, document.0.source(), found));
+    let diagnostics =
+        conversion.diagnostics.iter().map(|found| diagnostic(python, document.0.source(), found));
     Ok((conversion.text, diagnostics.collect::<PyResult<_>>()?))
 }
 

@@ -80,10 +80,10 @@ fn damaged_metadata_gets_a_located_error() {
     let text = built().to_text();
     let tensor = text.split('"').find(|part| part.starts_with("P6G0")).unwrap();
     let cases = [
-        ("\"root\": 1,", "\"root\": 1", "expected `}`", "\""),
-        ("\"root\": 1", "\"root\": 99", "out of range", "99"),
-        ("\"data\": \"0\"", "\"data\": \"1\"", "has 1 tensor", "1"),
-        ("\"data\": [3]", "\"data\": [2]", "node 2 contains itself", "{"),
+        ("\"root\": 1,", "\"root\": 1", "expected `,` or `}`", "\""),
+        ("\"root\": 1", "\"root\": 99", "index 99 is out of range", "{"),
+        ("\"data\":\"0\"", "\"data\":\"1\"", "has 1 tensor", "{"),
+        ("\"data\":[3]", "\"data\":[2]", "node 2 contains itself", "{"),
         (
             tensor,
             &tensor[..tensor.len() - 4],

@@ -50,7 +50,9 @@ impl Document {
     }
 
     fn stablehlo_text(&self, diagnostics: &mut Diagnostics) -> Result<Option<String>, String> {
-        let relay = self.relay_view().ok_or_else(|| format!("only Relay converts, and this is {}", self.language().name()))?;
+        let relay = self
+            .relay_view()
+            .ok_or_else(|| format!("only Relay converts, and this is {}", self.language().name()))?;
         if self.has_errors() {
             return Err("a program with errors cannot be converted".to_owned());
         }
@@ -76,11 +78,17 @@ impl Document {
             return String::from_utf8(text).map_err(|error| error.to_string());
         }
         let language = self.language().name();
-        let program = self.mlir_program().ok_or_else(|| format!("only StableHLO and HLO can be probed, and this is {language}"))?;
+        let program = self
+            .mlir_program()
+            .ok_or_else(|| format!("only StableHLO and HLO can be probed, and this is {language}"))?;
         let (probed, mut faults) = (irglot_convert::probe(program, infinities)?, Diagnostics::new());
         probed.verify(&mut faults);
         match faults.iter().find(|fault| fault.is_error()) {
-            Some(fault) => Err(format!("line {} cannot be probed: {}", self.source().line_number(fault.span().start()), fault.message())),
+            Some(fault) => Err(format!(
+                "line {} cannot be probed: {}",
+                self.source().line_number(fault.span().start()),
+                fault.message()
+            )),
             None => with_locations(&probed),
         }
     }

@@ -14,7 +14,16 @@ pub struct Options {
 }
 
 /// The tests that run programs are skipped in a Python that is too old for jax.
-const PACKAGES: [&str; 8] = ["jax>=0.7; python_version >= '3.11'", "maturin", "mypy", "numpy", "pre-commit", "pytest", "ruff", "z3-solver"];
+const PACKAGES: [&str; 8] = [
+    "jax>=0.7; python_version >= '3.11'",
+    "maturin",
+    "mypy",
+    "numpy",
+    "pre-commit",
+    "pytest",
+    "ruff",
+    "z3-solver",
+];
 
 fn succeed(command: &mut Command) -> Result {
     let status =

@@ -17,11 +17,17 @@ fn sizes(dims: &[Dim]) -> Vec<i64> {
 /// Factor `index` in the type of the result. A quantized one loses its zero point, which may vary along `axis`.
 fn factor<'b>(call: &Call<'_, 'b>, index: usize, x: Tensor<'b>, axis: usize) -> Lowered<'b> {
     let x = x.cast(call.element());
-    Ok(if call.name().starts_with("qnn.") { x - call.arg(index + 2)?.cast(call.element()).along(axis, x) } else { x })
+    Ok(if call.name().starts_with("qnn.") {
+        x - call.arg(index + 2)?.cast(call.element()).along(axis, x)
+    } else {
+        x
+    })
 }
 
 pub(super) fn dot<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
-    let TensorOp::Dot { lhs, rhs, dimensions } = call.described()? else { return Err(TensorOp::INVALID.to_owned()) };
+    let TensorOp::Dot { lhs, rhs, dimensions } = call.described()? else {
+        return Err(TensorOp::INVALID.to_owned());
+    };
     let [left, mut right] = call.args()?;
     if call.name().ends_with("dense_pack") {
         right = rearrange(right, &call.layout("weight_layout")?, &Layout::parse("NC")?)?;
@@ -36,7 +42,8 @@ pub(super) fn convolution<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     };
     let (spatial, is_transposed) = (convolution.window.len(), call.name().ends_with("transpose"));
     let data_layout = call.layout("data_layout")?;
-    let out_layout = if call.string("out_layout")?.is_empty() { data_layout.clone() } else { call.layout("out_layout")? };
+    let out_layout =
+        if call.string("out_layout")?.is_empty() { data_layout.clone() } else { call.layout("out_layout")? };
     let input = rearrange(call.arg(0)?, &data_layout, &data_layout.unsplit())?;
 
     // Transposed weights start with the input's channels, which only the 2-D operator calls `I`.
@@ -68,7 +75,9 @@ impl<'b> Term<'b> {
         let (mut tensor, mut summed, mut labels) = (self.tensor, Vec::new(), Vec::new());
         for (axis, label) in self.labels.iter().enumerate() {
             match self.axis(label).filter(|&first| first < axis) {
-                Some(first) => tensor = tensor.positions(first).compare("EQ", tensor.positions(axis)).select(tensor, 0),
+                Some(first) => {
+                    tensor = tensor.positions(first).compare("EQ", tensor.positions(axis)).select(tensor, 0)
+                }
                 None if kept.contains(label) => {
                     labels.push(*label);
                     continue;
@@ -83,15 +92,24 @@ impl<'b> Term<'b> {
     fn times(self, other: Self, kept: &BTreeSet<Label>) -> Self {
         let shared = self.labels.iter().filter(|label| other.labels.contains(label));
         let (batch, summed): (Vec<Label>, Vec<Label>) = shared.partition(|label| kept.contains(label));
-        let axes = |term: &Self, labels: &[Label]| labels.iter().filter_map(|it| Some(term.axis(it)? as i64)).collect();
+        let axes = |term: &Self, labels: &[Label]| {
+            labels.iter().filter_map(|it| Some(term.axis(it)? as i64)).collect()
+        };
         let dimensions = DotDimensions {
             lhs_batch: axes(&self, &batch),
             rhs_batch: axes(&other, &batch),
             lhs_contracting: axes(&self, &summed),
             rhs_contracting: axes(&other, &summed),
         };
-        let own = self.labels.iter().chain(&other.labels).filter(|label| !batch.contains(label) && !summed.contains(label));
-        Self { tensor: self.tensor.dot(other.tensor, &dimensions), labels: batch.iter().chain(own).copied().collect() }
+        let own = self
+            .labels
+            .iter()
+            .chain(&other.labels)
+            .filter(|label| !batch.contains(label) && !summed.contains(label));
+        Self {
+            tensor: self.tensor.dot(other.tensor, &dimensions),
+            labels: batch.iter().chain(own).copied().collect(),
+        }
     }
 }
 
@@ -108,7 +126,9 @@ pub(super) fn einsum<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
         so_far.keeping(&step.lhs).times(term(index + 1).keeping(&step.rhs), &step.result)
     });
     let result = product.keeping(&einsum.output.iter().copied().collect());
-    Ok(result.tensor.transpose(&einsum.output.iter().filter_map(|label| result.axis(label)).collect::<Vec<_>>()))
+    Ok(result
+        .tensor
+        .transpose(&einsum.output.iter().filter_map(|label| result.axis(label)).collect::<Vec<_>>()))
 }
 
 pub(super) fn short_time_fourier<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
@@ -120,15 +140,20 @@ pub(super) fn short_time_fourier<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let frames = signal.take(1, iota(0) * hop + iota(1)) * window;
     let frames = if frames.element().bit_width() < Some(32) { as_f32(frames) } else { frames };
     let parts = frames.fourier(frames.filled(0.0), false);
-    let parts = parts.map(|part| part.narrow(2, 0, call.size(1)).transpose(&[0, 2, 1]).reshape_axes(3..3, &[1]));
+    let parts =
+        parts.map(|part| part.narrow(2, 0, call.size(1)).transpose(&[0, 2, 1]).reshape_axes(3..3, &[1]));
     let spectrum = concatenate(&parts, 3);
-    Ok(if call.flag("normalized")? { spectrum / (length as f64).sqrt() } else { spectrum }.cast(call.element()))
+    Ok(if call.flag("normalized")? { spectrum / (length as f64).sqrt() } else { spectrum }
+        .cast(call.element()))
 }
 
 pub(super) fn weight_gradient<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
-    let TensorOp::Convolution { convolution, .. } = call.described()? else { return Err(TensorOp::INVALID.to_owned()) };
+    let TensorOp::Convolution { convolution, .. } = call.described()? else {
+        return Err(TensorOp::INVALID.to_owned());
+    };
     let channels_first = Layout::standard("CN", 2);
-    let gradient = rearrange(call.arg(0)?, &call.layout("data_layout")?, &channels_first)?.cast(call.element());
+    let gradient =
+        rearrange(call.arg(0)?, &call.layout("data_layout")?, &channels_first)?.cast(call.element());
     let data = rearrange(call.arg(1)?, &call.layout("kernel_layout")?, &channels_first)?.cast(call.element());
     rearrange(data.convolve(gradient, &convolution), &Layout::standard("IO", 2), &call.layout("out_layout")?)
 }

@@ -22,7 +22,8 @@ pub(super) fn floor_divide<'b>(x: Tensor<'b>, y: Tensor<'b>) -> Tensor<'b> {
         return (x / y).rounded("floor");
     }
     let remainder = x % y;
-    let was_rounded_up = remainder.compare("NE", 0) & remainder.compare("LT", 0).compare("NE", y.compare("LT", 0));
+    let was_rounded_up =
+        remainder.compare("NE", 0) & remainder.compare("LT", 0).compare("NE", y.compare("LT", 0));
     x / y - was_rounded_up.cast(x.element())
 }
 
@@ -38,6 +39,8 @@ pub(super) fn arange<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 pub(super) fn shape_of<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     match call.arg(0)?.shape() {
         [] => Ok(call.builder.scalar(call.element(), 0.0)),
-        shape => Ok(call.builder.table(call.element(), shape.len() as i64, |axis| shape[axis as usize] as f64)),
+        shape => {
+            Ok(call.builder.table(call.element(), shape.len() as i64, |axis| shape[axis as usize] as f64))
+        }
     }
 }

@@ -14,7 +14,9 @@ fn from_end(indices: Tensor<'_>, size: i64) -> Tensor<'_> {
 
 /// For each element of `indices` its own coordinates, but with its value along `axis`.
 fn coordinates<'b>(x: Tensor<'b>, axis: usize, indices: Tensor<'b>) -> Vec<Tensor<'b>> {
-    (0..x.rank()).map(|other| if other == axis { from_end(indices, x.size(axis)) } else { indices.positions(other) }).collect()
+    (0..x.rank())
+        .map(|other| if other == axis { from_end(indices, x.size(axis)) } else { indices.positions(other) })
+        .collect()
 }
 
 /// The coordinates that the first axis of `indices` lists, for the axes of `x` from `first` on.
@@ -32,7 +34,8 @@ pub(super) fn take<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
         indices = floor_mod(indices, indices.scalar(x.size(axis) as f64));
     }
     let batch = call.int("batch_dims")?;
-    let batch = (if batch < 0 { batch + indices.rank() as i64 } else { batch }).clamp(0, axis as i64) as usize;
+    let batch =
+        (if batch < 0 { batch + indices.rank() as i64 } else { batch }).clamp(0, axis as i64) as usize;
     let axes: Vec<usize> = (0..batch).chain([axis]).collect();
     let coordinates: Vec<_> = (0..batch).map(|axis| indices.positions(axis)).chain([indices]).collect();
     Ok(x.gather(&axes, &coordinates, |place| if place < batch { place } else { place + axis - batch }))
@@ -52,7 +55,8 @@ pub(super) fn gather_nd<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 
 pub(super) fn advanced_index<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let tensors = call.tuple(0)?;
-    let coordinates = tensors[1..].iter().enumerate().map(|(axis, &indices)| from_end(indices, tensors[0].size(axis)));
+    let coordinates =
+        tensors[1..].iter().enumerate().map(|(axis, &indices)| from_end(indices, tensors[0].size(axis)));
     Ok(tensors[0].index(&coordinates.collect::<Vec<_>>()))
 }
 
@@ -72,7 +76,8 @@ pub(super) fn scatter<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let [x, indices, updates] = call.args()?;
     let coordinates = coordinates(x, call.axis(x)?, indices);
     // There may be more updates than indices.
-    let updates = (0..indices.rank()).fold(updates, |updates, axis| updates.narrow(axis, 0, indices.size(axis)));
+    let updates =
+        (0..indices.rank()).fold(updates, |updates, axis| updates.narrow(axis, 0, indices.size(axis)));
     Ok(match call.name() {
         "scatter" => x.scatter(&coordinates, updates, None),
         "scatter_add" => x.scatter(&coordinates, updates, Some("add")),
@@ -87,7 +92,8 @@ pub(super) fn scatter_nd<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 
 pub(super) fn sparse_to_dense<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let [indices, values, default] = call.args()?;
-    let (dense, points) = (default.broadcast_to(call.shape()), indices.reshape(&[indices.size(0), indices.size(1)]));
+    let (dense, points) =
+        (default.broadcast_to(call.shape()), indices.reshape(&[indices.size(0), indices.size(1)]));
     let coordinates = rows(dense, 0, points.transpose(&[1, 0]))?;
     Ok(dense.scatter(&coordinates, values.broadcast_to(&[points.size(0)]), None))
 }
@@ -140,7 +146,8 @@ pub(super) fn set_diagonals<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
         // A diagonal that is shorter than the longest may be aligned to the right.
         let length = (offset.min(0) + x.size(batch)).min(-offset.max(0) + x.size(batch + 1));
         let slack = -length + diagonals.size(batch + 1);
-        let [above, below] = [call.flag("super_diag_right_align")?, call.flag("sub_diag_right_align")?].map(i64::from);
+        let [above, below] =
+            [call.flag("super_diag_right_align")?, call.flag("sub_diag_right_align")?].map(i64::from);
         position = position + offset.compare("GE", 0).select(slack * above, slack * below);
         coordinates.push(-offset + last);
     }
@@ -168,14 +175,21 @@ pub(super) fn strided_set<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (mut is_set, mut coordinates) = (call.builder.scalar(call.builder.int(1), 1.0), Vec::new());
     for axis in 0..x.rank() {
         let (position, size) = (x.positions(axis), x.size(axis));
-        let entry = |list: Tensor<'b>| ((axis as i64) < list.size(0)).then(|| list.at(0, axis as i64).cast(position.element()));
+        let entry = |list: Tensor<'b>| {
+            ((axis as i64) < list.size(0)).then(|| list.at(0, axis as i64).cast(position.element()))
+        };
         let stride = entry(strides).unwrap_or_else(|| position.scalar(1.0));
         let is_forward = stride.compare("GT", 0);
-        let begin = entry(begins).map_or_else(|| is_forward.select(stride.scalar(0.0), size - 1), |it| from_end(it, size));
-        let end = entry(ends).map_or_else(|| is_forward.select(stride.scalar(size as f64), -1), |it| from_end(it, size));
+        let begin = entry(begins)
+            .map_or_else(|| is_forward.select(stride.scalar(0.0), size - 1), |it| from_end(it, size));
+        let end = entry(ends)
+            .map_or_else(|| is_forward.select(stride.scalar(size as f64), -1), |it| from_end(it, size));
         let distance = position - begin.max(0).min(is_forward.select(stride.scalar(size as f64), size - 1));
         let is_before_end = is_forward.select(position.compare("LT", end), position.compare("GT", end));
-        is_set = is_set & is_before_end & (distance % stride).compare("EQ", 0) & (distance / stride).compare("GE", 0);
+        is_set = is_set
+            & is_before_end
+            & (distance % stride).compare("EQ", 0)
+            & (distance / stride).compare("GE", 0);
         coordinates.push(distance / stride);
     }
     Ok(is_set.select(values.index(&coordinates), x))

@@ -75,7 +75,8 @@ pub(super) fn instance_norm<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 pub(super) fn group_norm<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (x, groups) = (call.arg(0)?, call.int("num_groups")?);
     let channels = call.axis(x)?;
-    let size = x.size(channels).checked_div(groups).filter(|_| groups > 0).ok_or("`num_groups` must be positive")?;
+    let size =
+        x.size(channels).checked_div(groups).filter(|_| groups > 0).ok_or("`num_groups` must be positive")?;
     let grouped = x.reshape_axes(channels..channels + 1, &[groups, size]);
     let axes: Vec<usize> = (1..grouped.rank()).filter(|&axis| axis != channels).collect();
     affine(call, standardize(call, grouped, &axes)?.reshape(x.shape()))
@@ -93,8 +94,14 @@ pub(super) fn l2_normalize<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 pub(super) fn local_response_norm<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (x, size) = (call.arg(0)?, call.int("size")?);
     let (channels, half) = (call.axis(x)?, size / 2);
-    let neighbours = WindowDim { size: size.into(), padding_low: half, padding_high: size - 1 - half, ..WindowDim::default() };
-    let squares = (x * x).reduce_window("add", |axis| if axis == channels { neighbours } else { WindowDim::default() });
+    let neighbours = WindowDim {
+        size: size.into(),
+        padding_low: half,
+        padding_high: size - 1 - half,
+        ..WindowDim::default()
+    };
+    let squares =
+        (x * x).reduce_window("add", |axis| if axis == channels { neighbours } else { WindowDim::default() });
     Ok(x / (squares * call.float("alpha")? / size + call.float("bias")?).binary("power", call.float("beta")?))
 }
 

@@ -25,7 +25,9 @@ pub(super) fn rearrange<'b>(x: Tensor<'b>, from: &Layout, to: &Layout) -> Lowere
     let order = |wanted: &[Axis], present: &[Axis]| -> Vec<usize> {
         wanted.iter().filter_map(|axis| present.iter().position(|other| other == axis)).collect()
     };
-    let extent = |axis: &Axis| from.position(axis.letter).map_or(1, |at| x.size(at)) * from.block(axis.letter).unwrap_or(1);
+    let extent = |axis: &Axis| {
+        from.position(axis.letter).map_or(1, |at| x.size(at)) * from.block(axis.letter).unwrap_or(1)
+    };
     let extents: Vec<i64> = new.axes().iter().map(extent).collect();
     let mut x = x.transpose(&order(&paired(from), from.axes())).reshape(&extents);
 
@@ -34,12 +36,17 @@ pub(super) fn rearrange<'b>(x: Tensor<'b>, from: &Layout, to: &Layout) -> Lowere
     if (0..x.rank()).any(|axis| missing(axis) > 0) {
         x = x.pad(x.scalar(0.0), |axis| Padding { high: missing(axis), ..Padding::default() });
     }
-    let split = (0..x.rank()).flat_map(|axis| [Some(x.size(axis) / block(axis).unwrap_or(1)), block(axis)]).flatten();
+    let split =
+        (0..x.rank()).flat_map(|axis| [Some(x.size(axis) / block(axis).unwrap_or(1)), block(axis)]).flatten();
     Ok(x.reshape(&split.collect::<Vec<_>>()).transpose(&order(to.axes(), &paired(to))))
 }
 
 /// Applies `change` to the first argument as `NCHW`, whatever the attribute of this name says.
-pub(super) fn as_nchw<'b>(call: &Call<'_, 'b>, attribute: &str, change: impl FnOnce(Tensor<'b>) -> Lowered<'b>) -> Lowered<'b> {
+pub(super) fn as_nchw<'b>(
+    call: &Call<'_, 'b>,
+    attribute: &str,
+    change: impl FnOnce(Tensor<'b>) -> Lowered<'b>,
+) -> Lowered<'b> {
     let (layout, standard) = (call.layout(attribute)?, Layout::standard("NC", 2));
     rearrange(change(rearrange(call.arg(0)?, &layout, &standard)?)?, &standard, &layout)
 }
@@ -65,14 +72,18 @@ pub(super) fn space_to_depth<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     as_nchw(call, "layout", |x| {
         let (rows, columns) = (x.size(2) / block, x.size(3) / block);
         let whole_blocks = x.narrow(2, 0, rows * block).narrow(3, 0, columns * block);
-        Ok(whole_blocks.reshape_axes(2..4, &[rows, block, columns, block]).transpose(&[0, 3, 5, 1, 2, 4]).merge_axes(1..4))
+        Ok(whole_blocks
+            .reshape_axes(2..4, &[rows, block, columns, block])
+            .transpose(&[0, 3, 5, 1, 2, 4])
+            .merge_axes(1..4))
     })
 }
 
 pub(super) fn space_to_batch<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (x, blocks) = (call.arg(0)?, call.sizes("block_shape")?);
     let padded = x.pad(x.scalar(call.float("pad_value")?), edges(&call.pairs("paddings")?, 1));
-    let pairs: Vec<i64> = blocks.iter().enumerate().flat_map(|(index, &block)| [call.size(index + 1), block]).collect();
+    let pairs: Vec<i64> =
+        blocks.iter().enumerate().flat_map(|(index, &block)| [call.size(index + 1), block]).collect();
     let split = padded.reshape_axes(1..blocks.len() + 1, &pairs);
     let (within, between) = ((2..=pairs.len()).step_by(2), (1..pairs.len()).step_by(2));
     let order: Vec<usize> = within.chain([0]).chain(between).chain(pairs.len() + 1..split.rank()).collect();
@@ -84,7 +95,9 @@ pub(super) fn batch_to_space<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (split, count) = (x.reshape_axes(0..1, &[&blocks[..], &[call.size(0)]].concat()), blocks.len());
     let pairs = (0..count).flat_map(|index| [count + 1 + index, index]);
     let order: Vec<usize> = [count].into_iter().chain(pairs).chain(2 * count + 1..split.rank()).collect();
-    let sizes: Vec<i64> = blocks.iter().enumerate().map(|(index, &block)| block * x.size(index + 1)).collect();
-    let crops: Vec<[i64; 2]> = call.pairs("crops")?.into_iter().map(|pair| pair.map(|width| -width)).collect();
+    let sizes: Vec<i64> =
+        blocks.iter().enumerate().map(|(index, &block)| block * x.size(index + 1)).collect();
+    let crops: Vec<[i64; 2]> =
+        call.pairs("crops")?.into_iter().map(|pair| pair.map(|width| -width)).collect();
     Ok(split.transpose(&order).reshape_axes(1..2 * count + 1, &sizes).pad(x.scalar(0.0), edges(&crops, 1)))
 }

@@ -62,7 +62,9 @@ impl Lowering {
             Reshape => call.arg(0)?.reshape(call.shape()),
             Fill(value) => call.builder.scalar(call.element(), value).broadcast_to(call.shape()),
             Zip(formula) => formula(call.arg(0)?, call.arg(1)?),
-            Quantized(name) => quantized::through_floats(call, |real| lowering(name).unwrap_or(self).map(real))?,
+            Quantized(name) => {
+                quantized::through_floats(call, |real| lowering(name).unwrap_or(self).map(real))?
+            }
             Single(lower) => lower(call)?,
             Several(lower) => return lower(call),
         }))
@@ -302,12 +304,25 @@ mod tests {
 
     #[test]
     fn the_manual_lists_the_operators_that_are_left() {
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/convert.md")).unwrap();
-        let rows = manual.split_once("| left out | operators |").unwrap().1.lines().skip(2).take_while(|line| line.starts_with('|'));
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/convert.md")).unwrap();
+        let rows = manual
+            .split_once("| left out | operators |")
+            .unwrap()
+            .1
+            .lines()
+            .skip(2)
+            .take_while(|line| line.starts_with('|'));
         let listed: Vec<&str> = rows.flat_map(|row| row.split('`').skip(1).step_by(2)).collect();
-        let matches = |pattern: &&str, name: &str| pattern.strip_suffix('*').map_or(*pattern == name, |start| name.starts_with(start));
+        let matches = |pattern: &&str, name: &str| {
+            pattern.strip_suffix('*').map_or(*pattern == name, |start| name.starts_with(start))
+        };
         for name in Operator::all().map(Operator::name).filter(|&name| name != "call_lowered") {
-            assert_eq!(listed.iter().any(|pattern| matches(pattern, name)), super::lowering(name).is_none(), "{name}");
+            assert_eq!(
+                listed.iter().any(|pattern| matches(pattern, name)),
+                super::lowering(name).is_none(),
+                "{name}"
+            );
         }
     }
 }

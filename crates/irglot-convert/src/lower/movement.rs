@@ -16,7 +16,11 @@ pub(super) fn positions(axes: &[i64], tensor: Tensor<'_>) -> Result<Vec<usize>> 
 
 pub(super) fn transpose<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let x = call.arg(0)?;
-    Ok(x.transpose(&if call.has("axes")? { positions(&call.ints("axes")?, x)? } else { (0..x.rank()).rev().collect() }))
+    Ok(x.transpose(&if call.has("axes")? {
+        positions(&call.ints("axes")?, x)?
+    } else {
+        (0..x.rank()).rev().collect()
+    }))
 }
 
 pub(super) fn concatenate_tuple<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
@@ -34,7 +38,11 @@ pub(super) fn split<'b>(call: &Call<'_, 'b>) -> Result<Item<'b>> {
     let x = call.arg(0)?;
     let axis = call.axis(x)?;
     let lengths = call.results.iter().filter_map(|ty| ty.shape()?.get(axis));
-    Ok(Item::tuple(lengths.scan(0, |start, &length| Some(x.narrow(axis, std::mem::replace(start, *start + length), length)))))
+    Ok(Item::tuple(
+        lengths.scan(0, |start, &length| {
+            Some(x.narrow(axis, std::mem::replace(start, *start + length), length))
+        }),
+    ))
 }
 
 pub(super) fn strided_slice<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
@@ -47,14 +55,19 @@ pub(super) fn strided_slice<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
         let range = StridedRange::new(x.size(axis), begin, end, stride, call.string("slice_mode")? == "size");
         // Going back is going forward in the reversed axis.
         let place = |index: i64| if range.stride < 0 { x.size(axis) - 1 - index } else { index };
-        ranges[axis] = SliceRange { start: place(range.begin), limit: place(range.end), stride: range.stride.saturating_abs() };
+        ranges[axis] = SliceRange {
+            start: place(range.begin),
+            limit: place(range.end),
+            stride: range.stride.saturating_abs(),
+        };
         reversed.extend((range.stride < 0).then_some(axis));
     }
     Ok(x.reverse(&reversed).slice(&ranges))
 }
 
 pub(super) fn slice_like<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
-    let ranges: Vec<_> = call.shape().iter().map(|&limit| SliceRange { start: 0, limit, stride: 1 }).collect();
+    let ranges: Vec<_> =
+        call.shape().iter().map(|&limit| SliceRange { start: 0, limit, stride: 1 }).collect();
     Ok(call.arg(0)?.slice(&ranges))
 }
 
@@ -69,7 +82,11 @@ pub(super) fn sliding_window<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let first = call.axis(x)?;
     let grid = call.shape().get(first..).unwrap_or_default();
     let iota = |axis| call.builder.iota(call.builder.int(32), grid, axis);
-    let coordinates: Vec<_> = strides.iter().enumerate().map(|(axis, &stride)| iota(axis) * stride + iota(strides.len() + axis)).collect();
+    let coordinates: Vec<_> = strides
+        .iter()
+        .enumerate()
+        .map(|(axis, &stride)| iota(axis) * stride + iota(strides.len() + axis))
+        .collect();
     Ok(x.gather(&(first..x.rank()).collect::<Vec<_>>(), &coordinates, |place| first + place))
 }
 
@@ -94,19 +111,23 @@ pub(super) fn meshgrid<'b>(call: &Call<'_, 'b>) -> Result<Item<'b>> {
     let vectors = call.tuple(0)?;
     let is_swapped = call.string("indexing")? == "xy" && vectors.len() > 1;
     let axis = |index: usize| if is_swapped && index < 2 { 1 - index } else { index };
-    Ok(Item::tuple(vectors.iter().enumerate().map(|(index, it)| it.flatten().broadcast_in(call.shape(), &[axis(index)]))))
+    Ok(Item::tuple(
+        vectors.iter().enumerate().map(|(index, it)| it.flatten().broadcast_in(call.shape(), &[axis(index)])),
+    ))
 }
 
 pub(super) fn dilate<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (x, strides) = (call.arg(0)?, call.sizes("strides")?);
-    let between = |axis| Padding { interior: strides.get(axis).map_or(0, |stride| stride - 1), ..Padding::default() };
+    let between =
+        |axis| Padding { interior: strides.get(axis).map_or(0, |stride| stride - 1), ..Padding::default() };
     Ok(x.pad(x.scalar(call.float("dilation_value")?), between))
 }
 
 /// The padding of an axis, given `[before, after]` for those from `first` on.
 pub(super) fn edges(widths: &[[i64; 2]], first: usize) -> impl Fn(usize) -> Padding {
     move |axis| {
-        let [low, high] = axis.checked_sub(first).and_then(|index| widths.get(index).copied()).unwrap_or_default();
+        let [low, high] =
+            axis.checked_sub(first).and_then(|index| widths.get(index).copied()).unwrap_or_default();
         Padding { low, high, interior: 0 }
     }
 }

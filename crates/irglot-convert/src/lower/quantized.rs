@@ -44,13 +44,17 @@ impl<'b> Quantization<'b> {
 
     /// As whole floats, which may lie outside the integer type.
     fn quantize(self, x: Tensor<'b>) -> Tensor<'b> {
-        (x / self.scale.along(self.axis, x)).unary("round_nearest_afz") + as_f32(self.zero_point).along(self.axis, x)
+        (x / self.scale.along(self.axis, x)).unary("round_nearest_afz")
+            + as_f32(self.zero_point).along(self.axis, x)
     }
 
     /// The `int32`s that stand for the same numbers in `target`. Halves go up, or else away from zero.
     fn requantize(self, x: Tensor<'b>, target: Self, rounds_up: bool) -> Tensor<'b> {
         let multiplier = FixedPoint::ratio(self.scale, target.scale);
-        let along = FixedPoint { significand: multiplier.significand.along(self.axis, x), shift: multiplier.shift.along(self.axis, x) };
+        let along = FixedPoint {
+            significand: multiplier.significand.along(self.axis, x),
+            shift: multiplier.shift.along(self.axis, x),
+        };
         along.multiply(self.centred(x), rounds_up) + target.zero_point.reshape(&[])
     }
 }
@@ -78,7 +82,11 @@ impl<'b> FixedPoint<'b> {
         let builder = scales.builder();
         let (wide, long) = (builder.float(F64), builder.int(64));
         if let (Some(scales), Some(&[divisor])) = (scales.known_floats(), divisor.known_floats().as_deref()) {
-            let table = |part: usize| builder.table(long, scales.len() as i64, |index| fixed_point(scales[index as usize] / divisor)[part]);
+            let table = |part: usize| {
+                builder.table(long, scales.len() as i64, |index| {
+                    fixed_point(scales[index as usize] / divisor)[part]
+                })
+            };
             return Self { significand: table(0), shift: table(1) };
         }
         // The same when the program runs, for scales that are elided.
@@ -133,11 +141,15 @@ pub(super) fn requantize<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     });
     let ratio = (from.scale.cast(float) / to.scale.cast(float)).along(from.axis, x);
     let scaled = from.centred(x).cast(float) * ratio + to.zero_point.cast(float);
-    Ok(if rounds_up { (scaled + 0.5).unary("floor") } else { scaled.unary("round_nearest_afz") }.saturate(call.element()))
+    Ok(if rounds_up { (scaled + 0.5).unary("floor") } else { scaled.unary("round_nearest_afz") }
+        .saturate(call.element()))
 }
 
 /// TVM tabulates these functions for all 256 values, which comes to the same.
-pub(super) fn through_floats<'b>(call: &Call<'_, 'b>, function: impl FnOnce(Tensor<'b>) -> Lowered<'b>) -> Lowered<'b> {
+pub(super) fn through_floats<'b>(
+    call: &Call<'_, 'b>,
+    function: impl FnOnce(Tensor<'b>) -> Lowered<'b>,
+) -> Lowered<'b> {
     let real = function(Quantization::of(call, 1)?.dequantize(call.arg(0)?))?;
     Ok(Quantization::of(call, 3)?.quantize(real).saturate(call.element()))
 }
@@ -170,8 +182,16 @@ pub(super) fn multiply<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 
 pub(super) fn concatenate_tuple<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (parts, target) = (call.tuple(0)?, Quantization::of(call, 3)?);
-    let own = call.tuple(1)?.into_iter().zip(call.tuple(2)?).map(|(scale, zero_point)| Quantization { scale, zero_point, axis: 0 });
-    let aligned: Vec<_> = parts.iter().zip(own).map(|(&x, own)| own.requantize(x, target, true).saturate(call.element())).collect();
+    let own = call.tuple(1)?.into_iter().zip(call.tuple(2)?).map(|(scale, zero_point)| Quantization {
+        scale,
+        zero_point,
+        axis: 0,
+    });
+    let aligned: Vec<_> = parts
+        .iter()
+        .zip(own)
+        .map(|(&x, own)| own.requantize(x, target, true).saturate(call.element()))
+        .collect();
     Ok(concatenate(&aligned, call.axis(parts[0])?))
 }
 
@@ -181,9 +201,11 @@ pub(super) fn average_pool<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 }
 
 pub(super) fn leaky_relu<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
-    let (x, from, to, alpha) = (call.arg(0)?, Quantization::of(call, 1)?, Quantization::of(call, 3)?, call.float("alpha")?);
+    let (x, from, to, alpha) =
+        (call.arg(0)?, Quantization::of(call, 1)?, Quantization::of(call, 3)?, call.float("alpha")?);
     let aligned = from.requantize(x, to, true);
-    let times = |value: Tensor<'b>, factor: f64| FixedPoint::constant(x, fixed_point(factor)).multiply(value, true);
+    let times =
+        |value: Tensor<'b>, factor: f64| FixedPoint::constant(x, fixed_point(factor)).multiply(value, true);
     let leaked = times(aligned, alpha) + times(to.zero_point, 1.0 - alpha);
     Ok(from.centred(x).compare("LT", 0).select(leaked, aligned).saturate(call.element()))
 }

@@ -37,7 +37,8 @@ pub(super) fn variance<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 pub(super) fn position_of<'b>(call: &Call<'_, 'b>, name: &str) -> Lowered<'b> {
     let (x, axes) = reduced(call)?;
     let (sizes, count) = (axes.iter().map(|&axis| x.size(axis)).collect::<Vec<_>>(), x.count_along(&axes));
-    let positions = call.builder.iota(call.element(), &[count], 0).reshape(&sizes).broadcast_in(x.shape(), &axes);
+    let positions =
+        call.builder.iota(call.element(), &[count], 0).reshape(&sizes).broadcast_in(x.shape(), &axes);
     let is_best = x.compare("EQ", x.reduce_keeping(name, &axes)) | x.compare("NE", x);
     let found = match call.flag("select_last_index")? {
         true => is_best.select(positions, 0).reduce("maximum", &axes),
@@ -49,7 +50,8 @@ pub(super) fn position_of<'b>(call: &Call<'_, 'b>, name: &str) -> Lowered<'b> {
 pub(super) fn collapse_sum<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let x = call.arg(0)?;
     let leading = x.rank().saturating_sub(call.shape().len());
-    let axes: Vec<usize> = (0..x.rank()).filter(|&axis| axis < leading || call.size(axis - leading) != x.size(axis)).collect();
+    let axes: Vec<usize> =
+        (0..x.rank()).filter(|&axis| axis < leading || call.size(axis - leading) != x.size(axis)).collect();
     Ok(x.reduce("add", &axes).reshape(call.shape()))
 }
 
@@ -57,8 +59,16 @@ pub(super) fn scan<'b>(call: &Call<'_, 'b>, name: &str) -> Lowered<'b> {
     let x = call.arg(0)?.cast(call.element());
     let (x, axis) = if call.has("axis")? { (x, call.axis(x)?) } else { (x.flatten(), 0) };
     let size = x.size(axis).max(1);
-    let prefix = WindowDim { size: size.into(), padding_low: size - 1 + i64::from(call.flag("exclusive")?), ..WindowDim::default() };
-    Ok(x.reduce_window(name, |other| if other == axis { prefix } else { WindowDim::default() }).narrow(axis, 0, x.size(axis)))
+    let prefix = WindowDim {
+        size: size.into(),
+        padding_low: size - 1 + i64::from(call.flag("exclusive")?),
+        ..WindowDim::default()
+    };
+    Ok(x.reduce_window(name, |other| if other == axis { prefix } else { WindowDim::default() }).narrow(
+        axis,
+        0,
+        x.size(axis),
+    ))
 }
 
 /// The sorted values, and their former positions.

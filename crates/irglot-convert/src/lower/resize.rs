@@ -22,10 +22,14 @@ type Transformation = fn(f32, f32, f32) -> f32;
 fn transformation(mode: &str) -> Option<Transformation> {
     Some(match mode {
         "half_pixel" => |index, size, count| (index + 0.5) * (size / count) - 0.5,
-        "pytorch_half_pixel" => |index, size, count| if count > 1.0 { (index + 0.5) * (size / count) - 0.5 } else { 0.0 },
+        "pytorch_half_pixel" => {
+            |index, size, count| if count > 1.0 { (index + 0.5) * (size / count) - 0.5 } else { 0.0 }
+        }
         "tf_half_pixel_for_nn" => |index, size, count| (index + 0.5) * (size / count),
         "asymmetric" => |index, size, count| size / count * index,
-        "align_corners" | "tf_crop_and_resize" => |index, size, count| (size - 1.0) / (count - 1.0).max(1.0) * index,
+        "align_corners" | "tf_crop_and_resize" => {
+            |index, size, count| (size - 1.0) / (count - 1.0).max(1.0) * index
+        }
         _ => return None,
     })
 }
@@ -58,7 +62,13 @@ fn cubic(distance: f32, alpha: f32) -> f32 {
 }
 
 /// Gives an axis `count` elements, each read at its `place` in the input. Indices past the edges are clamped.
-fn resample<'b>(x: Tensor<'b>, axis: usize, count: i64, method: Method, place: impl Fn(i64) -> f32) -> Tensor<'b> {
+fn resample<'b>(
+    x: Tensor<'b>,
+    axis: usize,
+    count: i64,
+    method: Method,
+    place: impl Fn(i64) -> f32,
+) -> Tensor<'b> {
     let taps = match method {
         Method::Nearest(round) => return x.take_each(axis, count, |index| round(place(index)) as i64),
         Method::Linear => 0..=1,
@@ -68,7 +78,11 @@ fn resample<'b>(x: Tensor<'b>, axis: usize, count: i64, method: Method, place: i
     let weight = |index: i64, tap: i64| {
         let distance = source(index, tap) as f32 - place(index);
         match method {
-            Method::Cubic { excludes_outside: true, .. } if !(0..x.size(axis)).contains(&source(index, tap)) => 0.0,
+            Method::Cubic { excludes_outside: true, .. }
+                if !(0..x.size(axis)).contains(&source(index, tap)) =>
+            {
+                0.0
+            }
             Method::Cubic { alpha, .. } => cubic(distance, alpha),
             _ => 1.0 - distance.abs(),
         }
@@ -76,28 +90,40 @@ fn resample<'b>(x: Tensor<'b>, axis: usize, count: i64, method: Method, place: i
     let (x, total) = (as_f32(x), |index| taps.clone().map(|tap| weight(index, tap)).sum::<f32>());
     let terms = taps.clone().map(|tap| {
         let values = x.take_each(axis, count, |index| source(index, tap));
-        values * x.builder().table(x.element(), count, |index| (weight(index, tap) / total(index)).into()).along(axis, values)
+        values
+            * x.builder()
+                .table(x.element(), count, |index| (weight(index, tap) / total(index)).into())
+                .along(axis, values)
     });
     terms.reduce(|sum, term| sum + term).unwrap_or(x)
 }
 
 fn resize_by<'b>(call: &Call<'_, 'b>, mode: &str) -> Lowered<'b> {
-    let Some(transformation) = transformation(mode) else { return call.unknown("coordinate_transformation_mode") };
+    let Some(transformation) = transformation(mode) else {
+        return call.unknown("coordinate_transformation_mode");
+    };
     let (mut x, method, axes) = (call.arg(0)?, method(call, mode)?, spatial_axes(call)?);
     let (region, mut is_inside) = (call.floats("roi")?, Vec::new());
     for (index, &axis) in axes.iter().enumerate() {
         let (size, count) = (x.size(axis), call.size(axis));
         // The 3-D operator lists its region from the width to the depth.
         let entry = if axes.len() == 3 { 2 - index } else { index };
-        let crop = region.get(entry).zip(region.get(axes.len() + entry)).filter(|_| mode == "tf_crop_and_resize");
-        let place = move |index: i64| match crop.map(|(&start, &end)| (start as f32, end as f32, size as f32 - 1.0)) {
-            Some((start, end, last)) if count > 1 => start * last + index as f32 * (end - start) * last / (count - 1) as f32,
+        let crop =
+            region.get(entry).zip(region.get(axes.len() + entry)).filter(|_| mode == "tf_crop_and_resize");
+        let place = move |index: i64| match crop
+            .map(|(&start, &end)| (start as f32, end as f32, size as f32 - 1.0))
+        {
+            Some((start, end, last)) if count > 1 => {
+                start * last + index as f32 * (end - start) * last / (count - 1) as f32
+            }
             Some((start, end, last)) => 0.5 * (start + end) * last,
             None => transformation(index as f32, size as f32, count as f32),
         };
         x = match method {
             // In two dimensions a whole scale repeats each element, whatever the rounding.
-            Method::Nearest(_) if mode == "asymmetric" && axes.len() == 2 && count.checked_rem(size) == Some(0) => {
+            Method::Nearest(_)
+                if mode == "asymmetric" && axes.len() == 2 && count.checked_rem(size) == Some(0) =>
+            {
                 x.take_each(axis, count, |index| index / (count / size))
             }
             _ => resample(x, axis, count, method, place),
@@ -117,7 +143,9 @@ pub(super) fn resize<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 
 pub(super) fn upsample<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     match call.name() {
-        "nn.upsampling" => resize_by(call, if call.flag("align_corners")? { "align_corners" } else { "asymmetric" }),
+        "nn.upsampling" => {
+            resize_by(call, if call.flag("align_corners")? { "align_corners" } else { "asymmetric" })
+        }
         _ => resize(call),
     }
 }

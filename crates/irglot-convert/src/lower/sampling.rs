@@ -28,9 +28,12 @@ fn for_all_channels(x: Tensor<'_>) -> Tensor<'_> {
 impl<'b> Images<'b> {
     fn read(self, coordinates: &[Tensor<'b>]) -> Tensor<'b> {
         let axes: Vec<usize> = [0].into_iter().chain(2..self.pixels.rank()).collect();
-        let pixels = self.pixels.gather(&axes, &[&[self.batch], coordinates].concat(), |place| place + place.min(1));
+        let pixels =
+            self.pixels.gather(&axes, &[&[self.batch], coordinates].concat(), |place| place + place.min(1));
         let bounded = coordinates.iter().enumerate().filter(|_| self.has_zeros_outside);
-        let is_inside = bounded.map(|(index, it)| it.is_within(self.pixels.size(index + 2))).reduce(|all, next| all & next);
+        let is_inside = bounded
+            .map(|(index, it)| it.is_within(self.pixels.size(index + 2)))
+            .reduce(|all, next| all & next);
         is_inside.map_or(pixels, |is_inside| for_all_channels(is_inside).select(pixels, 0))
     }
 
@@ -47,7 +50,8 @@ impl<'b> Images<'b> {
         match call.string("method")? {
             "bilinear" => Ok(self.interpolate(&[], places)),
             "nearest" | "nearest_neighbor" => {
-                Ok(self.read(&places.iter().map(|place| place.unary("round_nearest_afz")).collect::<Vec<_>>()))
+                Ok(self
+                    .read(&places.iter().map(|place| place.unary("round_nearest_afz")).collect::<Vec<_>>()))
             }
             _ => call.unknown("method"),
         }
@@ -57,7 +61,10 @@ impl<'b> Images<'b> {
 pub(super) fn affine_grid<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let matrices = call.arg(0)?;
     let column = |index| matrices.at(2, index).broadcast_in(call.shape(), &[0, 1]);
-    let place = |axis| call.builder.iota(call.element(), call.shape(), axis) * (2.0 / (call.size(axis) - 1).max(1) as f64) - 1;
+    let place = |axis| {
+        call.builder.iota(call.element(), call.shape(), axis) * (2.0 / (call.size(axis) - 1).max(1) as f64)
+            - 1
+    };
     Ok(column(0) * place(3) + column(1) * place(2) + column(2))
 }
 
@@ -86,17 +93,28 @@ pub(super) fn crop_and_resize<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (boxes, shape) = (as_f32(boxes), [&[boxes.size(0)], &counts[..]].concat());
     as_nchw(call, "layout", |pixels| {
         let place = |axis: usize| {
-            let [start, end] = [axis - 1, axis + 1].map(|entry| boxes.at(1, entry as i64).broadcast_in(&shape, &[0]));
+            let [start, end] =
+                [axis - 1, axis + 1].map(|entry| boxes.at(1, entry as i64).broadcast_in(&shape, &[0]));
             let (last, steps) = (pixels.size(axis + 1) - 1, shape.get(axis).map_or(0, |count| count - 1));
             match steps {
                 0 => (start + end) * 0.5 * last,
-                _ => start * last + call.builder.iota(boxes.element(), &shape, axis) * (end - start) * last / steps,
+                _ => {
+                    start * last
+                        + call.builder.iota(boxes.element(), &shape, axis) * (end - start) * last / steps
+                }
             }
         };
         let places = [place(1), place(2)];
-        let images = Images { pixels: as_f32(pixels), batch: batch.broadcast_in(&shape, &[0]), has_zeros_outside: false };
-        let is_inside = |axis: usize| places[axis].compare("GE", 0) & places[axis].compare("LE", pixels.size(axis + 2) - 1);
-        let crops = for_all_channels(is_inside(0) & is_inside(1)).select(images.sample(call, &places)?, call.float("extrapolation_value")?);
+        let images = Images {
+            pixels: as_f32(pixels),
+            batch: batch.broadcast_in(&shape, &[0]),
+            has_zeros_outside: false,
+        };
+        let is_inside = |axis: usize| {
+            places[axis].compare("GE", 0) & places[axis].compare("LE", pixels.size(axis + 2) - 1)
+        };
+        let crops = for_all_channels(is_inside(0) & is_inside(1))
+            .select(images.sample(call, &places)?, call.float("extrapolation_value")?);
         Ok(crops.cast(call.element()))
     })
 }
@@ -106,8 +124,10 @@ pub(super) fn roi_align<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (&[rows, columns], 1..) = (&call.sizes("pooled_size")?[..], samples) else {
         return Err("without a `sample_ratio`, the number of samples depends on the data".to_owned());
     };
-    let (layout, standard, scale) = (call.layout("layout")?, Layout::standard("NC", 2), call.float("spatial_scale")?);
-    let (pixels, shape) = (rearrange(pixels, &layout, &standard)?, [regions.size(0), rows, columns, samples, samples]);
+    let (layout, standard, scale) =
+        (call.layout("layout")?, Layout::standard("NC", 2), call.float("spatial_scale")?);
+    let (pixels, shape) =
+        (rearrange(pixels, &layout, &standard)?, [regions.size(0), rows, columns, samples, samples]);
     // A region is its image, and then x and y of two corners.
     let entry = |index: usize| regions.at(1, index as i64).broadcast_in(&shape, &[0]);
     let iota = |axis| call.builder.iota(regions.element(), &shape, axis);
@@ -117,7 +137,8 @@ pub(super) fn roi_align<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
         start + iota(axis) * bin + (iota(axis + 2) + 0.5) * bin / samples
     });
     // A sample counts if it is within one pixel of the image.
-    let is_near = |axis: usize| places[axis].compare("GE", -1) & places[axis].compare("LE", pixels.size(axis + 2));
+    let is_near =
+        |axis: usize| places[axis].compare("GE", -1) & places[axis].compare("LE", pixels.size(axis + 2));
     let clamped = [0, 1].map(|axis| places[axis].max(0).min(pixels.size(axis + 2) - 1));
     let values = Images { pixels, batch: entry(0), has_zeros_outside: false }.interpolate(&[], &clamped);
     let values = for_all_channels(is_near(0) & is_near(1)).select(values, 0);
@@ -132,9 +153,11 @@ pub(super) fn roi_align<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
 /// Reads each tap at its own offset, which leaves a pointwise convolution over channels and taps.
 pub(super) fn deformable_convolution<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let (layout, standard) = (call.layout("data_layout")?, Layout::standard("NC", 2));
-    let (pixels, offsets) = (rearrange(call.arg(0)?, &layout, &standard)?, rearrange(call.arg(1)?, &layout, &standard)?);
+    let (pixels, offsets) =
+        (rearrange(call.arg(0)?, &layout, &standard)?, rearrange(call.arg(1)?, &layout, &standard)?);
     let weights = rearrange(call.arg(2)?, &call.layout("kernel_layout")?, &Layout::standard("OI", 2))?;
-    let (window, groups) = (window(call, &weights.shape()[2..], "dilation")?, call.int("deformable_groups")?.max(1));
+    let (window, groups) =
+        (window(call, &weights.shape()[2..], "dilation")?, call.int("deformable_groups")?.max(1));
     // Each group of channels has offsets of its own, and so counts as an image.
     let pixels = pixels.reshape_axes(0..2, &[pixels.size(0) * groups, pixels.size(1) / groups]);
     let offsets = offsets.reshape_axes(0..2, &[pixels.size(0), weights.size(2), weights.size(3), 2]);
@@ -144,12 +167,25 @@ pub(super) fn deformable_convolution<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
         iota(axis + 3) * dim.stride - dim.padding_low + iota(axis + 1) * dim.window_dilation + offset
     });
     let is_inside = places[0].is_within(pixels.size(2)) & places[1].is_within(pixels.size(3));
-    let taps = Images { pixels, batch: is_inside.positions(0), has_zeros_outside: false }.interpolate(&[], &places);
+    let taps =
+        Images { pixels, batch: is_inside.positions(0), has_zeros_outside: false }.interpolate(&[], &places);
     let taps = for_all_channels(is_inside).select(taps, 0).merge_axes(1..4);
-    let taps = taps.reshape_axes(0..2, &[taps.size(0) / groups, taps.size(1).saturating_mul(groups)]).cast(call.element());
+    let taps = taps
+        .reshape_axes(0..2, &[taps.size(0) / groups, taps.size(1).saturating_mul(groups)])
+        .cast(call.element());
 
     let (window, feature_groups) = (vec![WindowDim::default(); 2], call.int("groups")?);
-    let pointwise = Convolution { dimensions: ConvolutionDimensions::channels_first(2), window, feature_groups, batch_groups: 1 };
-    let result = taps.convolve(weights.merge_axes(1..4).reshape_axes(2..2, &[1, 1]).cast(call.element()), &pointwise);
-    rearrange(result, &standard, &if call.string("out_layout")?.is_empty() { layout } else { call.layout("out_layout")? })
+    let pointwise = Convolution {
+        dimensions: ConvolutionDimensions::channels_first(2),
+        window,
+        feature_groups,
+        batch_groups: 1,
+    };
+    let result =
+        taps.convolve(weights.merge_axes(1..4).reshape_axes(2..2, &[1, 1]).cast(call.element()), &pointwise);
+    rearrange(
+        result,
+        &standard,
+        &if call.string("out_layout")?.is_empty() { layout } else { call.layout("out_layout")? },
+    )
 }

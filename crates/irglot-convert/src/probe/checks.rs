@@ -13,9 +13,26 @@ pub(super) fn is_checked(op: Op<'_>) -> bool {
         Some((_, "custom_call")) => CustomCall::makes_values(target(op)),
         Some((_, name)) => !matches!(
             name,
-            "constant" | "constant_like" | "iota" | "dynamic_iota" | "broadcast" | "broadcast_in_dim" | "dynamic_broadcast_in_dim"
-                | "reshape" | "dynamic_reshape" | "transpose" | "slice" | "dynamic_slice" | "real_dynamic_slice" | "reverse"
-                | "tuple" | "get_tuple_element" | "optimization_barrier" | "while" | "if" | "case"
+            "constant"
+                | "constant_like"
+                | "iota"
+                | "dynamic_iota"
+                | "broadcast"
+                | "broadcast_in_dim"
+                | "dynamic_broadcast_in_dim"
+                | "reshape"
+                | "dynamic_reshape"
+                | "transpose"
+                | "slice"
+                | "dynamic_slice"
+                | "real_dynamic_slice"
+                | "reverse"
+                | "tuple"
+                | "get_tuple_element"
+                | "optimization_barrier"
+                | "while"
+                | "if"
+                | "case"
         ),
         None => false,
     };

@@ -25,20 +25,36 @@ use crate::stablehlo::{Builder, Tensor};
 pub fn probe(program: &Program, infinities: bool) -> Result<Program> {
     let old = program.module();
     let is_foreign = |op: &Op<'_>| op.is_opaque() || op.regions().any(|region| region.block_count() > 1);
-    let has_other_regions = |op: &Op<'_>| !matches!(op.dialect(), "stablehlo" | "chlo" | "mhlo" | "sdy" | "builtin") && op.name() != "func.func" && op.regions().len() > 0;
+    let has_other_regions = |op: &Op<'_>| {
+        !matches!(op.dialect(), "stablehlo" | "chlo" | "mhlo" | "sdy" | "builtin")
+            && op.name() != "func.func"
+            && op.regions().len() > 0
+    };
     if let Some(op) = old.walk().find(|op| is_foreign(op) || has_other_regions(op)) {
         let line = old.source().line_number(op.span().start());
         return Err(format!("`{}` on line {line} is not StableHLO, and cannot be probed", op.name()));
     }
     let root = old.body().first_op().ok_or("the input is empty")?;
-    let functions = root.body().into_iter().flat_map(Block::ops).filter(|op| op.name() == "func.func" && op.body().is_some());
+    let functions = root
+        .body()
+        .into_iter()
+        .flat_map(Block::ops)
+        .filter(|op| op.name() == "func.func" && op.body().is_some());
     let functions: HashMap<&str, Op<'_>> = functions.filter_map(|op| Some((op.symbol_name()?, op))).collect();
     let only = functions.values().next().filter(|_| functions.len() == 1);
     let main = *functions.get("main").or(only).ok_or("the module has no `@main`")?;
 
     let env = Env::new(old.context(), program.config().registry());
     let builder = Builder::new(env, Module::new(Arc::clone(old.context()), Arc::clone(old.source())));
-    let mut probe = Probe { builder: &builder, env, infinities, main, functions, twins: HashMap::default(), values: HashMap::default() };
+    let mut probe = Probe {
+        builder: &builder,
+        env,
+        infinities,
+        main,
+        functions,
+        twins: HashMap::default(),
+        values: HashMap::default(),
+    };
     probe.module(root);
     builder.take_fault()?;
     Ok(program.rebuilt(builder.finish()))
@@ -98,15 +114,27 @@ impl<'b> Probe<'b> {
     fn find_twins(&mut self) -> HashSet<Op<'b>> {
         let (mut probed, mut pending) = (HashSet::from_iter([self.main]), vec![self.main]);
         while let Some(function) = pending.pop() {
-            pending.extend(function.walk().filter_map(|op| self.followed_callee(op)).filter(|&callee| probed.insert(callee)));
+            pending.extend(
+                function
+                    .walk()
+                    .filter_map(|op| self.followed_callee(op))
+                    .filter(|&callee| probed.insert(callee)),
+            );
         }
         let named = |op: Op<'b>| {
             let values = op.properties().chain(op.attributes()).map(|(_, value)| value);
             let items = values.flat_map(|value| value.as_array().into_iter().flatten().chain([value]));
             items.filter_map(|item| self.functions.get(item.as_symbol()?).copied())
         };
-        let mut pending: Vec<Op<'b>> = self.functions.values().copied().filter(|it| !probed.contains(it)).collect();
-        pending.extend(probed.iter().flat_map(|it| it.walk()).filter(|&op| self.followed_callee(op).is_none()).flat_map(named));
+        let mut pending: Vec<Op<'b>> =
+            self.functions.values().copied().filter(|it| !probed.contains(it)).collect();
+        pending.extend(
+            probed
+                .iter()
+                .flat_map(|it| it.walk())
+                .filter(|&op| self.followed_callee(op).is_none())
+                .flat_map(named),
+        );
         let mut plain = HashSet::default();
         while let Some(function) = pending.pop() {
             if plain.insert(function) {
@@ -142,7 +170,8 @@ impl<'b> Probe<'b> {
             builder.add("func.return", &results, &[], &[], &[]);
         });
         let ty = context.function_type(body.arguments().types(), types);
-        let mut changes = vec![("sym_name", context.string_attr(name)), ("function_type", context.type_attr(ty))];
+        let mut changes =
+            vec![("sym_name", context.string_attr(name)), ("function_type", context.type_attr(ty))];
         if let Some(of_results) = function.attr("res_attrs").and_then(Attr::as_array) {
             changes.push(("res_attrs", context.array_attr(of_results.chain([context.dictionary_attr([])]))));
         }
@@ -153,7 +182,9 @@ impl<'b> Probe<'b> {
 /// Ops.
 impl<'b> Probe<'b> {
     fn operands(&self, op: Op<'b>) -> Vec<Tensor<'b>> {
-        op.operands().map(|operand| self.builder.present(self.values.get(&operand.id()).copied(), operand.ty())).collect()
+        op.operands()
+            .map(|operand| self.builder.present(self.values.get(&operand.id()).copied(), operand.ty()))
+            .collect()
     }
 
     fn bind(&mut self, old: irglot_ir::Values<'b>, new: &[Tensor<'b>]) {
@@ -173,13 +204,19 @@ impl<'b> Probe<'b> {
                 None => builder.empty_region(),
             });
         }
-        let results = builder.copy(op, &self.operands(op), &op.results().types().collect::<Vec<_>>(), &[], &regions);
+        let results =
+            builder.copy(op, &self.operands(op), &op.results().types().collect::<Vec<_>>(), &[], &regions);
         self.bind(op.results(), &results);
         results
     }
 
     /// Adds the ops of a block with their checks, and gives what it returns.
-    fn inline(&mut self, block: Block<'b>, arguments: &[Tensor<'b>], findings: &mut Vec<Finding<'b>>) -> Vec<Tensor<'b>> {
+    fn inline(
+        &mut self,
+        block: Block<'b>,
+        arguments: &[Tensor<'b>],
+        findings: &mut Vec<Finding<'b>>,
+    ) -> Vec<Tensor<'b>> {
         self.bind(block.arguments(), arguments);
         for op in block.ops() {
             self.builder.move_to_op(op);
@@ -190,7 +227,10 @@ impl<'b> Probe<'b> {
                 Some(line) => findings.push(found(line)),
                 None => {
                     let results = self.copy(op);
-                    results.into_iter().filter(|_| is_checked(op)).for_each(|result| self.check(op, result, findings));
+                    results
+                        .into_iter()
+                        .filter(|_| is_checked(op))
+                        .for_each(|result| self.check(op, result, findings));
                 }
             }
         }
@@ -231,7 +271,10 @@ impl<'b> Probe<'b> {
                 let twin = &self.twins[&self.followed_callee(op)?];
                 let mut changes = vec![("callee", context.symbol_attr(twin))];
                 if let Some(of_results) = op.attr("res_attrs").and_then(Attr::as_array) {
-                    changes.push(("res_attrs", context.array_attr(of_results.chain([context.dictionary_attr([])]))));
+                    changes.push((
+                        "res_attrs",
+                        context.array_attr(of_results.chain([context.dictionary_attr([])])),
+                    ));
                 }
                 builder.copy(op, &self.operands(op), &types(), &changes, &[])
             }
@@ -240,7 +283,8 @@ impl<'b> Probe<'b> {
             "sdy.manual_computation" => self.manual_computation(op)?,
             _ => {
                 let blocks = op.regions().filter_map(|region| region.entry());
-                let regions: Vec<RegionId> = blocks.map(|block| builder.region(&[], |_| self.with_line(block, &[]))).collect();
+                let regions: Vec<RegionId> =
+                    blocks.map(|block| builder.region(&[], |_| self.with_line(block, &[]))).collect();
                 builder.copy(op, &self.operands(op), &types(), &[], &regions)
             }
         };
@@ -263,12 +307,14 @@ impl<'b> Probe<'b> {
         let (condition, body) = (op.region(0)?.entry()?, op.region(1)?.entry()?);
         let moves_condition = condition.walk().any(|inner| is_checked(inner) || inner.name() == "func.call");
         let next_state = |this: &mut Self, mut own: Vec<Tensor<'b>>, mut findings: Vec<Finding<'b>>| {
-            let verdict = if moves_condition { this.inline(condition, &own, &mut findings) } else { Vec::new() };
+            let verdict =
+                if moves_condition { this.inline(condition, &own, &mut findings) } else { Vec::new() };
             own.push(this.first_of(findings));
             [own, verdict].concat()
         };
         let first = next_state(self, self.operands(op), Vec::new());
-        let types: Vec<Type<'b>> = body.arguments().types().chain(first[count..].iter().map(|it| it.ty())).collect();
+        let types: Vec<Type<'b>> =
+            body.arguments().types().chain(first[count..].iter().map(|it| it.ty())).collect();
         let test = builder.region(&types, |state| match moves_condition {
             true => state[count + 1..].to_vec(),
             false => self.inline(condition, &state[..count], &mut Vec::new()),
@@ -285,11 +331,18 @@ impl<'b> Probe<'b> {
     /// Each device returns its own line, and the smallest is kept.
     fn manual_computation(&mut self, op: Op<'b>) -> Option<Vec<Tensor<'b>>> {
         let (builder, context, env, body) = (self.builder, self.builder.context(), self.env, op.body()?);
-        let list = |attr: Attr<'b>, name| env.attr_parameter(attr, name).and_then(Attr::as_array).into_iter().flatten();
+        let list = |attr: Attr<'b>, name| {
+            env.attr_parameter(attr, name).and_then(Attr::as_array).into_iter().flatten()
+        };
         let (inputs, outputs) = (op.attr("in_shardings")?, op.attr("out_shardings")?);
-        let reference = env.attr_parameter(list(inputs, "shardings").chain(list(outputs, "shardings")).next()?, "mesh_or_ref")?;
+        let reference = env.attr_parameter(
+            list(inputs, "shardings").chain(list(outputs, "shardings")).next()?,
+            "mesh_or_ref",
+        )?;
         let mut globals = self.main.block().ops();
-        let mesh = reference.as_symbol().map_or(Some(reference), |name| globals.find(|it| it.symbol_name() == Some(name))?.attr("mesh"))?;
+        let mesh = reference.as_symbol().map_or(Some(reference), |name| {
+            globals.find(|it| it.symbol_name() == Some(name))?.attr("mesh")
+        })?;
         let (mut axes, mut devices) = (Vec::new(), 1i64);
         for axis in list(mesh, "axes") {
             let name = env.attr_parameter(axis, "name")?;
@@ -298,9 +351,18 @@ impl<'b> Probe<'b> {
                 axes.push(env.attr_with("sdy.axis_ref", &[("name", name)])?);
             }
         }
-        let along = env.attr_with("sdy.dimension_sharding", &[("axes", context.array_attr(axes)), ("is_closed", context.bool_attr(true))])?;
-        let sharding = env.attr_with("sdy.sharding", &[("mesh_or_ref", reference), ("dim_shardings", context.array_attr([along]))])?;
-        let outputs = env.attr_with("sdy.sharding_per_value", &[("shardings", context.array_attr(list(outputs, "shardings").chain([sharding])))])?;
+        let along = env.attr_with(
+            "sdy.dimension_sharding",
+            &[("axes", context.array_attr(axes)), ("is_closed", context.bool_attr(true))],
+        )?;
+        let sharding = env.attr_with(
+            "sdy.sharding",
+            &[("mesh_or_ref", reference), ("dim_shardings", context.array_attr([along]))],
+        )?;
+        let outputs = env.attr_with(
+            "sdy.sharding_per_value",
+            &[("shardings", context.array_attr(list(outputs, "shardings").chain([sharding])))],
+        )?;
 
         let region = builder.block(&signature(body), |arguments| {
             let mut results = self.with_line(body, arguments);
@@ -308,10 +370,14 @@ impl<'b> Probe<'b> {
             results.extend(line);
             builder.add("sdy.return", &results, &[], &[], &[]);
         });
-        let types: Vec<Type<'b>> = op.results().types().chain([context.tensor_type(&[devices], builder.int(32))]).collect();
-        let mut results = builder.copy(op, &self.operands(op), &types, &[("out_shardings", outputs)], &[region]);
+        let types: Vec<Type<'b>> =
+            op.results().types().chain([context.tensor_type(&[devices], builder.int(32))]).collect();
+        let mut results =
+            builder.copy(op, &self.operands(op), &types, &[("out_shardings", outputs)], &[region]);
         let lines = results.pop()?;
-        results.push(lines.compare("NE", 0).select(lines, lines.reduce("maximum", &[0])).reduce("minimum", &[0]));
+        results.push(
+            lines.compare("NE", 0).select(lines, lines.reduce("maximum", &[0])).reduce("minimum", &[0]),
+        );
         Some(results)
     }
 }

@@ -92,7 +92,8 @@ impl<'b> Tensor<'b> {
     /// All of them, in the shape that they broadcast to.
     pub fn broadcast_all(tensors: &[Self]) -> Vec<Self> {
         let Some(&first) = tensors.first() else { return Vec::new() };
-        let dims = tensors.iter().try_fold(Vec::new(), |dims, tensor| shapes::broadcast(&dims, &tensor.dims()));
+        let dims =
+            tensors.iter().try_fold(Vec::new(), |dims, tensor| shapes::broadcast(&dims, &tensor.dims()));
         let shape = first.builder.shaped(dims, first, first.element()).shape().unwrap_or_default();
         tensors.iter().map(|tensor| tensor.broadcast_to(shape)).collect()
     }
@@ -156,12 +157,21 @@ impl<'b> Tensor<'b> {
             ("lhs_contracting_dimensions", builder.list(&numbers.lhs_contracting)),
             ("rhs_contracting_dimensions", builder.list(&numbers.rhs_contracting)),
         ];
-        builder.op("dot_general", &[self, other], ty, &[("dot_dimension_numbers", builder.attr("dot", &parameters))])
+        builder.op(
+            "dot_general",
+            &[self, other],
+            ty,
+            &[("dot_dimension_numbers", builder.attr("dot", &parameters))],
+        )
     }
 
     pub fn convolve(self, kernel: Self, convolution: &Convolution) -> Self {
         let (builder, context, numbers) = (self.builder, self.builder.context(), &convolution.dimensions);
-        let ty = builder.shaped(shapes::convolution(&self.dims(), &kernel.dims(), convolution), self, self.element());
+        let ty = builder.shaped(
+            shapes::convolution(&self.dims(), &kernel.dims(), convolution),
+            self,
+            self.element(),
+        );
         let parameters = [
             ("input_batch_dimension", context.i64_attr(numbers.input_batch)),
             ("input_feature_dimension", context.i64_attr(numbers.input_feature)),
@@ -199,7 +209,10 @@ impl<'b> Tensor<'b> {
             steps("window_strides", |dim| dim.stride),
             steps(base, |dim| dim.base_dilation),
             steps(own, |dim| dim.window_dilation),
-            padding.iter().any(|&width| width != 0).then(|| ("padding", context.dense_integers_attr(table, &padding))),
+            padding
+                .iter()
+                .any(|&width| width != 0)
+                .then(|| ("padding", context.dense_integers_attr(table, &padding))),
         ];
         properties.into_iter().flatten().collect()
     }
@@ -212,7 +225,8 @@ impl<'b> Tensor<'b> {
             ("fft_type", builder.case("fft_type", if is_inverse { "IFFT" } else { "FFT" })),
             ("fft_length", builder.list(&self.shape()[self.rank().saturating_sub(1)..])),
         ];
-        let spectrum = builder.op("fft", &[builder.op("complex", &[self, imaginary], ty, &[])], ty, &properties);
+        let spectrum =
+            builder.op("fft", &[builder.op("complex", &[self, imaginary], ty, &[])], ty, &properties);
         ["real", "imag"].map(|part| spectrum.unary_to(part, self.element()))
     }
 }

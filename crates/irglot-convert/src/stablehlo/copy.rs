@@ -35,9 +35,13 @@ impl<'b> Builder<'b> {
         };
         // A sharding has an entry for each result, and is only a hint.
         let fits = |name: &str| types.len() == op.results().len() || !name.ends_with(".sharding");
-        let attributes = op.attributes_attr().map(|_| self.context().dictionary_attr(op.attributes().filter(|(name, _)| fits(name))));
+        let attributes = op
+            .attributes_attr()
+            .map(|_| self.context().dictionary_attr(op.attributes().filter(|(name, _)| fits(name))));
         self.move_to_op(op);
-        let new = NewOp::new(op.name_id()).properties(properties.map(Attr::id)).attributes(attributes.map(Attr::id));
+        let new = NewOp::new(op.name_id())
+            .properties(properties.map(Attr::id))
+            .attributes(attributes.map(Attr::id));
         self.insert(new, operands, types, regions)
     }
 }

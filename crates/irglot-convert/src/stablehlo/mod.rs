@@ -12,7 +12,8 @@ use std::cell::{Cell, RefCell};
 
 use foldhash::HashMap;
 use irglot_ir::{
-    Attr, BlockId, Context, Elements, Location, Module, NewArgument, NewOp, RegionId, Signedness, Type, ValueId,
+    Attr, BlockId, Context, Elements, Location, Module, NewArgument, NewOp, RegionId, Signedness, Type,
+    ValueId,
 };
 use irglot_mlir::engine::Env;
 use irglot_shapes::{Dim, known};
@@ -87,13 +88,23 @@ impl<'b> Builder<'b> {
 
     fn location(&self, span: Span) -> Attr<'b> {
         let module = self.module.borrow();
-        let (path, at) = (self.context().name_id(module.source().name()), module.source().position(span.start()));
+        let (path, at) =
+            (self.context().name_id(module.source().name()), module.source().position(span.start()));
         let (line, column) = (at.line as u32, at.column as u32);
-        self.context().location_attr(Location::File { path, line, column, end_line: line, end_column: column })
+        self.context().location_attr(Location::File {
+            path,
+            line,
+            column,
+            end_line: line,
+            end_column: column,
+        })
     }
 
     pub fn named_location(&self, name: &str, span: Span) -> Attr<'b> {
-        self.context().location_attr(Location::Name { name: self.context().name_id(name), child: self.location(span).id() })
+        self.context().location_attr(Location::Name {
+            name: self.context().name_id(name),
+            child: self.location(span).id(),
+        })
     }
 
     /// The value, or `fallback` and a fault.
@@ -118,28 +129,50 @@ impl<'b> Builder<'b> {
         regions: &[RegionId],
     ) -> Vec<Tensor<'b>> {
         let context = self.context();
-        let properties = (!properties.is_empty()).then(|| context.dictionary_attr(properties.iter().copied()).id());
+        let properties =
+            (!properties.is_empty()).then(|| context.dictionary_attr(properties.iter().copied()).id());
         self.insert(NewOp::new(context.name_id(name)).properties(properties), operands, types, regions)
     }
 
-    fn insert(&'b self, new: NewOp<'_>, operands: &[Tensor<'b>], types: &[Type<'b>], regions: &[RegionId]) -> Vec<Tensor<'b>> {
+    fn insert(
+        &'b self,
+        new: NewOp<'_>,
+        operands: &[Tensor<'b>],
+        types: &[Type<'b>],
+        regions: &[RegionId],
+    ) -> Vec<Tensor<'b>> {
         let (span, location) = self.place.get();
         let operands: Vec<ValueId> = operands.iter().map(|operand| operand.id).collect();
         let results: Vec<_> = types.iter().map(|ty| ty.id()).collect();
         let new = new.operands(&operands).results(&results).regions(regions).location(location.map(Attr::id));
         let mut module = self.module.borrow_mut();
         let op = module.add_op(self.block.get(), new.spans(span, span));
-        module.op(op).results().zip(types).map(|(value, &ty)| Tensor { builder: self, id: value.id(), ty }).collect()
+        module
+            .op(op)
+            .results()
+            .zip(types)
+            .map(|(value, &ty)| Tensor { builder: self, id: value.id(), ty })
+            .collect()
     }
 
     /// An op with one result and no region. A name without a dialect is StableHLO's.
-    pub fn op(&'b self, name: &str, operands: &[Tensor<'b>], ty: Type<'b>, properties: &[(&str, Attr<'b>)]) -> Tensor<'b> {
+    pub fn op(
+        &'b self,
+        name: &str,
+        operands: &[Tensor<'b>],
+        ty: Type<'b>,
+        properties: &[(&str, Attr<'b>)],
+    ) -> Tensor<'b> {
         let dialect = if name.contains('.') { "" } else { "stablehlo." };
         self.add(&format!("{dialect}{name}"), operands, &[ty], properties, &[])[0]
     }
 
     /// A region whose block has arguments of these types and locations, and the ops that `body` adds.
-    pub fn block(&'b self, arguments: &[(Type<'b>, Option<Attr<'b>>)], body: impl FnOnce(&[Tensor<'b>])) -> RegionId {
+    pub fn block(
+        &'b self,
+        arguments: &[(Type<'b>, Option<Attr<'b>>)],
+        body: impl FnOnce(&[Tensor<'b>]),
+    ) -> RegionId {
         let (place, mut module) = (self.place.get(), self.module.borrow_mut());
         let region = module.add_region();
         let block = module.add_block(region);
@@ -148,7 +181,8 @@ impl<'b> Builder<'b> {
         };
         module.set_arguments(block, arguments.iter().map(argument));
         let values = module.block(block).arguments().zip(arguments);
-        let tensors: Vec<Tensor<'b>> = values.map(|(value, &(ty, _))| Tensor { builder: self, id: value.id(), ty }).collect();
+        let tensors: Vec<Tensor<'b>> =
+            values.map(|(value, &(ty, _))| Tensor { builder: self, id: value.id(), ty }).collect();
         drop(module);
 
         let outer = self.block.replace(block);
@@ -159,7 +193,11 @@ impl<'b> Builder<'b> {
     }
 
     /// A region whose block takes tensors of these types, and returns what `body` gives.
-    pub fn region(&'b self, types: &[Type<'b>], body: impl FnOnce(&[Tensor<'b>]) -> Vec<Tensor<'b>>) -> RegionId {
+    pub fn region(
+        &'b self,
+        types: &[Type<'b>],
+        body: impl FnOnce(&[Tensor<'b>]) -> Vec<Tensor<'b>>,
+    ) -> RegionId {
         self.block(&types.iter().map(|&ty| (ty, None)).collect::<Vec<_>>(), |arguments| {
             let (place, results) = (self.place.get(), body(arguments));
             self.place.set(place);
@@ -188,11 +226,13 @@ impl<'b> Builder<'b> {
         };
         module.set_arguments(block, parameters.iter().map(argument));
         let arguments = module.block(block).arguments().map(|argument| argument.id());
-        let arguments: HashMap<ValueId, ValueId> = parameters.iter().map(|(tensor, _)| tensor.id).zip(arguments).collect();
+        let arguments: HashMap<ValueId, ValueId> =
+            parameters.iter().map(|(tensor, _)| tensor.id).zip(arguments).collect();
         module.replace_operands(|value| arguments.get(&value).copied().unwrap_or(value));
         drop(module);
 
-        let ty = context.function_type(parameters.iter().map(|(tensor, _)| tensor.ty), results.iter().map(|it| it.ty));
+        let ty = context
+            .function_type(parameters.iter().map(|(tensor, _)| tensor.ty), results.iter().map(|it| it.ty));
         let properties = [
             ("sym_name", context.string_attr("main")),
             ("sym_visibility", context.string_attr("public")),
@@ -241,7 +281,9 @@ impl<'b> Builder<'b> {
         // Releases of MLIR disagree on whether hex has a bit or a byte for each Boolean.
         let dense = value.as_dense().filter(|dense| dense.count() > LISTED_ELEMENTS && !dense.is_splat());
         if let Some(dense) = dense.filter(|_| ty.element_or_self().is_signless(1)) {
-            let bytes = self.context().dense_attr(ty.with_element(self.int(8)), Elements::Bytes(dense.bytes().into()));
+            let bytes = self
+                .context()
+                .dense_attr(ty.with_element(self.int(8)), Elements::Bytes(dense.bytes().into()));
             return self.constant(bytes).cast(self.int(1));
         }
         self.op("constant", &[], ty, &[("value", value)])

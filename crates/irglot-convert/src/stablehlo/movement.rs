@@ -17,7 +17,11 @@ pub(crate) fn concatenate<'b>(parts: &[Tensor<'b>], axis: usize) -> Tensor<'b> {
 
 impl<'b> Tensor<'b> {
     pub fn reshape(self, shape: &[i64]) -> Self {
-        if shape == self.shape() { self } else { self.builder.op("reshape", &[self], self.ty.with_shape(shape), &[]) }
+        if shape == self.shape() {
+            self
+        } else {
+            self.builder.op("reshape", &[self], self.ty.with_shape(shape), &[])
+        }
     }
 
     /// Reshapes the axes in `range` alone.
@@ -42,7 +46,12 @@ impl<'b> Tensor<'b> {
             return self;
         }
         let shape: Vec<i64> = order.iter().map(|&axis| self.size(axis)).collect();
-        self.builder.op("transpose", &[self], self.ty.with_shape(&shape), &[("permutation", self.builder.axes(order))])
+        self.builder.op(
+            "transpose",
+            &[self],
+            self.ty.with_shape(&shape),
+            &[("permutation", self.builder.axes(order))],
+        )
     }
 
     /// Axis `i` of this becomes axis `axes[i]` of the result.
@@ -60,15 +69,23 @@ impl<'b> Tensor<'b> {
 
     /// Spreads a vector along one axis of `other`. A single number stays one.
     pub fn along(self, axis: usize, other: Self) -> Self {
-        if self.count() == 1 { self.reshape(&[]) } else { self.flatten().broadcast_in(other.shape(), &[axis]) }
+        if self.count() == 1 {
+            self.reshape(&[])
+        } else {
+            self.flatten().broadcast_in(other.shape(), &[axis])
+        }
     }
 
     pub fn slice(self, ranges: &[SliceRange]) -> Self {
         let builder = self.builder;
         let ty = builder.shaped(shapes::slice(&self.dims(), ranges), self, self.element());
-        let list = |field: fn(&SliceRange) -> i64| builder.list(&ranges.iter().map(field).collect::<Vec<_>>());
-        let properties =
-            [("start_indices", list(|it| it.start)), ("limit_indices", list(|it| it.limit)), ("strides", list(|it| it.stride))];
+        let list =
+            |field: fn(&SliceRange) -> i64| builder.list(&ranges.iter().map(field).collect::<Vec<_>>());
+        let properties = [
+            ("start_indices", list(|it| it.start)),
+            ("limit_indices", list(|it| it.limit)),
+            ("strides", list(|it| it.stride)),
+        ];
         if ty == self.ty { self } else { builder.op("slice", &[self], ty, &properties) }
     }
 
@@ -92,7 +109,11 @@ impl<'b> Tensor<'b> {
     }
 
     pub fn reverse(self, axes: &[usize]) -> Self {
-        if axes.is_empty() { self } else { self.builder.op("reverse", &[self], self.ty, &[("dimensions", self.builder.axes(axes))]) }
+        if axes.is_empty() {
+            self
+        } else {
+            self.builder.op("reverse", &[self], self.ty, &[("dimensions", self.builder.axes(axes))])
+        }
     }
 
     /// Pads each axis as `padding` says for it.
@@ -122,7 +143,8 @@ impl<'b> Tensor<'b> {
         let indices: Vec<Self> = coordinates.iter().map(|it| it.as_indices()).collect();
         let widest = indices.iter().map(|it| it.element()).max_by_key(|element| element.bit_width());
         let indices: Vec<Self> = indices.iter().map(|it| it.cast(widest.unwrap_or(it.element()))).collect();
-        let columns: Vec<Self> = Self::broadcast_all(&indices).iter().map(|it| it.reshape(&[it.shape(), &[1]].concat())).collect();
+        let columns: Vec<Self> =
+            Self::broadcast_all(&indices).iter().map(|it| it.reshape(&[it.shape(), &[1]].concat())).collect();
         concatenate(&columns, columns[0].rank() - 1)
     }
 
@@ -136,20 +158,25 @@ impl<'b> Tensor<'b> {
         let batch = &indices.shape()[..indices.rank() - 1];
         let kept: Vec<usize> = (0..self.rank()).filter(|axis| !axes.contains(axis)).collect();
         let places: Vec<usize> = (0..batch.len()).map(places).collect();
-        let offsets: Vec<usize> = (0..batch.len() + kept.len()).filter(|axis| !places.contains(axis)).collect();
+        let offsets: Vec<usize> =
+            (0..batch.len() + kept.len()).filter(|axis| !places.contains(axis)).collect();
         let mut shape: Vec<(usize, i64)> = places.into_iter().zip(batch.iter().copied()).collect();
         shape.extend(offsets.iter().zip(&kept).map(|(&place, &axis)| (place, self.size(axis))));
         shape.sort_unstable();
         let shape: Vec<i64> = shape.into_iter().map(|(_, size)| size).collect();
 
-        let sizes: Vec<i64> = (0..self.rank()).map(|axis| if axes.contains(&axis) { 1 } else { self.size(axis) }).collect();
+        let sizes: Vec<i64> =
+            (0..self.rank()).map(|axis| if axes.contains(&axis) { 1 } else { self.size(axis) }).collect();
         let parameters = [
             ("offset_dims", builder.axes(&offsets)),
             ("collapsed_slice_dims", builder.axes(axes)),
             ("start_index_map", builder.axes(axes)),
             ("index_vector_dim", builder.context().i64_attr(batch.len() as i64)),
         ];
-        let properties = [("dimension_numbers", builder.attr("gather", &parameters)), ("slice_sizes", builder.list(&sizes))];
+        let properties = [
+            ("dimension_numbers", builder.attr("gather", &parameters)),
+            ("slice_sizes", builder.list(&sizes)),
+        ];
         builder.op("gather", &[self, indices], self.ty.with_shape(&shape), &properties)
     }
 

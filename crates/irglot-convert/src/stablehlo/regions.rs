@@ -30,7 +30,8 @@ impl<'b> Tensor<'b> {
         if axes.is_empty() {
             return self;
         }
-        let kept: Vec<i64> = (0..self.rank()).filter(|axis| !axes.contains(axis)).map(|axis| self.size(axis)).collect();
+        let kept: Vec<i64> =
+            (0..self.rank()).filter(|axis| !axes.contains(axis)).map(|axis| self.size(axis)).collect();
         let (operands, dimensions) = ([self, self.identity(name)], ("dimensions", self.builder.axes(axes)));
         let ty = self.builder.context().tensor_type(&kept, self.element());
         self.builder.add("stablehlo.reduce", &operands, &[ty], &[dimensions], &[self.combiner(name)])[0]
@@ -38,7 +39,8 @@ impl<'b> Tensor<'b> {
 
     /// Like [`reduce`](Self::reduce), with an extent of 1 left of each axis.
     pub fn reduce_keeping(self, name: &str, axes: &[usize]) -> Self {
-        let shape: Vec<i64> = (0..self.rank()).map(|axis| if axes.contains(&axis) { 1 } else { self.size(axis) }).collect();
+        let shape: Vec<i64> =
+            (0..self.rank()).map(|axis| if axes.contains(&axis) { 1 } else { self.size(axis) }).collect();
         self.reduce(name, axes).reshape(&shape)
     }
 
@@ -59,7 +61,13 @@ impl<'b> Tensor<'b> {
         let sizes: Vec<i64> = window.iter().filter_map(|dim| dim.size.size()).collect();
         let mut properties = self.window_properties(&window, ["base_dilations", "window_dilations"]);
         properties.push(("window_dimensions", builder.list(&sizes)));
-        builder.add("stablehlo.reduce_window", &[self, self.identity(name)], &[ty], &properties, &[self.combiner(name)])[0]
+        builder.add(
+            "stablehlo.reduce_window",
+            &[self, self.identity(name)],
+            &[ty],
+            &properties,
+            &[self.combiner(name)],
+        )[0]
     }
 
     /// Adds each element of `source` to zeros, at the first maximum of this in the window that it stands for.
@@ -70,18 +78,36 @@ impl<'b> Tensor<'b> {
         builder.checked(is_dense.then_some(()).ok_or("there is no lowering for a dilated window"), || ());
         let mut properties = self.window_properties(window, ["base_dilations", "window_dilations"]);
         properties.push(("window_dimensions", builder.list(&sizes)));
-        let regions = [builder.region(&[self.scalar_type(); 2], |it| vec![it[0].compare("GE", it[1])]), self.combiner("add")];
-        builder.add("stablehlo.select_and_scatter", &[self, source, self.scalar(0.0)], &[self.ty], &properties, &regions)[0]
+        let regions = [
+            builder.region(&[self.scalar_type(); 2], |it| vec![it[0].compare("GE", it[1])]),
+            self.combiner("add"),
+        ];
+        builder.add(
+            "stablehlo.select_and_scatter",
+            &[self, source, self.scalar(0.0)],
+            &[self.ty],
+            &properties,
+            &regions,
+        )[0]
     }
 
     /// Sorts stably, and gives the values with their former positions.
     pub fn sort(self, axis: usize, is_ascending: bool) -> [Self; 2] {
         let (builder, positions) = (self.builder, self.positions(axis));
-        let types = [self.scalar_type(), self.scalar_type(), positions.scalar_type(), positions.scalar_type()];
-        let comparator = builder.region(&types, |it| vec![it[0].compare(if is_ascending { "LT" } else { "GT" }, it[1])]);
+        let types =
+            [self.scalar_type(), self.scalar_type(), positions.scalar_type(), positions.scalar_type()];
+        let comparator =
+            builder.region(&types, |it| vec![it[0].compare(if is_ascending { "LT" } else { "GT" }, it[1])]);
         let context = builder.context();
-        let properties = [("dimension", context.i64_attr(axis as i64)), ("is_stable", context.bool_attr(true))];
-        let sorted = builder.add("stablehlo.sort", &[self, positions], &[self.ty, positions.ty], &properties, &[comparator]);
+        let properties =
+            [("dimension", context.i64_attr(axis as i64)), ("is_stable", context.bool_attr(true))];
+        let sorted = builder.add(
+            "stablehlo.sort",
+            &[self, positions],
+            &[self.ty, positions.ty],
+            &properties,
+            &[comparator],
+        );
         [sorted[0], sorted[1]]
     }
 

@@ -18,7 +18,8 @@ impl Module {
     #[doc(hidden)]
     pub fn print_probed(&self, infinities: bool, out: &mut dyn io::Write) -> io::Result<()> {
         let options = PrintOptions::new();
-        let names = self.computations().map(Computation::name).chain(self.instructions().map(Instruction::name));
+        let names =
+            self.computations().map(Computation::name).chain(self.instructions().map(Instruction::name));
         let taken = names.filter_map(|name| name.strip_prefix("probe")).map(|rest| rest.len() + 1).max();
         let mut probe = Probe {
             printer: Printer::new(self, &options, out),
@@ -48,21 +49,31 @@ type Finding = (String, String);
 /// Whether the instruction's computations run as its control flow. The body of a `shard_map` has the shapes of one
 /// device, so it counts as part of the custom call that ends it.
 fn is_control_flow(instruction: Instruction<'_>) -> bool {
-    matches!(instruction.opcode(), Opcode::Call | Opcode::Conditional | Opcode::While) && !is_manual(instruction)
+    matches!(instruction.opcode(), Opcode::Call | Opcode::Conditional | Opcode::While)
+        && !is_manual(instruction)
 }
 
 fn is_manual(instruction: Instruction<'_>) -> bool {
     let is_body = |callee: Computation<'_>| callee.name().starts_with("xla.sdy.manual_computation_body");
-    instruction.opcode() == Opcode::Call && (manual_input(instruction).is_some() || instruction.called_computations().any(is_body))
+    instruction.opcode() == Opcode::Call
+        && (manual_input(instruction).is_some() || instruction.called_computations().any(is_body))
 }
 
 /// Whether its result may hold a NaN that is not simply a constant's, or an earlier instruction's.
 fn is_checked(instruction: Instruction<'_>) -> bool {
     use Opcode::*;
     let can_make = match instruction.opcode() {
-        Parameter | Constant | Iota | Broadcast | Reshape | Transpose | Slice | DynamicSlice | Reverse | Copy | Bitcast => false,
+        Parameter | Constant | Iota | Broadcast | Reshape | Transpose | Slice | DynamicSlice | Reverse
+        | Copy | Bitcast => false,
         Tuple | GetTupleElement | OptBarrier | AddDependency | Domain | Call | Conditional | While => false,
-        AsyncStart | AsyncUpdate | AllGatherStart | AllReduceStart | CollectivePermuteStart | CopyStart | Send | Recv => false,
+        AsyncStart
+        | AsyncUpdate
+        | AllGatherStart
+        | AllReduceStart
+        | CollectivePermuteStart
+        | CopyStart
+        | Send
+        | Recv => false,
         CustomCall => irglot_shapes::CustomCall::makes_values(custom_call_target(instruction)),
         _ => true,
     };
@@ -87,8 +98,11 @@ impl<'m> Probe<'m, '_> {
     fn module(&mut self) -> fmt::Result {
         let module = self.printer.module;
         for computation in module.computations() {
-            let runs_checks = |it: Instruction<'_>| it.called_computations().any(|callee| self.checks(callee));
-            let has_checks = computation.instructions().any(|it| is_checked(it) || (is_control_flow(it) && runs_checks(it)));
+            let runs_checks =
+                |it: Instruction<'_>| it.called_computations().any(|callee| self.checks(callee));
+            let has_checks = computation
+                .instructions()
+                .any(|it| is_checked(it) || (is_control_flow(it) && runs_checks(it)));
             self.has_checks.push(has_checks);
         }
         self.header()?;
@@ -144,14 +158,23 @@ impl<'m> Probe<'m, '_> {
 
     fn header(&mut self) -> fmt::Result {
         let module = self.printer.module;
-        let was_tuple = module.entry().and_then(Computation::root).is_some_and(|root| root.shape().members().is_some());
+        let was_tuple =
+            module.entry().and_then(Computation::root).is_some_and(|root| root.shape().members().is_some());
         write!(self.printer.out, "HloModule {}", module.name())?;
-        for (name, value) in HEADER.iter().filter_map(|field| Some((field.name, module.header().get(field.name)?))) {
+        for (name, value) in
+            HEADER.iter().filter_map(|field| Some((field.name, module.header().get(field.name)?)))
+        {
             let within_tuple = |alias: &Alias| Alias { output: vec![0], ..alias.clone() };
             let value = match value {
-                Attribute::Signature(parameters, result) => Attribute::Signature(parameters.clone(), entry_result(result)),
-                Attribute::Aliasing(aliases) if !was_tuple => Attribute::Aliasing(aliases.iter().map(within_tuple).collect()),
-                Attribute::Bools(flags) if name.ends_with("to_output") && flags.len() > 1 => Attribute::Bools([&flags[..], &[true]].concat()),
+                Attribute::Signature(parameters, result) => {
+                    Attribute::Signature(parameters.clone(), entry_result(result))
+                }
+                Attribute::Aliasing(aliases) if !was_tuple => {
+                    Attribute::Aliasing(aliases.iter().map(within_tuple).collect())
+                }
+                Attribute::Bools(flags) if name.ends_with("to_output") && flags.len() > 1 => {
+                    Attribute::Bools([&flags[..], &[true]].concat())
+                }
                 other => other.clone(),
             };
             write!(self.printer.out, ", {name}={value}")?;
@@ -208,7 +231,9 @@ impl<'m> Probe<'m, '_> {
                 continue;
             }
             self.printer.instruction(instruction, false)?;
-            if is_checked(instruction) || (computation.is_entry() && instruction.opcode() == Opcode::Parameter) {
+            if is_checked(instruction)
+                || (computation.is_entry() && instruction.opcode() == Opcode::Parameter)
+            {
                 self.check(instruction, &mut findings)?;
             }
         }
@@ -227,7 +252,9 @@ impl<'m> Probe<'m, '_> {
     /// The line of the first finding that holds, or 0.
     fn first_of(&mut self, findings: Vec<Finding>) -> Result<String, fmt::Error> {
         let none = self.add("s32[]", format_args!("constant(0)"))?;
-        findings.iter().rev().try_fold(none, |later, (holds, line)| self.add("s32[]", format_args!("select({holds}, {line}, {later})")))
+        findings.iter().rev().try_fold(none, |later, (holds, line)| {
+            self.add("s32[]", format_args!("select({holds}, {line}, {later})"))
+        })
     }
 
     /// The finding in a result that ends with a line.
@@ -240,22 +267,31 @@ impl<'m> Probe<'m, '_> {
         let line = self.printer.module.source().line_number(instruction.data().span.start());
         let mut pending = vec![(self.name_of(instruction), instruction.shape())];
         while let Some((name, shape)) = pending.pop() {
-            for (index, member) in shape.members().unwrap_or_default().iter().enumerate().filter(|(_, it)| holds_floats(it)) {
+            for (index, member) in
+                shape.members().unwrap_or_default().iter().enumerate().filter(|(_, it)| holds_floats(it))
+            {
                 pending.push((self.member(&name, index, member)?, member));
             }
             let Some(array) = shape.as_array().filter(|_| holds_floats(shape)) else { continue };
             let flags = Shape::array(ElementType::Pred, array.dims.clone());
             let mut is_bad = self.is_bad(&name, shape, &flags)?;
             // A NaN that a program names on purpose is often converted on its way.
-            if let Some(operand) = instruction.operand(0).filter(|it| instruction.opcode() == Opcode::Convert && holds_floats(it.shape())) {
+            if let Some(operand) = instruction
+                .operand(0)
+                .filter(|it| instruction.opcode() == Opcode::Convert && holds_floats(it.shape()))
+            {
                 let was_bad = self.is_bad(&self.name_of(operand), operand.shape(), &flags)?;
                 let was_good = self.add(&flags, format_args!("not({was_bad})"))?;
                 is_bad = self.add(&flags, format_args!("and({is_bad}, {was_good})"))?;
             }
             if array.rank() > 0 {
-                let (no, any) = (self.add("pred[]", format_args!("constant(false)"))?, format!("%{}.any", self.prefix));
+                let (no, any) =
+                    (self.add("pred[]", format_args!("constant(false)"))?, format!("%{}.any", self.prefix));
                 let all = joined(0..array.rank(), ",");
-                is_bad = self.add("pred[]", format_args!("reduce({is_bad}, {no}), dimensions={{{all}}}, to_apply={any}"))?;
+                is_bad = self.add(
+                    "pred[]",
+                    format_args!("reduce({is_bad}, {no}), dimensions={{{all}}}, to_apply={any}"),
+                )?;
             }
             findings.push((is_bad, self.add("s32[]", format_args!("constant({line})"))?));
         }
@@ -269,8 +305,12 @@ impl<'m> Probe<'m, '_> {
         };
         let is_finite = if array.element.is_complex() {
             let part = Shape::array(array.element.real_part(), array.dims.clone());
-            let (real, imaginary) = (self.add(&part, format_args!("real({name})"))?, self.add(&part, format_args!("imag({name})"))?);
-            let [real, imaginary] = [real, imaginary].map(|part| self.add(flags, format_args!("is-finite({part})")));
+            let (real, imaginary) = (
+                self.add(&part, format_args!("real({name})"))?,
+                self.add(&part, format_args!("imag({name})"))?,
+            );
+            let [real, imaginary] =
+                [real, imaginary].map(|part| self.add(flags, format_args!("is-finite({part})")));
             self.add(flags, format_args!("and({}, {})", real?, imaginary?))?
         } else {
             self.add(flags, format_args!("is-finite({name})"))?
@@ -281,9 +321,15 @@ impl<'m> Probe<'m, '_> {
     /// Runs the twins in place of an instruction's computations, and gives its name to their result.
     fn control_flow(&mut self, instruction: Instruction<'m>) -> Result<Finding, fmt::Error> {
         let operands: Vec<String> = instruction.operands().map(|operand| self.name_of(operand)).collect();
-        let callees: Vec<String> = instruction.called_computations().map(|callee| self.twin_name(callee)).collect();
-        let earlier: Vec<String> = instruction.control_predecessors().map(|earlier| self.name_of(earlier)).collect();
-        let order = if earlier.is_empty() { String::new() } else { format!(", control-predecessors={{{}}}", earlier.join(", ")) };
+        let callees: Vec<String> =
+            instruction.called_computations().map(|callee| self.twin_name(callee)).collect();
+        let earlier: Vec<String> =
+            instruction.control_predecessors().map(|earlier| self.name_of(earlier)).collect();
+        let order = if earlier.is_empty() {
+            String::new()
+        } else {
+            format!(", control-predecessors={{{}}}", earlier.join(", "))
+        };
         let (shape, operands) = (with_line(instruction.shape()), operands.join(", "));
         let result = match (instruction.opcode(), &callees[..]) {
             (Opcode::While, _) => {
@@ -291,16 +337,39 @@ impl<'m> Probe<'m, '_> {
                 let first = self.next_state(instruction, &operands, Vec::new())?;
                 let first = self.add(&state, format_args!("tuple({first})"))?;
                 let name = format!("%{}.loop.{}", self.prefix, instruction.id().index());
-                self.add(state, format_args!("while({first}), condition={name}.condition, body={name}.body{order}"))?
+                self.add(
+                    state,
+                    format_args!("while({first}), condition={name}.condition, body={name}.body{order}"),
+                )?
             }
-            (Opcode::Call, _) => self.add(shape, format_args!("call({operands}), to_apply={}{order}", callees.join("")))?,
-            (_, [yes, no]) if instruction.operand(0).and_then(|it| it.shape().element_type()) == Some(ElementType::Pred) => {
-                self.add(shape, format_args!("conditional({operands}), true_computation={yes}, false_computation={no}{order}"))?
+            (Opcode::Call, _) => {
+                self.add(shape, format_args!("call({operands}), to_apply={}{order}", callees.join("")))?
             }
-            _ => self.add(shape, format_args!("conditional({operands}), branch_computations={{{}}}{order}", callees.join(", ")))?,
+            (_, [yes, no])
+                if instruction.operand(0).and_then(|it| it.shape().element_type())
+                    == Some(ElementType::Pred) =>
+            {
+                self.add(
+                    shape,
+                    format_args!(
+                        "conditional({operands}), true_computation={yes}, false_computation={no}{order}"
+                    ),
+                )?
+            }
+            _ => self.add(
+                shape,
+                format_args!(
+                    "conditional({operands}), branch_computations={{{}}}{order}",
+                    callees.join(", ")
+                ),
+            )?,
         };
         let name = self.name_of(instruction);
-        writeln!(self.printer.out, "  {name} = {} get-tuple-element({result}), index=0", instruction.shape())?;
+        writeln!(
+            self.printer.out,
+            "  {name} = {} get-tuple-element({result}), index=0",
+            instruction.shape()
+        )?;
         self.finding_in(&result)
     }
 
@@ -316,11 +385,18 @@ impl<'m> Probe<'m, '_> {
 
     fn loop_state(&self, instruction: Instruction<'m>) -> Shape {
         let verdict = self.moves_condition(instruction).then(|| Shape::scalar(ElementType::Pred));
-        Shape::tuple([instruction.shape().clone(), Shape::scalar(ElementType::S32)].into_iter().chain(verdict))
+        Shape::tuple(
+            [instruction.shape().clone(), Shape::scalar(ElementType::S32)].into_iter().chain(verdict),
+        )
     }
 
     /// The members of the new state, given the loop's own and what has been found so far.
-    fn next_state(&mut self, instruction: Instruction<'m>, own: &str, mut findings: Vec<Finding>) -> Result<String, fmt::Error> {
+    fn next_state(
+        &mut self,
+        instruction: Instruction<'m>,
+        own: &str,
+        mut findings: Vec<Finding>,
+    ) -> Result<String, fmt::Error> {
         if !self.moves_condition(instruction) {
             return Ok(format!("{own}, {}", self.first_of(findings)?));
         }
@@ -337,15 +413,18 @@ impl<'m> Probe<'m, '_> {
         if self.moves_condition(instruction) {
             self.end("pred[]", format_args!("get-tuple-element({parameter}), index=2"))?;
         } else {
-            let (before, condition) = (self.member(&parameter, 0, own)?, self.part_of_loop(instruction, "condition")?.name());
+            let (before, condition) =
+                (self.member(&parameter, 0, own)?, self.part_of_loop(instruction, "condition")?.name());
             self.end("pred[]", format_args!("call({before}), to_apply=%{condition}"))?;
         }
 
         self.begin(&format!("loop.{id}.body"))?;
         let parameter = self.add(&state, format_args!("parameter(0)"))?;
-        let (before, body) = (self.member(&parameter, 0, own)?, self.twin_name(self.part_of_loop(instruction, "body")?));
+        let (before, body) =
+            (self.member(&parameter, 0, own)?, self.twin_name(self.part_of_loop(instruction, "body")?));
         let turn = self.add(with_line(own), format_args!("call({before}), to_apply={body}"))?;
-        let (after, findings) = (self.member(&turn, 0, own)?, vec![self.finding_in(&parameter)?, self.finding_in(&turn)?]);
+        let (after, findings) =
+            (self.member(&turn, 0, own)?, vec![self.finding_in(&parameter)?, self.finding_in(&turn)?]);
         let next = self.next_state(instruction, &after, findings)?;
         self.end(state, format_args!("tuple({next})"))
     }

@@ -7,10 +7,10 @@ mod provenance;
 use std::fmt::Write;
 
 pub(crate) use cost::custom_call_target;
-pub(crate) use partitioning::manual_input;
 use irglot_ir::semantics::{Extract, Header, Rewrite, Role, Spelling, Structure, plain_type_text};
 use irglot_ir::{Attr, Op, Type, TypeKind, Value};
 use irglot_syntax::{Span, with_stack};
+pub(crate) use partitioning::manual_input;
 
 use crate::{Attribute, Instruction, Module, Opcode};
 

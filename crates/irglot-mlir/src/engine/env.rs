@@ -98,7 +98,12 @@ impl<'c> Env<'c> {
     pub fn attr_with(self, name: &str, parameters: &[(&str, Attr<'c>)]) -> Option<Attr<'c>> {
         let given = |field: &str| parameters.iter().find(|(name, _)| *name == field).map(|&(_, value)| value);
         let fields = self.attr_definition(name)?.fields().iter();
-        Some(self.context.dialect_attr(name, fields.map(|field| given(&field.name.text).or_else(|| field.default(self)))))
+        Some(
+            self.context.dialect_attr(
+                name,
+                fields.map(|field| given(&field.name.text).or_else(|| field.default(self))),
+            ),
+        )
     }
 
     /// The parameters of a dialect's attribute, by name.

@@ -48,12 +48,16 @@ impl Inference<'_> {
         let Constraint { rule, expr, args, result, .. } = self.group.constraints[index];
         let args = SmallVec::<[Term; 8]>::from_slice(self.solver.list(args));
         let outcome = match rule {
-            Rule::Call(operator, attrs) if !operator.takes(args.len()) => self.unchecked(expr, attrs, String::new()),
+            Rule::Call(operator, attrs) if !operator.takes(args.len()) => {
+                self.unchecked(expr, attrs, String::new())
+            }
             Rule::Call(operator, attrs) => match self.relate(operator, attrs, &args) {
-                Err(Stop::Invalid(reason)) => match self.relate_as_in_other_releases(expr, operator, attrs, &args) {
-                    Some(found) => Ok(found),
-                    None => self.unchecked(expr, attrs, reason),
-                },
+                Err(Stop::Invalid(reason)) => {
+                    match self.relate_as_in_other_releases(expr, operator, attrs, &args) {
+                        Some(found) => Ok(found),
+                        None => self.unchecked(expr, attrs, reason),
+                    }
+                }
                 outcome => outcome,
             },
             Rule::Field(position) => self.field(args[0], position),
@@ -138,10 +142,15 @@ impl Inference<'_> {
         if !self.module.metadata.has_elided() || !self.group.constraints.iter().any(|it| it.is_open) {
             return;
         }
-        let constants = self.group.exprs.iter().filter(|&&expr| matches!(self.module.kind(expr), ExprKind::Constant(_)));
-        let terms: Vec<_> = constants.filter_map(|&expr| Some((expr, self.expr_terms[expr.index()]?))).collect();
-        if let Some((expr, _)) = terms.into_iter().find(|&(_, term)| matches!(self.solver.form(term), Form::Unknown)) {
-            let message = "the type of this elided constant is not known, so what depends on it was not checked";
+        let constants =
+            self.group.exprs.iter().filter(|&&expr| matches!(self.module.kind(expr), ExprKind::Constant(_)));
+        let terms: Vec<_> =
+            constants.filter_map(|&expr| Some((expr, self.expr_terms[expr.index()]?))).collect();
+        if let Some((expr, _)) =
+            terms.into_iter().find(|&(_, term)| matches!(self.solver.form(term), Form::Unknown))
+        {
+            let message =
+                "the type of this elided constant is not known, so what depends on it was not checked";
             self.report_elided(self.module.span(expr), message);
             self.group.has_errors = true;
         }

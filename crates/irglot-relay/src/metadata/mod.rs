@@ -200,7 +200,8 @@ impl Metadata {
 
     /// A device as a dump without metadata describes it.
     pub(crate) fn device_text(&self, id: NodeId) -> Option<String> {
-        let (kind, number) = (self.node(id).text("device_type_int")?, self.node(id).text("virtual_device_id")?);
+        let (kind, number) =
+            (self.node(id).text("device_type_int")?, self.node(id).text("virtual_device_id")?);
         Some(format!("{DEVICE}(device_type={kind}, virtual_device_id={number})"))
     }
 

@@ -161,7 +161,9 @@ fn holds_number(type_key: &str, field: &str) -> bool {
         "Span" | "relay.Span" => !field.starts_with("source"),
         "VirtualDevice" => matches!(field, "device_type_int" | "virtual_device_id"),
         "TargetKind" => matches!(field, "device_type" | "default_device_type"),
-        "TypeVar" | "GlobalTypeVar" | "IncompleteType" | "relay.TypeVar" | "relay.IncompleteType" => field == "kind",
+        "TypeVar" | "GlobalTypeVar" | "IncompleteType" | "relay.TypeVar" | "relay.IncompleteType" => {
+            field == "kind"
+        }
         "TypeRelation" => field == "num_inputs",
         "relay.TupleGetItem" => field == "index",
         "relay.Constructor" => field == "tag",

@@ -72,7 +72,11 @@ impl Metadata {
 fn boxed(text: &str) -> Option<Value> {
     match text {
         "true" | "false" => Some(i64::from(text == "true").into()),
-        _ => text.parse::<i64>().map(Value::from).or(text.parse::<f64>().map(|value| Value::Number(value.into()))).ok(),
+        _ => text
+            .parse::<i64>()
+            .map(Value::from)
+            .or(text.parse::<f64>().map(|value| Value::Number(value.into())))
+            .ok(),
     }
 }
 

@@ -99,7 +99,11 @@ impl<'s> Parser<'s> {
     }
 
     /// The attributes that end a call. An error in the inner result does not disturb the parse.
-    pub(super) fn written_attributes(&mut self, callee: ExprId, args: &mut Arguments) -> Result<Result<Option<AttrsId>>> {
+    pub(super) fn written_attributes(
+        &mut self,
+        callee: ExprId,
+        args: &mut Arguments,
+    ) -> Result<Result<Option<AttrsId>>> {
         let keyed = self.operator_of(callee).filter(|operator| operator.keyed && !self.at(b')'));
         let name = self.lexer.cursor.slice(self.module.span(self.module.resolve(callee)));
         let key = keyed.and_then(|_| Some((name, args.len(), self.spelling_until(b')')?)));
@@ -178,7 +182,9 @@ impl<'s> Parser<'s> {
         }
         let attrs = match self.module.metadata.is_elided(node) {
             true => Ok(Attrs::elided(node)),
-            false => schema.and_then(|schema| self.module.metadata.attrs(node, schema, &mut self.expansion_budget)),
+            false => {
+                schema.and_then(|schema| self.module.metadata.attrs(node, schema, &mut self.expansion_budget))
+            }
         };
         Some(attrs.map_err(|reason| invalid(span, reason)).map(|attrs| {
             let id = self.module.add_attrs(attrs);

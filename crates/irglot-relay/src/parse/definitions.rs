@@ -26,7 +26,9 @@ impl Parser<'_> {
             }
         } else {
             if self.module.header == Header::Absent && self.at_end() {
-                self.report(Diagnostic::syntax(codes::VERSION, self.token.span, "the input is empty").into_warning());
+                self.report(
+                    Diagnostic::syntax(codes::VERSION, self.token.span, "the input is empty").into_warning(),
+                );
             }
             self.definitions();
         }

@@ -21,7 +21,8 @@ impl Parser<'_> {
         let lexer = std::mem::replace(&mut self.lexer, lexer);
         // A comment cannot be wrong, so it leaves no diagnostics.
         let diagnostics = std::mem::replace(self.diagnostics, Diagnostics::new());
-        let (end, brackets, mentions) = (self.previous_end, self.open_brackets, self.module.type_mentions.len());
+        let (end, brackets, mentions) =
+            (self.previous_end, self.open_brackets, self.module.type_mentions.len());
         let ty = self.ty().ok();
         self.module.type_mentions.truncate(mentions);
         (self.token, self.lexer, *self.diagnostics) = (token, lexer, diagnostics);
@@ -37,7 +38,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn at_described_object(&self) -> bool {
-        self.at(b'{') || ((self.at_word(DEVICE) || self.at_word("Target")) && self.second() == Kind::Mark(b'('))
+        self.at(b'{')
+            || ((self.at_word(DEVICE) || self.at_word("Target")) && self.second() == Kind::Mark(b'('))
     }
 
     /// An object that a dump describes for people, and that is kept as it is written.
@@ -53,6 +55,8 @@ impl Parser<'_> {
             }
             self.bump();
         }
-        Ok(Value::Meta(self.module.metadata.elided_node(key, self.lexer.cursor.slice(self.span_from(first.start())))))
+        Ok(Value::Meta(
+            self.module.metadata.elided_node(key, self.lexer.cursor.slice(self.span_from(first.start()))),
+        ))
     }
 }

@@ -14,7 +14,8 @@ impl Parser<'_> {
     pub(super) fn number(&mut self) -> Result<Literal> {
         let (text, span) = self.take(Kind::Number, "a number")?;
         // TVM 0.6 reads a float without its suffix.
-        let is_bare_float = self.module.header == Header::Old && text.contains(['.', 'e']) && !text.contains('f');
+        let is_bare_float =
+            self.module.header == Header::Old && text.contains(['.', 'e']) && !text.contains('f');
         if is_bare_float { read_number(&format!("{text}f")) } else { read_number(text) }
             .map_err(|reason| Diagnostic::syntax(codes::NUMBER, span, format!("`{text}` {reason}")))
     }

@@ -60,7 +60,8 @@ impl Parser<'_> {
     pub(super) fn add_prelude(&mut self) {
         for index in 0..self.module.globals.len() {
             let global = &self.module.globals[index];
-            let known = FUNCTIONS.iter().find(|(name, _)| global.function.is_none() && *name == &*global.name);
+            let known =
+                FUNCTIONS.iter().find(|(name, _)| global.function.is_none() && *name == &*global.name);
             if let Some((_, text)) = known {
                 self.module.globals[index].prelude_type = self.in_prelude(text, |parser| parser.ty().ok());
             }
@@ -81,8 +82,11 @@ impl Parser<'_> {
     }
 
     fn add_prelude_type(&mut self, name: &str) {
-        let missing = TYPES.iter().find(|(own, ..)| *own == name && self.module.find_data_type(name).is_none());
-        let Some(id) = missing.and_then(|(.., text)| self.in_prelude(text, |parser| parser.data_type(0).ok())) else {
+        let missing =
+            TYPES.iter().find(|(own, ..)| *own == name && self.module.find_data_type(name).is_none());
+        let Some(id) =
+            missing.and_then(|(.., text)| self.in_prelude(text, |parser| parser.data_type(0).ok()))
+        else {
             return;
         };
         let data_type = &mut self.module.data_types[id.index()];

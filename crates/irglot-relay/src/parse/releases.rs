@@ -68,16 +68,28 @@ impl<'s> Parser<'s> {
                 call.default("transpose_b", 1.into());
             }
             // The default of all releases but 0.9 and 0.10, whose front ends write it out.
-            ("nn.conv2d_transpose" | "qnn.conv2d_transpose", _) if !call.has("kernel_layout") && call.parser.has_other_defaults() => {
+            ("nn.conv2d_transpose" | "qnn.conv2d_transpose", _)
+                if !call.has("kernel_layout") && call.parser.has_other_defaults() =>
+            {
                 call.default("kernel_layout", "IOHW".into());
             }
             ("qnn.quantize", 1) => call.pass_quantization(&["output_scale", "output_zero_point"]),
             ("qnn.dequantize", 1) => call.pass_quantization(&["input_scale", "input_zero_point"]),
             ("qnn.requantize", 1) => {
-                call.pass_quantization(&["input_scale", "input_zero_point", "output_scale", "output_zero_point"]);
+                call.pass_quantization(&[
+                    "input_scale",
+                    "input_zero_point",
+                    "output_scale",
+                    "output_zero_point",
+                ]);
             }
             ("qnn.add" | "qnn.mul", 2) => call.pass_quantization(&[
-                "lhs_scale", "lhs_zero_point", "rhs_scale", "rhs_zero_point", "output_scale", "output_zero_point",
+                "lhs_scale",
+                "lhs_zero_point",
+                "rhs_scale",
+                "rhs_zero_point",
+                "output_scale",
+                "output_zero_point",
             ]),
             ("qnn.concatenate", 1) => {
                 call.pass_list("input_scales", DType::FLOAT32);
@@ -86,7 +98,12 @@ impl<'s> Parser<'s> {
             }
             ("topk", _) if !call.has("k") && call.is_foreign() => call.default("k", 1.into()),
             ("qnn.conv2d" | "qnn.dense", 2) => {
-                call.pass_quantization(&["input_zero_point", "kernel_zero_point", "input_scale", "kernel_scale"]);
+                call.pass_quantization(&[
+                    "input_zero_point",
+                    "kernel_zero_point",
+                    "input_scale",
+                    "kernel_scale",
+                ]);
             }
             _ => {}
         }
@@ -121,7 +138,11 @@ impl Upgrade<'_, '_> {
 
     fn default(&mut self, name: &'static str, value: Value) {
         if !self.has(name) {
-            self.written.push(Written { name, span: self.parser.module.span(self.callee), value: Some(value) });
+            self.written.push(Written {
+                name,
+                span: self.parser.module.span(self.callee),
+                value: Some(value),
+            });
         }
     }
 
@@ -134,12 +155,25 @@ impl Upgrade<'_, '_> {
         let Written { value, span, .. } = self.written.iter().find(|one| one.name == name)?;
         let (value, span) = (value.as_ref()?, *span);
         let literal = |value: &Value| match value {
-            Value::Number(number) if dtype.is_float() => Some(Literal::float(number.to_f64(), dtype).rounded()),
+            Value::Number(number) if dtype.is_float() => {
+                Some(Literal::float(number.to_f64(), dtype).rounded())
+            }
             _ => i32::try_from(value.as_int()?).ok().map(Literal::from),
         };
-        let literals: Vec<Literal> = value.as_list().unwrap_or(std::slice::from_ref(value)).iter().map(literal).collect::<Option<_>>()?;
+        let literals: Vec<Literal> = value
+            .as_list()
+            .unwrap_or(std::slice::from_ref(value))
+            .iter()
+            .map(literal)
+            .collect::<Option<_>>()?;
         self.take(name);
-        Some((literals.into_iter().map(|it| self.parser.module.add_spanned(ExprKind::Literal(it), span)).collect(), span))
+        Some((
+            literals
+                .into_iter()
+                .map(|it| self.parser.module.add_spanned(ExprKind::Literal(it), span))
+                .collect(),
+            span,
+        ))
     }
 
     /// Makes a number the next argument. Any other value stays, and is refused as an unknown attribute.
@@ -164,7 +198,8 @@ impl Upgrade<'_, '_> {
 
     /// Up to 0.8 a device was just the number of its type.
     fn device(&mut self, name: &'static str, old_name: &str, id: Option<i64>) {
-        let is_number = |one: &Written| one.name == old_name && one.value.as_ref().and_then(Value::as_int).is_some();
+        let is_number =
+            |one: &Written| one.name == old_name && one.value.as_ref().and_then(Value::as_int).is_some();
         if self.written.iter().any(is_number)
             && let Some(device_type) = self.take(old_name).and_then(|value| value.as_int())
         {
@@ -198,7 +233,10 @@ impl Upgrade<'_, '_> {
             // 0.6 has a flag, which is set by default, in place of the mode. Nearest meant down but for corners.
             let aligns = self.take("align_corners").map(|flag| flag.as_int() != Some(0));
             if let Some(aligns) = aligns.or(self.parser.is_before(7).then_some(true)) {
-                self.default("coordinate_transformation_mode", if aligns { "align_corners" } else { "asymmetric" }.into());
+                self.default(
+                    "coordinate_transformation_mode",
+                    if aligns { "align_corners" } else { "asymmetric" }.into(),
+                );
             }
             self.default("rounding_method", "".into());
         }

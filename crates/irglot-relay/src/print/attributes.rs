@@ -18,7 +18,12 @@ impl Printer<'_> {
         let keyed = own_type.is_some_and(|schema| std::ptr::eq(schema, attrs.schema));
         let mut holds_expression = false;
         attrs.given_values().for_each(|value| value.each_expr(&mut |_| holds_expression = true));
-        if operator.is_some() && !keyed && !holds_expression && !attrs.schema.is_open() && !self.module.metadata.has_elided() {
+        if operator.is_some()
+            && !keyed
+            && !holds_expression
+            && !attrs.schema.is_open()
+            && !self.module.metadata.has_elided()
+        {
             return vec![self.meta(Entry::Attrs(id), false)];
         }
         let mut texts = Vec::new();

@@ -29,7 +29,10 @@ pub(crate) fn arange(call: &mut Call) -> Outcome {
     };
     let bound = |name| call.value(name).map(|value| number(&value));
     let (Some(start), Some(stop), Some(step)) = (bound("start")?, bound("stop")?, bound("step")?) else {
-        ensure!(!call.attrs.is_some_and(|attrs| attrs.lacks_a_value(&call.module.metadata)), "its bounds are elided");
+        ensure!(
+            !call.attrs.is_some_and(|attrs| attrs.lacks_a_value(&call.module.metadata)),
+            "its bounds are elided"
+        );
         return call.returns(&[Dim::Any], dtype);
     };
     let count = ((stop - start) / step).ceil();

@@ -127,7 +127,10 @@ fn arranged(value: Value<'_>, from: &Layout, to: &Layout) -> Option<Vec<Dim>> {
 /// Every tap of every output is computed, as the offsets decide what is padding.
 fn deformable_convolution(op: Op<'_>) -> Option<TensorOp> {
     let weights = arranged(op.operands().get(2)?, &layout(op, "kernel_layout")?, &Layout::standard("OI", 2))?;
-    Some(TensorOp::LoopNest { bounds: [&dims(op.result(0).ty())?, &weights[1..]].concat(), is_convolution: true })
+    Some(TensorOp::LoopNest {
+        bounds: [&dims(op.result(0).ty())?, &weights[1..]].concat(),
+        is_convolution: true,
+    })
 }
 
 /// The data convolved with the gradient, both as `CNHW`, which gives the weights' gradient as `IOHW`. Strides and
@@ -137,7 +140,13 @@ fn weight_gradient(op: Op<'_>) -> Option<TensorOp> {
     let kernel = arranged(op.operands().get(0)?, &layout(op, "data_layout")?, &channels_first)?;
     let input = arranged(op.operands().get(1)?, &layout(op, "kernel_layout")?, &channels_first)?;
     let output = arranged(op.result(0), &layout(op, "out_layout")?, &Layout::standard("IO", 2))?;
-    let mut window = WindowDim::from_lists(&kernel[2..], &integers(op, "dilation")?, &padding(op, 2)?, &[], &integers(op, "strides")?);
+    let mut window = WindowDim::from_lists(
+        &kernel[2..],
+        &integers(op, "dilation")?,
+        &padding(op, 2)?,
+        &[],
+        &integers(op, "strides")?,
+    );
     for (axis, dim) in window.iter_mut().enumerate() {
         // Exactly what the forward convolution reads.
         let reach = |count: Dim, step: i64| count.size()?.checked_sub(1)?.checked_mul(step);
@@ -179,9 +188,12 @@ fn convolution(op: Op<'_>, spatial: usize) -> Option<TensorOp> {
         ..ConvolutionDimensions::channels_first(spatial)
     };
     let feature_groups = op.attr("groups")?.as_i64()?;
-    kernel[0] = output[dimensions.output_feature as usize];
-    kernel[1] =
-        input[dimensions.input_feature as usize].map(|inputs| inputs.checked_div(feature_groups)).ok()?;
+    // Depthwise and transposed weights have the same elements in another order. The output may have more channels,
+    // to fill its last block.
+    let inputs = input[dimensions.input_feature as usize].size()?.checked_div(feature_groups)?;
+    let outputs = element_count(&kernel[..2]).ok()??.checked_div(inputs).map(Dim::Known);
+    kernel[0] = outputs.unwrap_or(output[dimensions.output_feature as usize]);
+    kernel[1] = inputs.into();
 
     let padding = padding(op, spatial)?;
     let mut window = WindowDim::from_lists(

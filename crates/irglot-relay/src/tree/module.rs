@@ -358,7 +358,12 @@ impl Module {
             return id;
         }
         let id = GlobalId::new(self.globals.len());
-        self.globals.push(Global { name: name.into(), span: Span::default(), function: None, prelude_type: None });
+        self.globals.push(Global {
+            name: name.into(),
+            span: Span::default(),
+            function: None,
+            prelude_type: None,
+        });
         self.global_ids.insert(name.into(), id);
         id
     }

@@ -241,10 +241,9 @@ impl Attrs {
 
     /// Whether they, or some of their values, are elided. A device does not count, as no type depends on it.
     pub(crate) fn lacks_a_value(&self, metadata: &Metadata) -> bool {
-        let is_missing = |value: &Value| {
-            matches!(*value, Value::Meta(node) if metadata.is_elided(node) && metadata.node(node).type_key != DEVICE)
-        };
-        let mut values = self.given_values().flat_map(|value| value.as_list().unwrap_or(std::slice::from_ref(value)));
+        let is_missing = |value: &Value| matches!(*value, Value::Meta(node) if metadata.is_elided(node) && metadata.node(node).type_key != DEVICE);
+        let mut values =
+            self.given_values().flat_map(|value| value.as_list().unwrap_or(std::slice::from_ref(value)));
         self.elided.is_some() || (metadata.has_elided() && values.any(is_missing))
     }
 
