@@ -120,6 +120,18 @@ impl ReadArguments {
             .shortcuts(std::env::var_os("IRGLOT_NO_SHORTCUTS").is_none()))
     }
 
+    /// As [`chosen`](Self::chosen), reading one part at a time.
+    pub fn each_chosen<'o>(
+        &self,
+        source: Source,
+        options: &'o Options,
+    ) -> Result<Box<dyn Iterator<Item = Document> + 'o>, Failure> {
+        Ok(match self.part {
+            Some(_) => Box::new(self.chosen(Document::parse_parts(source, options))?.into_iter()),
+            None => Box::new(Document::each_part(source, options)),
+        })
+    }
+
     /// The parts of a file that the user asks for.
     pub fn chosen(&self, parts: Vec<Document>) -> Result<Vec<Document>, Failure> {
         let Some(number) = self.part else { return Ok(parts) };

@@ -157,6 +157,14 @@ fn an_export_has_all_that_version_1_had() {
 }
 
 #[test]
+fn only_check_reads_any_number_of_parts() {
+    let folder = folder_with(&[("a.mlir", "func.func private @f()\n// -----\n".repeat(2100).as_bytes())]);
+    assert!(irglot(folder.path(), &["check", "a.mlir"]).status.success());
+    let refused = irglot(folder.path(), &["print", "a.mlir"]);
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("limit of 2048 parts"), "{refused:?}");
+}
+
+#[test]
 fn a_missing_file_gets_a_suggestion() {
     let folder = folder_with(&[("model.mlir", VALID.as_bytes())]);
     let output = irglot(folder.path(), &["print", "modle.mlir"]);

@@ -10,6 +10,9 @@ crate::codes! {
 /// The size of one source in bytes, so that offsets fit in 32 bits.
 pub const SOURCE_BYTES: usize = u32::MAX as usize - 1;
 
+/// The parts of one file that are held in memory at once. Each takes 100 KB at least.
+pub const HELD_PARTS: usize = 2048;
+
 /// How deep regions, types, attributes and expressions may nest.
 pub const NESTING: usize = 4096;
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use irglot::{Diagnostic, Document, Source};
+use irglot::{Diagnostic, Source};
 use irglot_syntax::counted;
 use rayon::prelude::*;
 
@@ -161,22 +161,22 @@ fn check_input(
     let options = arguments.read.options(input)?;
     let options =
         options.split_input_file(arguments.split_input_file).verify_diagnostics(arguments.verify_diagnostics);
-    let parts = arguments.read.chosen(Document::parse_parts(source, &options))?;
+    let mut parts = arguments.read.each_chosen(source, &options)?.enumerate().peekable();
     let mut findings = Findings::default();
-    for part in &parts {
-        let is_alone = is_only_input && parts.len() == 1;
+    while let Some((index, part)) = parts.next() {
+        let is_alone = is_only_input && index == 0 && parts.peek().is_none();
         let mut diagnostics =
-            if is_alone { part.diagnostics().to_vec() } else { findings.opaque.take_from(part) };
+            if is_alone { part.diagnostics().to_vec() } else { findings.opaque.take_from(&part) };
         if !is_only_input {
             findings.unjudged +=
                 diagnostics.extract_if(.., |found| found.code().as_str() == "check/unjudged").count();
         }
         findings.note(arguments.format, part.source(), &diagnostics);
         findings.expected += part.expected_errors().len();
-    }
-    if is_only_input {
-        // The process is about to end, which frees a large module much faster.
-        std::mem::forget(parts);
+        if is_alone {
+            // The process is about to end, which frees a large module much faster.
+            std::mem::forget(part);
+        }
     }
     Ok(Some(findings))
 }

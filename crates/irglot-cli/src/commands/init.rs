@@ -23,6 +23,7 @@ pub struct Arguments {
 }
 
 /// What one file holds.
+#[derive(Default)]
 struct Survey {
     /// The number of ops of each dialect without a definition.
     unknown: Vec<(String, usize)>,
@@ -31,13 +32,16 @@ struct Survey {
 
 fn survey(input: &Input, options: &Options) -> Result<Option<Survey>, Failure> {
     let Some(source) = input.open_if_ir()? else { return Ok(None) };
-    let parts = Document::parse_parts(source, options);
-    let unknown =
-        parts.iter().flat_map(Document::unknown_dialects).map(|(name, used)| (name.to_owned(), used.ops));
-    // A definition that lacks the syntax of some ops leaves them opaque too.
-    let partly_known = parts.iter().flat_map(Document::opaque_dialects).map(|(name, _)| (name.to_owned(), 0));
-    let has_errors = parts.iter().any(Document::has_errors);
-    Ok(Some(Survey { unknown: unknown.chain(partly_known).collect(), has_errors }))
+    let mut survey = Survey::default();
+    for part in Document::each_part(source, options) {
+        survey
+            .unknown
+            .extend(part.unknown_dialects().into_iter().map(|(name, used)| (name.to_owned(), used.ops)));
+        // A definition that lacks the syntax of some ops leaves them opaque too.
+        survey.unknown.extend(part.opaque_dialects().into_keys().map(|name| (name.to_owned(), 0)));
+        survey.has_errors |= part.has_errors();
+    }
+    Ok(Some(survey))
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {

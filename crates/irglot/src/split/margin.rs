@@ -50,7 +50,7 @@ fn starts_as_code(mark: &str) -> bool {
 impl<'t> Margin<'t> {
     fn before_ir_in(line: &'t str) -> Option<Self> {
         let line = &line[..line.floor_char_boundary(2 * WIDEST)];
-        let mut ends = line.match_indices([' ', '\t', ':', ']', '>', '|', ')']).map(|(at, _)| at + 1);
+        let mut ends = line.match_indices([' ', '\t', ':', ']', '>', '|', ')', '+']).map(|(at, _)| at + 1);
         let end = ends.find(|&end| end <= WIDEST && detect::looks_like_ir(&line[end..]))?;
         let mark = line[..end].trim_end();
         let has_varying_words = mark.contains(|character: char| character.is_ascii_digit());

@@ -1,5 +1,6 @@
 //! The code blocks of a Markdown text.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
@@ -77,6 +78,30 @@ pub(crate) fn code_blocks_with(source: &Source, wanted: fn(&str) -> bool) -> Vec
     blocks.iter().map(|block| block.source(source)).filter(|block| wanted(block.text())).collect()
 }
 
+/// Whether a line outside the code blocks looks like IR, if only as an op without operands does.
+fn may_be_ir(line: &str) -> bool {
+    let rest = line
+        .trim_start_matches(|it: char| it.is_ascii_lowercase() || it.is_ascii_digit() || "_.".contains(it));
+    let is_op_name = line[..line.len() - rest.len()].trim_matches('.').contains('.')
+        && line.starts_with(char::is_alphabetic);
+    detect::looks_like_ir(line) || (is_op_name && !rest.trim_start().starts_with(char::is_alphabetic))
+}
+
+/// Drops each part that only quotes some of the lines of an earlier one, as people do to point at them.
+fn drop_quotations(parts: &mut Vec<Part>) {
+    let mut seen = HashSet::new();
+    parts.retain(|part| {
+        let text = part.source.text();
+        let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let is_fragment = text.matches('{').count() != text.matches('}').count()
+            || !text.contains('}')
+            || lines().count() == 1;
+        let is_quotation = is_fragment && !seen.is_empty() && lines().all(|line| seen.contains(line));
+        seen.extend(lines().map(str::to_owned));
+        !is_quotation
+    });
+}
+
 /// A part for each code block that holds IR, if there is any.
 pub(super) fn blocks(source: &Source, is_markdown: bool) -> Option<Vec<Part>> {
     let text = source.text();
@@ -86,14 +111,14 @@ pub(super) fn blocks(source: &Source, is_markdown: bool) -> Option<Vec<Part>> {
     let mut blocks = code_blocks(text, is_markdown);
     blocks.retain(|block| block.holds_ir(source));
     let mut parts: Vec<Part> = blocks.iter().map(|block| Part::new(block.source(source))).collect();
+    drop_quotations(&mut parts);
     let first = parts.first_mut()?;
 
     let spans: Vec<Span> = blocks.iter().map(|block| block.span(source)).collect();
     let is_read = |at: usize| {
         spans.get(spans.partition_point(|span| span.end() <= at)).is_some_and(|span| span.contains(at))
     };
-    let mut unread =
-        lines(text).filter(|&(start, line)| !is_read(start) && detect::looks_like_ir(line.trim()));
+    let mut unread = lines(text).filter(|&(start, line)| !is_read(start) && may_be_ir(line.trim()));
     if let Some((start, _)) = unread.next() {
         if Language::from_extension(Path::new(source.name())).is_some() {
             // This is IR with stray fences, and those are its errors.
