@@ -22,7 +22,7 @@ def lower(function: Any, arguments: Sequence[Any]) -> str:
 
 
 def _hlo_to_stablehlo(text: str) -> str:
-    """jaxlib compiles only StableHLO. Its reader of HLO has no public name, and has moved between releases."""
+    """jaxlib compiles only StableHLO. Its reader of HLO has no public name, and moves between releases."""
     jaxlib = importlib.import_module("jaxlib._jax")
     reader = jaxlib if hasattr(jaxlib, "hlo_module_from_text") else importlib.import_module("jaxlib._hlo")
     computation = reader.XlaComputation(reader.hlo_module_from_text(text).as_serialized_hlo_module_proto())
@@ -34,7 +34,9 @@ def run(text: str, arguments: Sequence[Any]) -> list[Any]:
     jax = _jax()
     text = _hlo_to_stablehlo(text) if text.startswith("HloModule") else text
     if re.search(r"mhlo\.num_(partitions|replicas) = (?!1 )", text):
-        raise ValueError("this program is for several devices: run the text of `irglot.probe` as you run the original")
+        raise ValueError(
+            "this program is for several devices: run the text of `irglot.probe` as you run the original"
+        )
     device = jax.local_devices()[0]
     executable = device.client.compile_and_load(text, [device], jax.extend.backend.get_compile_options(1, 1))
     arrays = [jax.device_put(jax.numpy.array(array), device) for array in jax.tree.leaves(arguments)]

@@ -65,7 +65,8 @@ def test_walks_hlo_and_relay():
     assert 'op_name="jit(f)/c"' in constant.location
     [convolution] = irglot.parse(EXAMPLES / "classifier.relay").walk("nn.conv2d")
     assert convolution.results[0].shape == (1, 16, 32, 32)
-    assert irglot.parse("def @f(%x: Tensor[(?, 2), int8]) { abs(%x) }").walk("abs")[0].results[0].shape == (None, 2)
+    [dynamic] = irglot.parse("def @f(%x: Tensor[(?, 2), int8]) { abs(%x) }").walk("abs")
+    assert dynamic.results[0].shape == (None, 2)
     assert convolution.attributes["kernel_size"] == [3, 3]
 
 
