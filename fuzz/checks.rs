@@ -4,7 +4,9 @@ mod mutation;
 
 use std::io::sink;
 use std::path::PathBuf;
+use std::time::Duration;
 
+use irglot::prove::{Prover, Settings};
 use irglot::tools::PassLog;
 use irglot::{Dialects, Document, Formatting, Language, Options, PrintOptions, Source};
 use irglot_ods::Records;
@@ -37,6 +39,22 @@ pub fn document(bytes: &[u8], language: Language) {
 fn outcome(document: &Document) -> (Vec<String>, Option<String>) {
     let diagnostics = document.diagnostics().iter().map(|found| found.render_short(document.source()));
     (diagnostics.collect(), document.to_text(&PrintOptions::new()).ok())
+}
+
+/// Reads LLVM IR, or whatever else the prover takes, and gives each rewrite a moment.
+pub fn proof(bytes: &[u8]) {
+    let Ok(source) = Source::from_bytes("fuzz", bytes.to_vec()) else { return };
+    let Ok(listing) = irglot::listing(source, &Options::new()) else { return };
+    for (source, diagnostic) in listing.diagnostics().iter().take(3) {
+        diagnostic.render(source, false);
+    }
+    let prover = Prover::new(Settings::new().solver(None).threads(1).timeout(Duration::from_millis(20)));
+    for rewrite in listing.rewrites().unwrap_or_default().iter().take(20) {
+        let outcome = prover.prove_rewrite(rewrite);
+        if let Some((diagnostic, file)) = outcome.diagnostic().zip(outcome.file()) {
+            diagnostic.render(file, false);
+        }
+    }
 }
 
 fn file_with(bytes: &[u8]) -> PathBuf {

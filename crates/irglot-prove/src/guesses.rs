@@ -25,6 +25,12 @@ impl Meaning {
         let guesses = self.copied(formula, lanes, budget)?;
         let mut alternatives = self.aimed(formula, &guesses, lanes, budget)?;
         alternatives.extend((0..PROBED_USES).map(|index| self.probing(formula, &guesses, index)));
+        // A target that does without a flag such as `reassoc` has the exact result.
+        let is_inexact = |variable| self.choices.get(variable).is_some_and(|it| it.origin == Origin::Inexact);
+        let exact = |&(variable, guess): &(Term, Term)| {
+            (variable, if is_inexact(variable) { Term::TRUE } else { guess })
+        };
+        alternatives.push(guesses.iter().map(exact).collect());
         alternatives.retain(|alternative| *alternative != guesses);
         alternatives.dedup();
         let is_aim = |variable: &Term| self.choices.get(*variable).is_some_and(|it| it.origin == Origin::Aim);

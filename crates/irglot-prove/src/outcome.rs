@@ -143,7 +143,8 @@ impl Outcome {
             Cause::NoSolver => {
                 diagnostic.with_help("put Bitwuzla, z3 or cvc5 on PATH; `pip install z3-solver` gives z3")
             }
-            Cause::Timeout => diagnostic.with_help("raise `--timeout`, or lower `--max-width`"),
+            Cause::Timeout => diagnostic
+                .with_help("raise `--timeout`, or prove less with `--disable-undef-input` or `--max-width`"),
             Cause::Solver(_) | Cause::Limit(_) => diagnostic,
         };
         Self {

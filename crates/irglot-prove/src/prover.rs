@@ -15,13 +15,31 @@ use crate::refutation::Refuter;
 use crate::search::{Budget, Cause};
 use crate::semantics::Meaning;
 use crate::solver::{Pool, Query};
-use crate::{Located, Outcome, Rewrite, Settings, codes};
+use crate::{Located, Outcome, Rewrite, Settings, Verdict, codes};
 
 /// Proves transformations. Threads may share one; its solver processes end when it is dropped.
 pub struct Prover {
     pub(crate) settings: Settings,
     pool: Option<Pool>,
     pub(crate) busy_threads: AtomicUsize,
+}
+
+fn proved(program: &Program, is_vacuous: bool) -> Outcome {
+    let as_written = vec![Vec::new()];
+    if is_vacuous {
+        Outcome::vacuous(program.source.span, Side::Source, as_written)
+    } else {
+        Outcome::correct(as_written)
+    }
+}
+
+fn decide(program: &Program, settings: &Settings, budget: Budget) -> Result<Outcome, Cause> {
+    let mut refuter = Refuter::new(program, settings, budget)?;
+    Ok(match (refuter.counterexample()?, program.doubt()) {
+        (Some(_), Some((side, doubt))) => Outcome::refused(side, &doubt),
+        (Some(counterexample), None) => Outcome::incorrect(Vec::new(), counterexample),
+        (None, _) => proved(program, refuter.is_vacuous()),
+    })
 }
 
 impl Prover {
@@ -53,22 +71,29 @@ impl Prover {
     }
 
     fn prove_program(&self, program: &Program, rewrite: &Rewrite) -> Outcome {
-        let (budget, as_written) = (self.budget(), vec![Vec::new()]);
-        let decided = Refuter::new(program, &self.settings, budget).and_then(|mut refuter| {
-            Ok(match (refuter.counterexample()?, program.doubt()) {
-                (Some(_), Some((side, doubt))) => Outcome::refused(side, &doubt),
-                (Some(counterexample), None) => Outcome::incorrect(Vec::new(), counterexample),
-                (None, _) if refuter.is_vacuous() => {
-                    Outcome::vacuous(program.source.span, Side::Source, as_written)
-                }
-                (None, _) => Outcome::correct(as_written),
-            })
-        });
-        decided.unwrap_or_else(|cause| Outcome::unknown(rewrite.span, Vec::new(), &[], &cause))
+        let (budget, plain) = (self.budget(), self.settings.clone().undef_inputs(false));
+        let unknown = |cause| Outcome::unknown(rewrite.span, Vec::new(), &[], &cause);
+        // A pass leaves most functions as they are, and those may be far too large to prove.
+        if program.source.is_same_as(&program.target) {
+            return proved(
+                program,
+                Refuter::new(program, &plain, budget).is_ok_and(|mut it| it.is_vacuous()),
+            );
+        }
+        match decide(program, &self.settings, budget) {
+            // Each use of an undef is a copy of all that it is computed from, so their number can explode.
+            Err(Cause::Limit(why)) if self.settings.undef_inputs => match decide(program, &plain, budget) {
+                Ok(outcome) if outcome.verdict() == Verdict::Correct => unknown(Cause::Limit(format!(
+                    "it is proved only for inputs that are not undef, as {why}"
+                ))),
+                decided => decided.unwrap_or_else(unknown),
+            },
+            decided => decided.unwrap_or_else(unknown),
+        }
     }
 
     /// Calls `each` with an SMT-LIB script for every check of every typing, until it returns `false`. The
-    /// transformation is correct just if all of them are `unsat`.
+    /// transformation is correct if all of them are `unsat`.
     pub fn smt_scripts(
         &self,
         transformation: &Transformation,

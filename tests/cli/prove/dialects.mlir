@@ -120,3 +120,18 @@ func.func @tgt_wrong_rounding(%x: f32) -> f16 {
   %r = arith.truncf %x : f32 to f16
   return %r : f16
 }
+
+module @narrow attributes {dlti.dl_spec = #dlti.dl_spec<index = 4 : i32, "dlti.endianness" = "big">} {
+  func.func @src(%x: index) -> (i8, vector<1xi4>) {
+    %wide = arith.index_castui %x : index to i8
+    %pair = arith.constant dense<[1, 0]> : vector<2xi2>
+    %joined = vector.bitcast %pair : vector<2xi2> to vector<1xi4>
+    return %wide, %joined : i8, vector<1xi4>
+  }
+  func.func @tgt(%x: index) -> (i8, vector<1xi4>) {
+    %same = arith.index_cast %x : index to i4
+    %wide = arith.extui %same : i4 to i8
+    %joined = arith.constant dense<4> : vector<1xi4>
+    return %wide, %joined : i8, vector<1xi4>
+  }
+}

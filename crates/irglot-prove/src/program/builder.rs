@@ -267,6 +267,12 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Read<Function> {
+        if self.function.blocks.len() > limits::PROOF_VALUES {
+            return Err(unsupported(
+                self.function.span,
+                format!("there are more than {} blocks", limits::PROOF_VALUES),
+            ));
+        }
         self.function.resolve_forwards()?;
         self.function.order = self.function.sorted_blocks()?;
         self.function.check_dominance()?;

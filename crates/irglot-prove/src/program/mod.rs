@@ -101,7 +101,7 @@ pub(crate) struct Value {
     pub definition: Definition,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Definition {
     /// An index into [`Program::inputs`].
     Input(usize),
@@ -117,7 +117,7 @@ pub(crate) enum Definition {
     Forward(Option<ValueId>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Instruction {
     pub operation: Operation,
     pub flags: Flags,
@@ -131,7 +131,7 @@ pub(crate) struct Block {
     pub exit_span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Exit {
     Return(ValueId),
     Jump(BlockId),
@@ -180,6 +180,14 @@ impl Function {
     /// The entry block, and then each block after all that lead to it.
     pub fn order(&self) -> &[BlockId] {
         &self.order
+    }
+
+    /// Whether the two differ only in names and places.
+    pub fn is_same_as(&self, other: &Function) -> bool {
+        let [values, other_values] =
+            [self, other].map(|it| it.values.iter().map(|it| (&it.ty, &it.definition)));
+        let [blocks, other_blocks] = [self, other].map(|it| it.blocks.iter().map(|it| (&it.body, &it.exit)));
+        values.eq(other_values) && blocks.eq(other_blocks)
     }
 
     pub fn types(&self) -> impl Iterator<Item = &Type> {

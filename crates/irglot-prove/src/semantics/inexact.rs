@@ -1,6 +1,6 @@
 //! `reassoc`, `arcp`, `contract` and `afn`, which allow another result without saying which.
 //!
-//! The source may give IEEE's result, or one unknown other. The target gives an unknown result, and only where it
+//! The source may give IEEE's result, or one unknown other, the same for the same operands. The target gives an unknown result, and only where it
 //! repeats an instruction of the source's is that one which the source may give too.
 
 use super::instruction::pick;
@@ -28,13 +28,6 @@ impl<'p> Encoder<'p> {
         let signature: Vec<&Type> =
             instruction.operands.iter().map(|&it| &function[it].ty).chain([ty]).collect();
         let mut other: Vec<Lane> = self.unknown(ty, true, false).iter().map(|it| it.lane).collect();
-        if self.side == Side::Source {
-            let stays_exact = self.choose(1, Origin::Inexact, Lifetime::Fixed);
-            let either = |(exact, &other)| pick(self.terms(), stays_exact, exact, other);
-            let result = exact.into_iter().zip(&other).map(either).collect();
-            self.inexact.push(Inexact { instruction, signature, operands, other });
-            return result;
-        }
         let terms = &mut self.meaning.terms;
         for earlier in self.inexact.iter().rev() {
             if earlier.instruction.operation == instruction.operation
@@ -51,6 +44,13 @@ impl<'p> Encoder<'p> {
                 }
             }
         }
-        other
+        if self.side == Side::Target {
+            return other;
+        }
+        let stays_exact = self.choose(1, Origin::Inexact, Lifetime::Fixed);
+        let either = |(exact, &other)| pick(self.terms(), stays_exact, exact, other);
+        let result = exact.into_iter().zip(&other).map(either).collect();
+        self.inexact.push(Inexact { instruction, signature, operands, other });
+        result
     }
 }

@@ -81,5 +81,5 @@ fn prove_bodies(prover: &Prover, signature: &str, source: &str, target: &str) ->
     let text = define("@src", source) + &define("@tgt", target);
     let listing = llvm(&text);
     assert!(listing.diagnostics().is_empty(), "{text}\n{:?}", listing.diagnostics()[0].1);
-    prover.prove_rewrite(&listing.rewrites().ok().expect("there is a pair")[0])
+    prover.prove_rewrite(&listing.rewrites().expect("there is a pair")[0])
 }

@@ -147,6 +147,13 @@ fn wide_floats() {
 }
 
 #[test]
+fn a_long_function_that_has_not_changed_needs_no_proof() {
+    let step = |at| format!("%s{at} = lshr i64 %x{at}, 7|%x{} = xor i64 %x{at}, %s{at}|", at + 1);
+    let body = (0..60).map(step).collect::<String>() + "ret i64 %x60";
+    check(&[("i64 @(i64 %x0)", &body, &body.replace("%s", "%t"), Correct)]);
+}
+
+#[test]
 fn a_needle_among_wide_floats_is_found_at_half() {
     let source = "%s = fmul fp128 %x, %x|%t = fdiv fp128 %s, 3.0|%r = fcmp oeq fp128 %t, 147.0|ret i1 %r";
     let outcome = prove_bodies(&Prover::new(with_solver()), "i1 @(fp128 %x)", source, "ret i1 false");
@@ -160,7 +167,7 @@ fn the_layout_orders_the_lanes_of_a_bitcast() {
     for (layout, verdict) in [("e", Incorrect), ("E-m:e", Correct)] {
         let listing = llvm(&format!("target datalayout = \"{layout}\"\n{pair}"));
         let outcome =
-            Prover::new(with_solver()).prove_rewrite(&listing.rewrites().ok().expect("there is a pair")[0]);
+            Prover::new(with_solver()).prove_rewrite(&listing.rewrites().expect("there is a pair")[0]);
         assert_eq!(outcome.verdict(), verdict);
     }
 }

@@ -116,6 +116,25 @@ pub(super) fn function_attributes(op: Op) -> FunctionAttributes {
     FunctionAttributes(attributes.into_iter().map(Box::from).collect())
 }
 
+/// The key and the value of each entry in the `dlti.dl_spec` of the modules around `function`.
+fn layout_entries<'m>(function: Op<'m>) -> impl Iterator<Item = (Attr<'m>, Attr<'m>)> {
+    let entries =
+        function.ancestors().filter_map(|op| op.attr("dlti.dl_spec")?.parameter(0)?.as_array()).flatten();
+    entries.filter_map(|entry| entry.parameter(0).zip(entry.parameter(1)))
+}
+
+pub(super) fn is_big_endian(function: Op) -> bool {
+    let layout = function.ancestors().find_map(|op| op.attr("llvm.data_layout")?.as_str());
+    layout.is_some_and(|layout| layout.split('-').any(|part| part == "E"))
+        || layout_entries(function).any(|(_, value)| value.as_str() == Some("big"))
+}
+
+/// The width that the data layout gives `index`, or else 64.
+pub(super) fn index_width(function: Op) -> i64 {
+    let entry = layout_entries(function).find(|(key, _)| key.as_type().is_some_and(|ty| ty.is_index()));
+    entry.and_then(|(_, width)| width.as_i64()).unwrap_or(64)
+}
+
 impl Reader<'_, '_> {
     /// A property that the reader does not know could change the meaning.
     pub(super) fn check_known(&self, op: Op) -> Read<()> {

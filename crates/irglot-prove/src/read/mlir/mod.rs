@@ -13,7 +13,7 @@ use irglot_syntax::{Diagnostic, Span};
 use super::{Body, Defined};
 use crate::codes::unsupported;
 use crate::program::{BlockId, Builder, Input, InputKind, Read, Type, ValueId};
-use attributes::{function_attributes, value_attributes};
+use attributes::{function_attributes, index_width, is_big_endian, value_attributes};
 pub(crate) use types::spell;
 
 /// The functions by the op whose symbol table holds them, and by name.
@@ -23,6 +23,7 @@ struct Reader<'m, 's> {
     function: Op<'m>,
     symbols: &'s Symbols<'m>,
     is_big_endian: bool,
+    index_width: i64,
     builder: Builder,
     values: HashMap<ir::ValueId, ValueId>,
     /// The values that were used ahead of their definitions.
@@ -64,11 +65,11 @@ pub(crate) fn read(module: &Module) -> Vec<Defined> {
 
 impl<'m, 's> Reader<'m, 's> {
     fn read(function: Op<'m>, symbols: &'s Symbols<'m>) -> Read<Body> {
-        let layout = function.ancestors().find_map(|op| op.attr("llvm.data_layout")?.as_str());
         let mut reader = Self {
             function,
             symbols,
-            is_big_endian: layout.is_some_and(|layout| layout.split('-').any(|part| part == "E")),
+            is_big_endian: is_big_endian(function),
+            index_width: index_width(function),
             builder: Builder::new(heading(function), spell),
             values: HashMap::default(),
             forwards: HashMap::default(),

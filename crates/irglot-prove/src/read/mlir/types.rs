@@ -7,9 +7,6 @@ use super::Reader;
 use crate::program::{FloatType, Read, Type, ValueId, lane_count};
 use crate::term::Bits;
 
-/// The width that `index` is lowered to.
-const INDEX_WIDTH: u32 = 64;
-
 const FLOATS: [(FloatFormat, FloatType); 5] = [
     (FloatFormat::F16, FloatType::Half),
     (FloatFormat::BF16, FloatType::BFloat),
@@ -47,7 +44,7 @@ fn member_types(ty: ir::Type<'_>) -> Option<impl Iterator<Item = ir::Type<'_>>> 
 impl Reader<'_, '_> {
     pub(super) fn ty(&self, ty: ir::Type) -> Read<Type> {
         let is_small = ty.depth() <= limits::PROOF_NESTING && ty.expanded_size() <= limits::PROOF_VALUES;
-        let Some(converted) = is_small.then(|| converted(ty)).flatten() else {
+        let Some(converted) = is_small.then(|| converted(ty, self.index_width)).flatten() else {
             return Err(self.beyond(match ty {
                 _ if ty.is_memref() => "memory, which a `memref` needs",
                 _ if ty.is_tensor() => "tensors",
@@ -95,29 +92,31 @@ impl Reader<'_, '_> {
     }
 }
 
-fn converted(ty: ir::Type) -> Option<Type> {
+fn converted(ty: ir::Type, index_width: i64) -> Option<Type> {
     let count = |count: u64| Some(u32::try_from(count).unwrap_or(u32::MAX)).filter(|&count| count > 0);
-    if let Some((width, _)) = ty.as_integer() {
-        return (1..=limits::ALIVE_WIDTH).contains(&(width as usize)).then_some(Type::Int(width));
+    let inner = |ty| converted(ty, index_width);
+    if let Some(width) =
+        ty.as_integer().map(|(width, _)| width.into()).or(ty.is_index().then_some(index_width))
+    {
+        return (1..=limits::ALIVE_WIDTH as i64).contains(&width).then_some(Type::Int(width as u32));
     }
     if let Some(format) = ty.as_float() {
         return FLOATS.iter().find(|it| it.0 == format).map(|it| Type::Float(it.1));
     }
     match ty.name() {
-        _ if ty.is_index() => Some(Type::Int(INDEX_WIDTH)),
         _ if ty.is_vector() && !ty.is_scalable() => {
-            let element = converted(ty.element()?).filter(|element| element.width().is_some())?;
+            let element = inner(ty.element()?).filter(|element| element.width().is_some())?;
             Some(Type::Vector(count(ty.element_count()?)?, Box::new(element)))
         }
         Some("llvm.ptr") => {
             ty.parameter(0).is_none_or(|space| space.as_i64() == Some(0)).then_some(Type::Pointer)
         }
         Some("llvm.array") => {
-            let element = converted(ty.parameter(0)?.as_type()?)?;
+            let element = inner(ty.parameter(0)?.as_type()?)?;
             Some(Type::Array(count(ty.parameter(1)?.as_integer()?.to_u64()?)?, Box::new(element)))
         }
         Some("llvm.struct") => {
-            let members: Vec<Type> = member_types(ty)?.map(converted).collect::<Option<_>>()?;
+            let members: Vec<Type> = member_types(ty)?.map(inner).collect::<Option<_>>()?;
             (!members.is_empty()).then_some(Type::Struct(members))
         }
         _ => None,
