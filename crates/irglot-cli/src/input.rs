@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use irglot::{Dialects, Document, Language, Options, Project, Source};
+use irglot::{Release, Dialects, Document, Language, Options, Project, Source};
 use irglot_syntax::counted;
 
 use crate::output;
@@ -21,6 +21,10 @@ pub struct ReadArguments {
     /// The syntax: mlir, mlir-2018, mlir-2020, hlo, hlo-2018, relay or alive [default: detected]
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<Language>,
+
+    /// The release of LLVM that wrote the MLIR, from 13 to 24 [default: `llvm` in irglot.toml, or else detected]
+    #[arg(long, value_name = "N")]
+    llvm: Option<Release>,
 
     /// Skip verification and type inference
     #[arg(long)]
@@ -113,7 +117,7 @@ impl ReadArguments {
     /// How to read `input`.
     pub fn options(&self, input: &Input) -> Result<Options, Failure> {
         let options = self.dialects.options(input.path().unwrap_or(Path::new(".")))?;
-        Ok(options
+        Ok(self.llvm.into_iter().fold(options, Options::llvm)
             .language(self.lang)
             .syntax_only(self.syntax_only)
             .strict(self.strict)

@@ -7,6 +7,7 @@ mod mapping;
 mod ordered;
 mod output;
 mod report;
+mod rewrite;
 mod status;
 mod tool;
 mod units;

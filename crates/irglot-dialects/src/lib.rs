@@ -32,6 +32,7 @@ mod math;
 mod memref;
 mod ml_program;
 mod mpi;
+mod newer;
 mod nvgpu;
 mod nvvm;
 mod omp;
@@ -39,6 +40,7 @@ mod pdl;
 mod pdl_interp;
 mod ptr;
 mod quant;
+mod releases;
 mod rocdl;
 mod scf;
 mod sdy;
@@ -61,8 +63,9 @@ mod xevm;
 use std::sync::{Arc, LazyLock};
 
 pub use cost::cost;
-use irglot_mlir::Registry;
-use irglot_mlir::engine::{DefinedDialect, Definition, Hooks};
+pub use newer::in_place_of_built_in;
+use irglot_mlir::engine::{DefinedDialect, Definition, DefinitionError, Hooks};
+use irglot_mlir::{Registry, Release};
 
 /// The name and the text of a definition file.
 macro_rules! definition_file {
@@ -74,80 +77,113 @@ macro_rules! definition_file {
     };
 }
 
-macro_rules! dialects {
-    ($($name:literal => $module:ident,)*) => {
-        [$(DefinedDialect::lazy($name, || {
-            load(definition_file!("imported", $name), definition_file!("additions", $name), $module::register)
-        })),*]
-    };
+/// What a built-in dialect is made of.
+struct BuiltIn {
+    name: &'static str,
+    imported: File,
+    additions: File,
+    register: fn(&mut Hooks),
 }
-
-static DIALECTS: LazyLock<Vec<Arc<DefinedDialect>>> = LazyLock::new(|| {
-    let dialects = dialects! {
-        "acc" => acc,
-        "affine" => affine,
-        "amdgpu" => amdgpu,
-        "amx" => amx,
-        "arith" => arith,
-        "arm_neon" => arm_neon,
-        "arm_sme" => arm_sme,
-        "arm_sve" => arm_sve,
-        "async" => r#async,
-        "bufferization" => bufferization,
-        "builtin" => builtin,
-        "cf" => cf,
-        "chlo" => chlo,
-        "complex" => complex,
-        "dlti" => dlti,
-        "emitc" => emitc,
-        "func" => func,
-        "gpu" => gpu,
-        "index" => index,
-        "irdl" => irdl,
-        "linalg" => linalg,
-        "llvm" => llvm,
-        "math" => math,
-        "memref" => memref,
-        "ml_program" => ml_program,
-        "mpi" => mpi,
-        "nvgpu" => nvgpu,
-        "nvvm" => nvvm,
-        "omp" => omp,
-        "pdl" => pdl,
-        "pdl_interp" => pdl_interp,
-        "ptr" => ptr,
-        "quant" => quant,
-        "rocdl" => rocdl,
-        "scf" => scf,
-        "sdy" => sdy,
-        "shape" => shape,
-        "shard" => shard,
-        "smt" => smt,
-        "sparse_tensor" => sparse_tensor,
-        "spirv" => spirv,
-        "stablehlo" => stablehlo,
-        "tensor" => tensor,
-        "tosa" => tosa,
-        "transform" => transform,
-        "ub" => ub,
-        "vector" => vector,
-        "wasmssa" => wasmssa,
-        "x86vector" => x86vector,
-        "xegpu" => xegpu,
-        "xevm" => xevm,
-    };
-    dialects.map(Arc::new).into()
-});
 
 type File = (&'static str, &'static str);
 
-fn load(imported: File, additions: File, register: fn(&mut Hooks)) -> (Definition, Hooks) {
-    let definition =
-        Definition::read(imported.0, imported.1).and_then(|it| it.with_overlay(additions.0, additions.1));
-    let mut hooks = Hooks::new();
-    hooks.closed(true);
-    common::register(&mut hooks);
-    register(&mut hooks);
+macro_rules! dialects {
+    ($($name:literal => $module:ident,)*) => {
+        &[$(BuiltIn {
+            name: $name,
+            imported: definition_file!("imported", $name),
+            additions: definition_file!("additions", $name),
+            register: $module::register,
+        }),*]
+    };
+}
+
+const BUILT_IN: &[BuiltIn] = dialects! {
+    "acc" => acc,
+    "affine" => affine,
+    "amdgpu" => amdgpu,
+    "amx" => amx,
+    "arith" => arith,
+    "arm_neon" => arm_neon,
+    "arm_sme" => arm_sme,
+    "arm_sve" => arm_sve,
+    "async" => r#async,
+    "bufferization" => bufferization,
+    "builtin" => builtin,
+    "cf" => cf,
+    "chlo" => chlo,
+    "complex" => complex,
+    "dlti" => dlti,
+    "emitc" => emitc,
+    "func" => func,
+    "gpu" => gpu,
+    "index" => index,
+    "irdl" => irdl,
+    "linalg" => linalg,
+    "llvm" => llvm,
+    "math" => math,
+    "memref" => memref,
+    "ml_program" => ml_program,
+    "mpi" => mpi,
+    "nvgpu" => nvgpu,
+    "nvvm" => nvvm,
+    "omp" => omp,
+    "pdl" => pdl,
+    "pdl_interp" => pdl_interp,
+    "ptr" => ptr,
+    "quant" => quant,
+    "rocdl" => rocdl,
+    "scf" => scf,
+    "sdy" => sdy,
+    "shape" => shape,
+    "shard" => shard,
+    "smt" => smt,
+    "sparse_tensor" => sparse_tensor,
+    "spirv" => spirv,
+    "stablehlo" => stablehlo,
+    "tensor" => tensor,
+    "tosa" => tosa,
+    "transform" => transform,
+    "ub" => ub,
+    "vector" => vector,
+    "wasmssa" => wasmssa,
+    "x86vector" => x86vector,
+    "xegpu" => xegpu,
+    "xevm" => xevm,
+};
+
+static DIALECTS: LazyLock<Vec<Arc<DefinedDialect>>> =
+    LazyLock::new(|| BUILT_IN.iter().map(|it| Arc::new(DefinedDialect::lazy(it.name, load))).collect());
+
+impl BuiltIn {
+    fn named(name: &str) -> Option<&'static Self> {
+        BUILT_IN.iter().find(|it| it.name == name)
+    }
+
+    fn imported(&self) -> Result<Definition, DefinitionError> {
+        Definition::read(self.imported.0, self.imported.1)
+    }
+
+    fn definition(&self) -> Result<Definition, DefinitionError> {
+        self.imported()?.with_overlay(self.additions.0, self.additions.1)
+    }
+
+    fn hooks(&self) -> Hooks {
+        let mut hooks = Hooks::new();
+        hooks.closed(true);
+        common::register(&mut hooks);
+        (self.register)(&mut hooks);
+        hooks
+    }
+}
+
+/// A dialect that is not among today's has only what its releases give it.
+fn load(name: &str, release: Release) -> (Definition, Hooks) {
+    let (today, mut hooks) = match BuiltIn::named(name) {
+        Some(built_in) => (built_in.definition(), built_in.hooks()),
+        None => (Definition::read("former.dialect", format!("notation 1\ndialect {name}")), Hooks::new()),
+    };
+    let definition = today.and_then(|it| releases::as_of(release, it, &mut hooks));
     (definition.unwrap_or_else(|error| panic!("a built-in definition is faulty: {error}")), hooks)
 }
 
@@ -162,5 +198,6 @@ pub fn registry() -> Registry {
     for dialect in dialects() {
         registry.add(dialect.clone());
     }
+    registry.add_former(Release::new(14).expect("irglot reads LLVM 14"), Arc::new(DefinedDialect::lazy("std", load)));
     registry
 }

@@ -52,6 +52,11 @@ fn translated(file: &File, part: &Part, found: &irglot::Diagnostic, client: Clie
         );
     }
     Diagnostic {
+        severity: Some(match found.severity() {
+            irglot::Severity::Error => DiagnosticSeverity::Error,
+            irglot::Severity::Warning => DiagnosticSeverity::Warning,
+            _ => DiagnosticSeverity::Information,
+        }),
         code: Some(Code::String(found.code().to_string())),
         related_information: client.shows_notes.then(|| notes.collect()),
         ..plain(file.range(part, found.span()), found.is_error(), lines.join("\n"))

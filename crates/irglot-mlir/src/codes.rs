@@ -23,6 +23,8 @@ irglot_syntax::codes! {
     pub OPAQUE = "mlir/opaque";
     /// Something in an old syntax has no form today.
     pub NO_MODERN_FORM = "mlir/no-modern-form";
+    /// The text is that of another release of LLVM.
+    pub RELEASE = "mlir/release";
     /// A value is used where its definition does not reach.
     pub DOMINANCE = "mlir/dominance";
     /// A block does not end with its one terminator.

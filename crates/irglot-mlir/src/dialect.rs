@@ -2,10 +2,14 @@
 
 use std::any::Any;
 use std::ops::BitOr;
+use std::sync::Arc;
 
 use irglot_ir::{Attr, Block, Op, Type, Value, Values};
 
-use crate::{OpState, Parser, Printer, Registry, Result, Verifier};
+use irglot_notation::Change;
+
+use crate::engine::Env;
+use crate::{OpState, Parser, Printer, Registry, Release, Result, Verifier};
 
 /// The ops, types and attributes under one prefix, such as `arith`.
 #[allow(unused_variables)]
@@ -22,6 +26,21 @@ pub trait Dialect: Any + Send + Sync {
     /// Whether others may add ops to the dialect, so that an unknown one is no typo.
     fn is_extensible(&self) -> bool {
         false
+    }
+
+    /// The dialect as another release has it. With `None` it is the same there.
+    fn at(&self, release: Release) -> Option<Arc<dyn Dialect>> {
+        None
+    }
+
+    /// For a dialect that [`at`](Self::at) gave, how the op with this full name differs from today's.
+    fn change(&self, name: &str) -> Option<&Change> {
+        None
+    }
+
+    /// With `false`, text that it refuses may well have been right in another release.
+    fn knows_other_releases(&self) -> bool {
+        true
     }
 
     /// Parses a type from its mnemonic on: the `ptr<1>` of `!llvm.ptr<1>` or `!llvm<ptr<1>>`.
@@ -135,10 +154,8 @@ pub trait OpDefinition: Send + Sync {
     fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut Box<OpState<'c>>) -> Result;
 
     /// Finishes an op in either form, once its properties were moved out of its attributes: fills
-    /// in defaults, and refuses properties of the wrong kind. It may not depend on the op's types.
-    fn complete<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
-        Ok(())
-    }
+    /// in defaults. It may not depend on the op's types.
+    fn complete<'c>(&'c self, env: Env<'c>, state: &mut OpState<'c>) {}
 
     /// Prints the custom form after the name. On `None` the generic form is printed instead.
     ///

@@ -23,23 +23,23 @@
 pub mod codes;
 mod dialect;
 pub mod engine;
-mod era;
 mod lexical;
 mod parser;
 mod printer;
 mod program;
 mod registry;
+mod releases;
 mod semantics;
 mod signature;
 mod typed_values;
 mod verifier;
 
 pub use dialect::{AttrRole, Dialect, OpDefinition, OpTraits, TypeRole};
-pub use era::Era;
 pub use parser::{Argument, NamedAttrs, OpState, Operand, Parser, parse_attribute, parse_type};
 pub use printer::{PrintError, PrintOptions, Printer, RegionStyle, attr_text, type_text};
 pub use program::{Alias, Config, Program};
 pub use registry::Registry;
+pub use releases::{Release, Upgraded};
 pub use typed_values::{Successor, TypedValue, TypedValues};
 pub use verifier::{Lookup, Verifier};
 

@@ -2,26 +2,34 @@
 
 use std::io;
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use irglot_ir::{AttrId, Context, Module, OpId};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
-use crate::{Era, PrintError, PrintOptions, Registry, parser, printer, verifier};
+use crate::releases::Sign;
+use crate::releases::migrate::{Changes, migrate};
+use crate::{PrintError, PrintOptions, Registry, Release, parser, printer, verifier};
 
 /// What a file is read with.
 #[derive(Clone, Debug)]
 pub struct Config {
+    /// The dialects of today, whatever the release.
     pub(crate) registry: Registry,
     pub(crate) strict: bool,
-    pub(crate) era: Era,
+    pub(crate) release: Release,
+    pub(crate) is_release_named: bool,
+    /// The releases to try for what `release` does not have.
+    pub(crate) other_releases: Option<RangeInclusive<Release>>,
+    pub(crate) is_of_2018: bool,
     pub(crate) shortcuts: bool,
 }
 
 impl Config {
     /// Knows the dialects in `registry`, and reads others as opaque.
     pub fn new(registry: Registry) -> Self {
-        Self { registry, strict: false, era: Era::Current, shortcuts: true }
+        Self { registry, strict: false, release: Release::TODAY, is_release_named: false, other_releases: None, is_of_2018: false, shortcuts: true }
     }
 
     /// Refuses custom syntax without a definition, and gives unknown types no benefit of the doubt.
@@ -37,20 +45,45 @@ impl Config {
         Self { shortcuts, ..self }
     }
 
-    /// Reads this syntax.
+    /// Reads the syntax of this release, and applies no rule that came later.
     #[must_use]
-    pub fn era(self, era: Era) -> Self {
-        Self { era, ..self }
+    pub fn release(self, release: Release) -> Self {
+        let config = Self { release, is_release_named: true, other_releases: None, ..self };
+        // It is not known which of the changes between its neighbours this release has.
+        if release.number() == 23 { config.around(release) } else { config }
     }
 
-    /// Whether an unknown type or attribute fails every constraint, as it did in the older syntaxes.
+    /// Reads the syntax of LLVM 13, and of the later releases where that fails.
+    #[must_use]
+    pub fn of_2020(self) -> Self {
+        self.release(Release::OLDEST).around(Release::OLDEST)
+    }
+
+    /// Reads the syntax of July 2018, with `cfgfunc` and `mlfunc`.
+    #[must_use]
+    pub fn of_2018(self) -> Self {
+        Self { is_of_2018: true, ..self.release(Release::TODAY) }
+    }
+
+    /// Reads a file from about the time of `release`. Projects pin a commit, which lies between two releases.
+    pub(crate) fn around(&self, release: Release) -> Self {
+        let others = if release < Release::TODAY { Release::OLDEST..=Release::TODAY } else { Release::TODAY..=Release::NEWEST };
+        Self { release, other_releases: Some(others), ..self.clone() }
+    }
+
+    /// Whether it is the syntax of 2018 or of 2020, whose tools placed errors at the next token.
+    pub(crate) fn is_early(&self) -> bool {
+        self.is_of_2018 || self.release == Release::OLDEST
+    }
+
+    /// Whether an unknown type or attribute fails every constraint, as it did in the early syntaxes.
     pub(crate) fn doubts_unknown(&self) -> bool {
-        self.strict || self.era != Era::Current
+        self.strict || self.is_early()
     }
 
-    /// The dialects.
+    /// The dialects that the IR is verified and printed with.
     pub fn registry(&self) -> &Registry {
-        &self.registry
+        self.registry.at(self.release.max(Release::TODAY))
     }
 }
 
@@ -131,6 +164,11 @@ pub(crate) struct Extras {
     pub has_only_backward_uses: bool,
     /// Errors that the parser of an old syntax found, but that are the verifier's to report.
     pub deferred: Vec<Diagnostic>,
+    /// What could be read only as of another release than the file's.
+    pub signs: Vec<Sign>,
+    /// Where the text is spelled as only its own release may have it. Shortcuts leave gaps in this.
+    pub other_spellings: Vec<usize>,
+    pub changes: Changes,
 }
 
 impl Extras {
@@ -171,7 +209,17 @@ impl Program {
             return Self::parse(source, &config.clone().shortcuts(false), diagnostics);
         }
         diagnostics.extend(found.into_sorted());
-        Self::new(module, config, extras)
+        Self::of_release(module, config, extras, diagnostics)
+    }
+
+    /// A program of IR that has the ops of the release in `config`.
+    fn of_release(module: Module, config: &Config, mut extras: Extras, diagnostics: &mut Diagnostics) -> Self {
+        if config.release >= Release::TODAY {
+            return Self::new(module, config, extras);
+        }
+        let release = extras.signs.iter().map(|sign| sign.release).fold(config.release, Release::min);
+        let module = migrate(&module, &config.registry, release, &mut extras, diagnostics);
+        Self::new(module, &Config { release, ..config.clone() }, extras)
     }
 
     fn new(module: Module, config: &Config, extras: Extras) -> Self {
@@ -208,6 +256,16 @@ impl Program {
         &self.config
     }
 
+    /// The release that it was read as.
+    pub fn release(&self) -> Release {
+        self.config.release
+    }
+
+    /// Whether it was read as MLIR of July 2018.
+    pub fn is_of_2018(&self) -> bool {
+        self.config.is_of_2018
+    }
+
     /// The alias definitions, in source order.
     pub fn aliases(&self) -> &[Alias] {
         &self.extras.aliases
@@ -236,6 +294,6 @@ impl Program {
     /// Writes the text that `mlir-opt` would. Custom forms rely on the verifier, so print a program
     /// that fails it with [`PrintOptions::generic`].
     pub fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
-        printer::print(self, options, out)
+        printer::print(self, self.config.registry(), options, out)
     }
 }

@@ -2,16 +2,25 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use irglot_ir::{Context, NameId};
 
-use crate::{Dialect, OpDefinition, OpTraits};
+use crate::{Dialect, OpDefinition, OpTraits, Release};
 
 /// A set of dialects by name. A clone shares them.
 #[derive(Clone, Default)]
-pub struct Registry(Arc<HashMap<String, Arc<dyn Dialect>>>);
+pub struct Registry(Arc<Dialects>);
+
+#[derive(Clone, Default)]
+struct Dialects {
+    by_name: HashMap<String, Arc<dyn Dialect>>,
+    /// The dialects that are no more, each with its last release.
+    former: Vec<(Release, Arc<dyn Dialect>)>,
+    release: Release,
+    other_releases: [OnceLock<Registry>; Release::COUNT],
+}
 
 impl Registry {
     /// A registry without dialects.
@@ -19,14 +28,50 @@ impl Registry {
         Self::default()
     }
 
+    fn edit(&mut self) -> &mut Dialects {
+        let dialects = Arc::make_mut(&mut self.0);
+        dialects.other_releases = Default::default();
+        dialects
+    }
+
     /// Adds a dialect, in place of any other of its name.
     pub fn add(&mut self, dialect: Arc<dyn Dialect>) {
-        Arc::make_mut(&mut self.0).insert(dialect.name().to_owned(), dialect);
+        self.edit().by_name.insert(dialect.name().to_owned(), dialect);
+    }
+
+    /// Adds a dialect that only the releases up to `last` have.
+    pub fn add_former(&mut self, last: Release, dialect: Arc<dyn Dialect>) {
+        self.edit().former.push((last, dialect));
+    }
+
+    /// Takes out a dialect, and says whether it was there.
+    pub fn remove(&mut self, name: &str) -> bool {
+        self.edit().by_name.remove(name).is_some()
+    }
+
+    /// The release that its dialects are of.
+    pub fn release(&self) -> Release {
+        self.0.release
+    }
+
+    /// The dialects as another release has them.
+    pub fn at(&self, release: Release) -> &Self {
+        if release == Release::TODAY || release == self.0.release {
+            return self;
+        }
+        self.0.other_releases[release.index()].get_or_init(|| {
+            let former = self.0.former.iter().filter(|(last, _)| release <= *last).map(|(_, dialect)| dialect);
+            let then = |dialect: &Arc<dyn Dialect>| {
+                (dialect.name().to_owned(), dialect.at(release).unwrap_or_else(|| Arc::clone(dialect)))
+            };
+            let by_name = former.chain(self.0.by_name.values()).map(then).collect();
+            Self(Arc::new(Dialects { by_name, release, ..Dialects::default() }))
+        })
     }
 
     /// The dialect with this name.
     pub fn dialect(&self, name: &str) -> Option<&dyn Dialect> {
-        self.0.get(name).map(Arc::as_ref)
+        self.0.by_name.get(name).map(Arc::as_ref)
     }
 
     /// The dialect that a full name such as `arith.addi` has as its prefix.
@@ -41,7 +86,7 @@ impl Registry {
 
     /// The names of the dialects, sorted.
     pub fn names(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = self.0.keys().map(String::as_str).collect();
+        let mut names: Vec<&str> = self.0.by_name.keys().map(String::as_str).collect();
         names.sort_unstable();
         names
     }

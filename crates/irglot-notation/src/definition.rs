@@ -1,12 +1,14 @@
 //! A definition file and its overlays: indexed when opened, and read one item at a time.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use wildmatch::WildMatch;
 
 use crate::read::Reader;
-use crate::{Dialect, EnumDefinition, Error, Expr, OpDefinition, ParametricDefinition, Syntax};
+use crate::releases::Section;
+use crate::{Change, Dialect, EnumDefinition, Error, Expr, OpDefinition, ParametricDefinition, Syntax};
 
 /// The kinds of item. Each has its own namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +47,7 @@ pub(crate) struct Entry {
     /// Where its name, or a pattern for it, is written.
     pub written: Range<usize>,
     pub amends: bool,
+    pub is_in_section: bool,
     pub file: usize,
     /// The offset just after the item's names.
     pub body: usize,
@@ -57,9 +60,9 @@ impl Entry {
 }
 
 #[derive(Clone, Debug)]
-struct File {
-    name: Cow<'static, str>,
-    text: Cow<'static, str>,
+pub(crate) struct File {
+    pub name: Cow<'static, str>,
+    pub text: Cow<'static, str>,
 }
 
 /// The definition of one dialect: a file, and the overlays that amend it.
@@ -69,9 +72,12 @@ struct File {
 #[derive(Clone, Debug)]
 pub struct Definition {
     name: String,
-    files: Vec<File>,
+    pub(crate) files: Vec<File>,
     /// Sorted by kind and name. The entries of one item are in the order of application.
-    entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) sections: Vec<Section>,
+    pub(crate) changes: HashMap<Box<str>, Change>,
+    pub(crate) is_of_other_release: bool,
 }
 
 impl Definition {
@@ -80,7 +86,8 @@ impl Definition {
         file: impl Into<Cow<'static, str>>,
         text: impl Into<Cow<'static, str>>,
     ) -> Result<Self, Error> {
-        Self { name: String::new(), files: Vec::new(), entries: Vec::new() }.with_overlay(file, text)
+        let empty = Self { name: String::new(), files: Vec::new(), entries: Vec::new(), sections: Vec::new(), changes: HashMap::new(), is_of_other_release: false };
+        empty.with_overlay(file, text)
     }
 
     /// The name of the dialect that a definition or an overlay is of.
@@ -98,21 +105,22 @@ impl Definition {
         let mut reader = Reader::new(&file.name, &file.text, 0);
         let expected = Some(self.name.as_str()).filter(|name| !name.is_empty());
         self.name = reader.header(expected)?.to_owned();
-        reader.index(self.files.len(), &mut self.entries)?;
+        reader.index(self.files.len(), &mut self.entries, &mut self.sections)?;
         self.files.push(file);
         self.expand_patterns()?;
-        self.entries.sort_by(|a, b| a.key().cmp(&b.key()));
-        self.check_entries()?;
+        self.sort_entries()?;
         Ok(self)
     }
 
-    fn check_entries(&self) -> Result<(), Error> {
+    /// Fails if an item is defined twice, or only amended.
+    pub(crate) fn sort_entries(&mut self) -> Result<(), Error> {
+        self.entries.sort_by(|a, b| a.key().cmp(&b.key()));
         let mut previous: Option<&Entry> = None;
         for entry in &self.entries {
             let earlier = previous.filter(|previous| previous.key() == entry.key());
             let fault = match earlier {
                 None if entry.amends => "is amended, but not defined before",
-                Some(earlier) if !entry.amends && earlier.file == entry.file => "is defined twice",
+                Some(earlier) if !(entry.amends || entry.is_in_section) && earlier.file == entry.file => "is defined twice",
                 _ => "",
             };
             if !fault.is_empty() {
@@ -234,7 +242,7 @@ impl Definition {
     }
 
     /// The last full definition of an item, and the amendments after it.
-    fn entries_of(&self, kind: ItemKind, name: &str) -> &[Entry] {
+    pub(crate) fn entries_of(&self, kind: ItemKind, name: &str) -> &[Entry] {
         let Some(start) = self.index(kind, name) else { return &[] };
         let count = self.entries[start..].iter().take_while(|entry| entry.key() == (kind, name)).count();
         let entries = &self.entries[start..start + count];

@@ -28,6 +28,7 @@ mod expr;
 mod format;
 mod model;
 mod read;
+mod releases;
 mod write;
 
 pub use definition::{Definition, ItemKind};
@@ -38,6 +39,7 @@ pub use model::{
     Arity, AttributeField, Dialect, EnumCase, EnumDefinition, Field, OpDefinition, ParametricDefinition,
     Syntax,
 };
+pub use releases::{Change, Upgrade};
 
 /// The newest version of the notation. Files of every earlier version stay readable.
 pub const VERSION: u32 = 1;

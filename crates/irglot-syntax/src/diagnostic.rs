@@ -50,14 +50,17 @@ pub enum Severity {
     Error,
     /// The input is valid, or was not fully checked.
     Warning,
+    /// Nothing is wrong: it says how the input was read.
+    Note,
 }
 
 impl Severity {
-    /// `error` or `warning`.
+    /// `error`, `warning` or `note`.
     pub fn as_str(self) -> &'static str {
         match self {
             Severity::Error => "error",
             Severity::Warning => "warning",
+            Severity::Note => "note",
         }
     }
 }
@@ -148,6 +151,12 @@ impl Diagnostic {
         self
     }
 
+    /// The same finding as a note.
+    pub fn into_note(mut self) -> Self {
+        self.0.severity = Severity::Note;
+        self
+    }
+
     /// The same finding, made at another stage.
     pub fn with_stage(mut self, stage: Stage) -> Self {
         self.0.stage = stage;
@@ -157,6 +166,13 @@ impl Diagnostic {
     /// The same finding at another place.
     pub fn with_span(mut self, span: Span) -> Self {
         self.0.span = span;
+        self
+    }
+
+    /// The same finding in a text where each of its places is elsewhere.
+    pub fn with_spans(mut self, moved: impl Fn(Span) -> Span) -> Self {
+        self.0.span = moved(self.0.span);
+        self.0.notes.iter_mut().for_each(|note| note.span = moved(note.span));
         self
     }
 

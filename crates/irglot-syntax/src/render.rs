@@ -51,7 +51,11 @@ impl Diagnostic {
         let primary = Window::around(source, self.span());
         let notes: Vec<Window> = self.notes().iter().map(|note| Window::around(source, note.span)).collect();
 
-        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let level = match self.severity() {
+            crate::Severity::Error => Level::ERROR,
+            crate::Severity::Warning => Level::WARNING,
+            crate::Severity::Note => Level::NOTE,
+        };
         let title = level.primary_title(self.message()).id(self.code().as_str());
         let mut main =
             Group::with_title(title).element(primary.snippet(AnnotationKind::Primary).path(source.name()));

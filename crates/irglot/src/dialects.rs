@@ -36,7 +36,8 @@ impl Dialects {
     }
 
     /// Adds the dialects that these files define. They may refer to each other, in any order. Further files of
-    /// one dialect are overlays: they apply in their order, after the one that amends nothing.
+    /// one dialect are overlays: they apply in their order, after the one that amends nothing. One that takes the
+    /// place of a built-in dialect keeps those of its hooks that still fit.
     pub fn load(&mut self, files: &[impl AsRef<Path>]) -> Result<(), LoadError> {
         self.load_sources(files.iter().map(|path| open(path.as_ref())).collect::<Result<_, _>>()?)
     }
@@ -69,7 +70,12 @@ impl Dialects {
             registry.add(dialect.clone());
             loaded.push(dialect);
         }
-        loaded.iter().try_for_each(|dialect| dialect.check(&registry).map(drop).map_err(faulty))?;
+        for dialect in loaded {
+            dialect.check(&registry).map_err(faulty)?;
+            if let Some(with_hooks) = irglot_dialects::in_place_of_built_in(dialect.definition()).map_err(faulty)? {
+                registry.add(Arc::new(with_hooks));
+            }
+        }
         self.0 = registry;
         Ok(())
     }

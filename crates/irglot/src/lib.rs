@@ -77,6 +77,7 @@ mod split;
 mod styles;
 pub mod tools;
 mod unknown;
+mod upgrade;
 
 pub use check::{Checked, check};
 pub use convert::{Conversion, ProbeError};
@@ -87,6 +88,7 @@ pub use found::open_if_module;
 pub use irglot_alive::Transformation;
 #[doc(hidden)]
 pub use irglot_fmt::{Token, TokenKind};
+pub use irglot_mlir::Release;
 pub use irglot_syntax::{
     Code, Content, Diagnostic, Diagnostics, Float, FloatFormat, Format, Integer, Note, Position, Severity,
     Source, Span, Stage,
@@ -97,3 +99,4 @@ pub use parts::{hlo, ir, mlir, prove, relay};
 pub use project::Project;
 pub use proofs::listing;
 pub use unknown::DialectUse;
+pub use upgrade::Upgrade;

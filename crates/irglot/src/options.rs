@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::{Dialects, Language};
+use crate::{Dialects, Language, Release};
 
 /// How to read a source. The default detects the language and verifies.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
     pub(crate) language: Option<Language>,
+    pub(crate) llvm: Option<Release>,
+    /// Whether MLIR may be of any release, even though the language is given.
+    pub(crate) detects_release: bool,
     pub(crate) syntax_only: bool,
     pub(crate) strict: bool,
     pub(crate) without_shortcuts: bool,
@@ -29,6 +32,17 @@ impl Options {
     /// Reads exactly this syntax, or with `None` detects it.
     pub fn language(self, language: impl Into<Option<Language>>) -> Self {
         Self { language: language.into(), ..self }
+    }
+
+    /// Reads MLIR as this release of LLVM has it. Without one, the syntax tells which it is; but
+    /// [`Language::Mlir`] stands for LLVM 22.
+    pub fn llvm(self, release: Release) -> Self {
+        Self { llvm: Some(release), ..self }
+    }
+
+    /// Lets [`Language::Mlir`] stand for any release, for a caller that knows only the language.
+    pub fn of_any_release(self) -> Self {
+        Self { detects_release: true, ..self }
     }
 
     /// Skips verification and type inference.

@@ -22,7 +22,7 @@ pub mod mlir {
     /// Dialects as data, with hooks for the rest.
     pub mod engine {
         pub use irglot_mlir::engine::{
-            Arguments, DefinedDialect, Definition, DefinitionError, Enum, Env, Hooks, Key, OpBuilder,
+            Arguments, DefinedDialect, Definition, DefinitionError, Draft, DraftValue, Enum, Env, Hooks, Key, OpBuilder,
             OpHooks, OpInContext, OpView, Parameters, ParametricHooks, SignatureAnnotation, ensure,
         };
     }

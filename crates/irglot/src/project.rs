@@ -9,7 +9,7 @@ use irglot_syntax::{Diagnostic, Span};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Dialects, LoadError, Options, dialects};
+use crate::{Dialects, LoadError, Options, Release, dialects};
 
 irglot_syntax::codes! {
     /// An `irglot.toml` is faulty.
@@ -19,12 +19,13 @@ irglot_syntax::codes! {
 /// The newest format of the file.
 const VERSION: &str = "1";
 
-const KEYS: [&str; 4] = ["version", "dialects", "exclude", "opaque"];
+const KEYS: [&str; 5] = ["version", "dialects", "llvm", "exclude", "opaque"];
 
 /// The settings in an `irglot.toml`. The default is those of a folder without one.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
     definitions: Vec<PathBuf>,
+    llvm: Option<Release>,
     exclude: Option<Gitignore>,
     opaque: Option<Arc<[String]>>,
 }
@@ -88,6 +89,10 @@ impl Project {
                     let paths = strings(value, "path")?.into_iter();
                     project.definitions = paths.map(|(path, _)| file.with_file_name("").join(path)).collect();
                 }
+                "llvm" => {
+                    let number = value.get_ref().as_integer().map_or("", |number| number.as_str());
+                    project.llvm = Some(number.parse().map_err(|fault: String| error(value.span(), fault))?);
+                }
                 "exclude" => {
                     let folder = resolved(&file.with_file_name(".")).unwrap_or_default();
                     let mut patterns = GitignoreBuilder::new(folder);
@@ -141,6 +146,6 @@ impl Project {
 
     /// The options to read its files with. This loads its dialects, so keep the result for all of them.
     pub fn options(&self) -> Result<Options, LoadError> {
-        Ok(Options { opaque: self.opaque.clone(), ..Options::new().dialects(self.dialects()?) })
+        Ok(Options { llvm: self.llvm, opaque: self.opaque.clone(), ..Options::new().dialects(self.dialects()?) })
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use irglot::{Diagnostic, Source};
+use irglot::{Diagnostic, Severity, Source};
 use irglot_syntax::counted;
 use rayon::prelude::*;
 
@@ -73,7 +73,7 @@ impl Findings {
     fn note(&mut self, report: Report, source: &Source, diagnostics: &[Diagnostic]) {
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
         self.errors += errors;
-        self.warnings += diagnostics.len() - errors;
+        self.warnings += diagnostics.iter().filter(|found| found.severity() == Severity::Warning).count();
         let records = diagnostics.iter().map(|diagnostic| Record::new(source, diagnostic));
         match report {
             Report::Human => self.text += &Format::Human.render(source, diagnostics),

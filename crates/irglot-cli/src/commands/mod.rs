@@ -39,12 +39,14 @@ pub mod prove;
 mod reduce;
 mod slice;
 mod stats;
+mod upgrade;
 mod view;
 
 commands! {
     Check in check,
     Print in print,
     Fmt in fmt,
+    Upgrade in upgrade,
     Init in init,
     Dialect in dialect,
     Prove in prove,

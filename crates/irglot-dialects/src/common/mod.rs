@@ -18,6 +18,9 @@ use irglot_mlir::Result;
 use irglot_mlir::engine::{Hooks, OpView, ensure};
 use irglot_syntax::counted;
 
+/// The directives that [`register`] supplies.
+pub(crate) const DIRECTIVES: [&str; 3] = ["DynamicIndexList", "Either", "ArrowTypes"];
+
 /// Registers the custom directives that MLIR itself provides.
 pub fn register(hooks: &mut Hooks) {
     hooks.directive("DynamicIndexList", index_list::parse_directive, index_list::print_directive);

@@ -33,7 +33,7 @@ pub fn verify(op: &OpView<'_>, whole: Type<'_>, part: Type<'_>) -> Result {
     verify_same_element(op, whole, part)?;
     let ranges = offsets.iter().zip(sizes).zip(strides);
     for (axis, (&bound, ((&offset, &size), &stride))) in shape.iter().zip(ranges).enumerate() {
-        if bound == DYNAMIC || offset == DYNAMIC {
+        if bound == DYNAMIC || offset == DYNAMIC || op.env().predates(21) {
             continue;
         }
         let is_known = size != DYNAMIC && stride != DYNAMIC;

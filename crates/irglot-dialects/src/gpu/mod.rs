@@ -7,6 +7,7 @@ mod functions;
 mod launch;
 mod matrices;
 pub(crate) mod memory;
+pub(crate) mod releases;
 
 use irglot_ir::{Attr, Op, Value};
 use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};

@@ -205,6 +205,17 @@ impl<'p, 'c> Body<'p, 'c> {
         self.finish(value)
     }
 
+    /// Likewise for a function of all inputs, which are first converted to the type of the output.
+    pub fn convert_and_apply(mut self, function: &str, is_unsigned: bool) -> Result<RegionId> {
+        let mut inputs = std::mem::take(&mut self.arguments);
+        let Some(output) = inputs.pop() else { return Ok(self.region) };
+        for input in &mut inputs {
+            *input = self.convert(*input, output.ty, is_unsigned)?;
+        }
+        let value = self.apply(function, &inputs)?;
+        self.finish(value)
+    }
+
     fn factor(
         &mut self,
         value: Scalar<'c>,

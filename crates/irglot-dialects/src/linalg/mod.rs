@@ -4,6 +4,7 @@ mod body;
 pub(crate) mod maps;
 mod named;
 mod relayout;
+pub(crate) mod releases;
 mod rules;
 mod syntax;
 

@@ -148,7 +148,7 @@ fn verify_convolution(op: &OpView<'_>) -> Result {
 fn verify_destinations(op: &OpView<'_>) -> Result {
     let (types, outputs) = (op.operands().types(), split_operands(op).1.types());
     let is_mixed = types.clone().any(|ty| ty.is_tensor()) && types.clone().any(|ty| ty.is_memref());
-    ensure!(op, !is_mixed, "cannot mix tensors and memrefs");
+    ensure!(op, !is_mixed || op.env().predates(19), "cannot mix tensors and memrefs");
     ensure!(op, !outputs.clone().any(|ty| ty.is_vector()), "needs tensors or memrefs as outputs");
     let tensors: SmallVec<[_; 2]> = outputs.filter(|ty| ty.is_tensor()).collect();
     verify_types(op, "result", op.results().types(), "its tensor outputs give", tensors.into_iter())

@@ -1,7 +1,7 @@
 //! The syntax of the structured ops.
 
 use irglot_ir::{AffineMap, Attr, Op, Type};
-use irglot_mlir::engine::{Hooks, Key, OpBuilder, OpInContext, OpView};
+use irglot_mlir::engine::{Env, Hooks, Key, OpBuilder, OpInContext, OpView};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result};
 use smallvec::SmallVec;
 
@@ -60,7 +60,7 @@ fn parse_group<'c>(
 /// operands ::= (`<` dictionary `>`)? dictionary? ins-group outs-group
 ///
 /// Gives the types of all operands.
-fn parse_operands<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<Types<'c>> {
+pub(super) fn parse_operands<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<Types<'c>> {
     if parser.eat("<") {
         parser.optional_attr_dict(op.attributes())?;
         parser.expect(">")?;
@@ -92,7 +92,7 @@ fn print_operands<'p, 'm>(printer: &'p mut Printer<'m>, op: &OpView<'m>) -> &'p 
     printer
 }
 
-fn scalars<'c>(types: &[Type<'c>]) -> Types<'c> {
+pub(super) fn scalars<'c>(types: &[Type<'c>]) -> Types<'c> {
     types.iter().copied().map(scalar_of).collect()
 }
 
@@ -101,9 +101,13 @@ fn parse_named<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     let (name, context, env) = (mnemonic(op.name()), op.context(), op.env());
     let mut computation = Computation::of(name);
     if op.declares("kind") {
-        parser.expect_keyword("kind")?;
-        parser.expect("=")?;
-        let kind = parser.attr()?;
+        let kind = if parser.registry().release().number() >= 24 {
+            Env::parse_stripped_attr(parser, "linalg.elementwise_kind")?
+        } else {
+            parser.expect_keyword("kind")?;
+            parser.expect("=")?;
+            parser.attr()?
+        };
         let function = env.case(kind).filter(|_| kind.is("linalg.elementwise_kind"));
         computation = Computation::Apply(function.ok_or_else(|| op.error("needs an `elementwise_kind`"))?);
         op.attributes().set("kind", kind);
@@ -144,7 +148,10 @@ fn parse_named<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 fn print_named<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     let mut elided = vec![SEGMENTS, MEMOIZED_MAPS];
     if let Some(kind) = op.properties().get("kind") {
-        printer.write(" kind=").attr(kind);
+        match printer.registry().release().number() >= 24 {
+            true => Env::print_stripped_attr(printer.write(" "), kind),
+            false => printer.write(" kind=").attr(kind),
+        };
         elided.push("kind");
     }
     if let Some(written) = op.properties().get("indexing_maps").and_then(Attr::as_array) {

@@ -7,7 +7,7 @@ use irglot_mlir::{Parser, Printer, Result};
 use super::types::{self, StructForm};
 
 /// Stands for the next operand among the constant indices of `llvm.getelementptr`.
-const DYNAMIC_INDEX: i64 = i32::MIN as i64;
+pub(super) const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("alloca").finish(drop_zero_alignment).verify(|op| {

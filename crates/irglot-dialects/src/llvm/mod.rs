@@ -10,6 +10,7 @@ mod globals;
 mod keywords;
 mod memory;
 mod parameter_attributes;
+pub(crate) mod releases;
 mod scalars;
 mod type_syntax;
 pub(crate) mod types;

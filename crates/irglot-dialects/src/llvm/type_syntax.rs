@@ -38,7 +38,7 @@ fn verify_parts<'c>(
 }
 
 /// inner-type ::= type | one of LLVM's types without `!llvm.`
-fn parse_inner<'c>(parser: &mut Parser<'c>) -> Result<Type<'c>> {
+pub(super) fn parse_inner<'c>(parser: &mut Parser<'c>) -> Result<Type<'c>> {
     let dialect = parser.registry().dialect("llvm").filter(|_| !parser.at_type());
     match dialect.filter(|_| parser.peek_keyword().is_some()) {
         Some(dialect) => dialect.parse_type(parser)?.ok_or_else(|| parser.expected("a type")),

@@ -85,7 +85,7 @@ fn verify_strides(op: &OpView<'_>, strides: &[i64], offset: i64) -> Result {
 fn verify_strided_layout(op: &OpView<'_>, strides: &[i64], offset: i64) -> Result {
     let ty = op.result(0).ty();
     let is_spelled = matches!(ty.layout().map(Attr::kind), Some(AttrKind::Strided { .. }));
-    if is_spelled { verify_strides(op, strides, offset) } else { Err(layout_error(op, strides, offset)) }
+    if is_spelled || op.env().predates(16) { verify_strides(op, strides, offset) } else { Err(layout_error(op, strides, offset)) }
 }
 
 fn verify_cast(op: &OpView<'_>) -> Result {
@@ -136,7 +136,8 @@ fn verify_subview(op: &OpView<'_>) -> Result {
     if strides.len() > claimed.len() {
         strides = without_dropped(&strides, op.i64s("static_sizes"), &claimed);
     }
-    if (&claimed, claimed_offset) == (&strides, offset) {
+    // Up to LLVM 17, the layout of a result was compared only where the rank stayed, and then loosely.
+    if (&claimed, claimed_offset) == (&strides, offset) || op.env().predates(18) {
         Ok(())
     } else {
         Err(layout_error(op, &strides, offset))
@@ -176,7 +177,8 @@ fn verify_transpose(op: &OpView<'_>) -> Result {
     ensure!(op, shape == shape_of(to), "needs its result to have the sizes {}", show_sizes(&shape));
     verify_same_element(op, from, to)?;
     verify_same_space(op, from, to)?;
-    strides_of(op, from)?.map_or(Ok(()), |(strides, offset)| verify_strides(op, &permuted(&strides), offset))
+    let strides = strides_of(op, from)?.filter(|_| !op.env().predates(16));
+    strides.map_or(Ok(()), |(strides, offset)| verify_strides(op, &permuted(&strides), offset))
 }
 
 /// The rules that expanding and collapsing share. Gives the source's strides and offset, if it has a layout.

@@ -1,6 +1,7 @@
 //! The hooks of the `scf` dialect.
 
 mod parallel;
+pub(crate) mod releases;
 mod sequential;
 
 use irglot_mlir::engine::{Hooks, OpBuilder, OpView, ensure};

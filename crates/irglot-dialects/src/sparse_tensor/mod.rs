@@ -3,6 +3,7 @@
 mod bodies;
 mod encoding;
 mod iteration;
+pub(crate) mod releases;
 mod syntax;
 
 use irglot_ir::{Attr, DYNAMIC, Type, add_sizes};

@@ -1,5 +1,6 @@
 //! The hooks of the `tosa` dialect.
 
+pub(crate) mod releases;
 mod rules;
 mod syntax;
 mod windows;

@@ -24,7 +24,8 @@ fn verify_convolution(op: &OpView<'_>, kernel_axis: usize) -> Result {
     let kernel = shape_of(op.ty("weight")).get(kernel_axis..).unwrap_or_default();
     verify_window(op, kernel, op.i64s("dilation"))?;
     if let (&[bias], Some(&channels)) = (shape_of(op.ty("bias")), shape_of(op.ty("output")).last()) {
-        ensure!(op, bias == 1 || sizes_agree(bias, channels), "needs 1 or {channels} biases, not {bias}");
+        let fits = bias == 1 || sizes_agree(bias, channels) || op.env().predates(21);
+        ensure!(op, fits, "needs 1 or {channels} biases, not {bias}");
     }
     Ok(())
 }
@@ -33,7 +34,7 @@ fn verify_pool(op: &OpView<'_>) -> Result {
     verify_at_least(op, "kernel", 1)?;
     let kernel = op.i64s("kernel");
     let fits = op.i64s("pad").chunks(2).zip(kernel).all(|(pads, size)| pads.iter().all(|pad| pad < size));
-    ensure!(op, fits, "needs its padding to be less than its kernel");
+    ensure!(op, fits || op.env().predates(21), "needs its padding to be less than its kernel");
     verify_window(op, kernel, &[1, 1])
 }
 
@@ -46,7 +47,7 @@ fn verify_window(op: &OpView<'_>, kernel: &[i64], dilations: &[i64]) -> Result {
     for (((axis, (&input, &output)), (&stride, pads)), (&size, &dilation)) in
         sizes.zip(steps).zip(kernel.iter().zip(dilations))
     {
-        if input == DYNAMIC || size == DYNAMIC {
+        if input == DYNAMIC || size == DYNAMIC || op.env().predates(21) {
             continue;
         }
         let padded = i128::from(input) + pads.iter().copied().map(i128::from).sum::<i128>();

@@ -92,7 +92,8 @@ fn verify<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
     if masked.is_opaque() {
         return Ok(());
     }
-    ensure!(op, op.env().has_trait(masked, "MaskableOpInterface"), "cannot mask `{}`", masked.name());
+    let is_maskable = op.env().has_trait(masked, "MaskableOpInterface") || op.env().predates(18);
+    ensure!(op, is_maskable, "cannot mask `{}`", masked.name());
     verify_types(op, "result", op.results().types(), "the masked op has", masked.results().types())?;
     ensure!(op, end.operands().eq(masked.results()), "must yield the results of the masked op");
     if let Some(wanted) = mask_for(op, masked) {

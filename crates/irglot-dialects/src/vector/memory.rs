@@ -51,7 +51,8 @@ fn verify_contiguous(op: &OpView<'_>) -> Result {
     } else {
         verify_same_element(op, base, vector)?;
     }
-    ensure!(op, base.rank() >= vector.rank(), "needs a memref of at least the rank of {}", op.show(vector));
+    let fits = base.rank() >= vector.rank() || op.env().predates(21);
+    ensure!(op, fits, "needs a memref of at least the rank of {}", op.show(vector));
     verify_index_count(op, "base", "indices")
 }
 

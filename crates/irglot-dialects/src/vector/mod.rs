@@ -3,6 +3,7 @@
 mod arithmetic;
 mod mask;
 mod memory;
+pub(crate) mod releases;
 mod shapes;
 mod transfer;
 

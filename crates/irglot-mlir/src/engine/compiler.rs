@@ -83,7 +83,8 @@ impl Library {
         if let Some(known) = cell.get() {
             return Ok(known);
         }
-        let compiled = Enum::compile(self.definition.enumeration(name)?.ok_or_else(unknown)?)?;
+        let mut compiled = Enum::compile(self.definition.enumeration(name)?.ok_or_else(unknown)?)?;
+        compiled.is_of_other_release = self.definition.differs(ItemKind::Enum, name);
         Ok(cell.get_or_init(|| Arc::new(compiled)))
     }
 

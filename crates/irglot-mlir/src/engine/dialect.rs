@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use irglot_ir::{Attr, AttrKind, Context, Op, Type, TypeKind};
-use irglot_notation::{Definition, Error, ItemKind};
+use irglot_notation::{Change, Definition, Error, ItemKind};
 use irglot_syntax::Diagnostic;
 
 use super::compiler::{Cells, Fault, Library, Outcome, invalid};
@@ -13,19 +13,23 @@ use super::field::AttributeField;
 use super::hooks::Hooks;
 use super::op::DefinedOp;
 use super::parametric::Parametric;
+use super::steps::Steps;
 use super::{Env, codes};
-use crate::{AttrRole, Dialect, OpDefinition, Parser, Printer, Registry, Result, TypeRole, Verifier};
+use crate::{AttrRole, Dialect, OpDefinition, Parser, Printer, Registry, Release, Result, TypeRole, Verifier};
 
 /// A [`Dialect`] that the engine runs. An item that does not compile is treated as undefined, so
 /// [`check`](Self::check) a definition that comes from a user.
 pub struct DefinedDialect {
     name: Box<str>,
-    load: Option<fn() -> (Definition, Hooks)>,
+    load: Option<Load>,
+    release: Release,
     library: OnceLock<Arc<Library>>,
     ops: Cells<Outcome<Box<DefinedOp>>>,
     types: Cells<Outcome<Box<Parametric>>>,
     attributes: Cells<Outcome<Box<Parametric>>>,
 }
+
+type Load = fn(&str, Release) -> (Definition, Hooks);
 
 /// An item whose custom syntax is opaque, for want of a hook.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,8 +60,8 @@ impl DefinedDialect {
         Self { library: OnceLock::from(Arc::new(Library::new(definition, hooks))), ..empty }
     }
 
-    /// The dialect `name`, whose definition is not even opened until it is needed.
-    pub fn lazy(name: &str, load: fn() -> (Definition, Hooks)) -> Self {
+    /// The dialect `name`, whose definition is not even opened until it is needed. `load` gives it by its name, as of a release.
+    pub fn lazy(name: &str, load: Load) -> Self {
         Self { load: Some(load), ..Self::empty(name) }
     }
 
@@ -65,11 +69,26 @@ impl DefinedDialect {
         Self {
             name: name.into(),
             load: None,
+            release: Release::TODAY,
             library: OnceLock::new(),
             ops: Cells::new(ItemKind::Op),
             types: Cells::new(ItemKind::Type),
             attributes: Cells::new(ItemKind::Attribute),
         }
+    }
+
+    /// The dialect as another release has it, unless its definition says nothing of any.
+    pub fn as_of(&self, release: Release) -> Result<Option<Self>, Error> {
+        if let Some(load) = self.load {
+            return Ok(Some(Self { release, ..Self::lazy(&self.name, load) }));
+        }
+        let Library { definition, hooks, .. } = &**self.library();
+        let then = definition.has_releases().then(|| definition.clone().at(release.number())).transpose()?;
+        Ok(then.map(|definition| Self::new(definition, hooks.clone())))
+    }
+
+    pub(super) fn upgrades(&self, op: &str) -> Outcome<Vec<Steps>> {
+        self.definition().upgrades(op)?.iter().map(|upgrade| Steps::compile(self.hooks(), upgrade)).collect()
     }
 
     pub(super) fn hooks(&self) -> &Hooks {
@@ -78,7 +97,7 @@ impl DefinedDialect {
 
     fn library(&self) -> &Arc<Library> {
         self.library.get_or_init(|| {
-            let (definition, hooks) = self.load.expect("a dialect is either loaded or lazy")();
+            let (definition, hooks) = self.load.expect("a dialect is either loaded or lazy")(&self.name, self.release);
             Arc::new(Library::new(definition, hooks))
         })
     }
@@ -122,6 +141,15 @@ impl DefinedDialect {
                     Some(Fault::Invalid(message)) => return Err(definition.error(kind, name, &message)),
                     Some(Fault::Unreadable(error)) => return Err(error),
                 }
+            }
+        }
+        for op in definition.upgraded_ops() {
+            match self.upgrades(op) {
+                Err(Fault::Unreadable(error)) => return Err(error),
+                Err(Fault::Invalid(message) | Fault::Missing(message)) => {
+                    return Err(definition.error(ItemKind::Op, op, &message));
+                }
+                Ok(_) => {}
             }
         }
         Ok(gaps)
@@ -221,6 +249,18 @@ impl Dialect for DefinedDialect {
 
     fn op_names(&self) -> Vec<String> {
         self.definition().names(ItemKind::Op).map(|name| format!("{}.{name}", self.name)).collect()
+    }
+
+    fn at(&self, release: Release) -> Option<Arc<dyn Dialect>> {
+        Some(Arc::new(self.as_of(release).ok()??))
+    }
+
+    fn change(&self, name: &str) -> Option<&Change> {
+        self.definition().change(self.unprefixed(name)?)
+    }
+
+    fn knows_other_releases(&self) -> bool {
+        !self.hooks().is_only_of_today
     }
 
     fn is_extensible(&self) -> bool {

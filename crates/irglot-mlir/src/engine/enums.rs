@@ -19,12 +19,13 @@ pub struct Enum {
     separator: Option<String>,
     has_groups: bool,
     is_unquoted: bool,
+    pub(super) is_of_other_release: bool,
 }
 
 impl Enum {
     pub(super) fn compile(definition: EnumDefinition) -> Outcome<Self> {
         let EnumDefinition { name, width, separator, traits, cases, .. } = definition;
-        let mut compiled = Self { name, width, cases, separator, has_groups: false, is_unquoted: false };
+        let mut compiled = Self { name, width, cases, separator, has_groups: false, is_unquoted: false, is_of_other_release: false };
         for item in &traits {
             match item.as_word() {
                 Some("groups") => compiled.has_groups = true,
@@ -103,6 +104,9 @@ impl Enum {
 
     /// case ::= keyword | string
     pub fn parse(&self, parser: &mut Parser<'_>) -> Result<i64> {
+        if self.is_of_other_release {
+            parser.note_other_spelling();
+        }
         let start = parser.offset();
         let text = match parser.optional_keyword_or_string()? {
             Some(text) => text,

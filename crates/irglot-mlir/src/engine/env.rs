@@ -9,8 +9,9 @@ use super::enums::Enum;
 use super::hooks::SignatureAnnotation;
 use super::op::{OpInContext, OpView};
 use super::parametric::{Parameters, Parametric};
+use super::steps::Steps;
 use crate::registry::split_dialect;
-use crate::{Config, Parser, Printer, Registry, Result, Verifier};
+use crate::{Config, Parser, Printer, Registry, Release, Result, Verifier};
 
 /// Reaches the definitions of all dialects from inside a hook.
 #[derive(Clone, Copy)]
@@ -18,17 +19,18 @@ pub struct Env<'c> {
     pub(super) context: &'c Context,
     pub(super) registry: &'c Registry,
     pub(super) strict: bool,
+    release: Release,
 }
 
 impl<'c> Env<'c> {
     /// An environment in which the unknown gets the benefit of the doubt.
     pub fn new(context: &'c Context, registry: &'c Registry) -> Self {
-        Self { context, registry, strict: false }
+        Self { context, registry, strict: false, release: Release::TODAY }
     }
 
     /// The environment of a parser.
     pub fn of_parser(parser: &Parser<'c>) -> Self {
-        Self { context: parser.context(), registry: parser.registry(), strict: parser.is_strict() }
+        Self { context: parser.context(), registry: parser.registry(), strict: parser.is_strict(), release: parser.release() }
     }
 
     /// The environment of a printer.
@@ -38,12 +40,32 @@ impl<'c> Env<'c> {
 
     /// The environment of a verifier.
     pub fn of_verifier(verifier: &Verifier<'c>) -> Self {
-        Self { context: verifier.context(), registry: verifier.registry(), strict: verifier.is_strict() }
+        Self { context: verifier.context(), registry: verifier.registry(), strict: verifier.is_strict(), release: verifier.release() }
     }
 
     /// The context to make types and attributes in.
     pub fn context(self) -> &'c Context {
         self.context
+    }
+
+    /// Whether the text is of a release before the one with this number, so that a rule from there does not apply.
+    pub fn predates(self, release: u32) -> bool {
+        self.release.number() < release
+    }
+
+    /// What brings the op with this full name from the registry's release to today's, oldest first.
+    pub(crate) fn upgrades(self, name: &str) -> Vec<Steps> {
+        self.split(name).and_then(|(dialect, op)| dialect.upgrades(op).ok()).unwrap_or_default()
+    }
+
+    /// How many groups of operands the op with this full name has.
+    pub(super) fn operand_groups(self, name: &str) -> usize {
+        self.split(name).and_then(|(dialect, op)| dialect.defined_op(op)).map_or(0, |op| op.operand_groups())
+    }
+
+    /// Today's type for one of the registry's release, if that is another.
+    pub(crate) fn successor_of(self, ty: Type<'c>) -> Option<Type<'c>> {
+        self.type_definition(ty.name()?)?.hooks.successor?(&self.type_parameters(ty)?)
     }
 
     /// The dialect of a full name, and the rest of the name.

@@ -2,6 +2,9 @@
 
 use irglot_ir::{Attr, Block, Op, Region, Type, Value};
 
+use irglot_notation::ItemKind;
+
+use super::draft::Draft;
 use super::key::Arguments;
 use super::op::{OpBuilder, OpInContext, OpView};
 use super::parametric::Parameters;
@@ -33,6 +36,8 @@ type PrintSomeParameters = for<'m> fn(&mut Printer<'m>, &Parameters<'m>, &Argume
 type ParseValue = for<'c> fn(&mut Parser<'c>) -> Result<Attr<'c>>;
 type PrintValue = for<'m> fn(&mut Printer<'m>, Attr<'m>);
 
+type Successor = for<'c> fn(&Parameters<'c>) -> Option<Type<'c>>;
+pub(super) type UpgradeOp = for<'m> fn(&mut Draft<'m>) -> Option<()>;
 pub(super) type TypeFunction = for<'c> fn(Type<'c>) -> Option<Type<'c>>;
 
 /// An attribute on an argument or a result of a function.
@@ -80,6 +85,7 @@ pub(super) enum Predicate {
 }
 
 /// Which items some hooks are for.
+#[derive(Clone)]
 enum Selector {
     Name(&'static str),
     Names(&'static [&'static str]),
@@ -99,7 +105,7 @@ impl Selector {
 /// The hooks of one dialect. Ops, types and attributes are named without the dialect's prefix.
 ///
 /// Verifiers add up. Of other hooks with the same role, the one registered last counts.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Hooks {
     ops: Vec<(Selector, OpHooks)>,
     types: Vec<(&'static str, ParametricHooks)>,
@@ -109,15 +115,19 @@ pub struct Hooks {
     parameter_kinds: Vec<(&'static str, ParameterKind)>,
     predicates: Vec<(&'static str, Predicate)>,
     type_functions: Vec<(&'static str, TypeFunction)>,
+    upgrades: Vec<(&'static str, UpgradeOp)>,
+    dropped_items: Vec<(ItemKind, String)>,
+    dropped_syntaxes: Vec<String>,
     pub(super) annotations: Option<VerifyAnnotation>,
     pub(super) signature_annotations: Option<VerifySignatureAnnotation>,
     pub(super) other_types: Option<ParseType>,
     pub(super) is_extensible: bool,
     pub(super) is_closed: bool,
+    pub(super) is_only_of_today: bool,
 }
 
 /// The hooks of one or several ops.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OpHooks {
     pub(super) syntax: Option<(ParseOp, PrintOp)>,
     pub(super) ignores_sizes: bool,
@@ -134,13 +144,14 @@ pub struct OpHooks {
 }
 
 /// The hooks of a type or an attribute.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ParametricHooks {
     pub(super) syntax: Option<(ParseParameters, PrintParameters)>,
     pub(super) verify: Vec<VerifyParameters>,
     pub(super) alias: Option<Alias>,
     pub(super) encoding: Option<VerifyEncoding>,
     pub(super) synonym: Option<Synonym>,
+    pub(super) successor: Option<Successor>,
 }
 
 fn find<T: Copy>(hooks: &[(&str, T)], name: &str) -> Option<T> {
@@ -230,6 +241,17 @@ impl Hooks {
         self.type_functions.push((name, function));
     }
 
+    /// Supplies the steps `custom(name)` and `rule(name)` of `upgrade` items. It gives `None` once it finds that the
+    /// op does not have the old shape.
+    pub fn upgrade(&mut self, name: &'static str, upgrade: UpgradeOp) {
+        self.upgrades.push((name, upgrade));
+    }
+
+    /// Says that other releases differ from the definition in ways that it does not list.
+    pub fn only_of_today(&mut self) {
+        self.is_only_of_today = true;
+    }
+
     /// Checks the annotations, on any op, whose names have the dialect's prefix.
     pub fn annotations(&mut self, verify: VerifyAnnotation) {
         self.annotations = Some(verify);
@@ -255,8 +277,25 @@ impl Hooks {
         self.is_closed = is_closed;
     }
 
+    /// Keeps all hooks away from an item, whose definition is not the one that they were written for.
+    pub fn drop_item(&mut self, kind: ItemKind, name: &str) {
+        self.dropped_items.push((kind, name.to_owned()));
+    }
+
+    /// Lets an op have the syntax of its definition, whatever the hooks say.
+    pub fn drop_syntax(&mut self, op: &str) {
+        self.dropped_syntaxes.push(op.to_owned());
+    }
+
+    fn is_dropped(&self, kind: ItemKind, name: &str) -> bool {
+        self.dropped_items.iter().any(|dropped| dropped.0 == kind && dropped.1 == name)
+    }
+
     pub(super) fn for_op(&self, name: &str, has_trait: impl Fn(&str) -> bool) -> OpHooks {
         let mut all = OpHooks::default();
+        if self.is_dropped(ItemKind::Op, name) {
+            return all;
+        }
         for (selector, hooks) in &self.ops {
             if selector.names().contains(&name) || matches!(selector, Selector::Trait(it) if has_trait(it)) {
                 all.syntax = hooks.syntax.or(all.syntax);
@@ -273,11 +312,15 @@ impl Hooks {
                 all.argument_names = hooks.argument_names.or(all.argument_names);
             }
         }
+        all.syntax = all.syntax.filter(|_| self.dropped_syntaxes.iter().all(|op| op != name));
         all
     }
 
     pub(super) fn for_parametric(&self, is_type: bool, name: &str) -> ParametricHooks {
         let mut all = ParametricHooks::default();
+        if self.is_dropped(if is_type { ItemKind::Type } else { ItemKind::Attribute }, name) {
+            return all;
+        }
         for (_, hooks) in
             if is_type { &self.types } else { &self.attributes }.iter().filter(|it| it.0 == name)
         {
@@ -285,6 +328,7 @@ impl Hooks {
             all.verify.extend(&hooks.verify);
             all.encoding = hooks.encoding.or(all.encoding);
             all.alias = hooks.alias.or(all.alias);
+            all.successor = hooks.successor.or(all.successor);
             all.synonym = hooks.synonym.or(all.synonym);
         }
         all
@@ -297,7 +341,7 @@ impl Hooks {
     }
 
     /// Every item that a hook names.
-    pub(super) fn items(&self) -> impl Iterator<Item = (irglot_notation::ItemKind, &'static str)> {
+    pub(super) fn items(&self) -> impl Iterator<Item = (ItemKind, &'static str)> {
         use irglot_notation::ItemKind::{Attribute, Op, Type};
         let ops = self.ops.iter().flat_map(|(selector, _)| selector.names()).map(|&name| (Op, name));
         ops.chain(self.types.iter().map(|it| (Type, it.0)))
@@ -314,6 +358,10 @@ impl Hooks {
 
     pub(super) fn find_parameter_kind(&self, name: &str) -> Option<ParameterKind> {
         find(&self.parameter_kinds, name)
+    }
+
+    pub(super) fn find_upgrade(&self, name: &str) -> Option<UpgradeOp> {
+        find(&self.upgrades, name)
     }
 
     pub(super) fn find_predicate(&self, name: &str) -> Option<Predicate> {
@@ -423,7 +471,14 @@ impl ParametricHooks {
         self
     }
 
-    /// Makes an attribute another spelling of the one that `meaning` gives, which is stored in its place.
+    /// Gives the type that takes the place of one of an older release, once the ops were upgraded.
+    pub fn successor(&mut self, successor: Successor) -> &mut Self {
+        self.successor = Some(successor);
+        self
+    }
+
+    /// Makes it another spelling of what `meaning` gives, which is stored in its place. For a type, that is a type
+    /// attribute.
     pub fn synonym(&mut self, meaning: Synonym) -> &mut Self {
         self.synonym = Some(meaning);
         self

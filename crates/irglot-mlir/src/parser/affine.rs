@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::attributes::attr_error;
 use super::shortcuts::Event;
 use super::{Operand, Parser};
-use crate::{Era, Result, codes};
+use crate::{Result, codes};
 
 /// A name, with the number of a value's result.
 type Name<'c> = (&'c str, u32);
@@ -109,7 +109,7 @@ impl<'c> Parser<'c> {
         let mut inputs = Inputs::default();
         let mut declare = |parser: &mut Self, is_symbol| {
             let span = parser.token_span();
-            let is_name = |word: &&str| parser.config.era != Era::V2018 || super::v2018::is_identifier(word);
+            let is_name = |word: &&str| !parser.config.is_of_2018 || super::v2018::is_identifier(word);
             let name = parser.peek_keyword().filter(is_name).ok_or_else(|| parser.expected("a name"))?;
             parser.take(name.len());
             if inputs.get((name, 0)).is_some() {

@@ -7,7 +7,7 @@ use irglot_syntax::{Diagnostic, Excerpt, Span, limits};
 use super::Parser;
 use super::attributes::attr_error;
 use crate::lexical::{starts_bare_id, string_len, suffix_id_len};
-use crate::{Alias, Era, Result, codes};
+use crate::{Alias, Result, codes};
 
 /// A dump with locations has an alias for nearly every op, named `#loc` and a number. Those index
 /// an array, and only other names are hashed.
@@ -122,7 +122,9 @@ impl<'c> Parser<'c> {
 
     fn alias_value(&mut self, sigil: u8, name: Span) -> Result<Attr<'c>> {
         self.expect("=")?;
-        if sigil == b'!' && self.config.era == Era::V2020 {
+        if sigil == b'!' && self.at_keyword("type") && self.admits_syntax_of(14) {
+            self.keyword()?;
+        } else if sigil == b'!' && self.config.is_early() {
             self.expect_keyword("type")?;
         }
         let value = if sigil == b'!' { self.context.type_attr(self.ty()?) } else { self.attr()? };

@@ -6,7 +6,7 @@ use irglot_syntax::{Diagnostic, FloatFormat, Span};
 
 use super::literals::{Notation, Number, literal_error};
 use super::{NamedAttrs, Parser};
-use crate::{Era, Result, codes};
+use crate::{Result, codes};
 
 const KEYWORDS: [&str; 12] = [
     "affine_map",
@@ -77,10 +77,10 @@ impl<'c> Parser<'c> {
                 return self.dense(keyword.start(), ty);
             }
             _ if self.at_type() => return Ok(context.type_attr(self.ty()?)),
-            _ if self.config.era == Era::V2020 && self.at_keyword("opaque") => {
+            _ if self.at_keyword("opaque") && self.admits_syntax_of(15) => {
                 return self.opaque_elements(ty);
             }
-            _ if self.config.era == Era::V2020 && self.at_keyword("offset") => {
+            _ if self.at_keyword("offset") && self.admits_syntax_of(15) => {
                 return self.old_strided_layout();
             }
             _ => {}

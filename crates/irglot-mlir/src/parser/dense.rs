@@ -8,7 +8,7 @@ use super::Parser;
 use super::attributes::attr_error;
 use super::literals::literal_error;
 use super::tokens::Checkpoint;
-use crate::{Era, Result};
+use crate::{Release, Result};
 
 /// Fewer hex digits than this are decoded at once.
 const SMALLEST_KEPT_HEX: usize = 1024;
@@ -71,7 +71,7 @@ impl<'c> Parser<'c> {
 
         let shape = ty.shape().unwrap_or_default();
         let indices_shape = match &indices.form {
-            Form::Nested(written) if *written == [0] && self.config.era == Era::V2020 => {
+            Form::Nested(written) if *written == [0] && self.release() == Release::OLDEST => {
                 vec![0, shape.len() as i64]
             }
             Form::Nested(shape) => shape.clone(),
@@ -210,7 +210,7 @@ impl<'c> Parser<'c> {
             }
             Form::Nested(written)
                 if written != shape
-                    && !(*written == [0] && shape.first() == Some(&0) && self.config.era == Era::V2020) =>
+                    && !(*written == [0] && shape.first() == Some(&0) && self.release() == Release::OLDEST) =>
             {
                 let message = format!("the values have shape {written:?}, but the type has {shape:?}");
                 return Err(literal_error(span, message));

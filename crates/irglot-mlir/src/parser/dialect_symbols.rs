@@ -5,7 +5,7 @@ use irglot_syntax::Span;
 
 use super::Parser;
 use crate::lexical::{balanced_end, is_bare_id, suffix_id_len};
-use crate::{Dialect, Era, Result};
+use crate::{Dialect, Result};
 
 pub(super) enum Symbol<'c> {
     Alias(Span),
@@ -16,13 +16,17 @@ pub(super) enum Symbol<'c> {
 pub(super) struct DialectSymbol<'c> {
     pub dialect: &'c str,
     pub body: Span,
-    /// The body, if it is written as a string with escapes, as it could be in 2020.
+    /// The body, if it is written as a string with escapes, as it could be up to LLVM 14.
     pub unescaped: Option<Vec<u8>>,
 }
 
 impl<'c> Parser<'c> {
     /// dialect-type ::= `!` symbol
     pub(super) fn dialect_type(&mut self) -> Result<Type<'c>> {
+        self.symbol_of_any_release(Self::dialect_type_of_release)
+    }
+
+    fn dialect_type_of_release(&mut self) -> Result<Type<'c>> {
         let context = self.context;
         let symbol = match self.symbol(b'!', "a type")? {
             Symbol::Alias(name) => return Ok(self.alias(name)?.as_type().unwrap_or(context.unknown_type())),
@@ -39,6 +43,10 @@ impl<'c> Parser<'c> {
 
     /// dialect-attribute ::= `#` symbol (`:` type)?
     pub(super) fn dialect_attr(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
+        self.symbol_of_any_release(|parser| parser.dialect_attr_of_release(ty))
+    }
+
+    fn dialect_attr_of_release(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
         let context = self.context;
         let symbol = match self.symbol(b'#', "an attribute")? {
             Symbol::Alias(name) => return self.alias(name),
@@ -63,7 +71,7 @@ impl<'c> Parser<'c> {
         let start = self.offset();
         let name = Span::new(start, start + self.sigil_name_len(sigil).ok_or_else(|| self.mistaken(what))?);
         let symbol =
-            if self.config.era == Era::V2020 { self.old_symbol(name)? } else { self.current_symbol(name)? };
+            if self.has_quoted_symbols() { self.old_symbol(name)? } else { self.current_symbol(name)? };
         match symbol {
             Symbol::Dialect(DialectSymbol { dialect, .. }) if !is_bare_id(dialect.as_bytes()) => {
                 Err(self.error(name, format!("`{dialect}` cannot be a dialect's name")))
@@ -124,7 +132,7 @@ impl<'c> Parser<'c> {
         parse: impl for<'p> FnOnce(&'p dyn Dialect, &mut Parser<'p>) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let Some(dialect) = self.registry().dialect(symbol.dialect) else { return Ok(None) };
-        if self.config.era == Era::V2020 {
+        if self.has_quoted_symbols() {
             return self.in_old_body(symbol, dialect, parse);
         }
         let after = self.checkpoint();
@@ -139,7 +147,7 @@ impl<'c> Parser<'c> {
     }
 
     fn opaque_body(&mut self, symbol: &DialectSymbol<'c>) -> Box<str> {
-        if self.config.era == Era::V2020 {
+        if self.has_quoted_symbols() {
             self.upgraded_body(symbol)
         } else {
             let body = self.kept_text(symbol.body);

@@ -8,7 +8,7 @@ use irglot_syntax::{Diagnostics, Source};
 use super::Parser;
 use super::attributes::attr_error;
 use crate::program::{Extras, Resource};
-use crate::{Config, Era, Result};
+use crate::{Config, Result};
 
 pub(crate) fn parse_file(
     source: &Arc<Source>,
@@ -20,7 +20,7 @@ pub(crate) fn parse_file(
     parser.module.reserve_for_source();
     parser.extras.is_in_post_order = true;
     parser.enter_region(false);
-    if config.era == Era::V2018 {
+    if config.is_of_2018 {
         super::v2018::items(&mut parser);
     } else {
         parser.items_while(|parser| matches!(parser.peek(), b'#' | b'!'));
@@ -35,6 +35,7 @@ pub(crate) fn parse_file(
     parser.resolve_forward_uses();
     parser.resolve_location_aliases();
     parser.warn_of_opaque_ops();
+    parser.warn_of_retired_ops();
     parser.extras.has_distinct_attrs = !parser.distinct_attrs.is_empty();
     wrap_in_module(&mut parser.module);
     diagnostics.extend(parser.diagnostics.into_sorted());

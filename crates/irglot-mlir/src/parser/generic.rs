@@ -4,7 +4,7 @@ use irglot_syntax::{Diagnostic, Stage};
 
 use super::attributes::attr_error;
 use super::{OpState, Parser};
-use crate::{Era, OpTraits, Result, codes};
+use crate::{OpTraits, Release, Result, codes};
 
 impl<'c> Parser<'c> {
     /// generic-op ::= string `(` operands `)` successors? properties? regions? dictionary? `:` function-type
@@ -15,13 +15,15 @@ impl<'c> Parser<'c> {
             return Err(self.error_from(start, "an op's name cannot be empty or hold a zero byte"));
         }
         (state.name, state.name_span) = (self.context.name_id(&name), self.span_from(start));
-        if self.config.era == Era::V2020 {
-            self.rename_old_op(state, true);
-        }
-        let is_typo = self.definitions.get(state.name).is_none()
+        let is_retired = self.release() != Release::TODAY && !self.rename_for_today(state, true)?;
+        let is_typo = !is_retired && self.definitions.get(state.name).is_none()
             && self.registry().dialect_of(state.name()).is_some_and(|dialect| !dialect.is_extensible());
         if is_typo {
-            self.report(self.unknown_op(state, Stage::Verify));
+            let error = self.unknown_op(state, Stage::Verify);
+            if self.releases.is_trying {
+                return Err(error);
+            }
+            self.report(error);
         }
         self.passing_types_on(|parser| parser.generic_form(state))
     }

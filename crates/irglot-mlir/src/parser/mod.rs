@@ -8,11 +8,13 @@ mod dialect_symbols;
 mod file;
 mod generic;
 mod literals;
+mod llvm14;
 mod locations;
 mod opaque;
 mod ops;
 mod recovery;
 mod regions;
+mod releases;
 mod scopes;
 mod shaped;
 mod shortcuts;
@@ -21,7 +23,6 @@ mod state;
 mod tokens;
 mod types;
 mod v2018;
-mod v2020;
 mod values;
 
 use std::sync::Arc;
@@ -31,7 +32,7 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, AttrId, Context, Module, NameId, Type};
 use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
 pub use state::{NamedAttrs, OpState};
-pub(crate) use v2020::is_standard_op;
+pub(crate) use v2018::is_of_2018;
 pub use values::{Argument, Operand};
 
 use crate::engine::OpBuilder;
@@ -47,7 +48,9 @@ pub struct Parser<'c> {
     source: &'c Arc<Source>,
     context: &'c Context,
     config: &'c Config,
+    /// Those of the release that is being read.
     definitions: Definitions<'c>,
+    releases: releases::Releases<'c>,
     cursor: Cursor<'c>,
     /// Where the last token ended.
     previous_end: usize,
@@ -97,7 +100,8 @@ impl<'c> Parser<'c> {
             source,
             context,
             config,
-            definitions: Definitions::new(&config.registry, context),
+            definitions: Definitions::new(config.registry.at(config.release), context),
+            releases: releases::Releases::new(config.release),
             cursor: Cursor::new(source.text()),
             previous_end: 0,
             depth: 0,
@@ -131,7 +135,7 @@ impl<'c> Parser<'c> {
 
     /// The known dialects.
     pub fn registry(&self) -> &'c Registry {
-        &self.config.registry
+        self.definitions.registry()
     }
 
     /// Whether unknown types and attributes get no benefit of the doubt.

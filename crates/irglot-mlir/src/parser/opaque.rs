@@ -101,8 +101,11 @@ impl<'c> Parser<'c> {
         }
         let dialect = state.name().split_once('.').map_or("", |(dialect, _)| dialect);
         self.opaque.tally.entry(dialect).or_insert((state.name_span, 0)).1 += 1;
-        self.extras.first_opaque.get_or_insert(state.name_span);
+        self.opaque_form(state)
+    }
 
+    pub(super) fn opaque_form(&mut self, state: &mut OpState<'c>) -> Result {
+        self.extras.first_opaque.get_or_insert(state.name_span);
         let outer_dialect = std::mem::replace(&mut self.default_dialect, UNKNOWN_DIALECT);
         let mentions = self.opaque_text(state, outer_dialect)?;
         let unknown = self.context.unknown_type();

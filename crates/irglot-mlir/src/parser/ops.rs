@@ -9,7 +9,8 @@ use super::opaque::UNKNOWN_DIALECT;
 use super::shortcuts::{Event, Line};
 use super::{OpState, Parser};
 use crate::registry::Known;
-use crate::{Era, OpTraits, Result, codes};
+use crate::engine::Env;
+use crate::{OpTraits, Release, Result, codes};
 
 /// `%x`, or `%x:2` for two results.
 #[derive(Clone, Copy)]
@@ -67,7 +68,7 @@ impl<'c> Parser<'c> {
         let mut state = self.spare_states.pop().unwrap_or_else(|| OpState::spare(self.context));
         state.name_span = Span::default();
         state.named_results = named_count(head.names);
-        if let Err(error) = has_names.and_then(|()| self.op(head, first_line, &mut state)) {
+        if let Err(error) = has_names.and_then(|()| self.as_of(self.config.release, |parser| parser.op(head, first_line, &mut state))) {
             self.forget_region_read_ahead();
             self.recover(head.start, error);
             self.add_faulty_op(head.block, head.start, head.names, &mut state);
@@ -112,13 +113,8 @@ impl<'c> Parser<'c> {
 
     /// op ::= results (generic-op | custom-op) trailing-location
     fn op(&mut self, head: Head<'_>, first_line: Option<Line>, state: &mut Box<OpState<'c>>) -> Result {
-        let (recording, outer_dialect) = (self.start_template(first_line), self.default_dialect);
-        let form = if self.peek() == b'"' { self.generic_op(state) } else { self.custom_op(state) };
-        self.default_dialect = outer_dialect;
-        form?;
-        if self.config.era == Era::V2020 {
-            self.upgrade_parts(head.block, state)?;
-        }
+        let recording = self.start_template(first_line);
+        if self.config.other_releases.is_none() { self.form(state) } else { self.form_of_any_release(state) }?;
         if !state.is_opaque {
             self.complete(state)?;
         }
@@ -134,6 +130,14 @@ impl<'c> Parser<'c> {
         self.aliases.of_ops.extend(alias.map(|alias| (op, alias)));
         self.remember_template(recording, head, op, state, end);
         Ok(())
+    }
+
+    #[inline]
+    pub(super) fn form(&mut self, state: &mut Box<OpState<'c>>) -> Result {
+        let outer_dialect = self.default_dialect;
+        let form = if self.peek() == b'"' { self.generic_op(state) } else { self.custom_op(state) };
+        self.default_dialect = outer_dialect;
+        form
     }
 
     /// Reads any location after an op. An alias is given as it is written, and looked up at the end.
@@ -160,8 +164,8 @@ impl<'c> Parser<'c> {
         let written = self.peek_keyword().ok_or_else(|| self.expected_op(state))?;
         state.name_span = self.take(written.len());
         state.name = self.full_name(state.name_span);
-        if self.config.era == Era::V2020 && self.old_custom_op(state)? {
-            return Ok(());
+        if self.release() != Release::TODAY && !self.rename_for_today(state, false)? {
+            return self.opaque_form(state);
         }
         match self.definitions.get(state.name) {
             Some(Known { traits, .. }) if traits.has(OpTraits::GENERIC_ONLY) => {
@@ -205,6 +209,9 @@ impl<'c> Parser<'c> {
         let error = |message: String| {
             Diagnostic::syntax(codes::UNKNOWN_OP, state.name_span, message).with_stage(stage)
         };
+        if self.releases.is_trying {
+            return error(format!("there is no op `{written}`"));
+        }
         let Some(dialect) = self.registry().dialect_of(name) else {
             return match self.similar_known_op(name) {
                 Some(meant) => {
@@ -228,7 +235,8 @@ impl<'c> Parser<'c> {
             0 => format!("the `{}` dialect has no op `{name}`", dialect.name()),
             _ => format!("there is no op `{written}`"),
         };
-        error(message).with_suggestion(written, candidates)
+        let way_out = "if a newer LLVM has it, `irglot dialect import` makes a definition from that release's ODS";
+        error(message).with_help(way_out).with_suggestion(written, candidates)
     }
 
     /// A known op that differs from `name` by a typo in its dialect.
@@ -244,7 +252,10 @@ impl<'c> Parser<'c> {
         if !state.attributes.is_empty() {
             self.move_properties(state, known)?;
         }
-        known.map_or(Ok(()), |known| known.definition.complete(self, state))
+        if let Some(known) = known {
+            known.definition.complete(Env::of_parser(self), state);
+        }
+        Ok(())
     }
 
     fn move_properties(&self, state: &mut OpState<'c>, known: Option<Known<'c>>) -> Result {

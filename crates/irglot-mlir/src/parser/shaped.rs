@@ -246,12 +246,17 @@ impl<'c> Parser<'c> {
         while self.at_dimension() || self.at("[") {
             let is_scalable = self.at("[");
             scalable.resize(shape.len(), false);
-            shape.push(if is_scalable {
-                self.enclosed("[", "]", Self::dimension)?
-            } else {
-                self.dimension()?
-            });
-            scalable.push(is_scalable);
+            self.eat("[");
+            shape.push(self.dimension()?);
+            // Several scalable dimensions once shared their brackets.
+            while is_scalable && self.peek() == b'x' && self.admits_syntax_of(16) {
+                self.dimension_separator()?;
+                shape.push(self.dimension()?);
+            }
+            if is_scalable {
+                self.expect("]")?;
+            }
+            scalable.resize(shape.len(), is_scalable);
             self.dimension_separator()?;
         }
         let element =

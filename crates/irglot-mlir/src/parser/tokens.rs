@@ -6,7 +6,7 @@ use irglot_syntax::{Diagnostic, Span, run_length};
 
 use super::Parser;
 use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len, wide_marks, word_len};
-use crate::{Era, Result, codes};
+use crate::{Result, codes};
 
 /// A place to come back to with [`Parser::rewind`].
 #[derive(Clone, Copy, Debug)]
@@ -347,12 +347,12 @@ impl<'c> Parser<'c> {
         let token = self.token_span();
         let line_end = Span::at(self.previous_end);
         if self.cursor.at_end() {
-            let end = if self.config.era == Era::Current { line_end } else { token };
+            let end = if !self.config.is_early() { line_end } else { token };
             return self.error(end, format!("expected {what}, found the end of the input"));
         }
         let shown = self.text(token);
         let shown = shown[..shown.floor_char_boundary(40)].replace(char::is_control, "\u{FFFD}");
-        let span = if self.at_line_start() && self.previous_end > 0 && self.config.era == Era::Current {
+        let span = if self.at_line_start() && self.previous_end > 0 && !self.config.is_early() {
             line_end
         } else {
             token

@@ -5,7 +5,7 @@ use irglot_syntax::{Diagnostic, Span, closest, counted};
 
 use super::shortcuts::Event;
 use super::{NamedAttrs, OpState, Parser};
-use crate::{Era, Result, codes};
+use crate::{Result, codes};
 
 /// A use of a value whose type is not yet known, such as `%x` or `%x#1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -310,7 +310,7 @@ impl<'c> Parser<'c> {
 
     pub(super) fn resolve_forward_uses(&mut self) {
         let settled = &self.recovery.settled;
-        self.extras.has_only_backward_uses = settled.is_empty() && self.config.era == Era::Current;
+        self.extras.has_only_backward_uses = settled.is_empty() && !self.config.is_of_2018;
         if !settled.is_empty() {
             self.module.replace_operands(|value| settled.get(&value).copied().unwrap_or(value));
         }

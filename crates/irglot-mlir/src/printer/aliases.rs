@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use irglot_ir::{AttrKind, Context, Op, TypeKind, TypeOrAttr};
+use irglot_ir::{Attr, AttrKind, Context, Op, TypeKind, TypeOrAttr};
 
 use super::Printer;
 use super::aliased_ops::AliasedOps;
 use super::attributes::Typing;
 use super::names::sanitized;
-use crate::{Program, Registry};
+use crate::{Program, Registry, Release};
 
 /// A tuple with more members gets an alias.
 const LONGEST_PLAIN_TUPLE: usize = 16;
@@ -134,6 +134,13 @@ impl Collection {
     }
 }
 
+fn item_of(alias: &str, value: Attr<'_>) -> TypeOrAttr {
+    match value.as_type() {
+        Some(ty) if alias.starts_with('!') => TypeOrAttr::Type(ty.id()),
+        _ => TypeOrAttr::Attr(value.id()),
+    }
+}
+
 /// What the item's alias starts with, if it gets one.
 pub(super) fn alias_stem(item: TypeOrAttr, context: &Context, registry: &Registry) -> Option<String> {
     let stem = match item {
@@ -207,6 +214,24 @@ impl<'m> Printer<'m> {
         }
     }
 
+    /// Prints what follows the name in an alias's definition.
+    pub(super) fn alias_value(&mut self, name: &str, value: Attr<'m>) {
+        self.write(" = ");
+        match item_of(name, value) {
+            TypeOrAttr::Type(id) => self.type_in_full(self.context.ty(id)),
+            TypeOrAttr::Attr(_) => self.attr_in_full(value, Typing::Always),
+        }
+    }
+
+    /// Goes on with just these aliases.
+    pub(super) fn use_aliases(&mut self, aliases: &[(&str, Attr<'m>)]) {
+        if !(aliases.is_empty() && self.aliases.names.is_empty()) {
+            let named = aliases.iter().map(|&(name, value)| (item_of(name, value), name.to_owned()));
+            self.aliases.names = Arc::new(named.collect());
+            self.type_texts = Default::default();
+        }
+    }
+
     /// Prints the source's own definitions, and goes on to use their names. Text that is kept as it
     /// is may refer to any of them.
     pub(super) fn keep_source_aliases(&mut self, program: &Program, keeps_locations: bool) {
@@ -216,11 +241,13 @@ impl<'m> Printer<'m> {
             if value.as_location().is_some() && !keeps_locations {
                 continue;
             }
-            self.write(source.slice(alias.span)).end_line(alias.name);
-            let item = match value.as_type() {
-                Some(ty) if name.starts_with('!') => TypeOrAttr::Type(ty.id()),
-                _ => TypeOrAttr::Attr(value.id()),
-            };
+            if program.release() < Release::TODAY && value.as_location().is_none() {
+                self.write(name).alias_value(name, value);
+            } else {
+                self.write(source.slice(alias.span));
+            }
+            self.end_line(alias.name);
+            let item = item_of(name, value);
             if alias_stem(item, self.context, self.registry).is_some() || value.has_unknown_part() {
                 Arc::make_mut(&mut self.aliases.names).entry(item).or_insert_with(|| name.to_owned());
             }

@@ -11,13 +11,14 @@ use super::names::Names;
 use super::{PrintError, PrintOptions, Printer};
 use crate::program::Resource;
 use crate::registry::Definitions;
-use crate::{Program, codes};
+use crate::{Program, Registry, codes};
 
 /// A smaller module is printed before another thread would have started.
 const FEWEST_OPS_FOR_THREADS: usize = 4096;
 
 pub(crate) fn print(
     program: &Program,
+    registry: &Registry,
     options: &PrintOptions,
     out: &mut dyn io::Write,
 ) -> Result<(), PrintError> {
@@ -32,12 +33,12 @@ pub(crate) fn print(
     }
 
     let budget = limits::PRINTED_LINE + 4 * module.source().text().len();
-    let mut printer = Printer::new(module.context(), &program.config.registry, options.clone(), budget);
+    let mut printer = Printer::new(module.context(), registry, options.clone(), budget);
     printer.sink = Some(out);
     printer.is_verified = program.is_verified();
     printer.extras = Some(extras).filter(|_| program.config.shortcuts);
     let mut names = Names::default();
-    let mut choose_names = || names = names_of(program, options);
+    let mut choose_names = || names = names_of(program, registry, options);
     if module.op_count() < FEWEST_OPS_FOR_THREADS || !program.config.shortcuts {
         choose_names();
         printer.choose_aliases(program);
@@ -57,9 +58,9 @@ pub(crate) fn print(
     printer.failure.map_or(Ok(()), Err)
 }
 
-fn names_of(program: &Program, options: &PrintOptions) -> Names {
+fn names_of(program: &Program, registry: &Registry, options: &PrintOptions) -> Names {
     let module = &program.module;
-    let definitions = Definitions::new(&program.config.registry, module.context());
+    let definitions = Definitions::new(registry, module.context());
     match program.extras.first_opaque {
         Some(_) => Names::as_written(module),
         None => Names::canonical(module, (!options.generic).then_some(&definitions)),

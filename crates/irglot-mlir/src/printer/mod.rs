@@ -12,6 +12,7 @@ mod file;
 mod names;
 mod ops;
 mod parallel;
+mod pieces;
 mod templates;
 mod text;
 mod types;
@@ -24,6 +25,7 @@ pub(crate) use file::print;
 use irglot_ir::{Attr, Context, NameId, Type, ValueId};
 use irglot_syntax::Diagnostic;
 pub use ops::RegionStyle;
+pub(crate) use pieces::{Form, PiecePrinter, REGION_MARK, region_mark};
 pub(crate) use text::quoted;
 
 use crate::Registry;
@@ -101,6 +103,8 @@ pub struct Printer<'m> {
     pub(crate) is_verified: bool,
     /// Whether other threads may print some of the ops.
     may_share: bool,
+    /// Whether the text is to go into the source, whose regions and numbers of distinct attributes stay.
+    prints_pieces: bool,
     names: Arc<names::Names>,
     /// The arguments that go by the names of other values.
     shadows: foldhash::HashMap<ValueId, names::Name>,
@@ -134,6 +138,7 @@ impl<'m> Printer<'m> {
             extras: None,
             is_verified: false,
             may_share: false,
+            prints_pieces: false,
             names: Arc::default(),
             shadows: foldhash::HashMap::default(),
             templates: templates::Templates::default(),

@@ -8,10 +8,10 @@ use std::fmt::Write;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use irglot_ir::{Block, BlockId, Module, Op, Region, Value, Values};
+use irglot_ir::{Block, BlockId, Module, Op, Region, Value, ValueId, Values};
 
 use super::Printer;
 use super::text::append_part;
@@ -161,7 +161,32 @@ impl Names {
                 names.blocks.insert(block.id(), label.strip_prefix('^').unwrap_or("_entry").to_owned());
             }
         }
+        names.name_the_nameless(module);
         names
+    }
+
+    /// Gives each value that has no name in the source one that no other value has.
+    fn name_the_nameless(&mut self, module: &Module) {
+        let values = || (0..module.value_count()).map(|index| module.value(ValueId::from_index(index)));
+        let mut taken = None;
+        let mut counts: HashMap<&str, usize> = HashMap::default();
+        for value in values().filter(|value| value.name().is_empty() && value.block().is_some()) {
+            let stem = match value.defining_op() {
+                Some(op) if op.results().len() > 1 => continue,
+                Some(op) => op.name().rsplit('.').next().unwrap_or_default(),
+                None => "in",
+            };
+            let taken: &HashSet<&str> = taken.get_or_insert_with(|| values().map(Value::name).collect());
+            let count = counts.entry(stem).or_default();
+            let name = loop {
+                let name = format!("%{}_{count}", sanitized(stem, "_"));
+                *count += 1;
+                if !taken.contains(name.as_str()) {
+                    break name;
+                }
+            };
+            self.values[value.id().index()].stem = Stem::Text(self.texts.push(&name.as_bytes()[1..]));
+        }
     }
 
     fn set_group<'m>(&mut self, group: impl ExactSizeIterator<Item = Value<'m>>, stem: Stem) {

@@ -14,7 +14,7 @@ use crate::registry::Known;
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct RegionStyle {
-    hides_arguments: bool,
+    pub(super) hides_arguments: bool,
     hides_terminator: bool,
     labels_empty_block: bool,
 }
@@ -112,6 +112,9 @@ impl<'m> Printer<'m> {
 
     /// Prints a region with its braces.
     pub fn region(&mut self, region: Region<'m>, style: RegionStyle) -> &mut Self {
+        if self.prints_pieces && self.mark_of_region(region, style) {
+            return self;
+        }
         let known = region.parent_op().and_then(|op| self.definitions.get(op.name_id()));
         let dialect = known.and_then(|known| known.definition.default_dialect()).unwrap_or_default();
         let outer_dialect = std::mem::replace(&mut self.default_dialect, dialect);

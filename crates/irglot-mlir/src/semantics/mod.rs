@@ -16,7 +16,7 @@ impl Structure for Program {
     }
 
     fn role(&self, name: &str) -> Role {
-        let traits = self.config.registry.op(name).map_or(OpTraits::NONE, |definition| definition.traits());
+        let traits = self.config.registry().op(name).map_or(OpTraits::NONE, |definition| definition.traits());
         if name == "builtin.module" || traits.has(OpTraits::SYMBOL_TABLE) {
             Role::Container
         } else if traits.has(OpTraits::SYMBOL) {
@@ -42,13 +42,13 @@ impl Structure for Program {
     }
 
     fn access(&self, op: Op<'_>) -> Access {
-        if self.config.registry.op(op.name()).is_none() {
+        if self.config.registry().op(op.name()).is_none() {
             // Most unknown types are plain values, and an op that gives a result seldom changes those.
             let takes_buffer = op.operands().types().any(|ty| matches!(ty.kind(), TypeKind::MemRef { .. }));
             let may_store = takes_buffer || op.results().is_empty() || op.name().contains("atomic");
             return Access { reads: true, writes: may_store };
         }
-        let has = |name| Env::new(self.module.context(), &self.config.registry).has_trait(op, name);
+        let has = |name| Env::new(self.module.context(), self.config.registry()).has_trait(op, name);
         let is_declared =
             ["pure", "reads", "writes", "allocates", "frees", "terminator"].into_iter().any(has);
         Access { reads: has("reads") || !is_declared, writes: has("writes") || !is_declared }
@@ -62,15 +62,15 @@ impl Structure for Program {
 
 impl Spelling for Program {
     fn type_text(&self, ty: Type<'_>) -> String {
-        type_text(ty, &self.config.registry)
+        type_text(ty, self.config.registry())
     }
 
     fn attr_text(&self, attr: Attr<'_>) -> String {
-        attr_text(attr, &self.config.registry)
+        attr_text(attr, self.config.registry())
     }
 
     fn attr_fields<'m>(&'m self, attr: Attr<'m>) -> Option<Vec<(&'m str, Attr<'m>)>> {
-        Env::new(self.module.context(), &self.config.registry).attr_fields(attr)
+        Env::new(self.module.context(), self.config.registry()).attr_fields(attr)
     }
 
     fn aliases(&self) -> Vec<Alias<'_>> {

@@ -22,7 +22,7 @@ pub(crate) use parallel::verify;
 pub use symbols::Lookup;
 
 use crate::registry::{Definitions, Known};
-use crate::{Config, OpDefinition, OpTraits, Program, Registry, codes};
+use crate::{Config, OpDefinition, OpTraits, Program, Registry, Release, codes};
 
 /// What a dialect's rules can ask while a module is verified.
 pub struct Verifier<'m> {
@@ -43,7 +43,7 @@ impl<'m> Verifier<'m> {
         Self {
             context,
             config,
-            definitions: Definitions::new(&config.registry, context),
+            definitions: Definitions::new(config.registry(), context),
             symbol_tables: RefCell::default(),
             faulty: RefCell::default(),
             passed: passed::Passed::new(config.shortcuts),
@@ -58,7 +58,12 @@ impl<'m> Verifier<'m> {
 
     /// The known dialects.
     pub fn registry(&self) -> &'m Registry {
-        &self.config.registry
+        self.definitions.registry()
+    }
+
+    /// The release that wrote the module, to which later rules do not apply.
+    pub fn release(&self) -> Release {
+        self.config.release
     }
 
     /// Whether unknown types and attributes get no benefit of the doubt.

@@ -3,7 +3,10 @@
 use super::{Reader, Result};
 use crate::definition::Entry;
 use crate::expr::is_name_byte;
-use crate::{ItemKind, VERSION};
+use crate::releases::Section;
+use crate::{Change, ItemKind, VERSION};
+
+const ITEM: &str = "`op`, `type`, `attribute`, `enum`, `constraint` or `amend`";
 
 impl<'a> Reader<'a> {
     /// header ::= 'notation' integer newline 'dialect' name
@@ -34,8 +37,9 @@ impl<'a> Reader<'a> {
         if self.eat_keyword(keyword) { Ok(()) } else { Err(self.expected(&format!("a `{keyword}` line"))) }
     }
 
-    /// Appends an entry for each name of each item after the header.
-    pub fn index(&mut self, file: usize, entries: &mut Vec<Entry>) -> Result<()> {
+    /// Appends an entry for each name of each item after the header, and then the file's sections.
+    pub fn index(&mut self, file: usize, entries: &mut Vec<Entry>, sections: &mut Vec<Section>) -> Result<()> {
+        let earlier = sections.len();
         let bytes = self.text.as_bytes();
         for newline in memchr::memchr_iter(b'\n', bytes) {
             let start = newline + 1;
@@ -44,16 +48,50 @@ impl<'a> Reader<'a> {
             }
             if !matches!(bytes[start], b' ' | b'\t' | b'\r' | b'\n') && !bytes[start..].starts_with(b"//") {
                 self.position = start;
-                self.item_head(file, entries)?;
+                let keyword = self.name(ITEM)?;
+                match (keyword, sections[earlier..].last_mut()) {
+                    ("until" | "since", _) => sections.push(self.section(keyword)?),
+                    (_, Some(section)) => self.item_of_section(keyword, file, section)?,
+                    (_, None) => self.item_head(keyword, file, entries)?,
+                }
             }
         }
         Ok(())
     }
 
-    /// head ::= 'amend'? ('op' | 'type' | 'attribute' | 'enum' | 'constraint') name (',' name)*
-    fn item_head(&mut self, file: usize, entries: &mut Vec<Entry>) -> Result<()> {
-        const ITEM: &str = "`op`, `type`, `attribute`, `enum`, `constraint` or `amend`";
-        let mut keyword = self.name(ITEM)?;
+    /// section ::= ('until' | 'since') integer
+    fn section(&mut self, keyword: &str) -> Result<Section> {
+        let release = u32::try_from(self.integer()?).map_err(|_| self.expected("the number of a release"))?;
+        self.end_line()?;
+        Ok(Section::new(if keyword == "until" { 0..=release } else { release..=u32::MAX }))
+    }
+
+    /// item ::= 'rename' name 'to' name | ('retire' | 'lack') names | 'upgrade' names | head
+    fn item_of_section(&mut self, keyword: &'a str, file: usize, section: &mut Section) -> Result<()> {
+        let mut ops = Vec::new();
+        let change = match keyword {
+            "upgrade" => return self.names(ItemKind::Op, false, file, &mut section.upgrades),
+            "rename" | "retire" | "lack" => {
+                self.names(ItemKind::Op, false, file, &mut ops)?;
+                match keyword {
+                    "retire" => Change::Retired,
+                    "lack" => Change::Lacking,
+                    _ if self.eat_keyword("to") => Change::Renamed(self.name("an op's full name")?.to_owned()),
+                    _ => return Err(self.expected("`to`")),
+                }
+            }
+            _ => {
+                self.item_head(keyword, file, &mut ops)?;
+                section.entries.extend(ops.into_iter().map(|entry| Entry { is_in_section: true, ..entry }));
+                return Ok(());
+            }
+        };
+        section.changes.extend(ops.into_iter().map(|op| (op.name, change.clone())));
+        self.end_line()
+    }
+
+    /// head ::= 'amend'? ('op' | 'type' | 'attribute' | 'enum' | 'constraint') names
+    fn item_head(&mut self, mut keyword: &'a str, file: usize, entries: &mut Vec<Entry>) -> Result<()> {
         let amends = keyword == "amend";
         if amends {
             keyword = self.name("`op`, `type`, `attribute` or `enum`")?;
@@ -66,6 +104,11 @@ impl<'a> Reader<'a> {
             "constraint" => ItemKind::Constraint,
             _ => return Err(self.error_from(self.position - keyword.len(), &format!("expected {ITEM}"))),
         };
+        self.names(kind, amends, file, entries)
+    }
+
+    /// names ::= name (',' name)*
+    fn names(&mut self, kind: ItemKind, amends: bool, file: usize, entries: &mut Vec<Entry>) -> Result<()> {
         let first = entries.len();
         loop {
             self.position = self.next_token().0;
@@ -81,6 +124,7 @@ impl<'a> Reader<'a> {
                 name: name.into(),
                 written: name_start..self.position,
                 amends,
+                is_in_section: false,
                 file,
                 body: 0,
             });

@@ -59,7 +59,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// enum-field ::= 'width' integer | 'flags' string | 'traits' … | 'cases' case (',' case)*
+    /// enum-field ::= 'width' integer | 'flags' string | 'traits' … | 'cases' case (',' case)* | 'without' …
     pub fn enumeration(&mut self, item: &mut EnumDefinition) -> Result<()> {
         while self.next_field()? {
             let start = self.position;
@@ -71,8 +71,17 @@ impl Reader<'_> {
                 "flags" => item.separator = Some(self.string()?),
                 "traits" => self.traits(&mut item.traits)?,
                 "cases" => self.cases(&mut item.cases)?,
+                "without" => self.removals(|case| remove(&mut item.cases, |it| case.as_word() == Some(&it.name)))?,
                 other => return Err(self.error_from(start, &format!("an enum has no field `{other}`"))),
             }
+        }
+        Ok(())
+    }
+
+    /// upgrade-field ::= expr (',' expr)*
+    pub fn steps(&mut self, steps: &mut Vec<Expr>) -> Result<()> {
+        while self.next_field()? {
+            steps.extend(self.separated(",", Self::expr)?);
         }
         Ok(())
     }

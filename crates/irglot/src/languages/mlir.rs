@@ -4,62 +4,30 @@ use std::io;
 use std::sync::Arc;
 
 use irglot_ir::semantics::{Cost, Semantics};
-use irglot_mlir::{Config, Era};
+use irglot_mlir::{Config, Release};
 use irglot_syntax::{Diagnostics, Source};
 
 use super::Program;
 use crate::{Language, Options, PrintError, PrintOptions};
 
-/// The bytes that are searched for signs of an old syntax before any parsing.
-const HEAD: usize = 16 << 10;
-
-struct Mlir {
-    program: irglot_mlir::Program,
-    era: Era,
+pub(crate) struct Mlir {
+    pub program: irglot_mlir::Program,
     is_verified: bool,
 }
 
-pub(super) fn parse(
-    source: &Arc<Source>,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Box<dyn Program> {
-    let (era, program) = parse_in_its_era(source, options, diagnostics);
-    if !options.syntax_only {
-        program.verify(diagnostics);
-    }
-    Box::new(Mlir { program, era, is_verified: !options.syntax_only })
-}
-
-fn parse_in_its_era(
-    source: &Arc<Source>,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> (Era, irglot_mlir::Program) {
+pub(super) fn parse(source: &Arc<Source>, options: &Options, diagnostics: &mut Diagnostics) -> Box<dyn Program> {
     let config = Config::new(options.dialects.clone().unwrap_or_default().registry().clone())
         .strict(options.strict)
         .shortcuts(!options.without_shortcuts);
-    let read = |era: Era| {
-        let mut found = Diagnostics::new();
-        (era, irglot_mlir::Program::parse(source, &config.clone().era(era), &mut found), found)
+    let config = match (options.language, options.llvm) {
+        (Some(Language::Mlir2018), _) => config.of_2018(),
+        (Some(Language::Mlir2020), _) => config.of_2020(),
+        (_, Some(release)) => config.release(release),
+        (Some(_), None) if !options.detects_release => config.release(Release::TODAY),
+        _ => config,
     };
-    let (era, program, found) = match options.language {
-        Some(Language::Mlir2018) => read(Era::V2018),
-        Some(Language::Mlir2020) => read(Era::V2020),
-        Some(_) => read(Era::Current),
-        None => {
-            // An old file fails as today's unless it is all generic, so only those are looked into.
-            let text = source.text();
-            let head = &text[..text.floor_char_boundary(HEAD)];
-            let is_old_generic =
-                ["\"std.", "\"func\"(", "\"module\"("].iter().any(|sign| head.contains(sign));
-            let first = read(if is_old_generic { Era::detect(head) } else { Era::Current });
-            let era = if first.2.has_errors() { Era::detect(text) } else { first.0 };
-            if era == first.0 { first } else { read(era) }
-        }
-    };
-    diagnostics.extend(found.into_sorted());
-    (era, program)
+    let program = irglot_mlir::Program::open(source, &config, !options.syntax_only, diagnostics);
+    Box::new(Mlir { program, is_verified: !options.syntax_only })
 }
 
 impl Mlir {
@@ -74,9 +42,9 @@ impl Mlir {
 
 impl Program for Mlir {
     fn language(&self) -> Language {
-        match self.era {
-            Era::V2018 => Language::Mlir2018,
-            Era::V2020 => Language::Mlir2020,
+        match self.program.release() {
+            _ if self.program.is_of_2018() => Language::Mlir2018,
+            Release::OLDEST => Language::Mlir2020,
             _ => Language::Mlir,
         }
     }

@@ -2,7 +2,7 @@
 
 mod alive;
 mod hlo;
-mod mlir;
+pub(crate) mod mlir;
 mod relay;
 
 use std::any::Any;

@@ -38,7 +38,7 @@ impl<'c> OpBuilder<'c> {
         fill: impl FnOnce(&mut Parser<'c>, &mut Self) -> Result,
     ) -> Result {
         let mut builder = parser.spare_builders.pop().unwrap_or_else(|| Self::spare(definition, parser));
-        builder.definition = definition;
+        (builder.definition, builder.env) = (definition, Env::of_parser(parser));
         builder.given.start(&definition.signature);
         std::mem::swap(state, &mut builder.state);
         let result = fill(parser, &mut builder);

@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub use builder::OpBuilder;
 pub use in_context::OpInContext;
 use irglot_ir::{Block, Op, Value, Values};
-use irglot_notation::{Expr, Syntax};
+use irglot_notation::{Expr, ItemKind, Syntax};
 pub use view::OpView;
 
 use self::format::Program;
@@ -33,7 +33,7 @@ use super::compiler::{Fault, Library, Outcome, missing};
 use super::field::AttributeField;
 use super::hooks::OpHooks;
 use super::key::{Key, Part};
-use crate::{NamedAttrs, OpDefinition, OpState, OpTraits, Parser, Printer, Registry, Result, Verifier};
+use crate::{NamedAttrs, OpDefinition, OpState, OpTraits, Parser, Printer, Registry, Release, Result, Verifier};
 
 pub(super) struct DefinedOp {
     name: Box<str>,
@@ -44,6 +44,7 @@ pub(super) struct DefinedOp {
     relation_sources: Vec<Expr>,
     hooks: OpHooks,
     form: Outcome<Form>,
+    is_of_other_release: bool,
 }
 
 /// The op's custom form.
@@ -81,8 +82,10 @@ impl DefinedOp {
         let plan = |typed: Option<&[Part]>| {
             inference::plan(&signature, &traits, &relations, typed, hooks.infer.is_some())
         };
+        let is_of_other_release = library.definition.differs(ItemKind::Op, &op.name);
+        let has_own_format = is_of_other_release && matches!(op.syntax, Syntax::Format(_));
         let form = match &op.syntax {
-            _ if hooks.syntax.is_some() => plan(None).map(Form::Hook),
+            _ if hooks.syntax.is_some() && !has_own_format => plan(None).map(Form::Hook),
             Syntax::None => Ok(Form::None),
             Syntax::Format(format) => Program::compile(&compiler, &signature, format)
                 .and_then(|program| plan(Some(&program.typed)).map(|rules| Form::Format(program, rules))),
@@ -98,6 +101,7 @@ impl DefinedOp {
             relation_sources: op.relations,
             hooks,
             form,
+            is_of_other_release,
         })
     }
 
@@ -122,15 +126,31 @@ impl DefinedOp {
     fn parse_form<'c>(&self, parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result<&[Rule]> {
         match (&self.form, self.hooks.syntax) {
             (Ok(Form::Format(program, rules)), _) => {
-                op.parse_steps(parser, &program.steps).map(|()| &**rules)
+                op.parse_steps(parser, &program.steps)?;
+                if self.is_of_other_release && parser.registry().release() > Release::TODAY {
+                    self.refuse_shown_attributes(program, op)?;
+                }
+                Ok(rules)
             }
             (Ok(Form::Hook(rules)), Some((parse, _))) => parse(parser, op).map(|()| &**rules),
             _ => Err(op.error("has no custom form")),
         }
     }
 
+    /// After LLVM 22, an attribute that has a place in the format cannot stand in the dictionary.
+    #[cold]
+    fn refuse_shown_attributes(&self, program: &Program, op: &mut OpBuilder<'_>) -> Result {
+        let is_shown = |name: &&str| self.signature.attribute_index(name).is_some_and(|it| program.shown[usize::from(it)]);
+        let shown = op.attributes().iter().map(|(name, _)| name).find(is_shown);
+        shown.map_or(Ok(()), |name| Err(op.error(format_args!("cannot have `{name}` in its dictionary"))))
+    }
+
     pub fn fields(&self) -> &[AttributeField] {
         &self.signature.attributes
+    }
+
+    pub fn operand_groups(&self) -> usize {
+        self.signature.operands.groups.len()
     }
 
     pub fn has_trait(&self, name: &str) -> bool {
@@ -180,6 +200,9 @@ impl OpDefinition for DefinedOp {
     }
 
     fn parse<'c>(&'c self, parser: &mut Parser<'c>, state: &mut Box<OpState<'c>>) -> Result {
+        if self.is_of_other_release {
+            parser.note_other_form(state.name_span());
+        }
         OpBuilder::build(self, parser, state, |parser, op| {
             let rules = match self.hooks.ignores_sizes {
                 true => parser.passing_types_on(|parser| self.parse_form(parser, op))?,
@@ -189,8 +212,7 @@ impl OpDefinition for DefinedOp {
         })
     }
 
-    fn complete<'c>(&'c self, parser: &mut Parser<'c>, state: &mut OpState<'c>) -> Result {
-        let env = Env::of_parser(parser);
+    fn complete<'c>(&'c self, env: Env<'c>, state: &mut OpState<'c>) {
         let properties = &mut state.properties;
         if self.signature.operands.segments.or(self.signature.results.segments).is_some() {
             rename_old_segments(properties);
@@ -205,7 +227,6 @@ impl OpDefinition for DefinedOp {
                 _ => {}
             }
         }
-        Ok(())
     }
 
     fn print<'m>(&'m self, printer: &mut Printer<'m>, op: Op<'m>) -> Option<()> {

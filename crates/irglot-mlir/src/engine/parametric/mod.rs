@@ -8,7 +8,7 @@ mod print;
 use std::sync::Arc;
 
 use irglot_ir::{Attr, AttrId, AttrKind, Type, TypeKind};
-use irglot_notation::{Expr, ParametricDefinition, Syntax};
+use irglot_notation::{Expr, ItemKind, ParametricDefinition, Syntax};
 use irglot_syntax::{Span, limits, with_stack};
 pub use parameters::Parameters;
 
@@ -24,6 +24,7 @@ use crate::{Parser, Printer, Result};
 pub(super) struct Parametric {
     name: Name,
     is_type: bool,
+    is_of_other_release: bool,
     parameters: Box<[AttributeField]>,
     /// `None` where a hook has the syntax.
     steps: Outcome<Option<Box<[Step]>>>,
@@ -41,8 +42,11 @@ impl Parametric {
         let hooks = library.hooks.for_parametric(is_type, &item.name);
         let parameters: Box<[_]> =
             item.parameters.iter().map(|it| compiler.parameter(it)).collect::<Outcome<_>>()?;
+        let kind = if is_type { ItemKind::Type } else { ItemKind::Attribute };
+        let is_of_other_release = library.definition.differs(kind, &item.name);
+        let has_own_format = is_of_other_release && matches!(item.syntax, Syntax::Format(_));
         let steps = match &item.syntax {
-            _ if hooks.syntax.is_some() => Ok(None),
+            _ if hooks.syntax.is_some() && !has_own_format => Ok(None),
             Syntax::Format(format) => format::compile(&compiler, &parameters, format).map(Some),
             Syntax::None if parameters.iter().all(AttributeField::is_self_type) => Ok(Some(Box::default())),
             _ => Err(missing("a syntax".to_owned())),
@@ -57,7 +61,7 @@ impl Parametric {
             }
         }
         let name = Name::new(&format!("{}.{}", library.definition.name(), item.name));
-        Ok(Self { name, is_type, parameters, steps, alias, interfaces, hooks })
+        Ok(Self { name, is_type, is_of_other_release, parameters, steps, alias, interfaces, hooks })
     }
 
     /// Why its text cannot be read, if it cannot.
@@ -140,6 +144,10 @@ impl Parametric {
 
     pub fn parse_type<'c>(&'c self, parser: &mut Parser<'c>) -> Result<Type<'c>> {
         let parameters = self.parse_body(parser, None)?;
+        let meaning = self.hooks.synonym.map(|meaning| meaning(&self.stored(&parameters, Env::of_parser(parser))));
+        if let Some(ty) = meaning.and_then(Attr::as_type) {
+            return Ok(ty);
+        }
         Ok(parser
             .context()
             .intern_type(TypeKind::Dialect { name: self.name.id(parser.context()), parameters }))
@@ -162,6 +170,9 @@ impl Parametric {
     ) -> Result<Box<[Option<AttrId>]>> {
         let env = Env::of_parser(parser);
         let start = parser.offset();
+        if self.is_of_other_release {
+            parser.note_other_form(Span::at(parser.span_from(0).end().saturating_sub(1)));
+        }
         let mut parameters = self.stored(&[], env);
         parameters.span = parser.token_span();
         if let Some(index) = self.parameters.iter().position(AttributeField::is_self_type) {

@@ -56,7 +56,7 @@ pub(super) enum Event {
 impl Shortcuts<'_> {
     pub fn new(config: &Config) -> Self {
         Self {
-            are_on: config.shortcuts,
+            are_on: config.shortcuts && config.other_releases.is_none(),
             context_uses: Cell::new(0),
             repeats: repeats::Repeats::default(),
             templates: templates::Templates::default(),

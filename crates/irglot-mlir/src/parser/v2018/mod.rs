@@ -80,3 +80,18 @@ impl<'c> Reader<'_, 'c> {
         self.parser.diagnostics.push(Diagnostic::syntax(codes::NO_MODERN_FORM, span, message).into_warning());
     }
 }
+
+/// Whether `text` shows signs of this syntax, and none of a later one.
+pub(crate) fn is_of_2018(text: &str) -> bool {
+    let mut has_bare_map = false;
+    for line in text.lines().map(str::trim_start).filter(|line| !line.starts_with("//")) {
+        let (target, value) = line.split_once(" = ").unwrap_or(("", line));
+        match value.split([' ', '\t', '(']).next().unwrap_or_default() {
+            "extfunc" | "cfgfunc" | "mlfunc" => return true,
+            "func" | "func.func" | "\"func.func\"" => return false,
+            word if word.starts_with("arith.") => return false,
+            _ => has_bare_map |= target.starts_with('#') && value.starts_with('(') && value.contains("-> ("),
+        }
+    }
+    has_bare_map
+}

@@ -12,7 +12,7 @@ use super::{Line, Mention, Template, Templates};
 use crate::lexical::wide_marks;
 use crate::parser::shortcuts::cache::{Cache, Key};
 use crate::parser::shortcuts::repeats::is_shaped_keyword;
-use crate::{Era, Parser};
+use crate::{Parser, Release};
 
 const MOST_HOLES: usize = 16;
 
@@ -137,7 +137,7 @@ impl<'c> Parser<'c> {
     /// Reads the holes of the current line, and builds the key of its pattern.
     fn find_holes(&mut self, line: Line) -> Option<()> {
         let Templates { line: written, patterns, .. } = &mut self.shortcuts.templates;
-        if self.config.era != Era::Current || !written.labels.is_empty() {
+        if self.config.is_of_2018 || self.config.release != Release::TODAY || !written.labels.is_empty() {
             return None;
         }
         let source = self.cursor.text().as_bytes();

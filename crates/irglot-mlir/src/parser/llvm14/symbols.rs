@@ -10,6 +10,10 @@ use crate::printer::{is_pretty_body, quoted};
 use crate::{Dialect, Result};
 
 impl<'c> Parser<'c> {
+    pub(in crate::parser) fn has_quoted_symbols(&self) -> bool {
+        self.release().number() <= 14
+    }
+
     /// symbol ::= alias | dialect `<` string `>` | dialect `.` name (`<` body `>`)?
     ///
     /// `name` spans the sigil and what follows it up to any `<`.
@@ -26,6 +30,7 @@ impl<'c> Parser<'c> {
         if !self.eat("<") {
             return Ok(Symbol::Alias(name));
         }
+        self.note_other_spelling();
         let start = self.offset();
         let content = self.string_bytes()?;
         let body = Span::new(start + 1, self.previous_end - 1);

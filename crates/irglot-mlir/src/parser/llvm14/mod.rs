@@ -1,11 +1,8 @@
-//! MLIR of 2020. It is today's syntax but for the pieces here, which the parser turns to.
+//! The builtin syntax that was last in LLVM 14 or 15, which the parser turns to.
 
-mod ops;
-mod standard;
 mod symbols;
 
 use irglot_ir::{Attr, AttrKind, Type};
-pub(crate) use standard::is_standard_op;
 
 use super::Parser;
 use crate::Result;
