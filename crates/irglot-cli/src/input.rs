@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use irglot::{Release, Dialects, Document, Language, Options, Project, Source};
+use irglot::{Dialects, Document, Language, Options, Project, Release, Source};
 use irglot_syntax::counted;
 
 use crate::output;
@@ -117,7 +117,10 @@ impl ReadArguments {
     /// How to read `input`.
     pub fn options(&self, input: &Input) -> Result<Options, Failure> {
         let options = self.dialects.options(input.path().unwrap_or(Path::new(".")))?;
-        Ok(self.llvm.into_iter().fold(options, Options::llvm)
+        Ok(self
+            .llvm
+            .into_iter()
+            .fold(options, Options::llvm)
             .language(self.lang)
             .syntax_only(self.syntax_only)
             .strict(self.strict)

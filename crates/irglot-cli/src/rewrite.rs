@@ -77,12 +77,15 @@ impl RewriteArguments {
             (None, None) if !(self.check || self.diff) => Ok(source.content().bytes().to_vec()),
             (None, _) => Ok(Vec::new()),
             (Some(new), None) => Ok(new),
-            (Some(_), Some(_)) if source.content().is_compressed() => {
-                Err(Failure::new(format!("{} is compressed, so it is not rewritten; unpack it first", source.name())))
-            }
+            (Some(_), Some(_)) if source.content().is_compressed() => Err(Failure::new(format!(
+                "{} is compressed, so it is not rewritten; unpack it first",
+                source.name()
+            ))),
             (Some(new), Some(path)) => {
                 let mut output = Output::replace(Some(path))?;
-                output.write_all(&new).map_err(|error| Failure::io(format!("write {}", path.display()), &error))?;
+                output
+                    .write_all(&new)
+                    .map_err(|error| Failure::io(format!("write {}", path.display()), &error))?;
                 output.finish()?;
                 Ok(Vec::new())
             }

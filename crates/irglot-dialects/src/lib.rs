@@ -63,9 +63,9 @@ mod xevm;
 use std::sync::{Arc, LazyLock};
 
 pub use cost::cost;
-pub use newer::in_place_of_built_in;
 use irglot_mlir::engine::{DefinedDialect, Definition, DefinitionError, Hooks};
 use irglot_mlir::{Registry, Release};
+pub use newer::in_place_of_built_in;
 
 /// The name and the text of a definition file.
 macro_rules! definition_file {
@@ -198,6 +198,9 @@ pub fn registry() -> Registry {
     for dialect in dialects() {
         registry.add(dialect.clone());
     }
-    registry.add_former(Release::new(14).expect("irglot reads LLVM 14"), Arc::new(DefinedDialect::lazy("std", load)));
+    registry.add_former(
+        Release::new(14).expect("irglot reads LLVM 14"),
+        Arc::new(DefinedDialect::lazy("std", load)),
+    );
     registry
 }

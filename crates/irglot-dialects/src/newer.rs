@@ -11,11 +11,13 @@ use crate::{BuiltIn, common};
 /// The dialect that `newer` defines, with the additions and hooks of the built-in one of its name, if there is one.
 pub fn in_place_of_built_in(newer: &Definition) -> Result<Option<DefinedDialect>, DefinitionError> {
     let Some(built_in) = BuiltIn::named(newer.name()) else { return Ok(None) };
-    let (base, ours, mut hooks) = (built_in.imported()?.read_all()?, built_in.definition()?.read_all()?, built_in.hooks());
+    let (base, ours, mut hooks) =
+        (built_in.imported()?.read_all()?, built_in.definition()?.read_all()?, built_in.hooks());
     let mut merged = newer.read_all()?;
     // Only a whole import has all types and attributes.
     hooks.closed(false);
-    merged.constraints = merge(&base.constraints, &ours.constraints, &merged.constraints, |it| it.0.clone(), true);
+    merged.constraints =
+        merge(&base.constraints, &ours.constraints, &merged.constraints, |it| it.0.clone(), true);
     merged.enums = merge(&base.enums, &ours.enums, &merged.enums, |it| it.name.clone(), true);
     for op in &mut merged.ops {
         let find = |ops: &[OpDefinition]| ops.iter().find(|it| it.name == op.name).cloned();
@@ -30,7 +32,8 @@ pub fn in_place_of_built_in(newer: &Definition) -> Result<Option<DefinedDialect>
             let find = |items: &[ParametricDefinition]| items.iter().find(|it| it.name == item.name).cloned();
             merge_parametric(kind, find(base).zip(find(ours)), item, &mut hooks);
         }
-        let missing: Vec<_> = ours.iter().filter(|it| newer.iter().all(|new| new.name != it.name)).cloned().collect();
+        let missing: Vec<_> =
+            ours.iter().filter(|it| newer.iter().all(|new| new.name != it.name)).cloned().collect();
         newer.extend(missing);
     }
     let definition = Definition::read(format!("{}.dialect", merged.name), merged.to_string())?;
@@ -47,7 +50,8 @@ fn merge<T: Clone + PartialEq, K: PartialEq>(
     keeps_dropped: bool,
 ) -> Vec<T> {
     let find = |list: &[T], member: &T| list.iter().find(|it| key(it) == key(member)).cloned();
-    let kept = newer.iter().filter_map(|it| if base.contains(it) { find(ours, it) } else { Some(it.clone()) });
+    let kept =
+        newer.iter().filter_map(|it| if base.contains(it) { find(ours, it) } else { Some(it.clone()) });
     let is_added = |it: &&T| find(newer, it).is_none() && (keeps_dropped || find(base, it).is_none());
     kept.chain(ours.iter().filter(is_added).cloned()).collect()
 }
@@ -83,7 +87,8 @@ fn merge_parametric(
     item: &mut ParametricDefinition,
     hooks: &mut Hooks,
 ) {
-    let is_same = |base: &ParametricDefinition| base.parameters == item.parameters && base.syntax == item.syntax;
+    let is_same =
+        |base: &ParametricDefinition| base.parameters == item.parameters && base.syntax == item.syntax;
     match built_in.filter(|(base, _)| is_same(base)) {
         Some((_, ours)) => *item = ours,
         None => without_hooks(kind, &item.name, &mut item.syntax, hooks),
@@ -96,7 +101,8 @@ fn without_hooks(kind: ItemKind, name: &str, syntax: &mut Syntax, hooks: &mut Ho
     let mut needs_hook = false;
     if let Syntax::Format(format) = syntax {
         let mut note = |element: &Element| {
-            needs_hook |= matches!(element, Element::Custom(name, _) if !common::DIRECTIVES.contains(&name.as_str()));
+            needs_hook |=
+                matches!(element, Element::Custom(name, _) if !common::DIRECTIVES.contains(&name.as_str()));
         };
         format.elements.iter().for_each(|element| element.walk(&mut note));
     }

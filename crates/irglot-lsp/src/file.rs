@@ -158,7 +158,8 @@ impl File {
     }
 
     fn options(&self, language: Option<Language>) -> Options {
-        let options = self.project.options.clone().language(language).syntax_only(self.syntax_only).strict(self.strict);
+        let options =
+            self.project.options.clone().language(language).syntax_only(self.syntax_only).strict(self.strict);
         if self.forced.is_some() { options } else { options.of_any_release() }
     }
 

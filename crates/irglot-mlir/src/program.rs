@@ -29,7 +29,15 @@ pub struct Config {
 impl Config {
     /// Knows the dialects in `registry`, and reads others as opaque.
     pub fn new(registry: Registry) -> Self {
-        Self { registry, strict: false, release: Release::TODAY, is_release_named: false, other_releases: None, is_of_2018: false, shortcuts: true }
+        Self {
+            registry,
+            strict: false,
+            release: Release::TODAY,
+            is_release_named: false,
+            other_releases: None,
+            is_of_2018: false,
+            shortcuts: true,
+        }
     }
 
     /// Refuses custom syntax without a definition, and gives unknown types no benefit of the doubt.
@@ -67,7 +75,11 @@ impl Config {
 
     /// Reads a file from about the time of `release`. Projects pin a commit, which lies between two releases.
     pub(crate) fn around(&self, release: Release) -> Self {
-        let others = if release < Release::TODAY { Release::OLDEST..=Release::TODAY } else { Release::TODAY..=Release::NEWEST };
+        let others = if release < Release::TODAY {
+            Release::OLDEST..=Release::TODAY
+        } else {
+            Release::TODAY..=Release::NEWEST
+        };
         Self { release, other_releases: Some(others), ..self.clone() }
     }
 
@@ -213,7 +225,12 @@ impl Program {
     }
 
     /// A program of IR that has the ops of the release in `config`.
-    fn of_release(module: Module, config: &Config, mut extras: Extras, diagnostics: &mut Diagnostics) -> Self {
+    fn of_release(
+        module: Module,
+        config: &Config,
+        mut extras: Extras,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         if config.release >= Release::TODAY {
             return Self::new(module, config, extras);
         }

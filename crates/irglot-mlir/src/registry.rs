@@ -60,7 +60,8 @@ impl Registry {
             return self;
         }
         self.0.other_releases[release.index()].get_or_init(|| {
-            let former = self.0.former.iter().filter(|(last, _)| release <= *last).map(|(_, dialect)| dialect);
+            let former =
+                self.0.former.iter().filter(|(last, _)| release <= *last).map(|(_, dialect)| dialect);
             let then = |dialect: &Arc<dyn Dialect>| {
                 (dialect.name().to_owned(), dialect.at(release).unwrap_or_else(|| Arc::clone(dialect)))
             };

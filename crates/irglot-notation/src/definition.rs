@@ -86,7 +86,14 @@ impl Definition {
         file: impl Into<Cow<'static, str>>,
         text: impl Into<Cow<'static, str>>,
     ) -> Result<Self, Error> {
-        let empty = Self { name: String::new(), files: Vec::new(), entries: Vec::new(), sections: Vec::new(), changes: HashMap::new(), is_of_other_release: false };
+        let empty = Self {
+            name: String::new(),
+            files: Vec::new(),
+            entries: Vec::new(),
+            sections: Vec::new(),
+            changes: HashMap::new(),
+            is_of_other_release: false,
+        };
         empty.with_overlay(file, text)
     }
 
@@ -120,7 +127,9 @@ impl Definition {
             let earlier = previous.filter(|previous| previous.key() == entry.key());
             let fault = match earlier {
                 None if entry.amends => "is amended, but not defined before",
-                Some(earlier) if !(entry.amends || entry.is_in_section) && earlier.file == entry.file => "is defined twice",
+                Some(earlier) if !(entry.amends || entry.is_in_section) && earlier.file == entry.file => {
+                    "is defined twice"
+                }
                 _ => "",
             };
             if !fault.is_empty() {

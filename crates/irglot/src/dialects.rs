@@ -72,7 +72,9 @@ impl Dialects {
         }
         for dialect in loaded {
             dialect.check(&registry).map_err(faulty)?;
-            if let Some(with_hooks) = irglot_dialects::in_place_of_built_in(dialect.definition()).map_err(faulty)? {
+            if let Some(with_hooks) =
+                irglot_dialects::in_place_of_built_in(dialect.definition()).map_err(faulty)?
+            {
                 registry.add(Arc::new(with_hooks));
             }
         }

@@ -22,8 +22,9 @@ pub mod mlir {
     /// Dialects as data, with hooks for the rest.
     pub mod engine {
         pub use irglot_mlir::engine::{
-            Arguments, DefinedDialect, Definition, DefinitionError, Draft, DraftValue, Enum, Env, Hooks, Key, OpBuilder,
-            OpHooks, OpInContext, OpView, Parameters, ParametricHooks, SignatureAnnotation, ensure,
+            Arguments, DefinedDialect, Definition, DefinitionError, Draft, DraftValue, Enum, Env, Hooks, Key,
+            OpBuilder, OpHooks, OpInContext, OpView, Parameters, ParametricHooks, SignatureAnnotation,
+            ensure,
         };
     }
 }

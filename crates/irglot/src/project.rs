@@ -146,6 +146,10 @@ impl Project {
 
     /// The options to read its files with. This loads its dialects, so keep the result for all of them.
     pub fn options(&self) -> Result<Options, LoadError> {
-        Ok(Options { llvm: self.llvm, opaque: self.opaque.clone(), ..Options::new().dialects(self.dialects()?) })
+        Ok(Options {
+            llvm: self.llvm,
+            opaque: self.opaque.clone(),
+            ..Options::new().dialects(self.dialects()?)
+        })
     }
 }

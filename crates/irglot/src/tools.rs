@@ -14,8 +14,8 @@ pub use irglot_tools::{
 };
 use irglot_tools::{Links, Page, Subject};
 
-use crate::{Document, Release};
 pub use crate::passes::{DumpedModule, PassLog};
+use crate::{Document, Release};
 
 /// A document as the tools see it, kept apart so that their trait is no part of this crate's interface.
 pub(crate) enum Held<'d> {
@@ -60,7 +60,8 @@ impl Subject for Held<'_> {
         let is_current = document.language() == document.language().current();
         let language = document.options.language.or(is_current.then(|| document.language()));
         let options = document.options.clone().language(language);
-        let options = if document.release() == Some(Release::TODAY) { options } else { options.of_any_release() };
+        let options =
+            if document.release() == Some(Release::TODAY) { options } else { options.of_any_release() };
         Self::Owned(Box::new(Document::parse(Source::new(document.source().name(), text), &options)))
     }
 }

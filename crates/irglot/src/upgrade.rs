@@ -52,7 +52,9 @@ impl Upgrade {
             match (!part.has_errors()).then(|| program.upgrade(to)) {
                 Some(Ok(upgraded)) => {
                     let in_lines = |text: String| text.replace("\r\n", "\n").replace('\n', line_break);
-                    edits.extend(upgraded.edits.into_iter().map(|(span, text)| (in_file(span), in_lines(text))));
+                    edits.extend(
+                        upgraded.edits.into_iter().map(|(span, text)| (in_file(span), in_lines(text))),
+                    );
                     found.extend(upgraded.warnings);
                 }
                 Some(Err(error)) => found.push(error),

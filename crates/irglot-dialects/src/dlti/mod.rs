@@ -73,9 +73,13 @@ pub(crate) fn register_wider_entries(hooks: &mut Hooks) {
     hooks.attribute("dl_entry").synonym(|entry| {
         let (context, key, value) = (entry.context(), entry.get("key"), entry.get("value"));
         let sizes = value.and_then(irglot_ir::Attr::as_dense).filter(|sizes| sizes.count() <= 4);
-        let wider = sizes.filter(|_| entry.ty("key").is_some()).and_then(|sizes| {
-            Some(context.dense_integers_attr(sizes.ty().with_element(context.integer_type(64)), &sizes.to_i64s()?))
-        });
+        let wider =
+            sizes.filter(|_| entry.ty("key").is_some()).and_then(|sizes| {
+                Some(context.dense_integers_attr(
+                    sizes.ty().with_element(context.integer_type(64)),
+                    &sizes.to_i64s()?,
+                ))
+            });
         context.dialect_attr("dlti.dl_entry", [key, wider.or(value)])
     });
 }

@@ -11,7 +11,15 @@ use super::{MEMOIZED_MAPS, indexed_shape, maps, mnemonic, scalar_of};
 
 pub(crate) fn register(hooks: &mut Hooks, release: u32) {
     let named: [(u32, &[&str]); 3] = [
-        (21, &["batch_matmul_transpose_a", "batch_matmul_transpose_b", "matmul_transpose_a", "matmul_transpose_b"]),
+        (
+            21,
+            &[
+                "batch_matmul_transpose_a",
+                "batch_matmul_transpose_b",
+                "matmul_transpose_a",
+                "matmul_transpose_b",
+            ],
+        ),
         (20, &["elemwise_binary", "elemwise_unary"]),
         (18, &["matmul_unsigned"]),
     ];
@@ -49,10 +57,13 @@ fn parse_named<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     let [cast, function] = ["cast", "fun"].map(|name| env.case(op.attributes().get(name)?));
     let is_unsigned = name == "matmul_unsigned" || cast == Some("cast_unsigned");
     let body = Body::new(parser, op.name_span(), &scalars(&types));
-    op.add_region(Key::REGIONS, match default_function(name) {
-        Some(default) => body.convert_and_apply(function.unwrap_or(default), is_unsigned)?,
-        None => body.compute(Computation::MultiplyAdd, is_unsigned)?,
-    });
+    op.add_region(
+        Key::REGIONS,
+        match default_function(name) {
+            Some(default) => body.convert_and_apply(function.unwrap_or(default), is_unsigned)?,
+            None => body.compute(Computation::MultiplyAdd, is_unsigned)?,
+        },
+    );
     Ok(())
 }
 
@@ -102,10 +113,15 @@ fn transpose_by_maps(op: &mut Draft<'_>) -> Option<()> {
 
 /// `linalg.elementwise` neither converts nor takes scalars, so the other cases need a `linalg.generic`.
 fn upgrade_elementwise(op: &mut Draft<'_>) -> Option<()> {
-    let function = op.take("fun").and_then(|it| op.env().case(it)).or(default_function(mnemonic(op.name())))?;
+    let function =
+        op.take("fun").and_then(|it| op.env().case(it)).or(default_function(mnemonic(op.name())))?;
     op.take("cast");
     let output = op.operands().last()?.ty();
-    if !op.operands().iter().all(|it| (it.ty().rank(), it.ty().element()) == (output.rank(), output.element())) {
+    if !op
+        .operands()
+        .iter()
+        .all(|it| (it.ty().rank(), it.ty().element()) == (output.rank(), output.element()))
+    {
         return become_generic(op);
     }
     op.rename("linalg.elementwise");

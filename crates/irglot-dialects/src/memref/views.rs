@@ -85,7 +85,11 @@ fn verify_strides(op: &OpView<'_>, strides: &[i64], offset: i64) -> Result {
 fn verify_strided_layout(op: &OpView<'_>, strides: &[i64], offset: i64) -> Result {
     let ty = op.result(0).ty();
     let is_spelled = matches!(ty.layout().map(Attr::kind), Some(AttrKind::Strided { .. }));
-    if is_spelled || op.env().predates(16) { verify_strides(op, strides, offset) } else { Err(layout_error(op, strides, offset)) }
+    if is_spelled || op.env().predates(16) {
+        verify_strides(op, strides, offset)
+    } else {
+        Err(layout_error(op, strides, offset))
+    }
 }
 
 fn verify_cast(op: &OpView<'_>) -> Result {

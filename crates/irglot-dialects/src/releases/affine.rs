@@ -5,8 +5,8 @@ use irglot_mlir::engine::{Draft, Hooks};
 
 /// The kinds in the order of their numbers, before those were sorted by name.
 const ATOMIC_KINDS: [&str; 15] = [
-    "addf", "addi", "assign", "maximumf", "maxs", "maxu", "minimumf", "mins", "minu", "mulf", "muli", "ori", "andi",
-    "maxnumf", "minnumf",
+    "addf", "addi", "assign", "maximumf", "maxs", "maxu", "minimumf", "mins", "minu", "mulf", "muli", "ori",
+    "andi", "maxnumf", "minnumf",
 ];
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -20,13 +20,17 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 fn renumber_kinds<'m>(op: &mut Draft<'m>) -> Option<()> {
-    let (context, kinds) = (op.context(), op.env().enumeration("arith.AtomicRMWKind").filter(|_| op.is_generic())?);
+    let (context, kinds) =
+        (op.context(), op.env().enumeration("arith.AtomicRMWKind").filter(|_| op.is_generic())?);
     let renumbered = |kind: Attr<'m>| {
         let name = ATOMIC_KINDS.get(usize::try_from(kind.as_i64()?).ok()?)?;
         Some(kinds.attr(context, kinds.lookup(name)?))
     };
     match op.get("reductions") {
-        Some(list) => op.set("reductions", context.array_attr(list.as_array()?.map(renumbered).collect::<Option<Vec<_>>>()?)),
+        Some(list) => op.set(
+            "reductions",
+            context.array_attr(list.as_array()?.map(renumbered).collect::<Option<Vec<_>>>()?),
+        ),
         None => op.set("kind", renumbered(op.get("kind")?)?),
     }
     Some(())

@@ -6,13 +6,33 @@ mod standard;
 pub(crate) mod syntax;
 
 use irglot_ir::{Attr, Type};
-use irglot_mlir::engine::{Definition, DefinitionError, Draft, DraftValue, Hooks};
 use irglot_mlir::Release;
+use irglot_mlir::engine::{Definition, DefinitionError, Draft, DraftValue, Hooks};
 
 /// The dialects whose changes are known well enough that what they refuse is an error in any release.
 const TRACKED: [&str; 22] = [
-    "affine", "arith", "bufferization", "builtin", "cf", "chlo", "complex", "func", "gpu", "index", "linalg", "llvm",
-    "math", "memref", "quant", "scf", "sdy", "shape", "stablehlo", "tensor", "tosa", "vector",
+    "affine",
+    "arith",
+    "bufferization",
+    "builtin",
+    "cf",
+    "chlo",
+    "complex",
+    "func",
+    "gpu",
+    "index",
+    "linalg",
+    "llvm",
+    "math",
+    "memref",
+    "quant",
+    "scf",
+    "sdy",
+    "shape",
+    "stablehlo",
+    "tensor",
+    "tosa",
+    "vector",
 ];
 
 macro_rules! files {
@@ -28,7 +48,11 @@ const FILES: &[(&str, &str)] = files! {
 };
 
 /// A built-in dialect as a release has it.
-pub(crate) fn as_of(release: Release, today: Definition, hooks: &mut Hooks) -> Result<Definition, DefinitionError> {
+pub(crate) fn as_of(
+    release: Release,
+    today: Definition,
+    hooks: &mut Hooks,
+) -> Result<Definition, DefinitionError> {
     if !TRACKED.contains(&today.name()) {
         hooks.only_of_today();
     }

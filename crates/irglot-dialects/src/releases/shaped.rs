@@ -18,7 +18,8 @@ pub(super) fn register(hooks: &mut Hooks) {
 
 /// A group could have one dynamic size, which followed from the source's.
 fn add_output_shape(op: &mut Draft<'_>) -> Option<()> {
-    let (source, shape) = (op.operand(0).filter(|_| op.get("static_output_shape").is_none())?, op.result()?.shape()?);
+    let (source, shape) =
+        (op.operand(0).filter(|_| op.get("static_output_shape").is_none())?, op.result()?.shape()?);
     let index = op.context().index_type();
     let dim = if source.ty().is_tensor() { "tensor.dim" } else { "memref.dim" };
     for (axis, group) in (0..).zip(op.get("reassociation")?.as_array()?) {

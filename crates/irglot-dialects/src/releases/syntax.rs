@@ -5,7 +5,9 @@ use irglot_mlir::engine::{Arguments, Env, Hooks, Key, OpBuilder, OpView};
 use irglot_mlir::{Parser, Printer, Result};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.directive("IntegerList", parse_integers, |printer, op, arguments| _ = op.print(printer, arguments[0]));
+    hooks.directive("IntegerList", parse_integers, |printer, op, arguments| {
+        _ = op.print(printer, arguments[0])
+    });
     hooks.directive("Keywords", parse_keywords, print_keywords);
     hooks.directive(
         "Case",

@@ -25,7 +25,12 @@ pub(crate) fn register(hooks: &mut Hooks, release: u32) {
         _ => None,
     });
     hooks.upgrade("InBounds", |op| {
-        let rank = op.get("permutation_map").filter(|_| op.get("in_bounds").is_none())?.as_affine_map()?.results().len();
+        let rank = op
+            .get("permutation_map")
+            .filter(|_| op.get("in_bounds").is_none())?
+            .as_affine_map()?
+            .results()
+            .len();
         op.set("in_bounds", op.context().array_attr(vec![op.context().bool_attr(false); rank]));
         Some(())
     });
@@ -47,16 +52,20 @@ fn infer_extracted(op: &mut OpBuilder<'_>) -> Result {
     let taken = op.get("static_position").and_then(Attr::as_i64s).map_or(0, <[i64]>::len);
     let source = op.ty("source").filter(|ty| ty.is_vector()).ok_or_else(|| op.error("needs a vector"))?;
     let (element, rest) = (source.element_or_self(), dimensions(source));
-    op.add_type("result", match rest.get(taken..) {
-        None | Some([]) => element,
-        Some(rest) => vector_of(op.context(), rest, element),
-    });
+    op.add_type(
+        "result",
+        match rest.get(taken..) {
+            None | Some([]) => element,
+            Some(rest) => vector_of(op.context(), rest, element),
+        },
+    );
     Ok(())
 }
 
 /// Turns `extractelement` into `extract`, and `insertelement` into `insert`.
 fn access_by_position(op: &mut Draft<'_>) -> Option<()> {
-    let (name, others) = if op.name() == "vector.extractelement" { ("vector.extract", 1) } else { ("vector.insert", 2) };
+    let (name, others) =
+        if op.name() == "vector.extractelement" { ("vector.extract", 1) } else { ("vector.insert", 2) };
     let (index, position) = (op.context().index_type(), op.operand(others));
     if let Some(position) = position.filter(|position| position.ty() != index) {
         op.operands_mut()[others] = op.add_op("arith.index_castui", &[position], &[], index);
@@ -71,8 +80,20 @@ fn set_kind(op: &mut Draft<'_>, name: &str) -> Option<()> {
     let case = match name {
         "minf" => "minimumf",
         "maxf" => "maximumf",
-        "min" => if is_float { "minimumf" } else { "minsi" },
-        "max" => if is_float { "maximumf" } else { "maxsi" },
+        "min" => {
+            if is_float {
+                "minimumf"
+            } else {
+                "minsi"
+            }
+        }
+        "max" => {
+            if is_float {
+                "maximumf"
+            } else {
+                "maxsi"
+            }
+        }
         other => other,
     };
     op.set("kind", op.env().enum_attr("vector.kind", case)?);

@@ -15,7 +15,9 @@ use super::op::DefinedOp;
 use super::parametric::Parametric;
 use super::steps::Steps;
 use super::{Env, codes};
-use crate::{AttrRole, Dialect, OpDefinition, Parser, Printer, Registry, Release, Result, TypeRole, Verifier};
+use crate::{
+    AttrRole, Dialect, OpDefinition, Parser, Printer, Registry, Release, Result, TypeRole, Verifier,
+};
 
 /// A [`Dialect`] that the engine runs. An item that does not compile is treated as undefined, so
 /// [`check`](Self::check) a definition that comes from a user.
@@ -97,7 +99,8 @@ impl DefinedDialect {
 
     fn library(&self) -> &Arc<Library> {
         self.library.get_or_init(|| {
-            let (definition, hooks) = self.load.expect("a dialect is either loaded or lazy")(&self.name, self.release);
+            let (definition, hooks) =
+                self.load.expect("a dialect is either loaded or lazy")(&self.name, self.release);
             Arc::new(Library::new(definition, hooks))
         })
     }

@@ -36,7 +36,9 @@ impl<'m> DraftValue<'m> {
     /// The value of the constant that defines it.
     pub fn constant(self) -> Option<Attr<'m>> {
         let Origin::Read(value, _) = self.origin else { return None };
-        let op = value.defining_op().filter(|op| op.name().ends_with(".constant") || op.name().ends_with(".const"))?;
+        let op = value
+            .defining_op()
+            .filter(|op| op.name().ends_with(".constant") || op.name().ends_with(".const"))?;
         op.attr("value").or_else(|| op.attr("values"))
     }
 }
@@ -79,7 +81,8 @@ pub struct Draft<'m> {
 impl<'m> Draft<'m> {
     pub(crate) fn of(op: Op<'m>, env: Env<'m>, symbols: &Symbols<'m>) -> Self {
         let mut draft = Self::without_parts(op, op.name_id(), env, symbols);
-        let operand = |(value, &span): (Value<'m>, _)| DraftValue { origin: Origin::Read(value, span), ty: value.ty() };
+        let operand =
+            |(value, &span): (Value<'m>, _)| DraftValue { origin: Origin::Read(value, span), ty: value.ty() };
         draft.operands.extend(op.operands().zip(op.operand_spans()).map(operand));
         draft.results.extend(op.results().types());
         draft.regions.extend(op.regions());
@@ -222,7 +225,10 @@ impl<'m> Draft<'m> {
         match (attr.as_i64s(), attr.as_array()) {
             (Some(values), _) => Some(values.to_vec()),
             (_, Some(members)) => members.map(Attr::as_i64).collect(),
-            _ => attr.as_dense().filter(|dense| dense.count() <= irglot_syntax::limits::EXPANSION as u64)?.to_i64s(),
+            _ => attr
+                .as_dense()
+                .filter(|dense| dense.count() <= irglot_syntax::limits::EXPANSION as u64)?
+                .to_i64s(),
         }
     }
 
@@ -253,7 +259,8 @@ impl<'m> Draft<'m> {
         attributes: &[(&str, Attr<'m>)],
         ty: Type<'m>,
     ) -> DraftValue<'m> {
-        let mut op = Self::without_parts(self.original, self.context().name_id(name), self.env, &self.symbols);
+        let mut op =
+            Self::without_parts(self.original, self.context().name_id(name), self.env, &self.symbols);
         op.operands.extend(operands);
         attributes.iter().for_each(|&(name, value)| op.set(name, value));
         op.add_result(ty);

@@ -25,7 +25,15 @@ pub struct Enum {
 impl Enum {
     pub(super) fn compile(definition: EnumDefinition) -> Outcome<Self> {
         let EnumDefinition { name, width, separator, traits, cases, .. } = definition;
-        let mut compiled = Self { name, width, cases, separator, has_groups: false, is_unquoted: false, is_of_other_release: false };
+        let mut compiled = Self {
+            name,
+            width,
+            cases,
+            separator,
+            has_groups: false,
+            is_unquoted: false,
+            is_of_other_release: false,
+        };
         for item in &traits {
             match item.as_word() {
                 Some("groups") => compiled.has_groups = true,

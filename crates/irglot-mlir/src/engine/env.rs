@@ -30,7 +30,12 @@ impl<'c> Env<'c> {
 
     /// The environment of a parser.
     pub fn of_parser(parser: &Parser<'c>) -> Self {
-        Self { context: parser.context(), registry: parser.registry(), strict: parser.is_strict(), release: parser.release() }
+        Self {
+            context: parser.context(),
+            registry: parser.registry(),
+            strict: parser.is_strict(),
+            release: parser.release(),
+        }
     }
 
     /// The environment of a printer.
@@ -40,7 +45,12 @@ impl<'c> Env<'c> {
 
     /// The environment of a verifier.
     pub fn of_verifier(verifier: &Verifier<'c>) -> Self {
-        Self { context: verifier.context(), registry: verifier.registry(), strict: verifier.is_strict(), release: verifier.release() }
+        Self {
+            context: verifier.context(),
+            registry: verifier.registry(),
+            strict: verifier.is_strict(),
+            release: verifier.release(),
+        }
     }
 
     /// The context to make types and attributes in.

@@ -45,7 +45,6 @@ mod values;
 pub use dialect::{DefinedDialect, Gap};
 pub use draft::{Draft, DraftValue};
 pub(crate) use draft::{Fate, Origin, Symbols};
-pub(crate) use steps::Steps;
 pub use enums::Enum;
 pub use env::Env;
 pub use hooks::{Hooks, OpHooks, ParametricHooks, SignatureAnnotation};
@@ -53,6 +52,7 @@ pub use irglot_notation::{Definition, Error as DefinitionError, ItemKind};
 pub use key::{Arguments, Key};
 pub use op::{OpBuilder, OpInContext, OpView};
 pub use parametric::Parameters;
+pub(crate) use steps::Steps;
 
 pub use crate::__ensure as ensure;
 

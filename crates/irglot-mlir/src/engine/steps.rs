@@ -36,8 +36,10 @@ enum Step {
 impl Steps {
     pub(super) fn compile(hooks: &Hooks, upgrade: &Upgrade) -> Outcome<Self> {
         let release = Release::new(upgrade.release).filter(|&release| release < Release::TODAY);
-        let release = release.ok_or_else(|| invalid(format!("no op can be upgraded from {}", upgrade.release)))?;
-        let step = |expr| Step::compile(hooks, expr).ok_or_else(|| invalid(format!("`{expr}` is not a step")));
+        let release =
+            release.ok_or_else(|| invalid(format!("no op can be upgraded from {}", upgrade.release)))?;
+        let step =
+            |expr| Step::compile(hooks, expr).ok_or_else(|| invalid(format!("`{expr}` is not a step")));
         Ok(Self { release, steps: upgrade.steps.iter().map(step).collect::<Outcome<_>>()? })
     }
 
@@ -59,7 +61,8 @@ impl Step {
         let (name, arguments) = expr.as_call()?;
         let word = |index: usize| Some(arguments.get(index)?.as_word()?.to_owned());
         let width = || word(1)?.strip_prefix('i')?.parse().ok().filter(|width| (1..=64).contains(width));
-        let count = |expr: &Expr| if let Expr::Integer(count) = *expr { usize::try_from(count).ok() } else { None };
+        let count =
+            |expr: &Expr| if let Expr::Integer(count) = *expr { usize::try_from(count).ok() } else { None };
         Some(match (name, arguments) {
             ("become", [_]) => Self::Become(word(0)?),
             ("erase", []) => Self::Erase,
@@ -108,15 +111,23 @@ impl Step {
             Self::Enum(name, attribute) => {
                 let (value, definition) = (op.get(name)?, env.attr_definition(attribute)?);
                 let case = |it: Attr<'m>| {
-                    let written = it.as_i64().map(Expr::Integer).or_else(|| Some(Expr::String(it.as_str()?.to_owned())));
+                    let written = it
+                        .as_i64()
+                        .map(Expr::Integer)
+                        .or_else(|| Some(Expr::String(it.as_str()?.to_owned())));
                     definition.wrap(&written?, env)
                 };
-                op.set(name, match value.as_array() {
-                    Some(members) => context.array_attr(members.map(case).collect::<Option<Vec<_>>>()?),
-                    None => case(value)?,
-                });
+                op.set(
+                    name,
+                    match value.as_array() {
+                        Some(members) => context.array_attr(members.map(case).collect::<Option<Vec<_>>>()?),
+                        None => case(value)?,
+                    },
+                );
             }
-            Self::Constant(name, width) if op.get(name).is_none() && op.operands().len() > op.env().operand_groups(op.name()) => {
+            Self::Constant(name, width)
+                if op.get(name).is_none() && op.operands().len() > op.env().operand_groups(op.name()) =>
+            {
                 let Some(value) = op.operands().last()?.constant().and_then(Attr::as_i64) else {
                     return op.give_up("an operand that is an attribute today is no constant");
                 };

@@ -210,7 +210,9 @@ impl<'c> Parser<'c> {
             }
             Form::Nested(written)
                 if written != shape
-                    && !(*written == [0] && shape.first() == Some(&0) && self.release() == Release::OLDEST) =>
+                    && !(*written == [0]
+                        && shape.first() == Some(&0)
+                        && self.release() == Release::OLDEST) =>
             {
                 let message = format!("the values have shape {written:?}, but the type has {shape:?}");
                 return Err(literal_error(span, message));

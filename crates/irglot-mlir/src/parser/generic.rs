@@ -16,7 +16,8 @@ impl<'c> Parser<'c> {
         }
         (state.name, state.name_span) = (self.context.name_id(&name), self.span_from(start));
         let is_retired = self.release() != Release::TODAY && !self.rename_for_today(state, true)?;
-        let is_typo = !is_retired && self.definitions.get(state.name).is_none()
+        let is_typo = !is_retired
+            && self.definitions.get(state.name).is_none()
             && self.registry().dialect_of(state.name()).is_some_and(|dialect| !dialect.is_extensible());
         if is_typo {
             let error = self.unknown_op(state, Stage::Verify);

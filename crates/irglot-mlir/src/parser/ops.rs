@@ -8,8 +8,8 @@ use super::aliases::AliasUse;
 use super::opaque::UNKNOWN_DIALECT;
 use super::shortcuts::{Event, Line};
 use super::{OpState, Parser};
-use crate::registry::Known;
 use crate::engine::Env;
+use crate::registry::Known;
 use crate::{OpTraits, Release, Result, codes};
 
 /// `%x`, or `%x:2` for two results.
@@ -68,7 +68,9 @@ impl<'c> Parser<'c> {
         let mut state = self.spare_states.pop().unwrap_or_else(|| OpState::spare(self.context));
         state.name_span = Span::default();
         state.named_results = named_count(head.names);
-        if let Err(error) = has_names.and_then(|()| self.as_of(self.config.release, |parser| parser.op(head, first_line, &mut state))) {
+        if let Err(error) = has_names
+            .and_then(|()| self.as_of(self.config.release, |parser| parser.op(head, first_line, &mut state)))
+        {
             self.forget_region_read_ahead();
             self.recover(head.start, error);
             self.add_faulty_op(head.block, head.start, head.names, &mut state);
@@ -114,7 +116,11 @@ impl<'c> Parser<'c> {
     /// op ::= results (generic-op | custom-op) trailing-location
     fn op(&mut self, head: Head<'_>, first_line: Option<Line>, state: &mut Box<OpState<'c>>) -> Result {
         let recording = self.start_template(first_line);
-        if self.config.other_releases.is_none() { self.form(state) } else { self.form_of_any_release(state) }?;
+        if self.config.other_releases.is_none() {
+            self.form(state)
+        } else {
+            self.form_of_any_release(state)
+        }?;
         if !state.is_opaque {
             self.complete(state)?;
         }
@@ -235,7 +241,8 @@ impl<'c> Parser<'c> {
             0 => format!("the `{}` dialect has no op `{name}`", dialect.name()),
             _ => format!("there is no op `{written}`"),
         };
-        let way_out = "if a newer LLVM has it, `irglot dialect import` makes a definition from that release's ODS";
+        let way_out =
+            "if a newer LLVM has it, `irglot dialect import` makes a definition from that release's ODS";
         error(message).with_help(way_out).with_suggestion(written, candidates)
     }
 

@@ -26,7 +26,14 @@ pub(super) struct Releases<'c> {
 
 impl Releases<'_> {
     pub fn new(current: Release) -> Self {
-        Self { current, last_fit: None, is_trying: false, is_in_symbol: false, retired: BTreeMap::new(), spare_definitions: Default::default() }
+        Self {
+            current,
+            last_fit: None,
+            is_trying: false,
+            is_in_symbol: false,
+            retired: BTreeMap::new(),
+            spare_definitions: Default::default(),
+        }
     }
 }
 
@@ -71,8 +78,10 @@ impl<'c> Parser<'c> {
         let outer = std::mem::replace(&mut self.releases.current, release);
         if outer != release {
             let spare = self.releases.spare_definitions[release.index()].take();
-            let definitions = spare.unwrap_or_else(|| Definitions::new(self.config.registry.at(release), self.context));
-            self.releases.spare_definitions[outer.index()] = Some(std::mem::replace(&mut self.definitions, definitions));
+            let definitions =
+                spare.unwrap_or_else(|| Definitions::new(self.config.registry.at(release), self.context));
+            self.releases.spare_definitions[outer.index()] =
+                Some(std::mem::replace(&mut self.definitions, definitions));
         }
     }
 
@@ -87,7 +96,8 @@ impl<'c> Parser<'c> {
         let (signs, spellings) = (self.extras.signs.len(), self.extras.other_spellings.len());
         let first_token = self.token_span();
         let others = Release::all().rev().filter(|release| {
-            *release != own && self.config.other_releases.as_ref().is_some_and(|others| others.contains(release))
+            *release != own
+                && self.config.other_releases.as_ref().is_some_and(|others| others.contains(release))
         });
         let candidates: Vec<_> = [own].into_iter().chain(self.releases.last_fit).chain(others).collect();
         let was_trying = self.releases.is_trying;
@@ -127,7 +137,10 @@ impl<'c> Parser<'c> {
     }
 
     /// Likewise for a dialect's type or attribute.
-    pub(super) fn symbol_of_any_release<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn symbol_of_any_release<T>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if self.config.other_releases.is_none() || self.releases.is_in_symbol {
             return read(self);
         }

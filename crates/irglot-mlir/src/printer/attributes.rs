@@ -143,7 +143,8 @@ impl<'m> Printer<'m> {
 
     fn distinct(&mut self, id: u64, value: Attr<'m>) -> &mut Self {
         let next = self.distinct_numbers.len();
-        let number = if self.prints_pieces { id } else { *self.distinct_numbers.entry(id).or_insert(next) as u64 };
+        let number =
+            if self.prints_pieces { id } else { *self.distinct_numbers.entry(id).or_insert(next) as u64 };
         self.write("distinct[").display(number).write("]<");
         if !value.is_unit() {
             self.attr(value);

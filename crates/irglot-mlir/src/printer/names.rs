@@ -8,8 +8,8 @@ use std::fmt::Write;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
 use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use hashbrown::HashTable;
 use irglot_ir::{Block, BlockId, Module, Op, Region, Value, ValueId, Values};
 

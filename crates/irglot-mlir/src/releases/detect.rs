@@ -26,7 +26,12 @@ struct Reader<'a> {
 impl Program {
     /// Parses a source, and verifies it if `verifies`. Unless the configuration names a release, the text tells
     /// which it is, and a note says so if that is not today's.
-    pub fn open(source: &Arc<Source>, config: &Config, verifies: bool, diagnostics: &mut Diagnostics) -> Self {
+    pub fn open(
+        source: &Arc<Source>,
+        config: &Config,
+        verifies: bool,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let reader = Reader { source, verifies };
         let Reading { program, found } = match config.is_release_named {
             true => reader.as_named(config),
@@ -60,13 +65,20 @@ impl Reader<'_> {
         let Some(sign) = decisive(signs.into_iter().chain(generic_sign)) else { return today };
         drop(today);
         let mut reading = self.without_untracked(config.around(sign.release));
-        let older = reading.program.extras.signs.iter().copied().filter(|it| it.release < sign.release.min(Release::TODAY));
+        let older = reading
+            .program
+            .extras
+            .signs
+            .iter()
+            .copied()
+            .filter(|it| it.release < sign.release.min(Release::TODAY));
         let Sign { span, release } = older.min_by_key(|it| it.release).unwrap_or(sign);
         let message = match release < Release::TODAY {
             true => format!("read as {release}, the last release with this syntax"),
             false => format!("read as {release}, which has this syntax"),
         };
-        let help = format!("`--llvm {0}`, or `llvm = {0}` in irglot.toml, names the release", release.number());
+        let help =
+            format!("`--llvm {0}`, or `llvm = {0}` in irglot.toml, names the release", release.number());
         reading.found.push(Diagnostic::syntax(codes::RELEASE, span, message).with_help(help).into_note());
         reading
     }
@@ -88,7 +100,13 @@ impl Reader<'_> {
     }
 
     /// An error with the reason, if that is another release's syntax in its line, or at the end of the one before.
-    fn explained(&self, error: &Diagnostic, signs: &[Sign], edits: &[(Span, String)], named: Release) -> Diagnostic {
+    fn explained(
+        &self,
+        error: &Diagnostic,
+        signs: &[Sign],
+        edits: &[(Span, String)],
+        named: Release,
+    ) -> Diagnostic {
         let at = error.span().start();
         let line = self.source.line_at(at);
         let last = signs[..signs.partition_point(|sign| sign.span.start() <= line.end())].last();
@@ -117,7 +135,8 @@ impl Reader<'_> {
     fn signs(&self, config: &Config) -> Vec<Sign> {
         let mut config = config.clone().shortcuts(false);
         config.other_releases = Some(Release::OLDEST..=Release::NEWEST);
-        let (module, extras) = crate::parser::parse_file(self.source, &Arc::default(), &config, &mut Diagnostics::new());
+        let (module, extras) =
+            crate::parser::parse_file(self.source, &Arc::default(), &config, &mut Diagnostics::new());
         let mut signs = migrate::signs(&module, &config.registry);
         signs.retain(|sign| sign.release < config.release);
         signs.extend(extras.signs);
@@ -165,10 +184,15 @@ impl Reader<'_> {
             Some(name) => name.split('.').next(),
             None => Some(word.split_once('.')?.0),
         };
-        let has_error = |op: &Op<'_>| op.span().start() <= error.span().start() && error.span().start() <= op.span().end();
+        let has_error = |op: &Op<'_>| {
+            op.span().start() <= error.span().start() && error.span().start() <= op.span().end()
+        };
         let innermost = program.module.walk().filter(has_error).min_by_key(|op| op.span().len());
         let around = innermost.map(Op::dialect);
-        words.filter_map(prefix).chain(around).find(|name| registry.dialect(name).is_some_and(|it| !it.knows_other_releases()))
+        words
+            .filter_map(prefix)
+            .chain(around)
+            .find(|name| registry.dialect(name).is_some_and(|it| !it.knows_other_releases()))
     }
 }
 

@@ -48,7 +48,9 @@ fn tokens<'t>(text: &'t str, range: Range<usize>, regions: &'t [(Span, String)])
             b'l' if rest.starts_with("loc(") && follows_value() => (bracketed("loc".len()), Kind::Location),
             b'd' if rest.starts_with("dense<") => (bracketed("dense".len()), Kind::Code),
             b'-' if rest.starts_with("->") => (2, Kind::Code),
-            _ if rest.starts_with(REGION_MARK) => (rest[1..].find(REGION_MARK).map_or(1, |end| end + 2), Kind::Code),
+            _ if rest.starts_with(REGION_MARK) => {
+                (rest[1..].find(REGION_MARK).map_or(1, |end| end + 2), Kind::Code)
+            }
             _ if continues_bare_id(first) || b"%#!^@".contains(&first) => {
                 (1 + rest.bytes().skip(1).take_while(|&byte| continues_bare_id(byte)).count(), Kind::Code)
             }
@@ -83,7 +85,8 @@ pub(super) fn merge(
         word if keeps_constants && word.starts_with("dense<") => "dense<>".to_owned(),
         word => word.to_owned(),
     };
-    let (old_keys, new_keys): (Vec<_>, Vec<_>) = (old_code.iter().map(key).collect(), new_code.iter().map(key).collect());
+    let (old_keys, new_keys): (Vec<_>, Vec<_>) =
+        (old_code.iter().map(key).collect(), new_code.iter().map(key).collect());
     if old_keys.concat() == new_keys.concat() {
         return Vec::new();
     }
@@ -95,7 +98,8 @@ pub(super) fn merge(
         let old = between(&old_code, removed, span.range());
         let first = trivia.partition_point(|token| token.range.start < old.start);
         let kept = trivia[first..].iter().take_while(|token| token.range.end <= old.end);
-        let replacement = replacement(&text[old.clone()], &new[between(&new_code, inserted, 0..new.len())], kept);
+        let replacement =
+            replacement(&text[old.clone()], &new[between(&new_code, inserted, 0..new.len())], kept);
         (Span::new(old.start, old.end), replacement)
     };
     differences(&old_keys, &new_keys).into_iter().map(edit).collect()
@@ -108,7 +112,8 @@ fn differences(old: &[String], new: &[String]) -> Vec<(Range<usize>, Range<usize
     }
     let (mut runs, mut old_end, mut new_end) = (Vec::new(), 0, 0);
     let steps = capture_diff_slices(Algorithm::Myers, old, new);
-    let equal = steps.iter().filter(|step| step.tag() == DiffTag::Equal).map(|it| (it.old_range(), it.new_range()));
+    let equal =
+        steps.iter().filter(|step| step.tag() == DiffTag::Equal).map(|it| (it.old_range(), it.new_range()));
     for (old_run, new_run) in equal.chain([(old.len()..old.len(), new.len()..new.len())]) {
         if (old_end, new_end) != (old_run.start, new_run.start) {
             runs.push((old_end..old_run.start, new_end..new_run.start));

@@ -4,7 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use irglot_ir::{Attr, Block, BlockId, Module, NameId, NewArgument, NewOp, Op, OpId, Region, RegionId, Value, ValueId};
+use irglot_ir::{
+    Attr, Block, BlockId, Module, NameId, NewArgument, NewOp, Op, OpId, Region, RegionId, Value, ValueId,
+};
 use irglot_syntax::{Diagnostic, Diagnostics, Span, with_stack};
 
 use super::parts::Parts;
@@ -41,7 +43,12 @@ impl<'m> History<'m> {
     fn new(module: &'m Module, registry: &'m Registry, release: Release) -> Self {
         let context = module.context();
         let old = Env::new(context, registry.at(release));
-        Self { old, today: Env::new(context, registry), steps: HashMap::default(), symbols: Symbols::default() }
+        Self {
+            old,
+            today: Env::new(context, registry),
+            steps: HashMap::default(),
+            symbols: Symbols::default(),
+        }
     }
 
     /// Takes an op through the releases, and tells `changed_by` of each that it had to be changed from.
@@ -112,8 +119,10 @@ pub(crate) fn migrate(
     };
     migration.ops(old.body(), migration.new.body().id());
     let Migration { mut new, mut parts, values, placeholders, extras, .. } = migration;
-    let defined: HashMap<_, _> =
-        placeholders.into_iter().filter_map(|(old, placeholder)| Some((placeholder, values[old.index()]?))).collect();
+    let defined: HashMap<_, _> = placeholders
+        .into_iter()
+        .filter_map(|(old, placeholder)| Some((placeholder, values[old.index()]?)))
+        .collect();
     new.replace_operands(|value| defined.get(&value).copied().unwrap_or(value));
     for alias in &mut extras.aliases {
         alias.value = parts.attr(old.context().attr(alias.value));
@@ -162,14 +171,16 @@ impl<'m> Migration<'_, 'm> {
             self.release,
             Release::TODAY
         );
-        self.diagnostics.push(Diagnostic::syntax(codes::NO_MODERN_FORM, op.name_span(), message).into_warning());
+        self.diagnostics
+            .push(Diagnostic::syntax(codes::NO_MODERN_FORM, op.name_span(), message).into_warning());
         self.extras.first_opaque.get_or_insert(op.name_span());
     }
 
     /// `added` are the results of the ops that were added for the same original.
     fn add(&mut self, draft: &Draft<'m>, block: BlockId, added: &[ValueId], is_original: bool) -> OpId {
         let op = draft.original();
-        let regions: Vec<_> = draft.regions().iter().map(|&region| with_stack(|| self.region(region))).collect();
+        let regions: Vec<_> =
+            draft.regions().iter().map(|&region| with_stack(|| self.region(region))).collect();
         let successors: Vec<_> = op.successors().filter(|_| is_original).map(|it| self.block(it)).collect();
         let operands: Vec<_> = (draft.operands().iter())
             .map(|operand| match operand.origin {

@@ -44,7 +44,9 @@ impl<'m> Parts<'m> {
                 self.each_type(inputs);
                 self.each_type(results);
             }
-            TypeKind::Tensor { element, .. } | TypeKind::MemRef { element, .. } | TypeKind::Vector { element, .. } => {
+            TypeKind::Tensor { element, .. }
+            | TypeKind::MemRef { element, .. }
+            | TypeKind::Vector { element, .. } => {
                 *element = self.type_id(*element);
             }
             TypeKind::Dialect { parameters, .. } => self.each_attr(parameters.iter_mut().flatten()),
@@ -71,7 +73,8 @@ impl<'m> Parts<'m> {
                 context.intern_attr(AttrKind::Array(members))
             }
             AttrKind::Dictionary(entries) => {
-                let entries: Vec<_> = entries.iter().map(|&(name, value)| (name, self.attr_id(value))).collect();
+                let entries: Vec<_> =
+                    entries.iter().map(|&(name, value)| (name, self.attr_id(value))).collect();
                 context.dictionary_attr_of_ids(&entries)
             }
             AttrKind::Dialect { name, parameters } => {

@@ -45,12 +45,15 @@ impl Program {
             Diagnostic::verify(codes::RELEASE, span, format!("irglot cannot write this for {to}: {reason}"))
         };
         let place = |found: &Diagnostic| original_place(&edits, found.span().start());
-        let is_stranded = |found: &&Diagnostic| found.code() == codes::UNKNOWN_OP || self.has_opaque_op_at(place(found));
+        let is_stranded =
+            |found: &&Diagnostic| found.code() == codes::UNKNOWN_OP || self.has_opaque_op_at(place(found));
         if let Some(error) = found.iter().find(|found| found.is_error() && !is_stranded(found)) {
             return Err(failure(place(error), error.message()));
         }
         new.verify(&mut found);
-        if !found.has_errors() && let Some(op) = self.first_difference(&new, to) {
+        if !found.has_errors()
+            && let Some(op) = self.first_difference(&new, to)
+        {
             return Err(failure(op, "the edited text would be another program"));
         }
         let warning = |error: &Diagnostic| {
@@ -102,7 +105,11 @@ impl Program {
     pub(super) fn edits_for(&self, to: Release) -> Result<Edits> {
         let refusal = |message: String| Diagnostic::verify(codes::RELEASE, Span::default(), message);
         if to != Release::TODAY && to != Release::NEWEST {
-            return Err(refusal(format!("irglot writes {} and {}, but not {to}", Release::TODAY, Release::NEWEST)));
+            return Err(refusal(format!(
+                "irglot writes {} and {}, but not {to}",
+                Release::TODAY,
+                Release::NEWEST
+            )));
         }
         if self.config.is_of_2018 {
             let refusal = refusal("the syntax of 2018 cannot be edited in place".to_owned());
@@ -112,13 +119,18 @@ impl Program {
             return Ok(Edits::new());
         }
         // What a shortcut reads leaves no trace of how it is spelled.
-        let program = Self::parse(self.module.source(), &self.config.clone().shortcuts(false), &mut Diagnostics::new());
+        let program =
+            Self::parse(self.module.source(), &self.config.clone().shortcuts(false), &mut Diagnostics::new());
         Ok(Editor::new(&program, to).file())
     }
 }
 
 /// The text of `span` with these edits, which are in order and inside it.
-pub(super) fn apply<'e>(source: &Source, span: Span, edits: impl IntoIterator<Item = &'e (Span, String)>) -> String {
+pub(super) fn apply<'e>(
+    source: &Source,
+    span: Span,
+    edits: impl IntoIterator<Item = &'e (Span, String)>,
+) -> String {
     let (mut text, mut at) = (String::new(), span.start());
     for (edited, replacement) in edits {
         text.extend([source.slice(Span::new(at.min(edited.start()), edited.start())), replacement]);
@@ -179,10 +191,13 @@ impl<'m> Editor<'m> {
 
     fn file(mut self) -> Edits {
         for alias in self.program.aliases() {
-            let (name, value) = (self.source.slice(alias.name), self.program.module.context().attr(alias.value));
+            let (name, value) =
+                (self.source.slice(alias.name), self.program.module.context().attr(alias.value));
             let span = Span::new(alias.name.end(), alias.span.end());
             let print = |printer: &mut PiecePrinter<'m>| printer.definition(name, value);
-            if value.as_location().is_none() && let Some(new) = self.new_text(span, &[], false, print) {
+            if value.as_location().is_none()
+                && let Some(new) = self.new_text(span, &[], false, print)
+            {
                 self.edits.extend(merge(self.source.text(), span, &[], &new, false));
             }
         }
@@ -212,7 +227,8 @@ impl<'m> Editor<'m> {
             return None;
         }
         let uses = alias_uses(self.source.text(), span, regions).into_iter();
-        let aliases: Vec<_> = uses.filter_map(|name| self.aliases.get_key_value(name)).map(|(&a, &b)| (a, b)).collect();
+        let aliases: Vec<_> =
+            uses.filter_map(|name| self.aliases.get_key_value(name)).map(|(&a, &b)| (a, b)).collect();
         let print = |printer: &mut PiecePrinter<'m>| print(printer.with_aliases(&aliases));
         let new = print(&mut self.printer);
         (is_old || self.todays_printer.as_mut().map(print).as_ref() != Some(&new)).then_some(new)
@@ -231,7 +247,9 @@ impl<'m> Editor<'m> {
             return;
         }
         let open = text[label.end()..].find('(').map(|offset| label.end() + offset);
-        let Some((open, Ok(end))) = open.map(|open| (open, balanced_end(text.as_bytes(), open, true))) else { return };
+        let Some((open, Ok(end))) = open.map(|open| (open, balanced_end(text.as_bytes(), open, true))) else {
+            return;
+        };
         let span = Span::new(open, end);
         if let Some(new) = self.new_text(span, &[], false, |printer| printer.arguments(block)) {
             self.edits.extend(merge(text, span, &[], &new, false));
@@ -241,7 +259,9 @@ impl<'m> Editor<'m> {
     /// `extent` is the text of the block's region.
     fn block(&mut self, block: Block<'m>, extent: Span) {
         let changes = &self.program.extras.changes;
-        for &erased in changes.erased.get(&block.id()).into_iter().flatten().filter(|&&it| contains(extent, it)) {
+        for &erased in
+            changes.erased.get(&block.id()).into_iter().flatten().filter(|&&it| contains(extent, it))
+        {
             // In the generic form, only its label tells a block without ops from no block.
             let needs_label = block.first_op().is_none() && block.label().is_empty();
             self.edits.push(match needs_label && block.parent_op().is_some_and(is_generic) {
@@ -269,7 +289,8 @@ impl<'m> Editor<'m> {
         let (before, after) = (&self.source.text()[..span.start()], &self.source.text()[span.end()..]);
         let kept = before.trim_end_matches([' ', '\t']).strip_suffix('\n');
         let ends_line = after.trim_start_matches([' ', '\t', '\r']).starts_with('\n');
-        kept.filter(|_| ends_line).map_or(span, |kept| Span::new(kept.trim_end_matches('\r').len(), span.end()))
+        kept.filter(|_| ends_line)
+            .map_or(span, |kept| Span::new(kept.trim_end_matches('\r').len(), span.end()))
     }
 
     fn indentation_at(&self, offset: usize) -> &'m str {
@@ -302,7 +323,8 @@ impl<'m> Editor<'m> {
 
     fn op(&mut self, op: Op<'m>, is_changed: bool) {
         let written = op.regions().filter(|region| contains(op.span(), region.span()));
-        let mut regions: Vec<_> = written.clone().map(|region| (region.span(), region_mark(region))).collect();
+        let mut regions: Vec<_> =
+            written.clone().map(|region| (region.span(), region_mark(region))).collect();
         regions.sort();
         let span = Span::new(op.name_span().start(), op.span().end());
         let form = Form {
@@ -310,7 +332,8 @@ impl<'m> Editor<'m> {
             dialect: self.default_dialect(op),
             indentation: self.indentation_at(op.span().start()),
         };
-        let new = (!op.is_opaque()).then(|| self.new_text(span, &regions, is_changed, |printer| printer.op(op, form)));
+        let new = (!op.is_opaque())
+            .then(|| self.new_text(span, &regions, is_changed, |printer| printer.op(op, form)));
         let edits = new.flatten().map_or_else(Edits::new, |new| {
             let is_constant = op.operands().is_empty() && op.results().len() == 1 && op.regions().len() == 0;
             merge(self.source.text(), span, &regions, &new, is_constant && new.matches("dense<").count() == 1)

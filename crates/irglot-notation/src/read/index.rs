@@ -38,7 +38,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Appends an entry for each name of each item after the header, and then the file's sections.
-    pub fn index(&mut self, file: usize, entries: &mut Vec<Entry>, sections: &mut Vec<Section>) -> Result<()> {
+    pub fn index(
+        &mut self,
+        file: usize,
+        entries: &mut Vec<Entry>,
+        sections: &mut Vec<Section>,
+    ) -> Result<()> {
         let earlier = sections.len();
         let bytes = self.text.as_bytes();
         for newline in memchr::memchr_iter(b'\n', bytes) {
@@ -76,7 +81,9 @@ impl<'a> Reader<'a> {
                 match keyword {
                     "retire" => Change::Retired,
                     "lack" => Change::Lacking,
-                    _ if self.eat_keyword("to") => Change::Renamed(self.name("an op's full name")?.to_owned()),
+                    _ if self.eat_keyword("to") => {
+                        Change::Renamed(self.name("an op's full name")?.to_owned())
+                    }
                     _ => return Err(self.expected("`to`")),
                 }
             }

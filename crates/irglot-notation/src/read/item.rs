@@ -71,7 +71,9 @@ impl Reader<'_> {
                 "flags" => item.separator = Some(self.string()?),
                 "traits" => self.traits(&mut item.traits)?,
                 "cases" => self.cases(&mut item.cases)?,
-                "without" => self.removals(|case| remove(&mut item.cases, |it| case.as_word() == Some(&it.name)))?,
+                "without" => {
+                    self.removals(|case| remove(&mut item.cases, |it| case.as_word() == Some(&it.name)))?
+                }
                 other => return Err(self.error_from(start, &format!("an enum has no field `{other}`"))),
             }
         }

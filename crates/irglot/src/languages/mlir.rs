@@ -15,7 +15,11 @@ pub(crate) struct Mlir {
     is_verified: bool,
 }
 
-pub(super) fn parse(source: &Arc<Source>, options: &Options, diagnostics: &mut Diagnostics) -> Box<dyn Program> {
+pub(super) fn parse(
+    source: &Arc<Source>,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Box<dyn Program> {
     let config = Config::new(options.dialects.clone().unwrap_or_default().registry().clone())
         .strict(options.strict)
         .shortcuts(!options.without_shortcuts);

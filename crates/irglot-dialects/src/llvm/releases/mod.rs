@@ -50,15 +50,28 @@ pub(crate) fn register(hooks: &mut Hooks, release: u32) {
 /// The kinds of memory that have their own effects today were part of others.
 fn with_all_effects<'c>(effects: &Parameters<'c>) -> Attr<'c> {
     let names = ["other", "argMem", "inaccessibleMem", "errnoMem", "targetMem0", "targetMem1"];
-    let former = |name: &str| effects.get(if name.starts_with("target") { "inaccessibleMem" } else { "other" });
-    effects.context().dialect_attr("llvm.memory_effects", names.map(|name| effects.get(name).or(former(name))))
+    let former =
+        |name: &str| effects.get(if name.starts_with("target") { "inaccessibleMem" } else { "other" });
+    effects
+        .context()
+        .dialect_attr("llvm.memory_effects", names.map(|name| effects.get(name).or(former(name))))
 }
 
 /// Compile units with equal parameters were one.
 fn with_identity<'c>(unit: &Parameters<'c>) -> Attr<'c> {
     let context = unit.context();
-    let names = ["sourceLanguage", "file", "producer", "isOptimized", "emissionKind", "nameTableKind", "splitDebugFilename"];
-    let with_id = |id| context.dialect_attr("llvm.di_compile_unit", [id].into_iter().chain(names.map(|it| unit.get(it))));
+    let names = [
+        "sourceLanguage",
+        "file",
+        "producer",
+        "isOptimized",
+        "emissionKind",
+        "nameTableKind",
+        "splitDebugFilename",
+    ];
+    let with_id = |id| {
+        context.dialect_attr("llvm.di_compile_unit", [id].into_iter().chain(names.map(|it| unit.get(it))))
+    };
     with_id(unit.get("id").or_else(|| {
         let id = FIRST_NEW_DISTINCT + with_id(None).id().index() as u64;
         Some(context.intern_attr(AttrKind::Distinct { id, value: context.unit_attr().id() }))
@@ -83,7 +96,9 @@ fn parse_vector<'c>(parser: &mut Parser<'c>, ty: &mut Parameters<'c>) -> Result 
 
 fn name_variadic_callee(op: &mut Draft<'_>) -> Option<()> {
     let ty = op.take("callee_type").or_else(|| match op.get("callee") {
-        Some(callee) => op.symbol(callee.as_symbol()?).and_then(|it| it.attr("function_type").or(it.attr("type"))),
+        Some(callee) => {
+            op.symbol(callee.as_symbol()?).and_then(|it| it.attr("function_type").or(it.attr("type")))
+        }
         None => Some(op.context().type_attr(pointers::pointee(op.operand(0)?.ty())?)),
     })?;
     FunctionType::in_attr(Some(ty))?.is_variadic.then(|| op.set("var_callee_type", ty))

@@ -85,7 +85,8 @@ fn parse_store_type<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Resu
 fn fold_member_indices(op: &mut Draft<'_>) -> Option<()> {
     let (base, values) = op.operands().split_first().map(|(base, values)| (*base, values.to_vec()))?;
     let mut indices = op.integers("rawConstantIndices").unwrap_or_else(|| vec![DYNAMIC_INDEX; values.len()]);
-    let (mut ty, mut values, mut kept) = (pointee(base.ty().element_or_self()), values.into_iter(), vec![base]);
+    let (mut ty, mut values, mut kept) =
+        (pointee(base.ty().element_or_self()), values.into_iter(), vec![base]);
     for (position, index) in indices.iter_mut().enumerate() {
         let is_member = position > 0 && ty.is_some_and(|ty| ty.is("llvm.struct"));
         if *index == DYNAMIC_INDEX {
@@ -96,7 +97,9 @@ fn fold_member_indices(op: &mut Draft<'_>) -> Option<()> {
             }
         }
         if position > 0 {
-            ty = ty.and_then(|ty| types::member(ty, *index).or(types::as_array(ty).map(|it| it.0)).or(ty.element()));
+            ty = ty.and_then(|ty| {
+                types::member(ty, *index).or(types::as_array(ty).map(|it| it.0)).or(ty.element())
+            });
         }
     }
     kept.extend(values);

@@ -91,7 +91,8 @@ fn accumulator<'m>(op: &Draft<'m>) -> Option<Type<'m>> {
 }
 
 fn add_rescale_operands(op: &mut Draft<'_>) -> Option<()> {
-    let (context, input, output) = (op.context(), op.operand(0).filter(|_| op.operands().len() == 1)?.ty(), op.result()?);
+    let (context, input, output) =
+        (op.context(), op.operand(0).filter(|_| op.operands().len() == 1)?.ty(), op.result()?);
     let width = if op.get("scale32")?.as_bool()? { 32 } else { 16 };
     for (name, width) in [("multiplier", width), ("shift", 8)] {
         let values = op.integers(name)?;
@@ -122,7 +123,8 @@ fn choose_range(op: &mut Draft<'_>) -> Option<()> {
             None => {
                 let width = element.bit_width().filter(|width| (1..=64).contains(width))?;
                 let highest = i64::MAX >> (64 - width);
-                let (low, high) = if is_unsigned(input) { (0, highest.saturating_mul(2) | 1) } else { (!highest, highest) };
+                let (low, high) =
+                    if is_unsigned(input) { (0, highest.saturating_mul(2) | 1) } else { (!highest, highest) };
                 context.integer_attr(integer.as_i64()?.clamp(low, high), element)
             }
         };
@@ -167,7 +169,8 @@ fn become_convolution(op: &mut Draft<'_>) -> Option<()> {
     else {
         return op.give_up("it needs matrices of a known rank");
     };
-    let mut operands = vec![shapes::reshape(op, input, &input_shape)?, shapes::reshape(op, weight, &weight_shape)?, bias];
+    let mut operands =
+        vec![shapes::reshape(op, input, &input_shape)?, shapes::reshape(op, weight, &weight_shape)?, bias];
     for (value, point) in [input, weight].into_iter().zip(take_zero_points(op)?) {
         operands.push(constant(op, storage(value.ty()), &[point]));
     }

@@ -21,7 +21,8 @@ pub(super) fn register(hooks: &mut Hooks) {
         Some(())
     });
     hooks.upgrade("VariableShape", |op| {
-        let (context, ty) = (op.context(), op.get("type").filter(|_| op.get("var_shape").is_none())?.as_type()?);
+        let (context, ty) =
+            (op.context(), op.get("type").filter(|_| op.get("var_shape").is_none())?.as_type()?);
         let sizes = written(ty.shape()?);
         let sizes_type = context.tensor_type(&[sizes.len() as i64], context.index_type());
         op.set("var_shape", context.dense_integers_attr(sizes_type, &sizes));
@@ -61,7 +62,11 @@ pub(super) fn new_shape<'m>(op: &mut Draft<'m>, sizes: &[i64]) -> Option<DraftVa
     Some(shape(op, &written(sizes)))
 }
 
-pub(super) fn reshape<'m>(op: &mut Draft<'m>, value: DraftValue<'m>, sizes: &[i64]) -> Option<DraftValue<'m>> {
+pub(super) fn reshape<'m>(
+    op: &mut Draft<'m>,
+    value: DraftValue<'m>,
+    sizes: &[i64],
+) -> Option<DraftValue<'m>> {
     let shape = new_shape(op, sizes)?;
     Some(op.add_op("tosa.reshape", &[value, shape], &[], value.ty().with_shape(sizes)))
 }
@@ -69,7 +74,9 @@ pub(super) fn reshape<'m>(op: &mut Draft<'m>, value: DraftValue<'m>, sizes: &[i6
 fn add_shape_operands(op: &mut Draft<'_>) -> Option<()> {
     let names: &[&str] = match op.name() {
         _ if op.operands().len() != 1 => &[],
-        "tosa.resize" if op.get("output_size").is_some() => return op.give_up("it samples by another rule than today's"),
+        "tosa.resize" if op.get("output_size").is_some() => {
+            return op.give_up("it samples by another rule than today's");
+        }
         "tosa.resize" => &["scale", "offset", "border"],
         "tosa.slice" => &["start", "size"],
         "tosa.tile" => &["multiples"],

@@ -33,7 +33,9 @@ use super::compiler::{Fault, Library, Outcome, missing};
 use super::field::AttributeField;
 use super::hooks::OpHooks;
 use super::key::{Key, Part};
-use crate::{NamedAttrs, OpDefinition, OpState, OpTraits, Parser, Printer, Registry, Release, Result, Verifier};
+use crate::{
+    NamedAttrs, OpDefinition, OpState, OpTraits, Parser, Printer, Registry, Release, Result, Verifier,
+};
 
 pub(super) struct DefinedOp {
     name: Box<str>,
@@ -140,7 +142,9 @@ impl DefinedOp {
     /// After LLVM 22, an attribute that has a place in the format cannot stand in the dictionary.
     #[cold]
     fn refuse_shown_attributes(&self, program: &Program, op: &mut OpBuilder<'_>) -> Result {
-        let is_shown = |name: &&str| self.signature.attribute_index(name).is_some_and(|it| program.shown[usize::from(it)]);
+        let is_shown = |name: &&str| {
+            self.signature.attribute_index(name).is_some_and(|it| program.shown[usize::from(it)])
+        };
         let shown = op.attributes().iter().map(|(name, _)| name).find(is_shown);
         shown.map_or(Ok(()), |name| Err(op.error(format_args!("cannot have `{name}` in its dictionary"))))
     }

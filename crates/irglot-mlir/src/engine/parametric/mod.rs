@@ -144,7 +144,8 @@ impl Parametric {
 
     pub fn parse_type<'c>(&'c self, parser: &mut Parser<'c>) -> Result<Type<'c>> {
         let parameters = self.parse_body(parser, None)?;
-        let meaning = self.hooks.synonym.map(|meaning| meaning(&self.stored(&parameters, Env::of_parser(parser))));
+        let meaning =
+            self.hooks.synonym.map(|meaning| meaning(&self.stored(&parameters, Env::of_parser(parser))));
         if let Some(ty) = meaning.and_then(Attr::as_type) {
             return Ok(ty);
         }

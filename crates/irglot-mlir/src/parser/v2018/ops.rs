@@ -217,7 +217,12 @@ fn single_result_maps(state: &OpState<'_>) -> Result<Vec<AffineMap>, Fault> {
 
 impl crate::Parser<'_> {
     /// Adds `arith.constant value : index` to `block`, for what was an attribute and is an operand today.
-    fn index_constant(&mut self, block: irglot_ir::BlockId, value: i64, span: irglot_syntax::Span) -> Result<irglot_ir::ValueId> {
+    fn index_constant(
+        &mut self,
+        block: irglot_ir::BlockId,
+        value: i64,
+        span: irglot_syntax::Span,
+    ) -> Result<irglot_ir::ValueId> {
         let mut constant = OpState::new(self.context, "arith.constant", span);
         constant.properties.push("value", self.context.integer_attr(value, self.context.index_type()));
         constant.results.push(self.context.index_type());

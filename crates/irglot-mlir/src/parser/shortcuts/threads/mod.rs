@@ -18,8 +18,8 @@ use irglot_syntax::{Cursor, run_length};
 
 use self::fragments::{Fragment, Reading, SpentModules};
 use self::trailing_aliases::TrailingAliases;
-use crate::Release;
 use crate::Parser;
+use crate::Release;
 use crate::parser::recovery::looks_like_statement;
 use crate::program::TemplateIds;
 
@@ -152,7 +152,9 @@ impl<'c> Parser<'c> {
     /// Runs `read` while other threads read ahead, if the text is long enough. They know the aliases so far.
     pub(in crate::parser) fn with_helpers(&mut self, read: impl FnOnce(&mut Self)) {
         let text = self.cursor.text();
-        if text.len() - self.offset() < 4 * CHUNK || self.release() != Release::TODAY || !self.shortcuts.are_on
+        if text.len() - self.offset() < 4 * CHUNK
+            || self.release() != Release::TODAY
+            || !self.shortcuts.are_on
         {
             return read(self);
         }
