@@ -22,7 +22,7 @@ fn is_only_async(wrapped: Opcode, shape: &Shape) -> bool {
 
 impl Operation {
     /// Whether the `-start` and the `-done` of an opcode are opcodes too.
-    pub(crate) fn has_own_forms(wrapped: Opcode) -> bool {
+    fn has_own_forms(wrapped: Opcode) -> bool {
         OWN_FORMS.iter().any(|&(own, _)| own == wrapped)
     }
 

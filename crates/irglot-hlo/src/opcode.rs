@@ -257,8 +257,7 @@ impl Operation {
         }
         ASYNC_SUFFIXES.iter().find_map(|&(opcode, suffix)| {
             let wrapped = Opcode::from_name(name.strip_suffix(suffix)?)?;
-            let is_update = opcode == Opcode::AsyncUpdate && Self::has_own_forms(wrapped);
-            (wrapped.has_async_spelling() || is_update).then_some(Self { opcode, wrapped: Some(wrapped) })
+            wrapped.has_async_spelling().then_some(Self { opcode, wrapped: Some(wrapped) })
         })
     }
 }
@@ -271,7 +270,9 @@ impl From<Opcode> for Operation {
 
 impl fmt::Display for Operation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.wrapped.zip(self.opcode.async_suffix()) {
+        // There is no `copy-update`.
+        let is_spelled = |wrapped: &Opcode| self.opcode != Opcode::AsyncUpdate || wrapped.has_async_spelling();
+        match self.wrapped.filter(is_spelled).zip(self.opcode.async_suffix()) {
             Some((wrapped, suffix)) => write!(f, "{wrapped}{suffix}"),
             None => self.opcode.fmt(f),
         }
