@@ -87,7 +87,12 @@ pub fn read_one(
     path: Option<&Path>,
     read: &ReadArguments,
 ) -> Result<Option<ManuallyDrop<Document>>, Failure> {
-    let mut parts = with_ops(Input::single(path)?.parse(read)?);
+    only_part(Input::single(path)?.parse(read)?)
+}
+
+/// The only part with ops, as [`checked`] gives it.
+pub fn only_part(parts: Vec<Document>) -> Result<Option<ManuallyDrop<Document>>, Failure> {
+    let mut parts = with_ops(parts);
     if parts.len() > 1 {
         let (name, count) = (parts[0].source().name(), parts.len());
         return Err(Failure::new(format!("{name} has {count} parts; choose one with `--part N`")));

@@ -97,8 +97,11 @@ pub const COUNTED_KERNEL: usize = 1 << 16;
 /// The parts of one MLIR location that are searched for the frames of its stack.
 pub const LOCATION_PARTS: usize = 4096;
 
-/// The changes that a page of `view` shows for one pass.
-pub const SHOWN_CHANGES: usize = 500;
+/// The lines of one pass's diff on a page of `view`.
+pub const SHOWN_CHANGES: usize = 5000;
+
+/// The bytes of dumps on a page of `view`, besides the last dump.
+pub const SHOWN_DUMP_BYTES: usize = 256 << 20;
 
 /// The error for input at `span` that has more `what` than `limit` allows.
 pub fn exceeded(span: Span, what: &str, limit: usize) -> Diagnostic {

@@ -110,7 +110,7 @@ impl<'i, 'm> Hasher<'i, 'm> {
         }
         let index = self.contents.index;
         let entries =
-            entries.filter(|&(name, _)| !index.is_spelling(name) && !(is_anonymous && name == "sym_name"));
+            entries.filter(|&(name, _)| !(index.is_spelling(name) || (is_anonymous && name == "sym_name")));
         let sum =
             entries.map(|(name, value)| mix(hash(name), self.attr(value.id()))).fold(0, u64::wrapping_add);
         *self.dictionaries[attr.id().index()].insert(sum)

@@ -35,7 +35,7 @@ pub use stats::{
     CollectiveStats, CostChange, CostDiff, CostTotal, Measure, SourceStats, Stats, TensorStats, Uncounted,
     cost_diff, stats,
 };
-pub use view::{Page, Timeline};
+pub use view::{view, view_log, view_pair};
 
 /// A text that was read.
 pub trait Subject: Sized {

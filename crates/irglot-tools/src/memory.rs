@@ -70,7 +70,7 @@ impl Memory {
 }
 
 /// By position in the schedule: the bytes that are in use.
-pub(crate) fn usage(liveness: &Liveness) -> Vec<u128> {
+fn usage(liveness: &Liveness) -> Vec<u128> {
     let mut changes = vec![(0u128, 0u128); liveness.schedule.len() + 1];
     for Buffer { live, padded_bytes, .. } in &liveness.buffers {
         changes[*live.start()].0 = changes[*live.start()].0.saturating_add(*padded_bytes);
@@ -97,7 +97,7 @@ fn place<'m>(index: &Index<'m>, sources: &mut Sources<'_, 'm>, op: Op<'m>, path:
     Place { name, line: line_of(op), source, op_name: index.traced_name(op) }
 }
 
-pub(crate) fn describe<'m>(index: &Index<'m>, sources: &mut Sources<'_, 'm>, buffer: &Buffer) -> LiveBuffer {
+fn describe<'m>(index: &Index<'m>, sources: &mut Sources<'_, 'm>, buffer: &Buffer) -> LiveBuffer {
     let (ty, padded_bytes) = (index.module().context().ty(buffer.ty), buffer.padded_bytes);
     LiveBuffer {
         place: place(index, sources, index.module().op(buffer.op), &buffer.path),

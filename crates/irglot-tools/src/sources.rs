@@ -19,8 +19,14 @@ const LIBRARY_PATHS: [&str; 7] = [
     "third_party/py/",
 ];
 
+/// The packages that models are written with. A dump often has their paths without the folder that they are installed in.
+const FRAMEWORKS: [&str; 12] = [
+    "chex", "einops", "equinox", "flax", "haiku", "jax", "jaxlib", "keras", "optax", "tensorflow", "torch", "triton",
+];
+
 fn is_library(frame: &Frame<'_>) -> bool {
     LIBRARY_PATHS.iter().any(|part| frame.file.contains(part))
+        || frame.file.split_once('/').is_some_and(|(package, _)| FRAMEWORKS.contains(&package))
 }
 
 /// Where an op came from.

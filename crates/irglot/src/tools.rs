@@ -12,7 +12,7 @@ pub use irglot_tools::{
     Memory, Moment, NotCompared, Origin, PassRun, Place, Progress, Query, Slice, SliceError, SourceStats,
     StackFrame, Stats, TensorStats, Uncounted, Verdict,
 };
-use irglot_tools::{Links, Page, Subject};
+use irglot_tools::{Links, Subject};
 
 pub use crate::passes::{DumpedModule, PassLog};
 use crate::{Document, Release};
@@ -171,6 +171,11 @@ impl Document {
 
     /// Writes an HTML page for browsing the document, which needs no network.
     pub fn view(&self, mut out: impl io::Write) -> io::Result<()> {
-        Page { title: self.source().name(), subject: &Held::Borrowed(self), timeline: None }.write(&mut out)
+        irglot_tools::view(&Held::Borrowed(self), &mut out)
+    }
+
+    /// Writes such a page with this document and `new` side by side, aligned by their diff, and with their costs.
+    pub fn view_diff(&self, new: &Document, mut out: impl io::Write) -> io::Result<()> {
+        irglot_tools::view_pair(&Held::Borrowed(self), &Held::Borrowed(new), &mut out)
     }
 }

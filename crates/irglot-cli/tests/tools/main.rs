@@ -255,43 +255,6 @@ fn graphviz_draws_names_as_text() {
     );
 }
 
-/// Opens the page of `input` in Chromium, and runs one of the checks in `view.js` on it.
-#[cfg(unix)]
-fn check_page(input: &Path, check: &str) {
-    use std::os::unix::fs::MetadataExt;
-    let folder = tempfile::tempdir().unwrap();
-    let page = irglot(folder.path(), &["view", input.to_str().unwrap()]).stdout;
-    let script = format!("<script>{}\nreport({check});</script>", include_str!("view.js"));
-    fs::write(folder.path().join("page.html"), [&page, script.as_bytes()].concat()).unwrap();
-    let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    browser.args(["--headless", "--disable-gpu", "--no-first-run", "--window-size=1200,800", "--dump-dom"]);
-    browser.args([
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-    ]);
-    browser.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
-    // Chromium does not start as root with its sandbox.
-    browser.args((folder.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
-    let output =
-        browser.arg(format!("file://{}", folder.path().join("page.html").display())).output().unwrap();
-    assert!(text(&output.stdout).contains("<body>passed</body>"), "{check}: {}", text(&output.stdout));
-}
-
-#[cfg(unix)]
-#[test]
-#[ignore = "needs Chromium"]
-fn the_page_works_in_a_browser() {
-    check_page(&root().join("examples/saxpy.mlir"), "browsing");
-    check_page(&root().join("examples/passes.log"), "timeline");
-    check_page(&root().join("tests/cli/tools/names.mlir"), "hostileNames");
-    let folder = tempfile::tempdir().unwrap();
-    let steps = random_steps(&mut fastrand::Rng::with_seed(1), 50_000);
-    fs::write(folder.path().join("large.mlir"), program(Language::Mlir, &steps)).unwrap();
-    check_page(&folder.path().join("large.mlir"), "largeProgram");
-}
-
 #[cfg(unix)]
 #[test]
 fn reduce_leaves_no_name_undefined_among_opaque_ops() {

@@ -1,5 +1,6 @@
 //! What changed between two programs, by structure and data flow.
 
+mod alignment;
 mod compare;
 mod equality;
 mod excerpt;
@@ -9,6 +10,7 @@ mod texts;
 
 use std::ops::Range;
 
+pub(crate) use alignment::{Compared, Row};
 use compare::{Comparison, Describer};
 use gaps::{Elisions, gaps};
 use irglot_ir::Op;
@@ -154,6 +156,11 @@ impl Diff {
 
 /// Compares two whole programs.
 pub fn diff(old: &impl Subject, new: &impl Subject) -> Diff {
+    diff_with(old, new, |_| ()).0
+}
+
+/// The same, with what `inspect` makes of the pairs.
+pub(crate) fn diff_with<T>(old: &impl Subject, new: &impl Subject, inspect: impl FnOnce(&Compared<'_, '_, '_>) -> T) -> (Diff, T) {
     let is_large = old.semantics().module().op_count() >= PARALLEL_OPS;
     let index = |program| Index::with_view(program, View::Whole);
     let (old_index, new_index) = both(is_large, index, old.semantics(), new.semantics());
@@ -162,7 +169,9 @@ pub fn diff(old: &impl Subject, new: &impl Subject) -> Diff {
         (Prepared::new(index, damage), Part { roots: Index::roots(index), containers: Vec::new() })
     };
     let (mut old, mut new) = both(is_large, prepare, (&old_index, &old_damage), (&new_index, &new_damage));
-    diff_parts((&mut old.0, &old.1), (&mut new.0, &new.1))
+    let diff = diff_parts((&mut old.0, &old.1), (&mut new.0, &new.1));
+    let found = inspect(&Compared { programs: [&old.0, &new.0], parts: [&old.1, &new.1], diff: &diff });
+    (diff, found)
 }
 
 /// A program that is ready to be compared. Each of its ops can be, once.

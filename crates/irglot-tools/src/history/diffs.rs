@@ -9,7 +9,7 @@ use super::outline::units;
 use super::{Dump, History, Sighting, Step};
 use crate::Subject;
 use crate::damage::Damage;
-use crate::diff::{Diff, Part, Prepared, diff_parts};
+use crate::diff::{Compared, Diff, Part, Prepared, diff_parts};
 use crate::index::{Index, View};
 
 /// The steps between one dump and smaller ones, so that a module is prepared once for all its functions.
@@ -30,6 +30,16 @@ impl History {
         read: impl Fn(&Dump) -> io::Result<S>,
         is_wanted: impl Fn(usize) -> bool,
         mut each: impl FnMut(usize, Diff),
+    ) -> io::Result<()> {
+        self.comparisons(dumps, read, is_wanted, |run, compared| each(run, compared.diff.clone()))
+    }
+
+    pub(crate) fn comparisons<S: Subject>(
+        &self,
+        dumps: impl Iterator<Item = io::Result<Dump>>,
+        read: impl Fn(&Dump) -> io::Result<S>,
+        is_wanted: impl Fn(usize) -> bool,
+        mut each: impl FnMut(usize, &Compared<'_, '_, '_>),
     ) -> io::Result<()> {
         // By the larger dump, and whether that is the old one.
         let mut batches: BTreeMap<(usize, bool), Batch> = BTreeMap::new();
@@ -72,7 +82,7 @@ impl History {
         is_old: bool,
         batch: &Batch,
         kept: &HashMap<usize, S>,
-        each: &mut impl FnMut(usize, Diff),
+        each: &mut impl FnMut(usize, &Compared<'_, '_, '_>),
     ) {
         let open = |dump: usize| {
             let index = Index::with_view(kept[&dump].semantics(), View::Folded);
@@ -98,14 +108,11 @@ impl History {
                 }
             };
             let (old, new, small) = (part(|step| step.from), part(|step| step.to), &mut prepare(smaller));
-            let diff = match is_old {
-                true => diff_parts((&mut large, &old), (small, &new)),
-                false => diff_parts((small, &old), (&mut large, &new)),
-            };
-            if let Some(other) = steps.iter().find(|step| step.run != steps[0].run) {
-                each(other.run, diff.clone());
-            }
-            each(steps[0].run, diff);
+            let (before, after) = if is_old { (&mut large, small) } else { (small, &mut large) };
+            let diff = diff_parts((before, &old), (after, &new));
+            let compared = Compared { programs: [before, after], parts: [&old, &new], diff: &diff };
+            let other = steps.iter().find(|step| step.run != steps[0].run);
+            [&steps[0]].into_iter().chain(other).for_each(|step| each(step.run, &compared));
         }
     }
 }

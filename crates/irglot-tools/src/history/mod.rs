@@ -57,12 +57,14 @@ pub struct Heading {
     pub holder: Option<String>,
     /// Its place among nested pipelines.
     pub stage: Option<Stage>,
+    /// What a pass that failed wrote to the log.
+    pub message: Option<String>,
 }
 
 impl Heading {
     /// A heading that says no more than this.
     pub fn new(pass: impl Into<String>, moment: Moment) -> Self {
-        Self { pass: pass.into(), moment, scope: None, program: None, holder: None, stage: None }
+        Self { pass: pass.into(), moment, scope: None, program: None, holder: None, stage: None, message: None }
     }
 }
 
@@ -124,6 +126,8 @@ pub struct PassRun {
     pub changed_by: Option<String>,
     /// What the figures leave open, or what became of a watched instruction.
     pub note: Option<String>,
+    /// What the pass wrote to the log, if it failed.
+    pub message: Option<String>,
     /// The name of the dump's language.
     pub language: &'static str,
 }
@@ -220,6 +224,7 @@ impl Recorder {
             removed: 0,
             changed_by: None,
             note: None,
+            message: dump.heading.message.clone(),
             language: subject.language_name(),
         });
         self.headings.push(dump.heading.clone());

@@ -9,7 +9,7 @@ use irglot_tools::{Dump, Heading, Moment};
 
 use super::{headings, pretty};
 
-/// The length past which a line is no heading.
+/// The length past which a line is no heading, and a failed pass's message is cut.
 const LONGEST_HEADING: usize = 1 << 16;
 
 pub(super) struct Dumps {
@@ -40,12 +40,13 @@ impl Dumps {
     }
 
     fn next_dump(&mut self) -> io::Result<Option<Dump>> {
-        let mut heading = None;
+        let (mut heading, mut noise) = (None, String::new());
         while self.advance()? {
             let (line, number) = (self.lines.line(), self.lines.number());
             let (heading, text) = if let Some(banner) = headings::of_mlir(line) {
                 self.has_banner = true;
-                (banner, self.mlir_text()?)
+                let message = (banner.moment == Moment::Failed && !noise.is_empty()).then(|| noise.trim_end().to_owned());
+                (Heading { message, ..banner }, self.mlir_text()?)
             } else if let Some(mut banner) = headings::of_tvm(line) {
                 if banner.pass.is_empty() && self.lines.line().starts_with("Print IR") && self.advance()? {
                     self.lines.line().trim().clone_into(&mut banner.pass);
@@ -67,6 +68,7 @@ impl Dumps {
                 (heading, self.hlo_text()?)
             } else {
                 if !line.trim().is_empty() {
+                    noise += &line[..line.floor_char_boundary(LONGEST_HEADING - noise.len())];
                     heading = headings::of_xla(&line[..line.floor_char_boundary(LONGEST_HEADING)]);
                 }
                 continue;

@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use irglot_syntax::Source;
-use irglot_tools::{Diff, Dump, History, Page, PassRun, Recorder, Timeline};
+use irglot_tools::{Diff, Dump, History, PassRun, Recorder};
 
 pub use self::folder::DumpedModule;
 pub(crate) use self::folder::buffer_assignment_beside;
@@ -97,20 +97,17 @@ impl PassLog {
     /// What the pass of the dump at `index` changed. Lines count from the start of each dump.
     pub fn diff(&self, index: usize) -> io::Result<Diff> {
         let mut whole = Diff::default();
-        self.diffs(|run| run == index, |_, part| whole.append(part))?;
+        self.history.diffs(dumps(&self.path)?, |dump| self.held(dump), |run| run == index, |_, part| whole.append(part))?;
         Ok(whole)
     }
 
-    /// Writes an HTML page with the passes, what each changed, and the last dump.
+    /// Writes an HTML page with the passes, each with its diff and its dump.
     pub fn view(&self, title: &str, mut out: impl io::Write) -> io::Result<()> {
-        let mut timeline = Timeline::new(self.runs());
-        self.diffs(|_| true, |run, diff| timeline.add(run, &diff))?;
-        let subject = held(self.dump(self.runs().len().saturating_sub(1))?);
-        Page { title, subject: &subject, timeline: Some(timeline) }.write(&mut out)
+        irglot_tools::view_log(title, &self.history, || dumps(&self.path), |dump| self.held(dump), &mut out)
     }
 
-    fn diffs(&self, is_wanted: impl Fn(usize) -> bool, each: impl FnMut(usize, Diff)) -> io::Result<()> {
-        self.history.diffs(dumps(&self.path)?, |dump| read(dump, &self.options).map(held), is_wanted, each)
+    fn held(&self, dump: &Dump) -> io::Result<Held<'static>> {
+        read(dump, &self.options).map(held)
     }
 }
 
