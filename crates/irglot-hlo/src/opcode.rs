@@ -271,7 +271,8 @@ impl From<Opcode> for Operation {
 impl fmt::Display for Operation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // There is no `copy-update`.
-        let is_spelled = |wrapped: &Opcode| self.opcode != Opcode::AsyncUpdate || wrapped.has_async_spelling();
+        let is_spelled =
+            |wrapped: &Opcode| self.opcode != Opcode::AsyncUpdate || wrapped.has_async_spelling();
         match self.wrapped.filter(is_spelled).zip(self.opcode.async_suffix()) {
             Some((wrapped, suffix)) => write!(f, "{wrapped}{suffix}"),
             None => self.opcode.fmt(f),

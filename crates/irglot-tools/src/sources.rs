@@ -21,7 +21,18 @@ const LIBRARY_PATHS: [&str; 7] = [
 
 /// The packages that models are written with. A dump often has their paths without the folder that they are installed in.
 const FRAMEWORKS: [&str; 12] = [
-    "chex", "einops", "equinox", "flax", "haiku", "jax", "jaxlib", "keras", "optax", "tensorflow", "torch", "triton",
+    "chex",
+    "einops",
+    "equinox",
+    "flax",
+    "haiku",
+    "jax",
+    "jaxlib",
+    "keras",
+    "optax",
+    "tensorflow",
+    "torch",
+    "triton",
 ];
 
 fn is_library(frame: &Frame<'_>) -> bool {

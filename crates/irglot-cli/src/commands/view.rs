@@ -11,7 +11,7 @@ use super::passes::open_log;
 use crate::input::{Input, ReadArguments};
 use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::{Rereadable, only_part, dumped_modules, load_buffer_assignment, read_one, status_of};
+use crate::tool::{Rereadable, dumped_modules, load_buffer_assignment, only_part, read_one, status_of};
 
 /// Write one HTML page for browsing a program, a pass log or a dump folder, or for comparing two programs
 #[derive(clap::Args)]
@@ -61,7 +61,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 }
 
 fn compare(arguments: &Arguments, old: &Path, new: &Path) -> Result<Status, Failure> {
-    let (Some(old), Some(new)) = (read_module(arguments, old)?, read_module(arguments, new)?) else { return Ok(Status::No) };
+    let (Some(old), Some(new)) = (read_module(arguments, old)?, read_module(arguments, new)?) else {
+        return Ok(Status::No);
+    };
     let (one, other) = (old.language().current(), new.language().current());
     if one != other {
         return Err(Failure::new(format!("cannot compare {one} with {other}")));
@@ -77,7 +79,12 @@ fn read_module(arguments: &Arguments, path: &Path) -> Result<Option<ManuallyDrop
     if path.is_dir() {
         file = match &dumped_modules(path, arguments.module.as_deref())?[..] {
             [only] => only.path.clone(),
-            _ => return Err(Failure::new(format!("{} has several modules; choose one with `--module`", path.display()))),
+            _ => {
+                return Err(Failure::new(format!(
+                    "{} has several modules; choose one with `--module`",
+                    path.display()
+                )));
+            }
         };
     }
     let document = read_one(Some(&file), &arguments.read)?;

@@ -99,11 +99,13 @@ impl<'m> Compared<'_, '_, 'm> {
         // An old line without a partner follows the line before it.
         let [mut old, mut new] = sides;
         let (old_lines, mut rows) = (std::mem::take(&mut old.all), Vec::new());
-        let loose_from = |first| old_lines.range(first..).copied().take_while(|line| !taken.contains(line)).collect();
+        let loose_from =
+            |first| old_lines.range(first..).copied().take_while(|line| !taken.contains(line)).collect();
         let mut loose: VecDeque<usize> = loose_from(0);
         for number in std::mem::take(&mut new.all) {
             let (line, partner) = (new.line(number), partners.get(&number).copied());
-            while let Some(alone) = loose.pop_front_if(|it| partner.is_some() || old.changed.contains_key(it)) {
+            while let Some(alone) = loose.pop_front_if(|it| partner.is_some() || old.changed.contains_key(it))
+            {
                 rows.push(Row { sides: [Some(old.line(alone)), None], details: Vec::new() });
             }
             let beside = partner.or_else(|| loose.pop_front_if(|_| !line.is_changed));
@@ -111,7 +113,9 @@ impl<'m> Compared<'_, '_, 'm> {
             rows.push(Row { sides: [beside.map(|it| old.line(it)), Some(line)], details });
             loose = partner.map_or(loose, |partner| loose_from(partner + 1));
         }
-        rows.extend(loose.into_iter().map(|alone| Row { sides: [Some(old.line(alone)), None], details: Vec::new() }));
+        rows.extend(
+            loose.into_iter().map(|alone| Row { sides: [Some(old.line(alone)), None], details: Vec::new() }),
+        );
         rows
     }
 
@@ -122,7 +126,9 @@ impl<'m> Compared<'_, '_, 'm> {
     fn lines(&self, side: usize, is_whole: bool) -> Lines {
         let (source, mut lines) = (self.source(side), Lines::default());
         if is_whole {
-            lines.all.extend(source.line_number(0)..=source.line_number(source.text().len().saturating_sub(1)));
+            lines
+                .all
+                .extend(source.line_number(0)..=source.line_number(source.text().len().saturating_sub(1)));
         } else {
             let roots = self.parts[side].roots.iter().filter(|root| !root.span().is_empty());
             lines.all.extend(roots.flat_map(|&root| lines_of(root)));

@@ -160,7 +160,11 @@ pub fn diff(old: &impl Subject, new: &impl Subject) -> Diff {
 }
 
 /// The same, with what `inspect` makes of the pairs.
-pub(crate) fn diff_with<T>(old: &impl Subject, new: &impl Subject, inspect: impl FnOnce(&Compared<'_, '_, '_>) -> T) -> (Diff, T) {
+pub(crate) fn diff_with<T>(
+    old: &impl Subject,
+    new: &impl Subject,
+    inspect: impl FnOnce(&Compared<'_, '_, '_>) -> T,
+) -> (Diff, T) {
     let is_large = old.semantics().module().op_count() >= PARALLEL_OPS;
     let index = |program| Index::with_view(program, View::Whole);
     let (old_index, new_index) = both(is_large, index, old.semantics(), new.semantics());

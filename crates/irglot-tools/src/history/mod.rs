@@ -64,7 +64,15 @@ pub struct Heading {
 impl Heading {
     /// A heading that says no more than this.
     pub fn new(pass: impl Into<String>, moment: Moment) -> Self {
-        Self { pass: pass.into(), moment, scope: None, program: None, holder: None, stage: None, message: None }
+        Self {
+            pass: pass.into(),
+            moment,
+            scope: None,
+            program: None,
+            holder: None,
+            stage: None,
+            message: None,
+        }
     }
 }
 

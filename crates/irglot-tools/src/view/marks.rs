@@ -76,9 +76,12 @@ fn add_asides(index: &Index<'_>, marks: &mut Vec<Mark>) {
     let mut is_after_equals = false;
     while let Some(token) = tokens.next() {
         // The definition of a location's alias is nothing but that.
-        let is_location = token.text == "loc" && !is_after_equals && tokens.peek().is_some_and(|it| it.text == "(");
+        let is_location =
+            token.text == "loc" && !is_after_equals && tokens.peek().is_some_and(|it| it.text == "(");
         is_after_equals = token.text == "=";
-        if !is_location && (!ASIDES.contains(&token.text) || tokens.next_if(|next| next.text == "=").is_none()) {
+        if !is_location
+            && (!ASIDES.contains(&token.text) || tokens.next_if(|next| next.text == "=").is_none())
+        {
             continue;
         }
         let (start, mut depth) = (tokens.peek().map_or(0, |first| first.span.start()), 0);

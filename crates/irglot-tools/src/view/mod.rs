@@ -76,18 +76,26 @@ pub fn view(subject: &impl Subject, out: &mut dyn Write) -> io::Result<()> {
 pub fn view_pair<S: Subject>(old: &S, new: &S, out: &mut dyn Write) -> io::Result<()> {
     let (diff, (rows, changes)) = diff_with(old, new, |compared| {
         let rows = compared.rows(true);
-        let changed = rows.iter().enumerate().filter(|(_, row)| row.is_changed()).map(|(position, row)| ChangedRow {
-            row: position,
-            marks: [0, 1].map(|side| columns(compared, row, side)),
-            details: row.details.clone(),
-        });
-        let numbers = |row: &Row| row.sides.each_ref().map(|line| line.as_ref().map_or(0, |line| line.number));
+        let changed =
+            rows.iter().enumerate().filter(|(_, row)| row.is_changed()).map(|(position, row)| ChangedRow {
+                row: position,
+                marks: [0, 1].map(|side| columns(compared, row, side)),
+                details: row.details.clone(),
+            });
+        let numbers =
+            |row: &Row| row.sides.each_ref().map(|line| line.as_ref().map_or(0, |line| line.number));
         (rows.iter().map(numbers).collect(), changed.collect())
     });
     let mut html = Html::begin(out)?;
     html.program(0, &Program::of(old))?;
     html.program(1, &Program::of(new))?;
     let title = &[old, new].map(|it| it.semantics().module().source().name()).join(" → ");
-    let comparison = Comparison { counts: counts(&diff), not_compared: diff.not_compared, cost: cost_diff(old, new), rows, changes };
+    let comparison = Comparison {
+        counts: counts(&diff),
+        not_compared: diff.not_compared,
+        cost: cost_diff(old, new),
+        rows,
+        changes,
+    };
     html.finish(&Page { title, comparison: Some(comparison), ..Page::default() })
 }

@@ -57,7 +57,8 @@ impl Strings {
     }
 
     fn into_list(self) -> Vec<String> {
-        let mut numbered: Vec<(usize, String)> = self.0.into_iter().map(|(text, number)| (number, text)).collect();
+        let mut numbered: Vec<(usize, String)> =
+            self.0.into_iter().map(|(text, number)| (number, text)).collect();
         numbered.sort_unstable();
         numbered.into_iter().map(|(_, text)| text).collect()
     }
@@ -82,8 +83,14 @@ impl<'m> Program<'m> {
             strings: strings.into_list(),
             stacks,
             ops,
-            equal_collectives: stats.equal_collectives().into_iter().map(|all| all.into_iter().filter_map(position).collect()).collect(),
-            work: work.map(|it| (it.op.id().index(), [it.flops.dot, it.flops.convolution, it.flops.declared])).collect(),
+            equal_collectives: stats
+                .equal_collectives()
+                .into_iter()
+                .map(|all| all.into_iter().filter_map(position).collect())
+                .collect(),
+            work: work
+                .map(|it| (it.op.id().index(), [it.flops.dot, it.flops.convolution, it.flops.declared]))
+                .collect(),
             stats,
         }
     }
@@ -94,7 +101,8 @@ fn ops_and_stacks<'m>(index: &Index<'m>, strings: &mut Strings) -> (Vec<[usize; 
     let (mut ops, mut stacks) = (vec![[0; 4]; index.module().op_count()], vec![Vec::new()]);
     for &op in &index.ops {
         let stack = sources.witness(op).map_or(0, |witness: Op<'m>| {
-            let key = index.stack_id(witness).ok_or_else(|| index.frames(witness).next().map(|it| it.to_string()));
+            let key =
+                index.stack_id(witness).ok_or_else(|| index.frames(witness).next().map(|it| it.to_string()));
             *known.entry(key).or_insert_with(|| {
                 let frames = index.frames(witness).map(|frame| match &frame.function {
                     Some(function) => format!("{frame} in {function}"),

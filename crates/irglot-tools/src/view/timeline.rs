@@ -58,7 +58,12 @@ impl Pass<'_> {
             let (Some(line), marks) = (&row.sides[side], columns(compared, row, side)) else { continue };
             if marks.is_some() || side == 1 {
                 let text = brief(line_text(compared.source(side), line.number), LONGEST_LINE);
-                self.diff.push((if marks.is_some() { sign } else { ' ' }, line.number, text, marks.unwrap_or_default()));
+                self.diff.push((
+                    if marks.is_some() { sign } else { ' ' },
+                    line.number,
+                    text,
+                    marks.unwrap_or_default(),
+                ));
             }
         }
         self.diff.extend(row.details.iter().map(|detail| ('#', 0, format!("    {detail}"), Vec::new())));

@@ -45,7 +45,8 @@ impl Dumps {
             let (line, number) = (self.lines.line(), self.lines.number());
             let (heading, text) = if let Some(banner) = headings::of_mlir(line) {
                 self.has_banner = true;
-                let message = (banner.moment == Moment::Failed && !noise.is_empty()).then(|| noise.trim_end().to_owned());
+                let message = (banner.moment == Moment::Failed && !noise.is_empty())
+                    .then(|| noise.trim_end().to_owned());
                 (Heading { message, ..banner }, self.mlir_text()?)
             } else if let Some(mut banner) = headings::of_tvm(line) {
                 if banner.pass.is_empty() && self.lines.line().starts_with("Print IR") && self.advance()? {

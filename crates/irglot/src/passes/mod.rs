@@ -97,7 +97,12 @@ impl PassLog {
     /// What the pass of the dump at `index` changed. Lines count from the start of each dump.
     pub fn diff(&self, index: usize) -> io::Result<Diff> {
         let mut whole = Diff::default();
-        self.history.diffs(dumps(&self.path)?, |dump| self.held(dump), |run| run == index, |_, part| whole.append(part))?;
+        self.history.diffs(
+            dumps(&self.path)?,
+            |dump| self.held(dump),
+            |run| run == index,
+            |_, part| whole.append(part),
+        )?;
         Ok(whole)
     }
 

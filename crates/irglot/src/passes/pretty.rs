@@ -71,7 +71,7 @@ fn is_location_alias(line: &[u8]) -> bool {
 pub(super) fn without_locations(text: Vec<u8>) -> Vec<u8> {
     let lines = || text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     let end = lines().rev().find(|line| line.first().is_some_and(|first| !b"#! {".contains(first)));
-    if !end.is_some_and(|line| without_last_location(line).len() < line.len()) {
+    if end.is_none_or(|line| without_last_location(line) == line) {
         return text;
     }
     // A call site may go on in the next line.
