@@ -183,9 +183,8 @@ fn hlo_rules_are_provoked() {
 }
 
 #[test]
-#[ignore = "too few cases"]
 fn relay_rules_are_provoked() {
-    assert_provoked(&["crates/irglot-relay/src/relations"], "relay/");
+    assert_provoked(&["crates/irglot-relay/src/relations", "crates/irglot-relay/src/parameters"], "relay/");
 }
 
 #[test]

@@ -64,7 +64,13 @@ fn verify_on_grid<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(grid) = grid_shape(op, verifier)? else { return Ok(()) };
     if op.declares("axes") {
         let wanted = if op.has("axes") { axis_sizes(op, grid, op.i64s("axes"))?.len() } else { grid.len() };
-        ensure!(op, op.results().len() == wanted, "needs {}, one for each axis", counted(wanted, "result"));
+        ensure!(
+            op,
+            op.results().len() == wanted,
+            "needs {}, one for each axis, but has {}",
+            counted(wanted, "result"),
+            op.results().len()
+        );
     }
     if !op.declares("grid_axes") {
         return Ok(());

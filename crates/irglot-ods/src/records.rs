@@ -1,5 +1,7 @@
 //! A view of TableGen's JSON. A field that is missing or of another kind reads as empty.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::Error;
@@ -19,18 +21,18 @@ impl Records {
         Ok(Self(value))
     }
 
-    /// The dialects with ops, types or attributes here. Those with the most ops come first.
-    pub fn dialects(&self) -> Vec<&str> {
-        let owners =
-            |class, field| self.instances(class).filter_map(move |it| Some(it.record(field)?.text("name")));
-        let mut names: Vec<&str> =
-            owners("Op", "opDialect").chain(owners("AttrOrTypeDef", "dialect")).collect();
-        names.sort_unstable();
-        names.dedup();
-        names.sort_by_cached_key(|name| {
-            std::cmp::Reverse(owners("Op", "opDialect").filter(|it| it == name).count())
-        });
-        names
+    /// The dialects with ops, types or attributes here.
+    pub fn dialects(&self) -> BTreeSet<&str> {
+        &self.dialects_with_ops() | &self.owners("AttrOrTypeDef", "dialect")
+    }
+
+    /// The dialects with ops here. A file includes the types of other dialects, but hardly ever their ops.
+    pub fn dialects_with_ops(&self) -> BTreeSet<&str> {
+        self.owners("Op", "opDialect")
+    }
+
+    fn owners(&self, class: &str, field: &str) -> BTreeSet<&str> {
+        self.instances(class).filter_map(|it| Some(it.record(field)?.text("name"))).collect()
     }
 
     pub(crate) fn instances<'a>(&'a self, class: &str) -> impl Iterator<Item = Record<'a>> + use<'a> {

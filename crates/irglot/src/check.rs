@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Stage};
 
-use crate::{Document, Options, near_miss};
+use crate::{Document, Options, near_miss, quotes};
 
 /// The outcome of [`check`].
 pub type Checked = Document;
@@ -37,6 +37,7 @@ pub(crate) fn diagnose<T>(
         return (None, vec![cause]);
     }
     diagnostics.extend(near_miss::empty(source));
-    let explained = diagnostics.into_sorted().into_iter().map(|found| near_miss::explain_cut(source, found));
+    let found = quotes::explain(source, diagnostics.into_sorted());
+    let explained = found.into_iter().map(|found| near_miss::explain_cut(source, found));
     (Some(program), explained.collect())
 }

@@ -73,6 +73,7 @@ mod parts;
 mod passes;
 mod project;
 mod proofs;
+mod quotes;
 mod split;
 mod styles;
 pub mod tools;

@@ -155,8 +155,7 @@ pub(crate) fn explain_cut(source: &Source, found: Diagnostic) -> Diagnostic {
     let is_at_end = found.span().end() >= source.text().trim_end().len() && found.span().end() > 0;
     let is_cut = is_at_end && (found.span().is_empty() || !source.text().ends_with('\n'));
     if is_cut && found.is_error() && found.stage() == Stage::Syntax && found.help().is_none() {
-        return found
-            .with_help("the input may have been cut short, as when its writer crashes or the disk fills");
+        return found.with_help("the input may have been cut short");
     }
     found
 }

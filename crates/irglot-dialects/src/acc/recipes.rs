@@ -24,7 +24,13 @@ fn verify<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
         let typed = if name == "copyRegion" { 1 } else { count };
         let fits = arguments.len() >= count && arguments.types().take(typed).all(|it| it == ty);
         let is_left_out = name == "destroyRegion" && !op.has(name);
-        ensure!(op, fits || is_left_out, "needs its `{name}` to take {count} of {} first", op.show(ty));
+        ensure!(
+            op,
+            fits || is_left_out,
+            "needs its `{name}` to start with {}, the first of type {}",
+            irglot_syntax::counted(count, "argument"),
+            op.show(ty)
+        );
     }
     if op.declares("combinerRegion") { verify_yields(op, "combinerRegion", ty) } else { Ok(()) }
 }

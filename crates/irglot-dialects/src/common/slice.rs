@@ -26,8 +26,12 @@ pub fn verify(op: &OpView<'_>, whole: Type<'_>, part: Type<'_>) -> Result {
     ensure!(
         op,
         drops_only_ones(sizes, shape_of(part)),
-        "has the sizes {}, which are not those of {} even without ones",
-        show_sizes(sizes),
+        "needs its slice to be {}, or that without some sizes of 1, but it is {}",
+        if part.is_tensor() {
+            op.show(part.with_shape(sizes))
+        } else {
+            format!("of the sizes {}", show_sizes(sizes))
+        },
         op.show(part)
     );
     verify_same_element(op, whole, part)?;

@@ -163,6 +163,8 @@ fn verify_subscript(op: &OpView<'_>) -> Result {
         counted(rank, "subscript"),
         op.show(container)
     );
-    ensure!(op, op.types("indices").all(is_integer_like), "needs integers as subscripts");
+    for index in op.types("indices") {
+        ensure!(op, is_integer_like(index), "needs integers as subscripts, not {}", op.show(index));
+    }
     verify_type(op, "element", result, element)
 }

@@ -19,7 +19,12 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("transpose").verify(|op| {
         let (order, input) = (op.i64s("permutation"), shape_of(op.ty("input")));
         let rank = input.len();
-        ensure!(op, is_permutation(order, rank), "needs a permutation of {}", counted(rank, "dimension"));
+        ensure!(
+            op,
+            is_permutation(order, rank),
+            "needs a permutation of {}, not {order:?}",
+            counted(rank, "dimension")
+        );
         verify_shapes(op, "init", &order.iter().map(|&axis| input[axis as usize]).collect::<Vec<_>>())
     });
     hooks.op("fill").verify(|op| {

@@ -12,7 +12,7 @@ pub(super) const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("alloca").finish(drop_zero_alignment).verify(|op| {
         let fits = op.get("elem_type").and_then(Attr::as_type).is_none_or(types::fits_in_memory);
-        ensure!(op, fits, "cannot allocate this type of a target");
+        ensure!(op, fits, "cannot allocate this target extension type");
         Ok(())
     });
     hooks.directive("GEPIndices", parse_indices, print_indices);

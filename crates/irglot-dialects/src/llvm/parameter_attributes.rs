@@ -77,19 +77,19 @@ pub(super) fn verify<'m>(op: &OpView<'m>, function: &FunctionType<'m>) -> Result
 fn verify_one(op: &OpView<'_>, name: &str, value: Attr<'_>, ty: Type<'_>) -> Result {
     let Some((kind, subject)) = requirements(name) else { return Ok(()) };
     let (fits, wanted) = match kind {
-        Value::Unit => (value.is_unit(), "a unit"),
+        Value::Unit => (value.is_unit(), "a unit attribute"),
         Value::Type => (value.as_type().is_some(), "a type"),
         Value::Integer => (value.as_integer().is_some(), "an integer"),
         Value::Range => (value.is("llvm.constant_range"), "a `#llvm.constant_range`"),
     };
     ensure!(op, fits || value.is_unknown(), "needs `llvm.{name}` to be {wanted}");
-    let applies = match subject {
-        Subject::Any => true,
-        Subject::Pointer => ty.is("llvm.ptr"),
-        Subject::Integer => ty.is_integer(),
+    let (applies, subject) = match subject {
+        Subject::Any => return Ok(()),
+        Subject::Pointer => (ty.is("llvm.ptr"), "a pointer"),
+        Subject::Integer => (ty.is_integer(), "an integer"),
     };
     let is_foreign = ty.has_unknown_part() || !types::is_compatible(ty);
-    ensure!(op, applies || is_foreign, "cannot have `llvm.{name}` on {}", op.show(ty));
+    ensure!(op, applies || is_foreign, "can have `llvm.{name}` only on {subject}, not on {}", op.show(ty));
     Ok(())
 }
 

@@ -77,7 +77,14 @@ fn verify_load(op: &OpView<'_>) -> Result {
         "transposes only 16 bits"
     );
     let shape = [op.i64("numTiles").unwrap_or(0), 32 / bits];
-    ensure!(op, op.ty("res").shape() == Some(&shape), "must give {}x{} elements", shape[0], shape[1]);
+    ensure!(
+        op,
+        op.ty("res").shape() == Some(&shape),
+        "must give {}x{} elements, a row for each of its `numTiles`, not {}",
+        shape[0],
+        shape[1],
+        op.show(op.ty("res"))
+    );
     Ok(())
 }
 
@@ -98,7 +105,12 @@ fn verify_warpgroup(op: &OpView<'_>) -> Result {
     let [a, b, sum] = matrices.map(Type::element_or_self);
     let fit = matches!(matrices.map(Type::shape), [Some([m, k]), Some([depth, n]), Some([rows, columns])]
         if (m, n, k) == (rows, columns, depth) && is_warpgroup_width(*n, a.is_integer()));
-    ensure!(op, fit, "has shapes that a warpgroup cannot multiply and add");
+    ensure!(
+        op,
+        fit,
+        "needs MxK, KxN and MxN matrices with an N that a warpgroup has, not {}",
+        matrices.map(|it| op.show(it)).join(", ")
+    );
     ensure!(
         op,
         can_accumulate(a, b, sum),

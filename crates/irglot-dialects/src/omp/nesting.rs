@@ -99,7 +99,12 @@ fn verify_target<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
                 "omp.loop_nest" => has_teams,
                 _ => false,
             };
-            ensure!(op, is_allowed, "cannot give a `host_eval` value to `{}` in this way", user.name());
+            ensure!(
+                op,
+                is_allowed,
+                "allows a `host_eval` value only as a number of teams or threads, or in the bounds of their loop, but `{}` uses it otherwise",
+                user.name()
+            );
         }
     }
     Ok(())

@@ -188,7 +188,12 @@ fn verify_concatenate(op: &OpView<'_>) -> Result {
             *known = if axis == joined { add_sizes(*known, size) } else { size };
         }
     }
-    ensure!(op, claims_at_most(result, &sizes), "needs a result with the sizes {}", show_sizes(&sizes));
+    ensure!(
+        op,
+        claims_at_most(result, &sizes),
+        "needs a result with the sizes {}, which its inputs add up to",
+        show_sizes(&sizes)
+    );
     Ok(())
 }
 

@@ -38,7 +38,7 @@ fn set_case<'c>(
 
 fn case_attr<'c>(parser: &Parser<'c>, start: usize, attribute: &str, case: &str) -> Result<Attr<'c>> {
     let attr = Env::of_parser(parser).enum_attr(attribute, case);
-    attr.ok_or_else(|| parser.error_from(start, format!("this is no case of `#{attribute}`")))
+    attr.ok_or_else(|| parser.error_from(start, format!("`{case}` is no case of `#{attribute}`")))
 }
 
 /// Reads a keyword as the enum attribute with this full name.

@@ -31,7 +31,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         ensure!(
             op,
             part.rank() == value.rank(),
-            "needs a value like {}, not {}",
+            "needs a value with the rank of {} at this position, not {}",
             op.show(part),
             op.show(value)
         );
@@ -71,7 +71,12 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("transpose").verify(|op| {
         let (order, source) = (op.i64s("permutation"), dimensions(op.ty("vector")));
         let rank = source.len();
-        ensure!(op, is_permutation(order, rank), "needs a permutation of {}", counted(rank, "dimension"));
+        ensure!(
+            op,
+            is_permutation(order, rank),
+            "needs a permutation of {}, not {order:?}",
+            counted(rank, "dimension")
+        );
         let (moved, result): (Vec<_>, _) =
             (order.iter().map(|&it| source[it as usize]).collect(), op.ty("result"));
         let wanted = vector_of(op.context(), &moved, result.element_or_self());
@@ -129,7 +134,7 @@ fn verify_slice(op: &OpView<'_>, whole: &[Dimension], sizes: &[i64], strides: us
         ensure!(
             op,
             is_inside,
-            "has a slice that is empty or leaves dimension {axis}, of size {}",
+            "needs a slice of 1 or more elements within the {} of dimension {axis}, but takes {size} from offset {offset}",
             whole.size
         );
     }

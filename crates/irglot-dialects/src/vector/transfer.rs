@@ -99,7 +99,10 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     }
     let map = op.get("permutation_map").or_else(|| Some(context.affine_map_attr(default_map(base, vector)?)));
     let Some((attribute, map)) = map.and_then(|it| Some((it, it.as_affine_map()?))) else {
-        return Err(parser.error_from(start, "these types need an affine map as `permutation_map`"));
+        return Err(parser.error_from(
+            start,
+            "where the ranks of these types give no default map, an affine `permutation_map` is needed",
+        ));
     };
     op.set("permutation_map", attribute);
     if op.get("in_bounds").is_none() {

@@ -87,12 +87,6 @@ impl Library {
         compiled.is_of_other_release = self.definition.differs(ItemKind::Enum, name);
         Ok(cell.get_or_init(|| Arc::new(compiled)))
     }
-
-    /// A constraint for a message. If it is just a name, that says less than its body.
-    pub fn describe(&self, constraint: &Expr) -> String {
-        let body = constraint.as_word().and_then(|name| self.definition.constraint(name).ok().flatten());
-        body.as_ref().unwrap_or(constraint).to_string()
-    }
 }
 
 pub(super) struct Compiler<'a> {

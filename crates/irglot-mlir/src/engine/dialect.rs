@@ -97,7 +97,7 @@ impl DefinedDialect {
         &self.library().hooks
     }
 
-    fn library(&self) -> &Arc<Library> {
+    pub(super) fn library(&self) -> &Arc<Library> {
         self.library.get_or_init(|| {
             let (definition, hooks) =
                 self.load.expect("a dialect is either loaded or lazy")(&self.name, self.release);

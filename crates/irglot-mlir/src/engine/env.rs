@@ -244,6 +244,19 @@ impl<'c> Env<'c> {
         (read == text.len()).then_some(attr)
     }
 
+    /// A constraint of the dialect that has the item with this full name, in words.
+    pub(super) fn show_constraint(self, item: &str, constraint: &irglot_notation::Expr) -> String {
+        match self.split(item) {
+            Some((dialect, _)) => super::wording::constraint(dialect.library(), constraint),
+            None => format!("`{constraint}`"),
+        }
+    }
+
+    /// An attribute in backticks, for a message.
+    pub fn show_attr(self, attr: Attr<'_>) -> String {
+        format!("`{}`", crate::printer::short_attr_text(attr, self.registry))
+    }
+
     /// A type in backticks, for a message.
     pub fn show(self, ty: Type<'_>) -> String {
         format!("`{}`", crate::printer::short_type_text(ty, self.registry))

@@ -41,6 +41,7 @@ mod spacing;
 mod steps;
 mod stripped;
 mod values;
+mod wording;
 
 pub use dialect::{DefinedDialect, Gap};
 pub use draft::{Draft, DraftValue};

@@ -36,6 +36,9 @@ pub(crate) fn parse_file(
     parser.resolve_location_aliases();
     parser.warn_of_opaque_ops();
     parser.warn_of_retired_ops();
+    if parser.recovery.lacks_brace {
+        parser.locate_missing_brace();
+    }
     parser.extras.has_distinct_attrs = !parser.distinct_attrs.is_empty();
     wrap_in_module(&mut parser.module);
     diagnostics.extend(parser.diagnostics.into_sorted());

@@ -7,6 +7,7 @@ mod dense;
 mod dialect_symbols;
 mod file;
 mod generic;
+mod indentation;
 mod literals;
 mod llvm14;
 mod locations;

@@ -241,8 +241,7 @@ impl<'c> Parser<'c> {
             0 => format!("the `{}` dialect has no op `{name}`", dialect.name()),
             _ => format!("there is no op `{written}`"),
         };
-        let way_out =
-            "if a newer LLVM has it, `irglot dialect import` makes a definition from that release's ODS";
+        let way_out = "if a newer LLVM or another ODS file has it, `irglot dialect import` makes a definition from there";
         error(message).with_help(way_out).with_suggestion(written, candidates)
     }
 

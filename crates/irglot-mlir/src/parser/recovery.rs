@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use irglot_ir::{BlockId, ValueId};
 use irglot_syntax::{Cursor, Diagnostic, Span, limits};
 
+use super::indentation::{Gap, first_gap};
 use super::ops::{Head, ResultName};
 use super::values::ForwardUse;
 use super::{OpState, Parser};
@@ -20,6 +21,8 @@ pub(super) struct Recovery<'c> {
     /// Text before this was read as a region, and need not be skipped.
     pub last_region_end: usize,
     pub has_given_up: bool,
+    /// Whether the text ended with a region open.
+    pub lacks_brace: bool,
 }
 
 /// The results of a faulty op beyond this many are not made, only excused.
@@ -62,11 +65,25 @@ impl<'c> Parser<'c> {
         self.error(span, "")
     }
 
-    pub(super) fn unclosed_region(&self, open: usize) -> Diagnostic {
+    pub(super) fn unclosed_region(&mut self, open: usize) -> Diagnostic {
         if self.has_given_up() {
             return self.follow_on_error(Span::at(self.offset()));
         }
+        self.recovery.lacks_brace = true;
         self.expected("`}`").with_note(Span::new(open, open + 1), "the region starts here")
+    }
+
+    /// Moves the error for a missing `}` to where the indentation has the region end. All that follows there was
+    /// read in the wrong region, and so says nothing.
+    #[cold]
+    pub(super) fn locate_missing_brace(&mut self) {
+        let Some(Gap { open, at }) = first_gap(self.cursor.text()) else { return };
+        let earlier = std::mem::take(&mut self.diagnostics).into_sorted();
+        self.diagnostics.extend(earlier.into_iter().filter(|found| found.span().start() < at));
+        self.extras.signs.retain(|sign| sign.span.start() < at);
+        let error = self.error(Span::at(at), "expected `}`, as the next line is indented less");
+        let error = error.with_note(Span::new(open, open + 1), "the region starts here");
+        self.report(error.with_help("the file has more `{` than `}`"));
     }
 
     /// Reports an error that ended a statement. Nothing is read past a limit or the end of the text.
@@ -106,7 +123,18 @@ impl<'c> Parser<'c> {
             let at = ahead.offset();
             let byte = ahead.peek();
             match byte {
-                b'"' => ahead.advance(string_len(ahead.rest())),
+                b'"' => {
+                    ahead.advance(string_len(ahead.rest()));
+                    // A string that is not closed has swallowed the braces on the rest of its line.
+                    let swallowed = ahead.text_from(at + 1).trim_ascii_end();
+                    if !swallowed.ends_with('"') {
+                        let closed = swallowed.matches('}').count() + usize::from(swallowed.ends_with('{'));
+                        let closed = closed.saturating_sub(swallowed.matches('{').count());
+                        open_regions = open_regions.saturating_sub(closed.saturating_sub(open_inline));
+                        open_regions += usize::from(swallowed.ends_with('{'));
+                        open_inline = open_inline.saturating_sub(closed);
+                    }
+                }
                 b'/' if ahead.at("//") => ahead.skip_line(),
                 b'%' | b'^' => {
                     ahead.advance(1 + suffix_id_len(&ahead.rest()[1..]));

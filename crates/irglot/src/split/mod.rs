@@ -54,7 +54,7 @@ fn skipped(message: String, help: &str) -> Diagnostic {
 }
 
 /// Each line of `text` with its offset, and without its line feed.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split('\n').scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
 }
 

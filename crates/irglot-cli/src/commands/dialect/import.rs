@@ -76,9 +76,12 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     Ok(Status::Fine)
 }
 
-/// The one dialect that the files define, leaving out built-in ones that they merely include.
+/// The one dialect that the files define, leaving out those that they merely include.
 fn only_dialect(records: &[Records]) -> Result<&str, Failure> {
-    let mut names: Vec<&str> = records.iter().flat_map(Records::dialects).collect();
+    let mut names: Vec<&str> = records.iter().flat_map(Records::dialects_with_ops).collect();
+    if names.is_empty() {
+        names.extend(records.iter().flat_map(Records::dialects));
+    }
     names.sort_unstable();
     names.dedup();
     let built_in = irglot::Dialects::new();

@@ -132,7 +132,12 @@ fn verify_selection(op: &OpView<'_>, name: &str) -> Result {
 fn verify_shuffle(op: &OpView<'_>) -> Result {
     let selectors: Vec<_> = members(op.get("components")).filter_map(Attr::as_i64).collect();
     let count = lanes(op.ty("result"));
-    ensure!(op, selectors.len() as u64 == count, "needs a selector for each of {count} components");
+    ensure!(
+        op,
+        selectors.len() as u64 == count,
+        "needs a selector for each of {count} components, but has {}",
+        selectors.len()
+    );
     let sources = op.operands().types().map(lanes).sum::<u64>() as i64;
     match selectors.into_iter().find(|selector| !(UNDEFINED_COMPONENT..sources).contains(selector)) {
         Some(selector) => Err(op.error(format_args!("selects component {selector}, but has only {sources}"))),

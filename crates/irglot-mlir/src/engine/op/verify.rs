@@ -3,19 +3,20 @@
 //! [`DefinedOp::verify_shape`] depends only on the op's attributes and types, so its answer can be cached.
 //! [`DefinedOp::verify_surroundings`] looks at regions, parents and whatever hooks like.
 
-use irglot_ir::{Op, Type};
+use irglot_ir::{Attr, Op, Type};
 use irglot_notation::Expr;
 use irglot_syntax::{Code, Diagnostic, counted};
 
 use super::relation::{Relation, Term, Terms};
-use super::signature::{Nest, Values};
+use super::signature::{Arity, Nest, Values};
 use super::view::{Mismatch, OpView};
 use super::{DefinedOp, OpInContext};
+use crate::engine::compiler::Library;
 use crate::engine::constant::Name;
 use crate::engine::constraint::{Constraint, Subject};
 use crate::engine::hooks::VerifyOpInContext;
 use crate::engine::key::Part;
-use crate::engine::{Env, codes};
+use crate::engine::{Env, codes, wording};
 use crate::{Result, Verifier};
 
 #[cold]
@@ -74,13 +75,13 @@ impl DefinedOp {
         self.verify_types(verifier, &view)?;
         for (relation, source) in self.relations.iter().zip(&self.relation_sources) {
             if relation.check(&view, env) == Some(false) {
-                return Err(broken_relation(relation, source, &view));
+                return Err(broken_relation(&self.library, relation, source, &view));
             }
         }
         if let Some(need) = self.traits.type_rules.iter().find_map(|rule| rule.unmet_need(op))
             && !op.operands().types().chain(op.results().types()).any(|ty| env.doubts_part_of(ty))
         {
-            return Err(error(codes::TYPE_RELATION, op, format!("needs {need}")));
+            return Err(error(codes::TYPE_RELATION, op, format!("needs {need}{}", its_types(&view))));
         }
         if self.hooks.verify.is_empty() || self.is_doubtful(verifier, &view) {
             return Ok(());
@@ -99,15 +100,25 @@ impl DefinedOp {
                     .passed
                     .remember(field, value.id().index() as u64, || field.allows(value, view.env))
             {
-                return Err(error(codes::CONSTRAINT, view.op, self.attribute_complaint(index as u8)));
+                return Err(error(
+                    codes::CONSTRAINT,
+                    view.op,
+                    self.attribute_complaint(index as u8, value, view.env),
+                ));
             }
         }
         Ok(())
     }
 
-    pub(super) fn attribute_complaint(&self, index: u8) -> String {
+    #[cold]
+    fn attribute_complaint(&self, index: u8, value: Attr<'_>, env: Env<'_>) -> String {
         let field = self.signature.attribute(index);
-        format!("needs its attribute `{}` to be `{}`", field.name.text, self.library.describe(&field.source))
+        let wanted = wording::constraint(&self.library, &field.source);
+        format!(
+            "needs its attribute `{}` to be {wanted}, but it is {}",
+            field.name.text,
+            env.show_attr(value)
+        )
     }
 
     fn verify_types(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
@@ -126,8 +137,16 @@ impl DefinedOp {
     pub(super) fn type_complaint(&self, part: Part, ty: Type<'_>, env: Env<'_>) -> String {
         let Some(group) = self.signature.group(part) else { return String::new() };
         let role = if matches!(part, Part::Operand(_)) { "operand" } else { "result" };
-        let wanted = self.library.describe(&group.source);
-        format!("needs its {role} `{}` to be `{wanted}`, but it is {}", group.name, env.show(ty))
+        let wanted = wording::constraint(&self.library, &group.source);
+        // "Its result `result`" or "`result0`" says no more than "its result".
+        let is_only_one = matches!(part, Part::Operand(_)) && self.signature.operands.groups.len() == 1
+            || matches!(part, Part::Result(_)) && self.signature.results.groups.len() == 1;
+        let name = if is_only_one && group.name.starts_with(role) && group.arity == Arity::One {
+            String::new()
+        } else {
+            format!(" `{}`", group.name)
+        };
+        format!("needs its {role}{name} to be {wanted}, but it is {}", env.show(ty))
     }
 
     /// Whether a constraint held only because a type or an attribute is unknown. Hooks rely on the
@@ -197,7 +216,8 @@ impl DefinedOp {
             let count = region.block_count();
             if let Some((_, source)) = blocks.as_ref().filter(|(allowed, _)| !allowed.contains(count as i64))
             {
-                return fail(format!("needs its region `{name}` to have `{source}`, but it has {count}"));
+                let wanted = wording::numbers_of(source.children(), "block");
+                return fail(format!("needs its region `{name}` to have {wanted}, but it has {count}"));
             }
             if self.traits.is_single_block && count > 1 {
                 return fail(format!("allows one block in its region `{name}`, but it has {count}"));
@@ -233,13 +253,22 @@ fn misplaced(op: Op<'_>, parents: &[Name]) -> Diagnostic {
 }
 
 #[cold]
-fn broken_relation(relation: &Relation, source: &Expr, view: &OpView<'_>) -> Diagnostic {
-    error(codes::TYPE_RELATION, view.op, format!("needs `{source}`{}", compared(relation, view)))
+fn broken_relation(library: &Library, relation: &Relation, source: &Expr, view: &OpView<'_>) -> Diagnostic {
+    let need = wording::relation(library, source);
+    let message = match (side_values(relation, view).as_slice(), source.children()) {
+        ([], _) => format!("needs {need}{}", its_types(view)),
+        ([found, wanted], [Expr::Variable(name), rule @ Expr::Call(..)])
+        | ([wanted, found], [rule @ Expr::Call(..), Expr::Variable(name)]) => {
+            format!("needs its `{name}` to be {wanted} ({}), but it is {found}", wording::term(rule))
+        }
+        (values, _) => format!("needs {need}, but has {}", wording::listed(values, "and")),
+    };
+    error(codes::TYPE_RELATION, view.op, message)
 }
 
 /// The values of the sides of an equation that fails.
-fn compared(relation: &Relation, view: &OpView<'_>) -> String {
-    let Relation::Equal(sides, _) = relation else { return String::new() };
+fn side_values(relation: &Relation, view: &OpView<'_>) -> Vec<String> {
+    let Relation::Equal(sides, _) = relation else { return Vec::new() };
     let show = |term: &Term<'_>| match *term {
         Term::Type(ty) => view.show(ty),
         Term::Shape(shape) => format!("{shape:?}").replace(&irglot_ir::DYNAMIC.to_string(), "?"),
@@ -250,5 +279,19 @@ fn compared(relation: &Relation, view: &OpView<'_>) -> String {
         Terms::List(terms) => format!("({})", terms.iter().map(show).collect::<Vec<_>>().join(", ")),
         Terms::Repeated(term, count) => format!("{count} times {}", show(term)),
     });
-    format!(", but these are {}", sides.collect::<Vec<_>>().join(" and "))
+    sides.collect()
+}
+
+/// The end of a message, with the first few distinct types of the op's operands and results.
+#[cold]
+fn its_types(view: &OpView<'_>) -> String {
+    const MOST_SHOWN: usize = 4;
+    let mut distinct = Vec::new();
+    for ty in view.operands().types().chain(view.results().types()) {
+        if distinct.len() < MOST_SHOWN && !distinct.contains(&ty) {
+            distinct.push(ty);
+        }
+    }
+    let shown: Vec<String> = distinct.into_iter().map(|ty| view.show(ty)).collect();
+    format!(", but has {}", if shown.is_empty() { "none".to_owned() } else { wording::listed(&shown, "and") })
 }

@@ -199,8 +199,11 @@ impl Parametric {
             let name = &field.name.text;
             match parameters.values[index] {
                 Some(value) if field.allows(value, env) => {}
-                Some(_) => {
-                    return Err(parameters.error(format_args!("needs its `{name}` to be `{}`", field.source)));
+                Some(value) => {
+                    let (wanted, found) =
+                        (env.show_constraint(&self.name.text, &field.source), env.show_attr(value));
+                    return Err(parameters
+                        .error(format_args!("needs its `{name}` to be {wanted}, but it is {found}")));
                 }
                 None if field.may_be_left_out() => parameters.values[index] = field.default(env),
                 None => return Err(parameters.error(format_args!("needs the parameter `{name}`"))),
