@@ -40,23 +40,31 @@ __all__ = [
     "probe",
     "prove",
     "stats",
+    "upgrade",
 ]
 
 __version__: str = _native.VERSION
 
 _Source = Union[str, bytes, "os.PathLike[str]"]
 
-_FILE_NAME = re.compile(r"\S+\.(mlir|ll|hlo|relay|rly|opt|txt|gz|zst)")
+_FILE_NAME = re.compile(r"\S+\.(mlir|ll|hlo|relay|rly|opt|txt|pb|pbtxt|gz|zst)")
 
 
 def _is_path(text: str) -> bool:
     return "\n" not in text and (os.path.isfile(text) or _FILE_NAME.fullmatch(text) is not None)
 
 
+def _paths(dialects: Iterable[str | os.PathLike[str]]) -> list[str]:
+    if isinstance(dialects, (str, os.PathLike)):
+        raise TypeError("`dialects` is a list of paths, not one path")
+    return [os.fspath(path) for path in dialects]
+
+
 def parse(
     source: _Source,
     *,
     language: str | None = None,
+    llvm: int | None = None,
     syntax_only: bool = False,
     strict: bool = False,
     dialects: Iterable[str | os.PathLike[str]] = (),
@@ -68,9 +76,7 @@ def parse(
     always text. Raises `Error` unless `allow_errors` is set, in which case the document holds what could
     be read.
     """
-    if isinstance(dialects, (str, os.PathLike)):
-        raise TypeError("`dialects` is a list of paths, not one path")
-    settings = (language, syntax_only, strict, [os.fspath(path) for path in dialects])
+    settings = (language, syntax_only, strict, _paths(dialects), llvm)
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
         document = _native.parse_file(os.fspath(source), settings)
     elif isinstance(source, str):
@@ -110,7 +116,7 @@ def stats(source: Document | _Source) -> dict[str, Any]:
 
 
 def _with_buffer_assignment(source: Document | _Source, module: str | None) -> Document:
-    """A program, or one module of an XLA dump folder, with the buffer assignment that lies beside its file."""
+    """A program, or one module of an XLA dump folder, with the buffer assignment beside its file."""
     if isinstance(source, (Document, bytes)):
         return _document(source)
     if os.path.isdir(source):
@@ -176,18 +182,33 @@ def slice(
     return text
 
 
+def _path_and_content(source: _Source) -> tuple[str | None, bytes]:
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
+        with open(source, "rb") as file:
+            return os.fspath(source), file.read()
+    return None, source if isinstance(source, bytes) else source.encode(errors="surrogateescape")
+
+
 def format(source: _Source, *, language: str | None = None) -> str:
     """The text with its white space as `irglot fmt` has it. A file is not changed."""
-    name = "<string>"
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
-        name = os.fspath(source)
-        with open(name, "rb") as file:
-            source = file.read()
-    text = source if isinstance(source, bytes) else source.encode(errors="surrogateescape")
-    formatted, reasons = _native.format(name, text, language)
+    path, text = _path_and_content(source)
+    formatted, reasons = _native.format(path or "<string>", text, language)
     for reason in reasons:
         warnings.warn(reason, stacklevel=2)
     return formatted.decode(errors="surrogateescape")
+
+
+def upgrade(
+    source: _Source, *, to: int = 22, llvm: int | None = None, dialects: Iterable[str | os.PathLike[str]] = ()
+) -> str:
+    """MLIR as `irglot upgrade` rewrites it from the release `llvm` to `to`. A file is not changed."""
+    path, text = _path_and_content(source)
+    upgraded, diagnostics = _native.upgrade(path, text, (None, False, False, _paths(dialects), llvm), to)
+    _refuse_errors(diagnostics)
+    for found in diagnostics:
+        if found.severity == "warning":
+            warnings.warn(found.message, stacklevel=2)
+    return upgraded.decode(errors="surrogateescape")
 
 
 def convert(source: Document | _Source, to: str = "stablehlo") -> str:

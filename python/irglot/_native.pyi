@@ -21,10 +21,13 @@ __all__ = [
     "open_passes",
     "parse_bytes",
     "parse_file",
+    "probe",
     "prove",
     "run_command",
     "slice",
     "stats",
+    "to_stablehlo",
+    "upgrade",
 ]
 
 VERSION: str
@@ -42,6 +45,12 @@ class Document:
     @property
     def functions(self) -> list[Op]:
         """The functions, computations and transformations."""
+    @property
+    def arguments(self) -> list[list[Any]] | None:
+        """For each partition of an XLA snapshot, its arguments as NumPy arrays."""
+    @property
+    def result(self) -> Any:
+        """The result in an XLA snapshot, if it has one."""
     def walk(self, name: str | None = None) -> list[Op]:
         """Every op at any depth, or just those called `name`."""
     def print(self, *, generic: bool = False, debuginfo: bool = False, elide_constants: bool = False) -> str:
@@ -165,7 +174,7 @@ class PassLog:
     def dump(self, index: int) -> Document: ...
     def diff(self, index: int) -> str: ...
 
-_Settings = tuple[str | None, bool, bool, list[str]]
+_Settings = tuple[str | None, bool, bool, list[str], int | None]
 
 def parse_bytes(text: bytes, settings: _Settings) -> Document: ...
 def parse_file(path: str, settings: _Settings) -> Document: ...
@@ -178,6 +187,9 @@ def find(document: Document, name: str, conditions: list[str | None]) -> list[Op
 def op_at(document: Document, place: int | str) -> Op: ...
 def slice(op: Op, depth: int | None) -> tuple[str, str | None]: ...
 def format(name: str, text: bytes, language: str | None) -> tuple[bytes, list[str]]: ...
+def upgrade(
+    path: str | None, text: bytes, settings: _Settings, to: int
+) -> tuple[bytes, list[Diagnostic]]: ...
 def open_passes(path: str, watch: str | None, settings: _Settings) -> PassLog: ...
 def prove(
     inputs: list[Document | bytes | str],

@@ -32,13 +32,14 @@ def passes(
     blame: str | None = None,
     module: str | None = None,
     changed: bool = False,
+    llvm: int | None = None,
     dialects: Iterable[str | os.PathLike[str]] = (),
 ) -> Passes:
     """The dumps in a pass log or a folder.
 
     With `blame`, a pattern for an op's name or HLO's `%name`, only those in which something happened to it.
     """
-    settings = (None, True, False, [os.fspath(dialect) for dialect in dialects])
+    settings = (None, True, False, [os.fspath(dialect) for dialect in dialects], llvm)
     log = _native.open_passes(os.fspath(path), blame, settings)
     rows = map(json.loads, log.rows(blame is not None, module))
     return Passes(log, (row for row in rows if not changed or row["changed"] or row["changed_by"]))

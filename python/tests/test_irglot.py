@@ -280,4 +280,4 @@ def test_passes_blame_and_give_their_dumps():
 
 
 def test_format_changes_white_space():
-    assert irglot.format("module {\n%a  =  toy.pair %b,%c\n}") == "module {\n  %a = toy.pair %b, %c\n}\n"
+    assert irglot.format("module {\n%a  =  toy.pair %b,%c\n}") == "module {\n  %a = toy.pair %b, %c\n}"

@@ -41,6 +41,10 @@ irglot_syntax::codes! {
     pub INVALID_SHARDING = "hlo/invalid-sharding";
     /// The start, updates and end of an asynchronous operation do not match up.
     pub ASYNC_CHAIN = "hlo/async-chain";
+    /// A protobuf is cut short, damaged or of a later version.
+    pub PROTOBUF = "hlo/protobuf";
+    /// A protobuf holds something that irglot does not know, and that the module lacks.
+    pub LEFT_OUT = "hlo/left-out";
     /// A rule that spans several instructions, or the module's header, is broken.
     pub INVALID_STRUCTURE = "hlo/invalid-structure";
 }

@@ -231,14 +231,14 @@ fn first_element<'c>(context: &'c Context, bytes: &[u8]) -> Attr<'c> {
     context.dialect_attr("hlo.first_element", [Some(context.string_attr(bytes))])
 }
 
-fn constant<'c>(context: &'c Context, literal: &Literal) -> Attr<'c> {
+pub(crate) fn constant<'c>(context: &'c Context, literal: &Literal) -> Attr<'c> {
     let dense = |elements| match literal.shape.as_array() {
         Some(array) => context.dense_attr(tensor(context, array, None), elements),
         None => context.string_attr("{...}"),
     };
     match &literal.contents {
         Contents::Elided => dense(Elements::Elided),
-        Contents::Elements(bytes) => dense(Elements::Bytes(bytes.as_slice().into())),
+        Contents::Elements(bytes) => dense(Elements::Bytes(bytes[..].into())),
         Contents::First(bytes) if bytes.iter().all(|&byte| byte == 0) => {
             dense(Elements::Splat(bytes.as_slice().into()))
         }

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use crate::lower::Lowered;
 use crate::opcode::Operation;
 use crate::users::Users;
-use crate::{Attribute, Attributes, BufferAssignment, Instruction, Opcode, Shape};
+use crate::{Attribute, Attributes, BufferAssignment, Instruction, Opcode, Shape, Snapshot};
 
 /// A parsed HLO module.
 pub struct Module {
@@ -46,6 +46,10 @@ pub struct Module {
     /// Whether a syntax error left holes, so that rules about the whole module would misfire.
     pub(crate) is_damaged: bool,
     pub(crate) takes_shortcuts: bool,
+    /// Whether its text was made from a protobuf. Then its names print as they are, and `-0` is not 0.
+    pub(crate) is_of_protobuf: bool,
+    pub(crate) has_attached_constants: bool,
+    pub(crate) snapshot: Option<Snapshot>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -159,6 +163,9 @@ impl Module {
             uses_2018_syntax: false,
             is_damaged: false,
             takes_shortcuts: true,
+            is_of_protobuf: false,
+            has_attached_constants: false,
+            snapshot: None,
         }
     }
 

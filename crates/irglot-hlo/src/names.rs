@@ -11,7 +11,11 @@ pub(crate) struct Name<'s> {
     number: Option<i64>,
 }
 
-impl Name<'_> {
+impl<'s> Name<'s> {
+    pub fn as_written(text: &'s str) -> Self {
+        Self { text, number: None }
+    }
+
     /// Whether the name that was claimed as `written` was granted as it is.
     pub fn is(self, written: &str) -> bool {
         self.number.is_none() && self.text == written

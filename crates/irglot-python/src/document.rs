@@ -4,25 +4,32 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use irglot::{Language, LoadError, Options, PrintError, PrintOptions, Project, Source};
+use irglot::hlo::{Literal, Snapshot};
+use irglot::ir::Context;
+use irglot::{Language, LoadError, Options, PrintError, PrintOptions, Project, Release, Source};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::ir::{Op, Shared};
 use crate::threads::without_gil;
-use crate::{Object, record};
+use crate::{Object, attributes, record};
 
-/// The language, whether to skip verifying, whether to be strict, and the files of dialects.
-pub type Settings = (Option<String>, bool, bool, Vec<PathBuf>);
+/// The language, whether to skip verifying, whether to be strict, the files of dialects, and LLVM's release.
+pub type Settings = (Option<String>, bool, bool, Vec<PathBuf>, Option<i64>);
 
 pub fn value_error(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
+pub fn release(number: i64) -> PyResult<Release> {
+    number.to_string().parse().map_err(value_error)
+}
+
 pub fn options(project: Project, settings: Settings) -> PyResult<Options> {
-    let (language, syntax_only, strict, files) = settings;
+    let (language, syntax_only, strict, files, llvm) = settings;
     let language: Option<Language> = language.map(|name| name.parse()).transpose().map_err(value_error)?;
     let options = project.with_definitions(&files).options().map_err(load_error)?;
+    let options = llvm.map(release).transpose()?.into_iter().fold(options, Options::llvm);
     Ok(options.language(language).syntax_only(syntax_only).strict(strict))
 }
 
@@ -68,6 +75,16 @@ pub fn parse_file(python: Python<'_>, path: PathBuf, settings: Settings) -> PyRe
 #[pyclass(frozen, module = "irglot")]
 pub struct Document(pub Shared);
 
+impl Document {
+    fn snapshot(&self) -> Option<&Snapshot> {
+        self.0.hlo()?.snapshot()
+    }
+
+    fn value<'py>(&self, python: Python<'py>, literal: &Literal) -> PyResult<Object<'py>> {
+        attributes::value(python, &self.0, literal.to_attr(&Context::new()))
+    }
+}
+
 #[pymethods]
 impl Document {
     /// The syntax that it was read as, such as `"mlir"`.
@@ -92,6 +109,19 @@ impl Document {
             .walk()
             .filter(|&op| op.symbol_name().is_some() && op.regions().len() > 0 && !holds_symbols(op));
         self.0.ops(functions, None)
+    }
+
+    /// For each partition of an XLA snapshot, its arguments as NumPy arrays.
+    #[getter]
+    fn arguments<'py>(&self, python: Python<'py>) -> PyResult<Option<Vec<Vec<Object<'py>>>>> {
+        let partition = |literals: &Vec<Literal>| literals.iter().map(|it| self.value(python, it)).collect();
+        self.snapshot().map(|snapshot| snapshot.arguments.iter().map(partition).collect()).transpose()
+    }
+
+    /// The result in an XLA snapshot, if it has one.
+    #[getter]
+    fn result<'py>(&self, python: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        self.snapshot().and_then(|it| it.result.as_ref()).map(|result| self.value(python, result)).transpose()
     }
 
     /// Every op at any depth, or just those called `name`.

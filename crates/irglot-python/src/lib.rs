@@ -41,7 +41,7 @@ mod _native {
     #[pymodule_export]
     use crate::tools::{
         PassLog, diff, dumped_modules, find, format, load_buffer_assignment, memory, op_at, open_passes,
-        slice, stats,
+        slice, stats, upgrade,
     };
 
     #[pymodule_export]

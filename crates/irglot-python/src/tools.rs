@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use irglot::tools::{DumpedModule, PassRun, Query, SliceError};
-use irglot::{Formatting, Language, Project, Source};
+use irglot::{Formatting, Language, Project, Release, Source, Upgrade};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
-use crate::document::{Document, Settings, io_error, load_error, options, value_error};
+use crate::Object;
+use crate::document::{Document, Settings, diagnostic, io_error, load_error, options, release, value_error};
 use crate::ir::{Op, Shared};
 use crate::threads::without_gil;
 
@@ -98,6 +99,27 @@ pub fn format(
         let warnings = formatting.warnings().iter().map(|warning| warning.render_short(&source));
         Ok((formatting.apply(&source), warnings.collect()))
     })
+}
+
+/// The text for the release `to`, and the diagnostics. `path` is the file that `text` is from, if any.
+#[pyfunction]
+pub fn upgrade<'py>(
+    python: Python<'py>,
+    path: Option<PathBuf>,
+    text: &[u8],
+    settings: Settings,
+    to: i64,
+) -> PyResult<(Vec<u8>, Vec<Object<'py>>)> {
+    let written = release(to).ok().filter(|to| [Release::TODAY, Release::NEWEST].contains(to));
+    let to = written
+        .ok_or_else(|| value_error(format!("irglot writes {} and {}", Release::TODAY, Release::NEWEST)))?;
+    let upgrade = without_gil(python, || {
+        let project = path.as_deref().map(Project::of).transpose().map_err(load_error)?.unwrap_or_default();
+        let name = path.as_ref().map_or("<string>".to_owned(), |path| path.display().to_string());
+        Ok(Upgrade::of(Source::from_bytes(name, text.to_vec())?, &options(project, settings)?, to))
+    })?;
+    let found = upgrade.diagnostics().iter().map(|found| diagnostic(python, upgrade.source(), found));
+    Ok((upgrade.apply(), found.collect::<PyResult<_>>()?))
 }
 
 /// The dumps of a log or a folder.

@@ -40,6 +40,12 @@ pub const CONVERTED_ELEMENTS: u64 = 1 << 40;
 /// The devices of a counted HLO sharding that XLA's normal form has to list one by one.
 pub const LISTED_DEVICES: usize = 1 << 16;
 
+/// How deep the messages of an HLO protobuf may nest, as in protobuf's own readers.
+pub const PROTOBUF_NESTING: usize = 100;
+
+/// The bytes of names, configs and numbers that an HLO protobuf may stand for, for each of its own, beyond 4 MiB.
+pub const PROTOBUF_GROWTH: usize = 64;
+
 /// The number of axes in an HLO mesh.
 pub const MESH_AXES: usize = 256;
 

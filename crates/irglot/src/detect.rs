@@ -35,6 +35,9 @@ impl Language {
 
 /// As [`Language::detect`], for a text that is known not to be pasted.
 pub(crate) fn as_it_stands(source: &Source) -> Option<Language> {
+    if irglot_hlo::is_protobuf(source) {
+        return Some(Language::Hlo);
+    }
     let mut lines = code_lines(source.text()).take(LINES);
     let by_extension = Language::from_extension(Path::new(source.name()));
     let certain = lines.clone().next().and_then(by_header);

@@ -33,6 +33,9 @@ impl Document {
     }
 
     pub(crate) fn of_part(part: Part, options: &Options) -> Self {
+        if irglot_hlo::is_protobuf(&part.source) {
+            return Self::of_protobuf(part.source, options);
+        }
         let source = languages::readable(part.source, options);
         let (program, mut diagnostics) =
             diagnose(&source, |diagnostics| languages::parse(&source, options, diagnostics));
@@ -54,7 +57,34 @@ impl Document {
         document
     }
 
-    /// The source.
+    fn of_protobuf(file: Arc<Source>, options: &Options) -> Self {
+        let mut found = Diagnostics::new();
+        match languages::hlo::parse_protobuf(&file, options, &mut found) {
+            Ok((source, program)) => Self {
+                source,
+                program,
+                diagnostics: found.into_sorted(),
+                expected_errors: Vec::new(),
+                options: options.clone(),
+                links: OnceLock::new(),
+            },
+            Err(error) => {
+                let nothing = Source::new(file.name(), "");
+                let empty = Self::parse(nothing, &options.clone().language(Language::Hlo));
+                Self { source: file, diagnostics: vec![error], ..empty }
+            }
+        }
+    }
+
+    /// The same document with its large constants as text, if they are only in its binary file. A tool that edits
+    /// text would lose them.
+    pub(crate) fn written_out(&self) -> Option<Self> {
+        let module = self.hlo().filter(|module| module.has_attached_constants())?;
+        let source = Source::from_bytes(self.source.name(), module.to_string().into_bytes()).ok()?;
+        Some(Self::parse(source, &self.options))
+    }
+
+    /// The source. That of a binary file is its print.
     pub fn source(&self) -> &Arc<Source> {
         &self.source
     }

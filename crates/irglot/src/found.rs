@@ -22,8 +22,10 @@ pub fn open_if_module(
         let mut head = Vec::new();
         // Damage further on counts only in a module, and then it is met again.
         let _ = decompressed(File::open(path)?)?.take(HEAD).read_to_end(&mut head);
-        if !Source::from_bytes("", head).is_ok_and(|head| detect::starts_as_ir(head.text())) {
-            return Ok(None);
+        match Source::from_bytes("", head) {
+            Ok(head) if irglot_hlo::is_protobuf(&head) => return open(path).map(Some),
+            Ok(head) if detect::starts_as_ir(head.text()) => {}
+            _ => return Ok(None),
         }
     }
     let source = open(path)?;

@@ -34,7 +34,7 @@ fn unread(format: Format) -> Option<(&'static str, &'static str)> {
         Format::Bzip2 => ("a bzip2 archive", UNPACK),
         Format::Zip => ("a zip archive", UNPACK),
         Format::Protobuf => {
-            ("a binary protobuf, such as an HLO module", "dump it with `--xla_dump_hlo_as_text`")
+            ("a protobuf without an HLO module", "of protobufs, XLA's modules and snapshots open")
         }
         _ => ("a binary file", "give the IR as text: UTF-8, or UTF-16 with a byte-order mark"),
     })
@@ -85,10 +85,6 @@ fn other_text(source: &Source) -> Option<Diagnostic> {
         let help = "`mlir-translate --import-llvm` makes MLIR's `llvm` dialect of it";
         return Some(error(line, "this is LLVM IR, which irglot does not read", help));
     }
-    if let Some(line) = line_with(&["entry_computation_name:", "hlo_module {"]) {
-        let help = "dump it with `--xla_dump_hlo_as_text`";
-        return Some(error(line, "this is an HLO protobuf in its text format, not HLO", help));
-    }
     if is_python_string(head(source).trim()) {
         let help = "in Python, `print` the string instead of showing its `repr`";
         return Some(error(
@@ -111,6 +107,10 @@ fn is_python_string(text: &str) -> bool {
 /// The error for a file that is no module, for a tool that does not parse. A string may hold
 /// lines of any format, so a file that starts as IR is left alone.
 pub(crate) fn without_parsing(source: &Source) -> Option<Diagnostic> {
+    if irglot_hlo::is_protobuf(source) {
+        let error = Diagnostic::syntax(NOT_IR, Span::at(0), "this is an HLO protobuf, not HLO's text");
+        return Some(error.with_help("`irglot print` gives the text"));
+    }
     before_parsing(source).or_else(|| other_text(source).filter(|_| !detect::starts_as_ir(source.text())))
 }
 

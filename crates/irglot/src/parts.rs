@@ -35,7 +35,7 @@ pub mod hlo {
         Alias, Allocation, AssignedValue, Attribute, Attributes, Axis, BufferAssignment, Computation,
         ComputationId, Devices, Dim, DimensionLabels, ElementType, Instruction, Literal, Mesh, MeshSharding,
         Metadata, Module, Opcode, Origin, Padding, Placement, ReplicaGroups, Shape, Sharding, SliceRange,
-        StackFrame, Subgroup, Tiling, Window, WindowDim,
+        Snapshot, StackFrame, Subgroup, Tiling, Window, WindowDim,
     };
 }
 

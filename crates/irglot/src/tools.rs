@@ -130,7 +130,10 @@ impl Document {
 
     /// The same for one of its ops, with the reason if the slice had to hold an op around that.
     pub fn slice_op(&self, op: Op<'_>, depth: Option<usize>) -> Result<Slice, SliceError> {
-        irglot_tools::slice(&Held::Borrowed(self), op, depth)
+        match self.written_out() {
+            Some(whole) => irglot_tools::slice(&Held::Borrowed(&whole), whole.ir().op(op.id()), depth),
+            None => irglot_tools::slice(&Held::Borrowed(self), op, depth),
+        }
     }
 
     /// The op that defines the value `%name` or the symbol `@name`. The sigil may be left out.
@@ -155,7 +158,7 @@ impl Document {
     /// The smallest text that was found for which `test` holds, given that it holds for this document.
     /// `test` sees no text twice, and none with more errors than this document has.
     pub fn reduce(&self, mut test: impl FnMut(&str, &Progress) -> Verdict) -> String {
-        irglot_tools::reduce(&Held::Borrowed(self), &mut test)
+        irglot_tools::reduce(&Held::Borrowed(self.written_out().as_ref().unwrap_or(self)), &mut test)
     }
 
     /// Graphviz DOT of a function, or of the ops up to `depth` edges from another op of this document.

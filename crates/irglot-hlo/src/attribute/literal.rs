@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use bytes::Bytes;
 use irglot_syntax::{Float, FloatFormat, limits, with_stack};
 
 use crate::Shape;
@@ -21,7 +22,7 @@ pub(crate) enum Contents {
     /// `{...}`
     Elided,
     /// Every element, in row-major order.
-    Elements(Vec<u8>),
+    Elements(Bytes),
     /// The first element; the others are 0. This is how XLA reads `f32[8] constant(1)`.
     First(Vec<u8>),
     Members(Vec<Literal>),
@@ -46,6 +47,11 @@ impl Literal {
             Contents::Members(members) => members,
             _ => &[],
         }
+    }
+
+    /// It as a constant of the shared IR: a dense attribute, or an array of those for a tuple.
+    pub fn to_attr<'c>(&self, context: &'c irglot_ir::Context) -> irglot_ir::Attr<'c> {
+        crate::lower::constant(context, self)
     }
 
     /// The bytes of a dense array's element at a row-major `index`: little end first, real part first.

@@ -15,12 +15,12 @@ pub(super) struct Lexer<'s> {
 }
 
 #[inline(always)]
-pub(super) fn is_word_byte(byte: u8) -> bool {
+pub(crate) fn is_word_byte(byte: u8) -> bool {
     is_name_byte(byte) | (byte == b'-')
 }
 
 #[inline]
-pub(super) fn starts_word(byte: u8) -> bool {
+pub(crate) fn starts_word(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'
 }
 

@@ -78,8 +78,12 @@ impl Parser<'_, '_> {
     }
 
     fn array_literal(&mut self, array: &Array) -> Parsed<Contents> {
-        let mut elements =
-            Elements { element: array.element, is_2018: self.syntax == Syntax::Of2018, bytes: Vec::new() };
+        let mut elements = Elements {
+            element: array.element,
+            is_2018: self.syntax == Syntax::Of2018,
+            has_negative_zero: self.module.is_of_protobuf,
+            bytes: Vec::new(),
+        };
         if array.layout.as_ref().is_some_and(|layout| layout.sparse.is_some()) {
             let coordinates = self.lexer.list(b"{}", |lexer| elements.sparse_entry(lexer, &array.dims))?;
             return Ok(Contents::Sparse(coordinates, elements.bytes));
@@ -90,7 +94,7 @@ impl Parser<'_, '_> {
         Ok(if is_bare && count != Some(1) {
             Contents::First(elements.bytes)
         } else {
-            Contents::Elements(elements.bytes)
+            Contents::Elements(elements.bytes.into())
         })
     }
 }
@@ -99,6 +103,8 @@ impl Parser<'_, '_> {
 struct Elements {
     element: ElementType,
     is_2018: bool,
+    /// XLA prints a negative zero as `-0`, but reads that as the integer.
+    has_negative_zero: bool,
     bytes: Vec<u8>,
 }
 
@@ -162,6 +168,11 @@ impl Elements {
         }
         let number = lexer.number()?;
         let bits = match (class, number) {
+            (Class::Float(format), Number::Integer(0))
+                if self.has_negative_zero && lexer.cursor.text_from(start) == "-0" =>
+            {
+                self.float_bits(format, Number::Decimal(-0.0))
+            }
             (Class::Float(format), _) => self.float_bits(format, number),
             (_, Number::Integer(value)) => self.integer_bits(class, value),
             _ => None,

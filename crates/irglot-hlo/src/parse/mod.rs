@@ -24,7 +24,9 @@ use irglot_ir::ValueId;
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
 use self::lexer::{Lexer, Reader};
+pub(crate) use self::lexer::{is_word_byte, starts_word};
 use self::lookahead::Lookahead;
+pub(crate) use self::scope::replacement_for;
 use self::scope::{NameHasher, Scope};
 use self::templates::Templates;
 use crate::codes::{EMPTY, NO_MODERN_FORM, OLD_SYNTAX};
@@ -61,7 +63,12 @@ pub fn parse_without_shortcuts(source: Arc<Source>, syntax: Syntax, diagnostics:
     parse_text(module, syntax, false, diagnostics)
 }
 
-fn parse_text(module: Module, syntax: Syntax, is_embedded: bool, diagnostics: &mut Diagnostics) -> Module {
+pub(crate) fn parse_text(
+    module: Module,
+    syntax: Syntax,
+    is_embedded: bool,
+    diagnostics: &mut Diagnostics,
+) -> Module {
     let source = Arc::clone(module.source());
     let errors_before = diagnostics.error_count();
     let mut parser = Parser {

@@ -19,7 +19,7 @@ const KEYWORDS: [&str; 10] =
 
 /// What XLA suggests in place of a name that it keeps for itself.
 #[inline]
-fn replacement_for(name: &str) -> Option<String> {
+pub(crate) fn replacement_for(name: &str) -> Option<String> {
     if name.starts_with("__") && !name.starts_with("__xla_") {
         return Some(format!("a{}", &name[1..]));
     }

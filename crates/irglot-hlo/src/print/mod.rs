@@ -169,7 +169,10 @@ impl<'m, 'o> Printer<'m, 'o> {
         }
         for instruction in computation.instructions() {
             let made_up = self.module.made_up_names.get(&instruction.id()).map(String::as_str);
-            self.names[instruction.id().index()] = self.unique.claim(made_up.unwrap_or(instruction.name()));
+            let name = made_up.unwrap_or(instruction.name());
+            let granted = self.unique.claim(name);
+            self.names[instruction.id().index()] =
+                if self.module.is_of_protobuf { Name::as_written(name) } else { granted };
         }
     }
 

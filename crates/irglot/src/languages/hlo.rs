@@ -1,11 +1,11 @@
-//! XLA HLO, which parses straight into the shared IR.
+//! XLA HLO, as text or as a protobuf.
 
 use std::io;
 use std::sync::Arc;
 
 use irglot_hlo::Syntax;
 use irglot_ir::semantics::{Cost, Semantics};
-use irglot_syntax::{Diagnostics, Source};
+use irglot_syntax::{Diagnostic, Diagnostics, Source};
 
 use super::Program;
 use crate::{Language, Options, PrintError, PrintOptions};
@@ -33,6 +33,19 @@ pub(super) fn parse(
     }
     let detected = if module.uses_2018_syntax() { Language::Hlo2018 } else { Language::Hlo };
     Box::new(Hlo { module, language: options.language.unwrap_or(detected) })
+}
+
+/// Reads and verifies one of XLA's protobufs. The source that it gives is the module's text.
+pub(crate) fn parse_protobuf(
+    file: &Source,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<(Arc<Source>, Box<dyn Program>), Diagnostic> {
+    let module = irglot_hlo::parse_protobuf(file, diagnostics)?;
+    if !options.syntax_only {
+        module.verify(diagnostics);
+    }
+    Ok((Arc::clone(module.source()), Box::new(Hlo { module, language: Language::Hlo })))
 }
 
 impl Program for Hlo {

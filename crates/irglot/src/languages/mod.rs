@@ -1,7 +1,7 @@
 //! Connects each language's crate to [`Document`](crate::Document), one file for each.
 
 mod alive;
-mod hlo;
+pub(crate) mod hlo;
 pub(crate) mod mlir;
 mod relay;
 

@@ -1,10 +1,11 @@
 //! Folders with a file for each dump: XLA's, MLIR's tree, and those that number their files.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use irglot_syntax::{Source, decompressed, limits};
+use irglot_syntax::{Diagnostic, Diagnostics, Source, decompressed, limits};
 use irglot_tools::{Dump, Heading};
 
 use super::{headings, log};
@@ -60,7 +61,7 @@ pub(crate) fn buffer_assignment_beside(path: &Path) -> io::Result<Option<(PathBu
 }
 
 /// Enough of a file to tell what it holds.
-const HEAD_BYTES: usize = 256;
+const HEAD_BYTES: usize = 2048;
 
 fn file_name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
@@ -75,7 +76,7 @@ fn read(path: &Path, most: usize) -> io::Result<Vec<u8>> {
 /// Reports on buffers and the like have the names of dumps too.
 fn is_hlo(text: &[u8]) -> bool {
     let head = Source::from_bytes("", text.iter().copied().take(HEAD_BYTES).collect());
-    head.is_ok_and(|head| head.text().trim_start().starts_with("HloModule"))
+    head.is_ok_and(|head| head.text().trim_start().starts_with("HloModule") || irglot_hlo::is_protobuf(&head))
 }
 
 fn files(folder: &Path, depth: usize) -> io::Result<Vec<PathBuf>> {
@@ -90,6 +91,9 @@ fn xla_files(folder: &Path) -> io::Result<Vec<(Heading, PathBuf)>> {
     let named = |path: PathBuf| Some((headings::of_xla_file(file_name(&path))?, path));
     let mut files: Vec<_> = files(folder, 1)?.into_iter().filter_map(named).collect();
     files.retain(|(heading, _)| heading.program.as_ref().is_some_and(|module| !module.is_empty()));
+    // Of a dump that is there in both forms, only the text has the numbers of replicas and partitions.
+    let texts: HashSet<PathBuf> = files.iter().map(|(_, path)| path.clone()).collect();
+    files.retain(|(_, path)| text_beside(path).is_none_or(|text| !texts.contains(&text)));
     files.sort_by_cached_key(|(heading, _)| {
         let number = heading.stage.as_ref().and_then(|stage| stage.number);
         (heading.program.clone(), heading.pass == "after_optimizations", number)
@@ -97,13 +101,23 @@ fn xla_files(folder: &Path) -> io::Result<Vec<(Heading, PathBuf)>> {
     Ok(files)
 }
 
+/// Where XLA writes the text of the protobuf at `path`.
+fn text_beside(path: &Path) -> Option<PathBuf> {
+    let (stem, rest) = file_name(path).rsplit_once(".hlo.pb")?;
+    Some(path.with_file_name(format!("{stem}.txt{}", rest.trim_start_matches("txt"))))
+}
+
 fn dump(heading: Heading, path: &Path) -> io::Result<Dump> {
-    Ok(Dump {
-        heading,
-        file: path.display().to_string(),
-        line: 1,
-        text: read(path, limits::SOURCE_BYTES + 1)?,
-    })
+    let (file, mut text) = (path.display().to_string(), read(path, limits::SOURCE_BYTES + 1)?);
+    let head = Source::from_bytes("", text.iter().copied().take(HEAD_BYTES).collect())?;
+    if irglot_hlo::is_protobuf(&head) {
+        let module = irglot_hlo::parse_protobuf(&Source::from_bytes(&file, text)?, &mut Diagnostics::new());
+        let damaged = |error: Diagnostic| {
+            io::Error::new(io::ErrorKind::InvalidData, format!("{file}: {}", error.message()))
+        };
+        text = module.map_err(damaged)?.to_string().into_bytes();
+    }
+    Ok(Dump { heading, file, line: 1, text })
 }
 
 pub(super) fn dumps(folder: &Path) -> io::Result<Dumps> {

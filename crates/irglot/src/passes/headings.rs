@@ -64,8 +64,10 @@ pub(super) fn without_compression(file: &str) -> &str {
 
 /// A name such as `module_0001.jit_f.0007.pipeline.after_algsimp.before_dce.txt`.
 pub(super) fn of_xla_file(file: &str) -> Option<Heading> {
+    const XLA_EXTENSIONS: [&str; 5] = [".txt", ".hlo.pb", ".hlo.pbtxt", ".pb", ".pbtxt"];
     let stem = without_compression(file);
-    let parts: Vec<&str> = stem.strip_suffix(".txt").unwrap_or(stem).split('.').collect();
+    let parts: Vec<&str> =
+        XLA_EXTENSIONS.iter().find_map(|it| stem.strip_suffix(it)).unwrap_or(stem).split('.').collect();
     let (&last, before) = parts.split_last()?;
     let heading = |module: &[&str], pass: &str, stage| Heading {
         program: Some(module.join(".")),

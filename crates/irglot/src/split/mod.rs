@@ -66,7 +66,7 @@ pub(crate) fn pasted(source: &Arc<Source>) -> Vec<Part> {
 
 fn found_in(source: &Source, may_have_margin: bool) -> Option<Vec<Part>> {
     let is_markdown = Path::new(source.name()).extension().is_some_and(|it| it == "md" || it == "markdown");
-    if !is_markdown && detect::starts_as_ir(source.text()) {
+    if (!is_markdown && detect::starts_as_ir(source.text())) || irglot_hlo::is_protobuf(source) {
         return None;
     }
     markdown::blocks(source, is_markdown).or_else(|| {
