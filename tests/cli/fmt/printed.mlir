@@ -8,3 +8,9 @@ func.func @f(%a: f32, %n: i32, %m: memref<2x2xf32>) {
   gpu.dealloc %m : memref<2x2xf32>
   return
 }
+pdl.pattern : benefit(1) {
+  %types = types
+  %op = operation -> (%types : !pdl.range<type>)
+  %all = results of %op
+  rewrite %op with "rewriter"(%all : !pdl.range<value>)
+}

@@ -35,6 +35,12 @@ fn starts_with_root(text: &str) -> bool {
     split_word(text, is_name_byte).0 == "ROOT"
 }
 
+/// Whether the start of a statement's first line has a tuple's literal.
+fn has_tuple_literal(statement: &str) -> bool {
+    let line = statement[..statement.floor_char_boundary(1024)].lines().next().unwrap_or_default();
+    line.contains(" constant((") || line.contains(" literal=(")
+}
+
 impl Style for Hlo {
     fn comment_len(&self, rest: &str) -> Option<usize> {
         match rest.strip_prefix("/*") {
@@ -85,7 +91,8 @@ impl Style for Hlo {
             }
             ("{", "}") => Gap::AsWritten,
             (",", "{") => Gap::Optional,
-            // A literal of a tuple is printed as `( s32[] 1, s32[] 2 )`.
+            // A literal of a tuple is printed as `( 1, 2 )`, and an empty one with both spaces.
+            ("(", _) | (_, ")") if matches!(pair.spaces, 1 | 2) && has_tuple_literal(pair.statement) => Gap::AsWritten,
             ("(", _) if pair.earlier == "=" && !pair.follows_space => Gap::Optional,
             ("}", ")") => Gap::Optional,
             (_, "->") | ("->", _) => Gap::Optional,

@@ -14,9 +14,10 @@ pub(super) struct Mlir;
 const CLAUSE_WORDS: [&str; 9] = ["attributes", "case", "cond", "default", "do", "else", "ins", "loc", "outs"];
 
 /// How the names of the ops start whose printers may end a line with a space.
-const SPACED_OPS: [&str; 21] = [
+const SPACED_OPS: [&str; 23] = [
     "acc.",
     "emitc.switch",
+    "foreach_match",
     "gpu.",
     "irdl.",
     "linalg.broadcast",
@@ -31,6 +32,7 @@ const SPACED_OPS: [&str; 21] = [
     "pdl_interp.",
     "print",
     "range",
+    "results",
     "scf.index_switch",
     "scf.reduce",
     "smt.",
@@ -208,6 +210,8 @@ impl Style for Mlir {
                 Gap::Space
             }
             (":", right) if starts_type(right) => Gap::Space,
+            // `wasmssa.if` is printed with this.
+            ("\"else \"", "{") => Gap::Optional,
             // The dimensions of a convolution: `[b, 0, f]x[0, i, o]->[b, 0, f]`.
             ("]", "->") if pair.after.starts_with('[') => Gap::Optional,
             ("->", "[") if !pair.follows_space => Gap::Optional,

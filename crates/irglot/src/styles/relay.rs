@@ -38,9 +38,9 @@ impl Style for Relay {
         true
     }
 
-    /// A data type without constructors is printed with a line of spaces.
+    /// A data type without constructors, or a match without arms, is printed with a line of spaces.
     fn ends_with_space(&self, statement: &str, last: &str) -> bool {
-        last == "{" && statement.starts_with("type ")
+        last == "{" && (statement.starts_with("type ") || statement.starts_with("match?"))
     }
 
     fn continues_name(&self, first: u8, byte: u8) -> bool {
