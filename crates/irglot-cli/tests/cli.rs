@@ -75,7 +75,8 @@ fn transcript(path: &Path, commands: &[String], shortcuts: bool) -> Result<Strin
             piped = output.stdout;
             messages += &String::from_utf8_lossy(&output.stderr);
             if !output.status.success() {
-                messages += &format!("[{}]\n", output.status);
+                // Windows has other words for it.
+                messages += &format!("[{}]\n", output.status).replace("exit code", "exit status");
             }
         }
         transcript += &String::from_utf8_lossy(&piped);

@@ -24,7 +24,7 @@ fn neovim_gets_its_answers() {
         .output();
     match run {
         Ok(output) => assert_eq!(String::from_utf8_lossy(&output.stdout), "passed", "{output:?}"),
-        Err(error) if std::env::var_os("CI").is_none() => {
+        Err(error) if std::env::var_os("CI").is_none() || !cfg!(target_os = "linux") => {
             eprintln!("skipped, as Neovim did not start: {error}")
         }
         Err(error) => panic!("CI needs Neovim: {error}"),

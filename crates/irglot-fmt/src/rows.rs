@@ -131,7 +131,8 @@ impl<'t> Reader<'t> {
         let mut start = self.last.end();
         while let Some(len) = self.text[start..end].bytes().position(|byte| matches!(byte, b'\r' | b'\n')) {
             let follows_code = start == self.last.end() && self.slice(self.last) == self.last_code[1];
-            let is_empty_body = !follows_code && self.slice(self.last) == "{" && self.text[end..].starts_with('}');
+            let is_empty_body =
+                !follows_code && self.slice(self.last) == "{" && self.text[end..].starts_with('}');
             let is_printed = ((follows_code && len <= 2) || is_empty_body)
                 && self.style.ends_with_space(self.statement_of(&self.level), self.last_code[1]);
             let edit = Edit::of(self.text, Span::new(start, start + len), 0);

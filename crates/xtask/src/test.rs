@@ -32,7 +32,7 @@ fn succeed(command: &mut Command) -> Result {
 }
 
 pub fn run(options: &Options) -> Result {
-    let environment = root().canonicalize()?.join("target/venv");
+    let environment = root().join("target/venv");
     let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
     if !environment.exists() {
         succeed(Command::new(&options.python).args(["-m", "venv"]).arg(&environment))?;
@@ -59,7 +59,9 @@ pub fn run(options: &Options) -> Result {
             ])
             .args(PACKAGES),
     )?;
-    succeed(inside(Path::new(env!("CARGO"))).args(["test", "--workspace", "--exclude", "irglot-python"]))?;
+    // This program has no tests, and Windows could not replace it while it runs.
+    let excluded = ["--exclude", "irglot-python", "--exclude", "xtask"];
+    succeed(inside(Path::new(env!("CARGO"))).args(["test", "--workspace"]).args(excluded))?;
     succeed(inside(&programs.join("maturin")).args(["develop", "--quiet"]))?;
     succeed(python().args(["-m", "pytest", "--quiet"]))
 }

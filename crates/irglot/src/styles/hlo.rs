@@ -92,7 +92,9 @@ impl Style for Hlo {
             ("{", "}") => Gap::AsWritten,
             (",", "{") => Gap::Optional,
             // A literal of a tuple is printed as `( 1, 2 )`, and an empty one with both spaces.
-            ("(", _) | (_, ")") if matches!(pair.spaces, 1 | 2) && has_tuple_literal(pair.statement) => Gap::AsWritten,
+            ("(", _) | (_, ")") if matches!(pair.spaces, 1 | 2) && has_tuple_literal(pair.statement) => {
+                Gap::AsWritten
+            }
             ("(", _) if pair.earlier == "=" && !pair.follows_space => Gap::Optional,
             ("}", ")") => Gap::Optional,
             (_, "->") | ("->", _) => Gap::Optional,
