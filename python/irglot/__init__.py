@@ -46,8 +46,9 @@ __all__ = [
 __version__: str = _native.VERSION
 
 _Source = Union[str, bytes, "os.PathLike[str]"]
+_Program = Union[_Source, bytearray, _jax.Stage, _jax.Exported]
 
-_FILE_NAME = re.compile(r"\S+\.(mlir|ll|hlo|relay|rly|opt|txt|pb|pbtxt|gz|zst)")
+_FILE_NAME = re.compile(r"\S+\.(mlir|mlirbc|ll|hlo|relay|rly|opt|txt|pb|pbtxt|gz|zst)")
 
 
 def _is_path(text: str) -> bool:
@@ -61,7 +62,7 @@ def _paths(dialects: Iterable[str | os.PathLike[str]]) -> list[str]:
 
 
 def parse(
-    source: _Source,
+    source: _Program,
     *,
     language: str | None = None,
     llvm: int | None = None,
@@ -70,21 +71,21 @@ def parse(
     dialects: Iterable[str | os.PathLike[str]] = (),
     allow_errors: bool = False,
 ) -> Document:
-    """Parses and verifies text, or the file at a path.
+    """Parses and verifies text, the file at a path, or JAX's `Lowered`, `Compiled` or `Exported`.
 
     A string is a path if it names a file, or is one word with an extension such as `.mlir`. Bytes are
-    always text. Raises `Error` unless `allow_errors` is set, in which case the document holds what could
-    be read.
+    always a file's content. Raises `Error` unless `allow_errors` is set, in which case the document holds
+    what could be read.
     """
     settings = (language, syntax_only, strict, _paths(dialects), llvm)
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
         document = _native.parse_file(os.fspath(source), settings)
     elif isinstance(source, str):
         document = _native.parse_bytes(source.encode(errors="surrogateescape"), settings)
-    elif isinstance(source, bytes):
-        document = _native.parse_bytes(source, settings)
+    elif isinstance(source, (bytes, bytearray)):
+        document = _native.parse_bytes(bytes(source), settings)
     else:
-        raise TypeError(f"expected text or a path, not {type(source).__name__}")
+        document = _native.parse_bytes(_jax.program_of(source), settings)
     if not allow_errors:
         _refuse_errors(document.diagnostics)
     return document
@@ -95,12 +96,12 @@ def _refuse_errors(diagnostics: list[Diagnostic]) -> None:
         raise Error(diagnostics)
 
 
-def _document(source: Document | _Source) -> Document:
+def _document(source: Document | _Program) -> Document:
     return source if isinstance(source, Document) else parse(source)
 
 
 def print(
-    source: Document | _Source,
+    source: Document | _Program,
     *,
     generic: bool = False,
     debuginfo: bool = False,
@@ -110,14 +111,14 @@ def print(
     return _document(source).print(generic=generic, debuginfo=debuginfo, elide_constants=elide_constants)
 
 
-def stats(source: Document | _Source) -> dict[str, Any]:
+def stats(source: Document | _Program) -> dict[str, Any]:
     """Op counts, constant bytes, FLOPs and collectives, with the fields of `irglot stats --format json`."""
     return dict(json.loads(_native.stats(_document(source))))
 
 
-def _with_buffer_assignment(source: Document | _Source, module: str | None) -> Document:
+def _with_buffer_assignment(source: Document | _Program, module: str | None) -> Document:
     """A program, or one module of an XLA dump folder, with the buffer assignment beside its file."""
-    if isinstance(source, (Document, bytes)):
+    if not isinstance(source, (str, os.PathLike)):
         return _document(source)
     if os.path.isdir(source):
         modules = _native.dumped_modules(os.fspath(source))
@@ -133,7 +134,7 @@ def _with_buffer_assignment(source: Document | _Source, module: str | None) -> D
 
 
 def diff(
-    before: Document | _Source, after: Document | _Source, *, cost: bool = False, module: str | None = None
+    before: Document | _Program, after: Document | _Program, *, cost: bool = False, module: str | None = None
 ) -> dict[str, Any]:
     """What changed, with the fields of `irglot diff --format json`, or with `cost` those of `diff --cost`.
 
@@ -143,7 +144,7 @@ def diff(
     return dict(json.loads(_native.diff(old, new, cost)))
 
 
-def memory(source: Document | _Source, *, module: str | None = None) -> dict[str, Any]:
+def memory(source: Document | _Program, *, module: str | None = None) -> dict[str, Any]:
     """The peak of a scheduled HLO module and what is live there, as `irglot memory --format json` has them.
 
     Of an XLA dump folder it takes the only module, or else the one called `module`.
@@ -152,7 +153,7 @@ def memory(source: Document | _Source, *, module: str | None = None) -> dict[str
 
 
 def find(
-    program: Document | _Source,
+    program: Document | _Program,
     name: str = "*",
     *,
     type: str | None = None,
@@ -165,7 +166,7 @@ def find(
 
 
 def slice(
-    source: Op | Document | _Source,
+    source: Op | Document | _Program,
     *,
     line: int | None = None,
     name: str | None = None,
@@ -211,7 +212,7 @@ def upgrade(
     return upgraded.decode(errors="surrogateescape")
 
 
-def convert(source: Document | _Source, to: str = "stablehlo") -> str:
+def convert(source: Document | _Program, to: str = "stablehlo") -> str:
     """A Relay program as StableHLO. Raises `Error` with each place that cannot be converted."""
     if to != "stablehlo":
         raise ValueError(f'the only language to convert to is "stablehlo", not {to!r}')
@@ -223,7 +224,7 @@ def convert(source: Document | _Source, to: str = "stablehlo") -> str:
     return text
 
 
-def probe(source: Document | _Source, *, inf: bool = False) -> str:
+def probe(source: Document | _Program, *, inf: bool = False) -> str:
     """The same StableHLO or HLO with one more result: the line of the op that first made a NaN, or 0."""
     return _native.probe(_document(source), inf)
 

@@ -1,11 +1,39 @@
-"""Runs a program on the user's own jax, which is imported only when that is asked for."""
+"""Reads JAX's objects, and runs a program on the user's own jax, which is imported only for that."""
 
 from __future__ import annotations
 
 import importlib
+import inspect
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
+
+
+class Stage(Protocol):
+    """JAX's `Lowered` or `Compiled`."""
+
+    def as_text(self) -> str | None: ...
+
+
+class Exported(Protocol):
+    """What `jax.export.export` gives."""
+
+    @property
+    def mlir_module_serialized(self) -> bytes: ...
+
+
+def program_of(source: Any) -> bytes:
+    """The program in one of JAX's objects, with its locations. They are known by what they have."""
+    if hasattr(source, "mlir_module_serialized"):
+        return bytes(source.mlir_module_serialized)
+    if not hasattr(source, "as_text"):
+        wanted = "text, a path, or JAX's Lowered, Compiled or Exported"
+        raise TypeError(f"expected {wanted}, not {type(source).__name__}")
+    has_locations = "debug_info" in inspect.signature(source.as_text).parameters
+    text = source.as_text(debug_info=True) if has_locations else source.as_text()
+    if text is None:
+        raise ValueError("this backend does not give the text of a compiled program")
+    return str(text).encode()
 
 
 def _jax() -> Any:

@@ -182,7 +182,7 @@ CASES = [
         lambda a: jax.image.resize(a, (1, 2, 6, 7), "cubic"),
     ),
     (
-        'image.resize1d(%a, size=[3], roi=[0.25f, 1.25f], '
+        "image.resize1d(%a, size=[3], roi=[0.25f, 1.25f], "
         'coordinate_transformation_mode="tf_crop_and_resize", extrapolation_value=9f)',
         [np.float32([[[0, 2, 4]]])],
         [[[1, 3, 9]]],
@@ -228,7 +228,7 @@ CASES = [
         lambda a, b, c: convolve(np.stack([a[:, 0], pad(a, 1)[:, 1, 1:-1, 2:]], 1), c),
     ),
     (
-        'nn.conv2d_backward_weight(%a, %b, strides=[2, 2], padding=[1, 1], kernel_size=[3, 3], '
+        "nn.conv2d_backward_weight(%a, %b, strides=[2, 2], padding=[1, 1], kernel_size=[3, 3], "
         'kernel_layout="NCHW", out_layout="OIHW")',
         [floats(1, 3, 2, 2), IMAGE],
         lambda a, b: np.einsum("nohw,nchwij->ocij", a, windows(pad(b, 1), 3, 2)),

@@ -38,6 +38,10 @@ pub struct ReadArguments {
     #[arg(long, value_name = "N")]
     part: Option<NonZeroUsize>,
 
+    /// Of a file of `jax.export`, take the VJP of this order in place of the function
+    #[arg(long, value_name = "N")]
+    vjp: Option<usize>,
+
     #[command(flatten)]
     dialects: DialectArguments,
 }
@@ -124,6 +128,7 @@ impl ReadArguments {
             .language(self.lang)
             .syntax_only(self.syntax_only)
             .strict(self.strict)
+            .vjp(self.vjp.unwrap_or(0))
             .shortcuts(std::env::var_os("IRGLOT_NO_SHORTCUTS").is_none()))
     }
 
@@ -223,6 +228,11 @@ impl Input {
     /// Reads each part, or the one that `--part` names.
     pub fn parse(&self, read: &ReadArguments) -> Result<Vec<Document>, Failure> {
         read.chosen(Document::parse_parts(self.open_briefly()?, &read.options(self)?))
+    }
+
+    /// The same with [`Options::lazy_text`], for a command that does not look at the text of ops.
+    pub fn parse_lazily(&self, read: &ReadArguments) -> Result<Vec<Document>, Failure> {
+        read.chosen(Document::parse_parts(self.open_briefly()?, &read.options(self)?.lazy_text(true)))
     }
 
     fn open_briefly(&self) -> Result<Source, Failure> {

@@ -203,8 +203,7 @@ fn binary_files_are_named() {
     fs::write(folder.path().join("large"), &with_weights).unwrap();
     for command in ["print", "fmt"] {
         assert!(
-            String::from_utf8_lossy(&irglot(folder.path(), &[command, "large"]).stderr)
-                .contains("MLIR bytecode")
+            String::from_utf8_lossy(&irglot(folder.path(), &[command, "large"]).stderr).contains("bytecode")
         );
     }
     assert!(fs::read(folder.path().join("large")).unwrap() == with_weights);
@@ -213,7 +212,7 @@ fn binary_files_are_named() {
             .unwrap();
     let lines: Vec<&str> = messages.lines().collect();
     assert!(
-        lines.len() == 2 && lines[0].contains("MLIR bytecode") && lines[1].contains("protobuf"),
+        lines.len() == 2 && lines[0].contains("bytecode ends at byte 12") && lines[1].contains("protobuf"),
         "{messages}"
     );
 }

@@ -22,6 +22,7 @@ mod complex;
 mod cost;
 mod dlti;
 mod emitc;
+mod encodings;
 mod func;
 mod gpu;
 mod index;
@@ -63,6 +64,7 @@ mod xevm;
 use std::sync::{Arc, LazyLock};
 
 pub use cost::cost;
+pub use encodings::encodings;
 use irglot_mlir::engine::{DefinedDialect, Definition, DefinitionError, Hooks};
 use irglot_mlir::{Registry, Release};
 pub use newer::in_place_of_built_in;

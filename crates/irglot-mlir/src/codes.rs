@@ -21,6 +21,10 @@ irglot_syntax::codes! {
     pub UNKNOWN_OP = "mlir/unknown-op";
     /// Ops were read without a definition, and so not checked.
     pub OPAQUE = "mlir/opaque";
+    /// Bytecode is cut short, damaged or of a later version.
+    pub BYTECODE = "mlir/bytecode";
+    /// Bytecode has parts that only their dialect could read.
+    pub OPAQUE_BLOB = "mlir/opaque-blob";
     /// Something in an old syntax has no form today.
     pub NO_MODERN_FORM = "mlir/no-modern-form";
     /// The text is that of another release of LLVM.

@@ -20,6 +20,7 @@
 //! assert!(String::from_utf8(text).unwrap().contains(r#"%0 = "toy.one"() : () -> i32"#));
 //! ```
 
+pub mod bytecode;
 pub mod codes;
 mod dialect;
 pub mod engine;

@@ -118,6 +118,8 @@ pub(crate) struct Resource {
     pub group: String,
     pub key: String,
     pub value: Span,
+    /// The value of one that has no text.
+    pub binary: Option<crate::bytecode::ResourceValue>,
 }
 
 /// Names a template of the parser. The ops that were made from one have one signature.
@@ -225,7 +227,7 @@ impl Program {
     }
 
     /// A program of IR that has the ops of the release in `config`.
-    fn of_release(
+    pub(crate) fn of_release(
         module: Module,
         config: &Config,
         mut extras: Extras,
@@ -239,7 +241,7 @@ impl Program {
         Self::new(module, &Config { release, ..config.clone() }, extras)
     }
 
-    fn new(module: Module, config: &Config, extras: Extras) -> Self {
+    pub(crate) fn new(module: Module, config: &Config, extras: Extras) -> Self {
         Self {
             module,
             config: config.clone(),

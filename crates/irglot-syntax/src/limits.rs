@@ -28,6 +28,9 @@ pub const PRINTED_BYTES: usize = 256 << 20;
 /// The bytes that a listed constant may take for each byte of its text, beyond the first 4 MiB.
 pub const CONSTANT_GROWTH: usize = 16;
 
+/// The bytes of strings and affine maps that bytecode may stand for, for each of its own, beyond the first 16 MiB.
+pub const BYTECODE_GROWTH: usize = 64;
+
 /// The number of digits in one integer literal. Reading decimal digits takes quadratic time.
 pub const INTEGER_DIGITS: usize = 100_000;
 

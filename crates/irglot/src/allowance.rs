@@ -12,7 +12,7 @@ pub(crate) fn print_within_limit(
     out: &mut dyn Write,
     print: impl FnOnce(&mut dyn Write) -> Result<(), PrintError>,
 ) -> Result<(), PrintError> {
-    let limit = source.text().len().saturating_mul(64).saturating_add(limits::PRINTED_BYTES);
+    let limit = source.size().saturating_mul(64).saturating_add(limits::PRINTED_BYTES);
     let mut allowance = Allowance { out, left: Some(limit) };
     let printed = print(&mut allowance);
     match allowance.left {

@@ -18,7 +18,7 @@ pub type Checked = Document;
 /// assert_eq!(checked.diagnostics()[0].message(), "`%x` is not defined");
 /// ```
 pub fn check(source: impl Into<Arc<Source>>, options: &Options) -> Checked {
-    Document::parse(source, options)
+    Document::parse(source, &options.clone().lazy_text(true))
 }
 
 /// Gives what `read` makes of a source, with its diagnostics in order. For a source that is not IR text, it gives

@@ -35,6 +35,9 @@ impl Language {
 
 /// As [`Language::detect`], for a text that is known not to be pasted.
 pub(crate) fn as_it_stands(source: &Source) -> Option<Language> {
+    if crate::languages::bytecode::is_bytecode(source) {
+        return Some(Language::Mlir);
+    }
     if irglot_hlo::is_protobuf(source) {
         return Some(Language::Hlo);
     }

@@ -33,6 +33,11 @@ impl Document {
     }
 
     pub(crate) fn of_part(part: Part, options: &Options) -> Self {
+        if languages::bytecode::is_bytecode(&part.source) {
+            let mut found = Diagnostics::new();
+            let program = languages::bytecode::read(&part.source, options, &mut found);
+            return Self::new(part.source, program, found.into_sorted(), options);
+        }
         if irglot_hlo::is_protobuf(&part.source) {
             return Self::of_protobuf(part.source, options);
         }
@@ -43,6 +48,25 @@ impl Document {
         let program =
             program.unwrap_or_else(|| languages::parse(&nothing(), options, &mut Diagnostics::new()));
         diagnostics.splice(..0, part.warnings);
+        Self::new(source, program, diagnostics, options)
+    }
+
+    /// Reads its own text again, with edits that leave the ops as they are.
+    pub(crate) fn reread(&self, source: Arc<Source>) -> Self {
+        let Some(program) = self.mlir_program().filter(|_| languages::bytecode::is_bytecode(&source)) else {
+            return Self::of_part(Part::new(source), &self.options);
+        };
+        let mut found = Diagnostics::new();
+        let program = languages::mlir::Mlir::of_text(program.reread(&source, &mut found), false);
+        Self::new(source, program, found.into_sorted(), &self.options)
+    }
+
+    fn new(
+        source: Arc<Source>,
+        program: Box<dyn Program>,
+        diagnostics: Vec<Diagnostic>,
+        options: &Options,
+    ) -> Self {
         let mut document = Self {
             source,
             program,
@@ -86,7 +110,7 @@ impl Document {
 
     /// The source. That of a binary file is its print.
     pub fn source(&self) -> &Arc<Source> {
-        &self.source
+        self.program.text().unwrap_or(&self.source)
     }
 
     /// The syntax that it was read as.

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use irglot_syntax::{Source, decompressed};
 
+use crate::languages::bytecode::is_bytecode;
 use crate::{Language, detect, near_miss};
 
 /// A file without a known extension is read no further than this unless it starts as IR.
@@ -24,7 +25,7 @@ pub fn open_if_module(
         let _ = decompressed(File::open(path)?)?.take(HEAD).read_to_end(&mut head);
         match Source::from_bytes("", head) {
             Ok(head) if irglot_hlo::is_protobuf(&head) => return open(path).map(Some),
-            Ok(head) if detect::starts_as_ir(head.text()) => {}
+            Ok(head) if detect::starts_as_ir(head.text()) || is_bytecode(&head) => {}
             _ => return Ok(None),
         }
     }

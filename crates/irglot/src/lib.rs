@@ -63,6 +63,8 @@ mod document;
 mod expectations;
 mod format;
 mod found;
+mod jax_export;
+mod kernels;
 mod language;
 mod languages;
 #[doc(hidden)]

@@ -4,6 +4,7 @@
 use irglot_syntax::{Diagnostic, Format, Source, Span, Stage};
 
 use crate::detect;
+use crate::languages::bytecode::is_bytecode;
 
 irglot_syntax::codes! {
     /// The file is not IR text.
@@ -22,10 +23,6 @@ fn unread(format: Format) -> Option<(&'static str, &'static str)> {
     const UNPACK: &str = "unpack it first; gzip and zstd open as they are";
     Some(match format {
         Format::Text | Format::Utf16 => return None,
-        Format::MlirBytecode => (
-            "MLIR bytecode",
-            "`mlir-opt FILE` prints it as text; for StableHLO, `stablehlo-translate --deserialize`",
-        ),
         Format::LlvmBitcode => {
             ("LLVM bitcode", "`llvm-dis` and then `mlir-translate --import-llvm` make MLIR of it")
         }
@@ -36,7 +33,10 @@ fn unread(format: Format) -> Option<(&'static str, &'static str)> {
         Format::Protobuf => {
             ("a protobuf without an HLO module", "of protobufs, XLA's modules and snapshots open")
         }
-        _ => ("a binary file", "give the IR as text: UTF-8, or UTF-16 with a byte-order mark"),
+        _ => (
+            "a binary file",
+            "of binary files, MLIR's bytecode, `jax.export` and XLA's protobufs open; text is UTF-8, or UTF-16 with a byte-order mark",
+        ),
     })
 }
 
@@ -56,10 +56,17 @@ fn lines_where<'s>(
     })
 }
 
+/// The error for bytecode, for a tool that edits text.
+pub(crate) fn bytecode(source: &Source) -> Option<Diagnostic> {
+    let error =
+        || Diagnostic::syntax(NOT_IR, Span::at(0), "this is MLIR bytecode, which has no text to change");
+    is_bytecode(source).then(|| error().with_help("`irglot print` gives its text"))
+}
+
 /// The error for a file that no parser should be given.
 pub(crate) fn before_parsing(source: &Source) -> Option<Diagnostic> {
-    if let Some((what, help)) = unread(source.content().format()) {
-        let message = format!("this is {what}, and irglot reads IR text");
+    if let Some((what, help)) = unread(source.content().format()).filter(|_| !is_bytecode(source)) {
+        let message = format!("this is {what}, which irglot does not read");
         return Some(Diagnostic::syntax(NOT_IR, Span::at(0), message).with_help(help));
     }
     let mut banners = lines_where(source, is_pass_banner);
@@ -111,7 +118,8 @@ pub(crate) fn without_parsing(source: &Source) -> Option<Diagnostic> {
         let error = Diagnostic::syntax(NOT_IR, Span::at(0), "this is an HLO protobuf, not HLO's text");
         return Some(error.with_help("`irglot print` gives the text"));
     }
-    before_parsing(source).or_else(|| other_text(source).filter(|_| !detect::starts_as_ir(source.text())))
+    let cause = bytecode(source).or_else(|| before_parsing(source));
+    cause.or_else(|| other_text(source).filter(|_| !detect::starts_as_ir(source.text())))
 }
 
 /// The lines that start with `word`, as spans of that word. In a log it may follow a margin.

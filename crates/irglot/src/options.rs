@@ -17,6 +17,8 @@ pub struct Options {
     pub(crate) without_shortcuts: bool,
     pub(crate) split_input_file: bool,
     pub(crate) verify_diagnostics: bool,
+    pub(crate) lazy_text: bool,
+    pub(crate) vjp: usize,
     /// The only dialects that may lack a definition, if a project says which.
     pub(crate) opaque: Option<Arc<[String]>>,
     /// Absent for the built-in ones, which other languages need not set up.
@@ -70,6 +72,17 @@ impl Options {
     /// one that irglot can judge.
     pub fn verify_diagnostics(self, verify_diagnostics: bool) -> Self {
         Self { verify_diagnostics, ..self }
+    }
+
+    /// Makes the text of MLIR's bytecode only when it is asked for, which checking and printing do not. If it then
+    /// proves too large to be made, the document's ops have no text or lines.
+    pub fn lazy_text(self, lazy_text: bool) -> Self {
+        Self { lazy_text, ..self }
+    }
+
+    /// Of a file of `jax.export`, reads the VJP of this order in place of the function.
+    pub fn vjp(self, order: usize) -> Self {
+        Self { vjp: order, ..self }
     }
 
     /// Reads MLIR with these dialects in place of the built-in set.

@@ -32,7 +32,11 @@ pub fn listing(source: impl Into<Arc<Source>>, options: &Options) -> Result<List
         return Ok(listing);
     }
     // A broken transformation can look like MLIR.
-    let is_mlir = || source.name().ends_with(".mlir") || source.text().contains("func");
+    let is_mlir = || {
+        source.name().ends_with(".mlir")
+            || source.text().contains("func")
+            || !source.content().format().is_text()
+    };
     let options = match Language::detect(&source) {
         Some(Language::Mlir) if is_mlir() => options.clone().syntax_only(false),
         // The prover does the typing.

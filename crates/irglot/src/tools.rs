@@ -14,6 +14,7 @@ pub use irglot_tools::{
 };
 use irglot_tools::{Links, Subject};
 
+pub use crate::kernels::Kernel;
 pub use crate::passes::{DumpedModule, PassLog};
 use crate::{Document, Release};
 
@@ -84,7 +85,7 @@ impl Document {
     /// assert_eq!((diff.added, diff.removed, diff.changed), (1, 0, 0));
     /// ```
     pub fn diff(&self, new: &Document) -> Diff {
-        irglot_tools::diff(&Held::Borrowed(self), &Held::Borrowed(new))
+        self.diff_with_kernels(new, |old, new| irglot_tools::diff(&Held::Borrowed(old), &Held::Borrowed(new)))
     }
 
     /// Why `new` costs more or less than this document, line by line of the user's program.

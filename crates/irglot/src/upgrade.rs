@@ -1,11 +1,9 @@
 //! Rewrites MLIR for a later release of LLVM.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use irglot_syntax::{Diagnostic, Source, Span};
 
-use crate::languages::mlir::Mlir;
 use crate::{Document, Options, Release};
 
 /// The edits that make a file one of a later release. Comments, names and layout stay.
@@ -25,13 +23,9 @@ pub struct Upgrade {
 }
 
 impl Document {
-    fn as_mlir(&self) -> Option<&irglot_mlir::Program> {
-        (&*self.program as &dyn Any).downcast_ref::<Mlir>().map(|mlir| &mlir.program)
-    }
-
     /// The release of LLVM that it was read as, if it is MLIR.
     pub fn release(&self) -> Option<Release> {
-        self.as_mlir().filter(|program| !program.is_of_2018()).map(irglot_mlir::Program::release)
+        self.mlir_program().filter(|program| !program.is_of_2018()).map(irglot_mlir::Program::release)
     }
 }
 
@@ -39,11 +33,14 @@ impl Upgrade {
     /// Upgrades each part of a file to LLVM 22 or 24. A part with errors, or in another language, stays as it is.
     pub fn of(source: impl Into<Arc<Source>>, options: &Options, to: Release) -> Self {
         let source = source.into();
+        if let Some(error) = crate::near_miss::bytecode(&source) {
+            return Self { source, edits: Vec::new(), diagnostics: vec![error] };
+        }
         let first_line = source.content().bytes().split(|&byte| byte == b'\n').next().unwrap_or_default();
         let line_break = if first_line.contains(&b'\r') { "\r\n" } else { "\n" };
         let (mut edits, mut diagnostics) = (Vec::new(), Vec::new());
         for part in Document::parse_parts(Arc::clone(&source), options) {
-            let Some(program) = part.as_mlir() else { continue };
+            let Some(program) = part.mlir_program() else { continue };
             let in_file = |span: Span| {
                 let saved = part.source().saved_span(span);
                 Span::new(source.offset_of_saved(saved.start()), source.offset_of_saved(saved.end()))

@@ -2,6 +2,7 @@
 
 mod bench;
 mod dialects;
+mod layouts;
 mod test;
 
 use std::path::Path;
@@ -16,6 +17,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Task {
     Bench(bench::Options),
     Dialects(dialects::Options),
+    Layouts(layouts::Options),
     Test(test::Options),
 }
 
@@ -28,6 +30,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Dialects(options) => dialects::run(&options),
+        Task::Layouts(options) => layouts::run(&options),
         Task::Test(options) => test::run(&options),
     };
     match result {

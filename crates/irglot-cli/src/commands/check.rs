@@ -158,7 +158,7 @@ fn check_input(
     is_only_input: bool,
 ) -> Result<Option<Findings>, Failure> {
     let Some(source) = input.open_if_ir()? else { return Ok(None) };
-    let options = arguments.read.options(input)?;
+    let options = arguments.read.options(input)?.lazy_text(true);
     let options =
         options.split_input_file(arguments.split_input_file).verify_diagnostics(arguments.verify_diagnostics);
     let mut parts = arguments.read.each_chosen(source, &options)?.enumerate().peekable();
@@ -171,7 +171,10 @@ fn check_input(
             findings.unjudged +=
                 diagnostics.extract_if(.., |found| found.code().as_str() == "check/unjudged").count();
         }
-        findings.note(arguments.format, part.source(), &diagnostics);
+        // The source of a binary file may not be made yet.
+        if !diagnostics.is_empty() {
+            findings.note(arguments.format, part.source(), &diagnostics);
+        }
         findings.expected += part.expected_errors().len();
         if is_alone {
             // The process is about to end, which frees a large module much faster.

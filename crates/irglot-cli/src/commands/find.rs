@@ -1,13 +1,17 @@
 //! `irglot find`.
 
-use std::io::Write;
+use std::collections::HashSet;
+use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use irglot::tools::{Origin, Query};
+use irglot::Document;
+use irglot::tools::{Kernel, Origin, Query};
 use serde::Serialize;
 
 use crate::input::ReadArguments;
 use crate::output::Output;
+use crate::report::show_diagnostics;
 use crate::status::{Failure, Status};
 use crate::tool::{Style, for_each_document, write_json};
 
@@ -60,6 +64,9 @@ pub struct Arguments {
 struct Row<'r> {
     file: &'r str,
     line: usize,
+    /// For an op in the kernel of the call on `line`, its line in that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kernel_line: Option<usize>,
     op: &'r str,
     text: &'r str,
     #[serde(flatten)]
@@ -74,24 +81,47 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     query = arguments.source.iter().fold(query, |query, place| query.with_source(place));
     let (mut out, mut has_found) = (Output::create(None)?, false);
     let status = for_each_document(&arguments.paths, &arguments.read, |document| {
-        let source = document.source();
-        for op in document.find(&query).into_iter().filter(|op| !op.span().is_empty()) {
-            let origin = arguments.stack.then(|| document.origin(op));
-            has_found = true;
-            let (file, line) = (source.name(), source.line_number(op.span().start()));
-            let text = op.text().lines().next().unwrap_or_default();
-            let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
-            match arguments.format {
-                Style::Json => write_json(&mut out, &Row { file, line, op: op.name(), text, origin })?,
-                Style::Human => {
-                    writeln!(out, "{file}:{line}: {shown}{}", if shown == text { "" } else { "…" })?;
-                    let Origin { op_name, stack, .. } = origin.unwrap_or_default();
-                    op_name.iter().try_for_each(|name| writeln!(out, "    {name}"))?;
-                    stack.iter().try_for_each(|frame| writeln!(out, "    at {frame}"))?;
-                }
+        let file = document.source().name();
+        has_found |= show_found(&mut out, arguments, &query, document, file, None)?;
+        let mut reported = HashSet::new();
+        for Kernel { line, document: kernel, .. } in &document.kernels() {
+            if reported.insert(Arc::as_ptr(kernel)) {
+                show_diagnostics(kernel)?;
             }
+            has_found |= show_found(&mut out, arguments, &query, kernel, file, Some(*line))?;
         }
         out.flush()
     })?;
     out.finish().map(|()| status.max(Status::fine_if(has_found)))
+}
+
+/// Shows the ops that meet the query, and gives whether there are any. A kernel has the line of its `call`.
+fn show_found(
+    out: &mut Output,
+    arguments: &Arguments,
+    query: &Query,
+    document: &Document,
+    file: &str,
+    call: Option<usize>,
+) -> io::Result<bool> {
+    let mut found = document.find(query);
+    found.retain(|op| !op.span().is_empty());
+    for &op in &found {
+        let origin = arguments.stack.then(|| document.origin(op));
+        let own_line = document.source().line_number(op.span().start());
+        let (line, kernel_line) = (call.unwrap_or(own_line), call.map(|_| own_line));
+        let text = op.text().lines().next().unwrap_or_default();
+        let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
+        match arguments.format {
+            Style::Json => write_json(out, &Row { file, line, kernel_line, op: op.name(), text, origin })?,
+            Style::Human => {
+                let inside = kernel_line.map_or(String::new(), |line| format!(" kernel line {line}:"));
+                writeln!(out, "{file}:{line}:{inside} {shown}{}", if shown == text { "" } else { "…" })?;
+                let Origin { op_name, stack, .. } = origin.unwrap_or_default();
+                op_name.iter().try_for_each(|name| writeln!(out, "    {name}"))?;
+                stack.iter().try_for_each(|frame| writeln!(out, "    at {frame}"))?;
+            }
+        }
+    }
+    Ok(!found.is_empty())
 }

@@ -1,8 +1,10 @@
 //! `irglot print`.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use irglot::{Document, Language, PrintError, PrintOptions, Source};
 
@@ -34,13 +36,17 @@ pub struct Arguments {
     #[arg(long)]
     elide_constants: bool,
 
+    /// Print the Pallas kernel of each custom call too, after the program
+    #[arg(long)]
+    kernels: bool,
+
     #[command(flatten)]
     read: ReadArguments,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     // The process is about to end, which frees a large module much faster.
-    let parts = ManuallyDrop::new(Input::single(arguments.file.as_deref())?.parse(&arguments.read)?);
+    let parts = ManuallyDrop::new(Input::single(arguments.file.as_deref())?.parse_lazily(&arguments.read)?);
     parts.iter().try_for_each(show_diagnostics)?;
     if parts.iter().any(Document::has_errors) {
         return Ok(Status::No);
@@ -65,17 +71,45 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
             writeln!(output, "// Not printed: the part with the expected error on line {line}.")?;
             continue;
         }
-        match part.print(&options, &mut output) {
-            Ok(()) => {}
-            Err(PrintError::Refused(reason)) => {
-                Format::Human.emit(&Format::Human.render(part.source(), &[reason]))?;
-                return Ok(Status::No);
-            }
-            Err(PrintError::Io(error)) => return Err(error.into()),
-            Err(other) => return Err(Failure::new(other.to_string())),
+        if !print(part, &options, &mut output)?
+            || (arguments.kernels && !print_kernels(part, &options, &mut output)?)
+        {
+            return Ok(Status::No);
         }
     }
     output.finish().map(|()| Status::Fine)
+}
+
+/// Gives whether the document could be printed.
+fn print(document: &Document, options: &PrintOptions, output: &mut Output) -> Result<bool, Failure> {
+    match document.print(options, output) {
+        Ok(()) => Ok(true),
+        Err(PrintError::Refused(reason)) => {
+            Format::Human.emit(&Format::Human.render(document.source(), &[reason]))?;
+            Ok(false)
+        }
+        Err(PrintError::Io(error)) => Err(error.into()),
+        Err(other) => Err(Failure::new(other.to_string())),
+    }
+}
+
+/// Prints each kernel once, with the lines of its calls.
+fn print_kernels(document: &Document, options: &PrintOptions, output: &mut Output) -> Result<bool, Failure> {
+    let kernels = document.kernels();
+    let mut lines: HashMap<_, Vec<String>> = HashMap::new();
+    for kernel in &kernels {
+        lines.entry(Arc::as_ptr(&kernel.document)).or_default().push(kernel.line.to_string());
+    }
+    for kernel in &kernels {
+        let Some(lines) = lines.remove(&Arc::as_ptr(&kernel.document)) else { continue };
+        let calls = if lines.len() == 1 { "call on line" } else { "calls on lines" };
+        writeln!(output, "// -----\n// The kernel of the {calls} {}.", lines.join(", "))?;
+        show_diagnostics(&kernel.document)?;
+        if kernel.document.has_errors() || !print(&kernel.document, options, output)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Whether the file is a text of just these parts and their markers, so that their print may replace it.

@@ -47,5 +47,9 @@ impl Format {
 
 /// Shows a document's diagnostics, for a command whose result is something else.
 pub fn show_diagnostics(document: &Document) -> io::Result<()> {
+    // The source of a binary file may not be made yet.
+    if document.diagnostics().is_empty() {
+        return Ok(());
+    }
     Format::Human.emit(&Format::Human.render(document.source(), document.diagnostics()))
 }

@@ -21,7 +21,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         printer.values(values.clone()).write(if values.is_empty() { "" } else { "," });
     });
     hooks.directive(
-        "Case",
+        "BareCase",
         |parser, op, arguments| op.parse(parser, arguments[0]),
         |printer, op, arguments| _ = printer.commas(op.get(arguments[0]), print_case),
     );

@@ -18,6 +18,8 @@ pub enum Elements {
     Splat(Box<[u8]>),
     /// Every element, in row-major order.
     Bytes(Box<[u8]>),
+    /// The same in the memory of a binary file.
+    Shared(Box<bytes::Bytes>),
     /// The same as validated hex digits, which are decoded only when asked for.
     Hex(Excerpt),
     /// A string for each element, or one for all.
@@ -34,6 +36,7 @@ impl Elements {
     fn byte_count(&self) -> usize {
         match self {
             Self::Splat(bytes) | Self::Bytes(bytes) => bytes.len(),
+            Self::Shared(bytes) => bytes.len(),
             Self::Hex(digits) => digits.text().len() / 2,
             Self::Strings(_) | Self::Elided => 0,
         }
@@ -45,6 +48,7 @@ impl Elements {
         let start = start.min(end);
         match self {
             Self::Splat(bytes) | Self::Bytes(bytes) => Cow::Borrowed(&bytes[start..end]),
+            Self::Shared(bytes) => Cow::Borrowed(&bytes[start..end]),
             Self::Hex(digits) => Cow::Owned(
                 const_hex::decode(&digits.text().as_bytes()[2 * start..2 * end]).unwrap_or_default(),
             ),
@@ -61,6 +65,7 @@ impl Elements {
         };
         match &self {
             Self::Bytes(bytes) if repeats(bytes, size) => Self::Splat(bytes[..size].into()),
+            Self::Shared(bytes) if repeats(bytes, size) => Self::Splat(bytes[..size].into()),
             Self::Hex(digits) if repeats(digits.text().as_bytes(), 2 * size) => {
                 Self::Splat(self.bytes(0, size).into())
             }
@@ -79,9 +84,10 @@ impl PartialEq for Elements {
         match (self, other) {
             (Self::Splat(left), Self::Splat(right)) => left == right,
             (Self::Hex(left), Self::Hex(right)) => left.text().eq_ignore_ascii_case(right.text()),
-            (Self::Bytes(_) | Self::Hex(_), Self::Bytes(_) | Self::Hex(_)) => {
-                self.bytes(0, usize::MAX) == other.bytes(0, usize::MAX)
-            }
+            (
+                Self::Bytes(_) | Self::Shared(_) | Self::Hex(_),
+                Self::Bytes(_) | Self::Shared(_) | Self::Hex(_),
+            ) => self.bytes(0, usize::MAX) == other.bytes(0, usize::MAX),
             (Self::Strings(left), Self::Strings(right)) => left == right,
             (Self::Elided, Self::Elided) => true,
             _ => false,

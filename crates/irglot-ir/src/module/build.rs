@@ -358,6 +358,12 @@ impl Module {
         self.op_locations[op.index()] = location;
     }
 
+    /// Gives these block arguments a location, and the others none.
+    pub fn set_argument_locations(&mut self, mut locations: Vec<(ValueId, AttrId)>) {
+        locations.sort_unstable_by_key(|(value, _)| value.index());
+        self.argument_locations = locations;
+    }
+
     /// Passes every location of an op or argument through `replace`, as when aliases are resolved.
     pub fn replace_locations(&mut self, mut replace: impl FnMut(AttrId) -> AttrId) {
         let of_ops = self.op_locations.iter_mut().flatten();

@@ -28,6 +28,11 @@ impl<'c> Env<'c> {
         Self { context, registry, strict: false, release: Release::TODAY }
     }
 
+    /// Likewise, for the IR of one release.
+    pub(crate) fn of_release(context: &'c Context, registry: &'c Registry, release: Release) -> Self {
+        Self { release, ..Self::new(context, registry) }
+    }
+
     /// The environment of a parser.
     pub fn of_parser(parser: &Parser<'c>) -> Self {
         Self {
@@ -71,6 +76,18 @@ impl<'c> Env<'c> {
     /// How many groups of operands the op with this full name has.
     pub(super) fn operand_groups(self, name: &str) -> usize {
         self.split(name).and_then(|(dialect, op)| dialect.defined_op(op)).map_or(0, |op| op.operand_groups())
+    }
+
+    /// Whether there is an op with this full name, or no dialect that could deny it.
+    pub fn may_have_op(self, name: &str) -> bool {
+        self.registry.dialect_of(name).is_none_or(|dialect| dialect.op(name).is_some())
+    }
+
+    /// Whether the op with this full name has nothing against this value of a property.
+    pub(crate) fn allows_property(self, op: &str, name: &str, value: Attr<'c>) -> bool {
+        let fields = self.split(op).and_then(|(dialect, op)| dialect.defined_op(op)).map(|op| op.fields());
+        let field = fields.into_iter().flatten().find(|field| *field.name.text == *name);
+        field.is_none_or(|field| field.allows(value, self))
     }
 
     /// Today's type for one of the registry's release, if that is another.

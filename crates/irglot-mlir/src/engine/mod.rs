@@ -52,7 +52,7 @@ pub use hooks::{Hooks, OpHooks, ParametricHooks, SignatureAnnotation};
 pub use irglot_notation::{Definition, Error as DefinitionError, ItemKind};
 pub use key::{Arguments, Key};
 pub use op::{OpBuilder, OpInContext, OpView};
-pub use parametric::Parameters;
+pub use parametric::{Parameter, Parameters};
 pub(crate) use steps::Steps;
 
 pub use crate::__ensure as ensure;

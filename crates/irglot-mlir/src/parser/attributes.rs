@@ -219,7 +219,7 @@ impl<'c> Parser<'c> {
 
     /// distinct ::= `distinct` `[` integer `]` `<` attribute? `>`
     fn distinct(&mut self, start: usize, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
-        let id: u64 = self.enclosed("[", "]", Self::integer_as)?;
+        let id = self.enclosed("[", "]", Self::integer_as::<u64>)?.wrapping_add(self.first_distinct_id);
         let value = self.enclosed("<", ">", |parser| {
             if parser.at(">") { Ok(parser.context.unit_attr()) } else { parser.attr_of_type(ty) }
         })?;

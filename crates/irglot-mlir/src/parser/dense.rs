@@ -244,6 +244,10 @@ impl<'c> Parser<'c> {
                         (0..count as usize).map(|bit| packed[bit / 8] >> (bit % 8) & 1).collect(),
                     ));
                 }
+                // After LLVM 22, each has a byte.
+                bytes if written == count && self.release() > Release::TODAY => {
+                    return Ok(Elements::Bytes(bytes.iter().map(|byte| byte & 1).collect()));
+                }
                 _ => {}
             }
         } else if written == size || Some(written) == count.checked_mul(size) {

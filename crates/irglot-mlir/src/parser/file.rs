@@ -112,7 +112,13 @@ impl<'c> Parser<'c> {
                 parser.string_bytes()?;
             }
             let value = parser.span_from(start);
-            parser.extras.resources.push(Resource { is_external, group: group.to_owned(), key, value });
+            parser.extras.resources.push(Resource {
+                is_external,
+                group: group.to_owned(),
+                key,
+                value,
+                binary: None,
+            });
             Ok(())
         };
         self.list("{", "}", entry).map(drop)

@@ -19,6 +19,7 @@ mod releases;
 mod scopes;
 mod shaped;
 mod shortcuts;
+mod snippets;
 mod spelling;
 mod state;
 mod tokens;
@@ -32,6 +33,7 @@ pub(crate) use file::{parse_file, wrap_in_module};
 use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, AttrId, Context, Module, NameId, Type};
 use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
+pub(crate) use snippets::Snippets;
 pub use state::{NamedAttrs, OpState};
 pub(crate) use v2018::is_of_2018;
 pub use values::{Argument, Operand};
@@ -65,6 +67,8 @@ pub struct Parser<'c> {
     labels: Vec<Option<regions::Labels<'c>>>,
     aliases: aliases::Aliases<'c>,
     distinct_attrs: HashMap<u64, (Attr<'c>, Span)>,
+    /// What `distinct[0]` stands for, where several texts each have their own.
+    first_distinct_id: u64,
     /// The dialect that an op without a prefix belongs to here.
     default_dialect: &'c str,
     /// The self-referring types or attributes that are being read, outermost first.
@@ -113,6 +117,7 @@ impl<'c> Parser<'c> {
             labels: Vec::new(),
             aliases: aliases::Aliases::default(),
             distinct_attrs: HashMap::default(),
+            first_distinct_id: 0,
             default_dialect: "builtin",
             open_recursions: Vec::new(),
             named_types: HashMap::default(),

@@ -4,6 +4,7 @@ use irglot_ir::{Attr, AttrKind, Dense, Elements, Type};
 use irglot_syntax::{Float, Integer};
 
 use super::Printer;
+use crate::Release;
 
 /// A constant with more elements is printed in hex.
 const MOST_LISTED: u64 = 100;
@@ -48,12 +49,14 @@ impl<'m> Printer<'m> {
         {
             return self.listed_elements(dense);
         }
+        let is_packed =
+            dense.ty().element_or_self().bit_width() == Some(1) && self.registry.release() <= Release::TODAY;
         self.write("\"0x");
         match dense.elements() {
             Elements::Hex(digits) => {
                 self.out.extend(digits.text().bytes().map(|digit| digit.to_ascii_uppercase()))
             }
-            _ if dense.ty().element_or_self().bit_width() == Some(1) => {
+            _ if is_packed => {
                 let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit & 1);
                 self.write(&const_hex::encode_upper(dense.bytes().chunks(8).map(pack).collect::<Vec<u8>>()));
             }

@@ -9,6 +9,7 @@ use irglot_syntax::{Diagnostic, limits};
 use super::aliased_ops::AliasedOps;
 use super::names::Names;
 use super::{PrintError, PrintOptions, Printer};
+use crate::bytecode::ResourceValue;
 use crate::program::Resource;
 use crate::registry::Definitions;
 use crate::{Program, Registry, codes};
@@ -32,7 +33,7 @@ pub(crate) fn print(
         ));
     }
 
-    let budget = limits::PRINTED_LINE + 4 * module.source().text().len();
+    let budget = limits::PRINTED_LINE + 4 * module.source().size();
     let mut printer = Printer::new(module.context(), registry, options.clone(), budget);
     printer.sink = Some(out);
     printer.is_verified = program.is_verified();
@@ -143,6 +144,9 @@ impl<'m> Printer<'m> {
         self.separated(",\n", group, |printer, resource| {
             printer.flush_if_full();
             printer.write("      ").keyword_or_string(&resource.key).write(": ");
+            if let Some(value) = &resource.binary {
+                return printer.binary_resource(value);
+            }
             match program.module.source().slice(resource.value) {
                 blob if blob.starts_with("\"0x") => {
                     printer.write("\"0x").write(&blob[3..].to_ascii_uppercase())
@@ -151,5 +155,19 @@ impl<'m> Printer<'m> {
             }
         });
         self.write("\n    }")
+    }
+
+    fn binary_resource(&mut self, value: &ResourceValue) -> &mut Self {
+        match value {
+            ResourceValue::Bool(value) => self.display(value),
+            ResourceValue::String(bytes) => self.string(bytes),
+            ResourceValue::Blob { alignment, bytes } => {
+                self.write("\"0x");
+                for piece in [&alignment.to_le_bytes()[..]].into_iter().chain(bytes.chunks(1 << 16)) {
+                    self.write(&const_hex::encode_upper(piece)).flush_if_full();
+                }
+                self.write("\"")
+            }
+        }
     }
 }

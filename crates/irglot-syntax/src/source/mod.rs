@@ -125,6 +125,14 @@ impl Source {
         Self::from_content(path.as_ref().display().to_string(), Content::open(path)?)
     }
 
+    /// This binary file with a text that stands for it, such as its print.
+    ///
+    /// # Panics
+    /// As [`Source::new`] does.
+    pub fn with_text(&self, text: impl Into<String>) -> Self {
+        Self { content: self.content.clone(), ..Self::new(&self.name, text) }
+    }
+
     fn derived(&self, text: Bytes, step: Changes) -> Self {
         Self {
             name: self.name.clone(),
@@ -174,6 +182,11 @@ impl Source {
     /// The bytes of the whole file, and their format.
     pub fn content(&self) -> &Content {
         &self.content
+    }
+
+    /// The bytes of the text, or of the file if that is binary.
+    pub fn size(&self) -> usize {
+        if self.content.format().is_text() { self.text.len() } else { self.content.bytes().len() }
     }
 
     /// The text that spans point into.

@@ -1,6 +1,7 @@
 //! Connects each language's crate to [`Document`](crate::Document), one file for each.
 
 mod alive;
+pub(crate) mod bytecode;
 pub(crate) mod hlo;
 pub(crate) mod mlir;
 mod relay;
@@ -22,6 +23,11 @@ pub(crate) trait Program: Any + Send + Sync {
     /// The program in the shared IR, with what the tools need to know of it.
     /// A language that keeps a tree builds this on the first call.
     fn semantics(&self) -> &dyn Semantics;
+
+    /// The text of a binary file, if that is made only when it is asked for.
+    fn text(&self) -> Option<&Arc<Source>> {
+        None
+    }
 
     /// What the ops of [`semantics`](Self::semantics) cost.
     fn cost(&self) -> Box<dyn Cost + '_>;

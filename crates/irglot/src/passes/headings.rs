@@ -99,7 +99,7 @@ pub(super) fn of_xla_file(file: &str) -> Option<Heading> {
 pub(super) fn of_numbered_file(file: &str) -> Option<(Vec<u128>, Heading)> {
     let (stem, _) = without_compression(file)
         .rsplit_once('.')
-        .filter(|(_, it)| matches!(*it, "mlir" | "txt" | "relay" | "hlo"))?;
+        .filter(|(_, it)| matches!(*it, "mlir" | "mlirbc" | "txt" | "relay" | "hlo"))?;
     let is_number = |word: &&str| word.trim_end_matches(['.', '-', '_']).parse::<u128>().is_ok();
     // IREE's prefix may have a number of its own, but none between dots.
     let has_dotted = stem.split_inclusive('.').any(|word| is_number(&word) && word.ends_with('.'));

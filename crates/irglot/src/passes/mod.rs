@@ -8,13 +8,13 @@ mod pretty;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use irglot_syntax::Source;
+use irglot_syntax::{Format, Source};
 use irglot_tools::{Diff, Dump, History, PassRun, Recorder};
 
 pub use self::folder::DumpedModule;
 pub(crate) use self::folder::buffer_assignment_beside;
 use crate::tools::Held;
-use crate::{Document, Options};
+use crate::{Document, Options, PrintOptions};
 
 /// The passes in a log of MLIR, XLA or TVM, or in a folder of dumps.
 ///
@@ -25,8 +25,22 @@ pub struct PassLog {
     history: History,
 }
 
-fn dumps(path: &Path) -> io::Result<Box<dyn Iterator<Item = io::Result<Dump>>>> {
-    if path.is_dir() { folder::dumps(path) } else { Ok(Box::new(log::Dumps::open(path)?)) }
+fn dumps(path: &Path, options: &Options) -> io::Result<Box<dyn Iterator<Item = io::Result<Dump>>>> {
+    if !path.is_dir() {
+        return Ok(Box::new(log::Dumps::open(path)?));
+    }
+    let options = options.clone().lazy_text(true);
+    Ok(Box::new(folder::dumps(path)?.map(move |dump| as_text(dump?, &options))))
+}
+
+/// A dump that is bytecode, as its print.
+fn as_text(dump: Dump, options: &Options) -> io::Result<Dump> {
+    if Format::of(&dump.text) != Format::MlirBytecode {
+        return Ok(dump);
+    }
+    let printed = read(&dump, options)?.to_text(&PrintOptions::new());
+    let damaged = |error| io::Error::new(io::ErrorKind::InvalidData, format!("{}: {error}", dump.file));
+    Ok(Dump { text: printed.map_err(damaged)?.into_bytes(), ..dump })
 }
 
 fn read(dump: &Dump, options: &Options) -> io::Result<Document> {
@@ -39,7 +53,7 @@ fn held(document: Document) -> Held<'static> {
 
 fn record(path: &Path, options: &Options, mut recorder: Recorder) -> io::Result<Recorder> {
     let mut last: Option<(Vec<u8>, Held<'_>)> = None;
-    for dump in dumps(path)? {
+    for dump in dumps(path, options)? {
         let dump = dump?;
         // Most passes change nothing, and their dump need not be read again.
         if let Some((_, same)) = last.as_ref().filter(|(text, _)| *text == dump.text) {
@@ -85,20 +99,20 @@ impl PassLog {
 
     /// The text of each dump, in order.
     pub fn texts(&self) -> io::Result<impl Iterator<Item = io::Result<Vec<u8>>> + use<>> {
-        Ok(dumps(&self.path)?.map(|dump| Ok(dump?.text)))
+        Ok(dumps(&self.path, &self.options)?.map(|dump| Ok(dump?.text)))
     }
 
     /// The dump at `index`.
     pub fn dump(&self, index: usize) -> io::Result<Document> {
         let missing = || io::Error::new(io::ErrorKind::NotFound, format!("there is no dump {index}"));
-        read(&dumps(&self.path)?.nth(index).ok_or_else(missing)??, &self.options)
+        read(&dumps(&self.path, &self.options)?.nth(index).ok_or_else(missing)??, &self.options)
     }
 
     /// What the pass of the dump at `index` changed. Lines count from the start of each dump.
     pub fn diff(&self, index: usize) -> io::Result<Diff> {
         let mut whole = Diff::default();
         self.history.diffs(
-            dumps(&self.path)?,
+            dumps(&self.path, &self.options)?,
             |dump| self.held(dump),
             |run| run == index,
             |_, part| whole.append(part),
@@ -108,7 +122,13 @@ impl PassLog {
 
     /// Writes an HTML page with the passes, each with its diff and its dump.
     pub fn view(&self, title: &str, mut out: impl io::Write) -> io::Result<()> {
-        irglot_tools::view_log(title, &self.history, || dumps(&self.path), |dump| self.held(dump), &mut out)
+        irglot_tools::view_log(
+            title,
+            &self.history,
+            || dumps(&self.path, &self.options),
+            |dump| self.held(dump),
+            &mut out,
+        )
     }
 
     fn held(&self, dump: &Dump) -> io::Result<Held<'static>> {

@@ -1,5 +1,6 @@
 //! The types and attributes of a definition.
 
+mod build;
 mod format;
 mod parameters;
 mod parse;
@@ -7,6 +8,7 @@ mod print;
 
 use std::sync::Arc;
 
+pub use build::Parameter;
 use irglot_ir::{Attr, AttrId, AttrKind, Type, TypeKind};
 use irglot_notation::{Expr, ItemKind, ParametricDefinition, Syntax};
 use irglot_syntax::{Span, limits, with_stack};

@@ -1,0 +1,94 @@
+//! Makes a dialect's types and attributes from their parameters, for readers that have no text.
+
+use irglot_ir::{Attr, AttrId, AttrKind, Type, TypeKind};
+use irglot_notation::Expr;
+
+use super::Parametric;
+use crate::Result;
+use crate::engine::Env;
+
+/// The value of a parameter.
+#[derive(Clone, Copy, Debug)]
+pub enum Parameter<'c> {
+    /// It has its default, if there is one.
+    Absent,
+    /// An integer or a case of an enum, in the width that it is declared with.
+    Integer(i64),
+    /// Any value, as it is stored.
+    Attr(Attr<'c>),
+}
+
+impl<'c> From<Attr<'c>> for Parameter<'c> {
+    fn from(value: Attr<'c>) -> Self {
+        Self::Attr(value)
+    }
+}
+
+impl<'c> From<Option<Attr<'c>>> for Parameter<'c> {
+    fn from(value: Option<Attr<'c>>) -> Self {
+        value.map_or(Self::Absent, Self::Attr)
+    }
+}
+
+impl Parameter<'_> {
+    /// Whether nothing is lost without it.
+    fn is_blank(self) -> bool {
+        match self {
+            Self::Absent => true,
+            Self::Integer(value) => value == 0,
+            Self::Attr(attr) => attr.as_bool() == Some(false),
+        }
+    }
+}
+
+impl Parametric {
+    fn build<'c>(
+        &'c self,
+        given: &[(&str, Parameter<'c>)],
+        env: Env<'c>,
+    ) -> Result<Option<Box<[Option<AttrId>]>>> {
+        let mut parameters = self.stored(&[], env);
+        for (position, &(name, value)) in given.iter().enumerate() {
+            let is_in_place = self.parameters.get(position).is_some_and(|field| *field.name.text == *name);
+            let index = if is_in_place { Some(position) } else { self.index(name).map(usize::from) };
+            let Some(index) = index else {
+                if value.is_blank() {
+                    continue;
+                }
+                return Ok(None);
+            };
+            let field = &self.parameters[index];
+            let value = match value {
+                Parameter::Absent => continue,
+                Parameter::Integer(value) => {
+                    field.constant(&Expr::Integer(value), env).unwrap_or_else(|| env.context.i64_attr(value))
+                }
+                Parameter::Attr(value) => value,
+            };
+            // A default need not be a value that the text can give.
+            parameters.values[index] = Some(value).filter(|&value| field.is_set(Some(value), env));
+        }
+        self.complete(&mut parameters)?;
+        Ok(self.is_readable().then(|| parameters.values.iter().map(|value| value.map(Attr::id)).collect()))
+    }
+}
+
+impl<'c> Env<'c> {
+    /// Makes and verifies the attribute with this full name. With `None` no definition has room for these parameters.
+    pub fn build_attr(self, name: &str, parameters: &[(&str, Parameter<'c>)]) -> Result<Option<Attr<'c>>> {
+        let Some(item) = self.attr_definition(name) else { return Ok(None) };
+        let name = item.name.id(self.context);
+        Ok(item
+            .build(parameters, self)?
+            .map(|parameters| self.context.intern_attr(AttrKind::Dialect { name, parameters })))
+    }
+
+    /// Likewise for a type.
+    pub fn build_type(self, name: &str, parameters: &[(&str, Parameter<'c>)]) -> Result<Option<Type<'c>>> {
+        let Some(item) = self.type_definition(name) else { return Ok(None) };
+        let name = item.name.id(self.context);
+        Ok(item
+            .build(parameters, self)?
+            .map(|parameters| self.context.intern_type(TypeKind::Dialect { name, parameters })))
+    }
+}

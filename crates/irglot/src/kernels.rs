@@ -1,0 +1,145 @@
+//! Pallas kernels, which stand as MLIR's bytecode in the configuration of a custom call.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use irglot_ir::Op;
+use irglot_syntax::{Source, Span};
+use irglot_tools::{ChangeKind, Diff};
+use memchr::memmem;
+
+use crate::{Document, Language, Options, PrintOptions};
+
+/// How bytecode starts in base64, as a TPU's kernels are stored, and in an MLIR string, as a GPU's are.
+const IN_BASE64: &str = "TUzvU";
+const IN_STRING: &str = r"ML\EFR";
+
+/// The program inside a custom call.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Kernel {
+    /// The line on which the call starts.
+    pub line: usize,
+    /// The kernel. It is not verified, as it is of whatever release its JAX had. Calls of one kernel share it.
+    pub document: Arc<Document>,
+    /// Where it is in the text of the call.
+    span: Span,
+}
+
+/// The text of the bytecode in an op.
+fn encoded(op: Op<'_>) -> Option<Span> {
+    let text = op.text();
+    let (start, size) = match text.find(IN_BASE64) {
+        Some(start) => {
+            let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
+            (start, text[start..].bytes().take_while(is_digit).count())
+        }
+        None => {
+            let start = text.find(IN_STRING)?;
+            (start, text[start..].find(['"', '\n'])?)
+        }
+    };
+    Some(Span::new(op.span().start() + start, op.span().start() + start + size))
+}
+
+/// A text that was cut or damaged gives bytecode that is cut short.
+fn decoded(text: &str) -> Vec<u8> {
+    let bytes = match text.starts_with(IN_BASE64) {
+        true => base64_simd::forgiving_decode_to_vec(text.as_bytes()).ok(),
+        false => {
+            let (context, config) = (irglot_ir::Context::new(), irglot_mlir::Config::new(Default::default()));
+            let string = irglot_mlir::parse_attribute(&format!("\"{text}\""), &context, &config).ok();
+            string.and_then(|(string, _)| Some(string.as_bytes()?.to_vec()))
+        }
+    };
+    bytes.unwrap_or_else(|| b"ML\xEFR".to_vec())
+}
+
+fn has_blobs(document: &Document) -> bool {
+    document.diagnostics().iter().any(|found| found.code() == irglot_mlir::codes::OPAQUE_BLOB)
+}
+
+impl Document {
+    /// The Pallas kernels in its custom calls, in order.
+    pub fn kernels(&self) -> Vec<Kernel> {
+        let source = self.source();
+        if [IN_BASE64, IN_STRING]
+            .iter()
+            .all(|start| memmem::find(source.text().as_bytes(), start.as_bytes()).is_none())
+        {
+            return Vec::new();
+        }
+        let options = Options { dialects: self.options.dialects.clone(), ..Options::new() };
+        let options = options.syntax_only(true).shortcuts(!self.options.without_shortcuts);
+        let mut known: HashMap<&str, Arc<Document>> = HashMap::new();
+        let kernel = |op: Op<'_>| {
+            let (span, line) = (encoded(op)?, source.line_number(op.span().start()));
+            let text = source.slice(span);
+            if !known.contains_key(text) {
+                let file =
+                    Source::from_bytes(format!("the kernel at {}:{line}", source.name()), decoded(text))
+                        .ok()?;
+                known.insert(text, Arc::new(Self::parse(file, &options)));
+            }
+            Some(Kernel { line, document: Arc::clone(&known[text]), span })
+        };
+        let is_call = |op: &Op<'_>| op.name().ends_with("custom_call") || op.name() == "custom-call";
+        self.ir().walk().filter(is_call).filter_map(kernel).collect()
+    }
+
+    /// The same document with a number in place of each kernel that can be read. Kernels that print alike have one.
+    fn with_numbered_kernels(&self, kernels: &[Kernel], numbers: &mut HashMap<String, usize>) -> Self {
+        let mut of_document = HashMap::new();
+        let mut number = |kernel: &Kernel| {
+            *of_document.entry(Arc::as_ptr(&kernel.document)).or_insert_with(|| {
+                let (text, next) = (kernel.document.to_text(&PrintOptions::new()).ok()?, numbers.len() + 1);
+                // What an opaque blob refers to is not in the print.
+                let text =
+                    if has_blobs(&kernel.document) { self.source().slice(kernel.span).into() } else { text };
+                Some(*numbers.entry(text).or_insert(next))
+            })
+        };
+        let edits =
+            kernels.iter().filter_map(|kernel| Some((kernel.span, format!("<kernel {}>", number(kernel)?))));
+        self.reread(Arc::new(self.source().replacing(edits)))
+    }
+
+    /// Compares two programs by `diff`, and then the kernels of each call that changed. Their bytes also differ by
+    /// mere locations, so those are not compared.
+    pub(crate) fn diff_with_kernels(&self, new: &Self, diff: impl Fn(&Self, &Self) -> Diff) -> Diff {
+        let may_have_kernels = |it: &Self| matches!(it.language().current(), Language::Mlir | Language::Hlo);
+        let [old_kernels, new_kernels] =
+            [self, new].map(|it| if may_have_kernels(it) { it.kernels() } else { Vec::new() });
+        if old_kernels.is_empty() || new_kernels.is_empty() {
+            return diff(self, new);
+        }
+        let mut numbers = HashMap::new();
+        let old = self.with_numbered_kernels(&old_kernels, &mut numbers);
+        let mut whole = diff(&old, &new.with_numbered_kernels(&new_kernels, &mut numbers));
+        let [old_kernels, new_kernels] = [&old_kernels, &new_kernels].map(|kernels| {
+            let readable = kernels.iter().filter(|kernel| !kernel.document.has_errors());
+            readable.map(|kernel| (kernel.line, &kernel.document)).collect::<HashMap<_, _>>()
+        });
+        for change in std::mem::take(&mut whole.changes) {
+            let lines =
+                change.before.as_ref().zip(change.after.as_ref()).map(|(old, new)| (old.line, new.line));
+            let is_changed_call = change.kind == ChangeKind::Changed && change.op.contains("custom");
+            whole.changes.push(change);
+            let Some((old_line, line)) = lines.filter(|_| is_changed_call) else { continue };
+            let Some((old, new)) = old_kernels.get(&old_line).zip(new_kernels.get(&line)) else { continue };
+            if let Some(call) = whole.changes.last_mut().filter(|_| has_blobs(old) || has_blobs(new)) {
+                call.details.push("its kernel has opaque blobs, whose meaning was not compared".into());
+            }
+            let inner = diff(old, new);
+            whole.added += inner.added;
+            whole.removed += inner.removed;
+            whole.changed += inner.changed;
+            whole.not_compared.extend(inner.not_compared);
+            whole.changes.extend(inner.changes.into_iter().map(|mut change| {
+                change.details.push(format!("in the kernel of the call on line {line}"));
+                change
+            }));
+        }
+        whole
+    }
+}

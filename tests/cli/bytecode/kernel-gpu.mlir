@@ -1,0 +1,4 @@
+func.func @main(%x: tensor<8xf32>) -> tensor<8xf32> {
+  %0 = stablehlo.custom_call @mosaic_gpu_v2(%x) {mhlo.backend_config = {module = "ML\EFR\01MLIR24.0.0git\00\01\19\05\01\03\01\03\05\03\09\07\09\0B\0D\03-\1B\07\01\1B\0B\13\1B\0B\0B\0B\0B\13\13\13\0B\13\13\01\07\13\13\07\02g\05\0F\17\01\01\01\03\05\07\09\0B\0D\05\11\0D\03\05\13\05\15\17\01\05\03\17\01\07\0D\17\15\03\03\05\17\17\01\0D\07\17\01\0F\07'\03!\05\05\03\01\01\0B\04G\05\01\10\03\07\03\01\05\03\11\0F\05\07\03\05\0F\03\01\11\05\06\13\03\01\05\01\01\07\04\17\03\03\09\00\19\06\03\01\05\01\00\FF\19\15\0F\13\1D\05\19\15\17\15\0F\1D\11builtin\00stable_mosaic\00module\00func.func\00arith.addf\00tpu.store\00func.return\00-\00function_type\00sym_name\00kernel\00kernel.py\00"}} : (tensor<8xf32>) -> tensor<8xf32>
+  return %0 : tensor<8xf32>
+}
