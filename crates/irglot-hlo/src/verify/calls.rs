@@ -162,8 +162,6 @@ impl<'a> Rule<'a> {
             .iter()
             .filter(|array| array.rank() > 0)
             .try_for_each(|array| same_shape(&widest.dims, &array.dims).map(drop))?;
-        let is_all = self.integers("dimensions").iter().copied().eq(0..widest.rank() as i64);
-        require!(is_all, "`dimensions` must list all dimensions in order");
         let scalars: Vec<Shape> = arrays.iter().map(|array| Shape::scalar(array.element)).collect();
         let result = apply(callee, scalars.iter(), Shape::is_like)?;
         match result.element_type().filter(|_| result.is_scalar()) {
@@ -305,14 +303,16 @@ impl<'a> Rule<'a> {
         }
         if self.attributes.string("custom_call_target") == Some(b"GetRngSeed") {
             require!(self.operands.is_empty(), "`GetRngSeed` takes no operand");
-            require!(result.element_type() == Some(ElementType::U64), "`GetRngSeed` gives u64");
+            require!(result.is_compatible(&Shape::scalar(ElementType::U64)), "`GetRngSeed` gives u64[]");
         }
         self.check_aliasing(result)?;
         self.check_buffers(result)?;
         Ok(result.clone())
     }
 
-    fn check_aliasing(&self, result: &Shape) -> Result<()> {
+    fn check_aliasing(&self, result: &'a Shape) -> Result<()> {
+        let converts_buffers = matches!(self.attributes.string("custom_call_target"), Some(b"Pin" | b"Unpin"));
+        let contents = |shape: &'a Shape| shape.buffer_contents().filter(|_| converts_buffers).unwrap_or(shape);
         for alias in self.attributes.aliasing("output_to_operand_aliasing") {
             let operand = usize::try_from(alias.input).ok().and_then(|index| self.operands.get(index));
             let Some((output, input)) =
@@ -320,7 +320,7 @@ impl<'a> Rule<'a> {
             else {
                 return fail(format!("the alias `{}` names a part that does not exist", brief(alias)));
             };
-            let [output, input] = [output, input].map(|shape| shape.buffer_contents().unwrap_or(shape));
+            let [output, input] = [output, input].map(contents);
             require!(
                 output.is_compatible(input),
                 "the result's {} cannot alias an operand's {}",

@@ -33,7 +33,7 @@ impl Rule<'_> {
         };
         let count = groups.device_count();
         if let ReplicaGroups::Listed(lists) = groups {
-            require!(lists.iter().all(|list| !list.is_empty()), "a replica group is empty");
+            require!(self.opcode == CollectiveBroadcast || lists.iter().all(|list| !list.is_empty()), "a replica group is empty");
             let may_differ =
                 matches!(self.opcode, AllReduce | AllReduceStart | CollectiveBroadcast | CollectiveReduce);
             require!(
@@ -93,10 +93,12 @@ impl Rule<'_> {
     pub(super) fn shape_keeping_collective(&self) -> Result<Shape> {
         self.group_size()?;
         let mut shapes = self.operand_shapes();
-        if self.attributes.flag("has_dynamic_root") {
-            require!(shapes.len() >= 2, "a dynamic root is one more operand after the data");
-
+        if self.attributes.flag("has_dynamic_root") && shapes.len() > 1 {
             shapes.pop();
+        } else if self.opcode == Opcode::CollectiveBroadcast {
+            shapes.truncate(1);
+        } else {
+            require!(!self.attributes.flag("has_dynamic_root"), "a dynamic root is one more operand after the data");
         }
         self.arrays(0..shapes.len())?;
         Ok(Shape::one_or_tuple(shapes))
@@ -116,6 +118,7 @@ impl Rule<'_> {
                 .try_for_each(|(index, _)| self.require_operand(index, self.operands[0]))?;
             return Ok(Shape::tuple(self.operand_shapes()));
         }
+        require!(self.operands.len() == 1, "with `dimensions` there must be one operand");
         let operand = self.array(0)?;
         let dim: Dim = operand.dims[shapes::axis("`dimensions`", self.dimension()?, operand.rank())?];
         let splits = dim.may(|size| group_size > 0 && size % group_size == 0);
@@ -127,7 +130,7 @@ impl Rule<'_> {
     pub(super) fn ragged_all_to_all(&self) -> Result<Shape> {
         self.group_size()?;
         require!(self.operands.len() == 6, "there must be 6 operands, not {}", self.operands.len());
-        let offsets = self.indices(2)?;
+        let offsets = self.array(2)?;
         require!(matches!(offsets.rank(), 1 | 2), "operand 2 must have rank 1 or 2");
         (3..6).try_for_each(|index| self.require_operand(index, self.operands[2]))?;
         Ok(self.operands[1].clone())
@@ -202,7 +205,7 @@ impl Rule<'_> {
             self.require_operand(0, shape)?;
         }
         Ok(match self.opcode {
-            Opcode::AddDependency => self.operands[0].clone(),
+            Opcode::AddDependency => self.written.unwrap_or(self.operands[0]).clone(),
             Opcode::Infeed => Shape::tuple([first_member(self.written()?)?, token]),
             Opcode::Send => Shape::tuple([self.operands[0].clone(), context, token]),
             Opcode::Recv => Shape::tuple([first_member(self.written()?)?, context, token]),

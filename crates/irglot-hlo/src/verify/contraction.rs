@@ -4,7 +4,7 @@ use irglot_shapes::{self as shapes, Dim, FftKind, Result, ShapeError, require, s
 
 use super::rule::{Rule, common_element, fail};
 use crate::shape::Array;
-use crate::{Attribute, ElementType, Opcode, Shape};
+use crate::{ElementType, Opcode, Shape};
 
 const SIDES: [&str; 2] = ["lhs", "rhs"];
 
@@ -15,10 +15,6 @@ impl<'a> Rule<'a> {
             Some(_) => self.written_array()?.element,
             None => self.array(0)?.element.wider(self.array(1)?.element),
         };
-        if let Some(Attribute::Words(precisions)) = self.attributes.get("operand_precision") {
-            let count = precisions.len();
-            require!(count == 2 || count == self.operands.len(), "`operand_precision` has {count} entries");
-        }
         Ok(Shape::array(element, dims))
     }
 
@@ -36,6 +32,10 @@ impl<'a> Rule<'a> {
                     "`{name}={index}` is not an operand after the factors"
                 );
                 is_used[index as usize] = true;
+            }
+            if let Some(index) = scaling.and_then(|config| config.integer("scale_idx")) {
+                let scale = self.array(index as usize)?;
+                require!(scale.rank() == dims.len(), "the scale {scale:#} must have the rank of `{side}`");
             }
             if let Some(sparsity) = sparsity {
                 let index =
@@ -62,14 +62,14 @@ impl<'a> Rule<'a> {
 
     pub(super) fn scaled_dot(&self) -> Result<Shape> {
         let arrays = self.arrays(0..4)?;
-        let is_unscaled = |scale: &Array| scale.dims.iter().all(|&dim| dim == Dim::Known(1));
+        let is_unscaled = |factor: &Array, scale: &Array| factor.element == ElementType::BF16 && scale.rank() == 0;
         require!(arrays[2].rank() + arrays[3].rank() > 0, "at least one scale must not be a scalar");
         for (factor, scale) in [(arrays[0], arrays[2]), (arrays[1], arrays[3])] {
             let divides = |(whole, part): (&Dim, &Dim)| {
                 whole.may(|whole| part.may(|part| part > 0 && whole % part == 0))
             };
             require!(
-                is_unscaled(scale)
+                is_unscaled(factor, scale)
                     || (factor.rank() == scale.rank() && factor.dims.iter().zip(&scale.dims).all(divides)),
                 "the scale's dimensions {} must divide the factor's {}",
                 show(&scale.dims),
@@ -82,7 +82,7 @@ impl<'a> Rule<'a> {
     /// One dimension of the left operand is cut into groups, whose sizes the third operand holds.
     pub(super) fn ragged_dot(&self) -> Result<Shape> {
         let (lhs, rhs, sizes, numbers) =
-            (self.array(0)?, self.array(1)?, self.indices(2)?, self.attributes.dot_dimensions());
+            (self.array(0)?, self.array(1)?, self.array(2)?, self.attributes.dot_dimensions());
         let &[ragged] = self.integers("lhs_ragged_dims") else {
             return fail("`lhs_ragged_dims` must have one entry");
         };

@@ -8,7 +8,7 @@ use irglot_syntax::{Diagnostic, limits};
 use rayon::prelude::*;
 
 use super::{Rule, annotations};
-use crate::codes::{INVALID_INSTRUCTION, INVALID_SHAPE, INVALID_SHARDING};
+use crate::codes::{INVALID_INSTRUCTION, INVALID_SHAPE, INVALID_SHARDING, SUSPICIOUS};
 use crate::module::{ListId, ShapeId};
 use crate::{Instruction, Module, Opcode, Shape};
 
@@ -18,6 +18,7 @@ const SHARE: usize = 16 << 10;
 /// What was found in one share.
 pub(super) struct Findings {
     pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
     opcodes: [bool; Opcode::ALL.len() + 1],
 }
 
@@ -73,7 +74,7 @@ struct Checker<'m> {
 
 impl<'m> Checker<'m> {
     fn share(&mut self, indices: Range<usize>) -> Findings {
-        let mut findings = Findings { errors: Vec::new(), opcodes: [false; _] };
+        let mut findings = Findings { errors: Vec::new(), warnings: Vec::new(), opcodes: [false; _] };
         for index in indices {
             let instruction = self.module.instruction(ValueId::from_index(index));
             findings.opcodes[instruction.opcode() as usize] = true;
@@ -83,6 +84,9 @@ impl<'m> Checker<'m> {
             }
             match self.check(instruction) {
                 Ok(()) => self.valid.extend(signature),
+                Err(doubt) if !doubt.is_error() => {
+                    findings.warnings.extend(Some(doubt).filter(|_| findings.warnings.len() <= limits::DIAGNOSTICS))
+                }
                 Err(_) if findings.errors.len() > limits::DIAGNOSTICS => break,
                 Err(error) => findings.errors.push(error),
             }
@@ -113,6 +117,8 @@ impl<'m> Checker<'m> {
         annotations::check_sharding(instruction)
             .map_err(|error| Diagnostic::verify(INVALID_SHARDING, span, error))?;
         annotations::check_others(instruction)
-            .map_err(|error| Diagnostic::verify(INVALID_INSTRUCTION, span, error))
+            .map_err(|error| Diagnostic::verify(INVALID_INSTRUCTION, span, error))?;
+        let doubt = |doubt| Diagnostic::verify(SUSPICIOUS, span, format!("in this `{}`, {doubt}", rule.opcode));
+        rule.doubts().map_err(|error| doubt(error).into_warning())
     }
 }

@@ -6,6 +6,7 @@ mod buffers;
 mod calls;
 mod collectives;
 mod contraction;
+mod doubts;
 mod elementwise;
 mod instructions;
 mod movement;
@@ -22,9 +23,9 @@ impl Module {
     pub fn verify(&self, diagnostics: &mut Diagnostics) {
         let findings = instructions::check_all(self);
         let is_present = |opcode| findings.iter().any(|found| found.has_opcode(opcode));
-        for error in findings.iter().flat_map(|found| &found.errors) {
+        for finding in findings.iter().flat_map(|found| found.errors.iter().chain(&found.warnings)) {
             if !diagnostics.is_full() {
-                diagnostics.push(error.clone());
+                diagnostics.push(finding.clone());
             }
         }
         if self.is_damaged || diagnostics.is_full() {

@@ -27,8 +27,9 @@ impl Rule<'_> {
         if self.opcode == Opcode::DynamicReshape {
             let (sizes, rank) = (self.operands.len() - 1, result.rank());
             require!(sizes == rank, "the result has rank {rank}, but {sizes} sizes are given");
-            (1..=sizes)
-                .try_for_each(|index| self.require_operand(index, &Shape::scalar(ElementType::S32)))?;
+            for (index, size) in (1..).zip(self.arrays(1..sizes + 1)?) {
+                require!(size.element == ElementType::S32, "operand {index} must hold s32, but holds {}", size.element);
+            }
         }
         Ok(operand.with_dims(result.dims.clone()))
     }

@@ -1,6 +1,6 @@
 //! The shape that an instruction must have, given its operands and attributes.
 
-use irglot_shapes::{Result, ShapeError, require};
+use irglot_shapes::{Dim, Result, ShapeError, require};
 use irglot_syntax::{Diagnostic, Span};
 
 use crate::codes::{INVALID_INSTRUCTION, SHAPE_MISMATCH};
@@ -63,7 +63,8 @@ impl<'a> Rule<'a> {
     pub fn infer(&self) -> Result<Shape> {
         use Opcode::*;
         match self.opcode {
-            Parameter | Constant | Bitcast | RngGetAndUpdateState | Invalid => self.written().cloned(),
+            Parameter | Constant | Bitcast | Invalid => self.written().cloned(),
+            RngGetAndUpdateState => Ok(Shape::array(ElementType::U64, vec![Dim::Known(2)])),
             AsyncStart | AsyncUpdate | AsyncDone | Trace => self.written().cloned(),
             Copy | OptBarrier | Domain => Ok(self.operands[0].clone()),
             ReplicaId | PartitionId => Ok(Shape::scalar(ElementType::U32)),

@@ -32,7 +32,10 @@ impl<'m> Verifier<'m, '_> {
                 }
                 AllGatherDone | AllReduceDone | CollectivePermuteDone | CopyDone => self.done(instruction),
                 SendDone | RecvDone => self.transfer_done(instruction),
-                Send | Recv => self.host_transfer(instruction, &mut host_channels),
+                Send | Recv => {
+                    self.transfer(instruction);
+                    self.host_transfer(instruction, &mut host_channels);
+                }
                 Conditional => self.common_sharding(instruction),
                 While => {
                     self.common_sharding(instruction);
@@ -138,6 +141,14 @@ impl<'m> Verifier<'m, '_> {
         }
     }
 
+    fn transfer(&mut self, transfer: Instruction<'m>) {
+        let users: HashSet<_> = transfer.users().map(Instruction::id).collect();
+        if users.len() != 1 {
+            let message = format!("this `{}` must have one user, but has {}", transfer.opcode(), users.len());
+            self.report(ASYNC_CHAIN, transfer, message);
+        }
+    }
+
     fn transfer_done(&mut self, done: Instruction<'m>) {
         let Some(start) =
             done.operand(0).filter(|start| matches!(start.opcode(), Opcode::Send | Opcode::Recv))
@@ -201,9 +212,7 @@ fn may_be_unused(instruction: Instruction<'_>) -> bool {
         instruction.opcode(),
         Infeed | Outfeed | Rng | RngGetAndUpdateState | Send | SendDone | Recv | RecvDone
     );
-    has_effect
-        || instruction.opcode() == Parameter
-        || instruction.attributes().flag("custom_call_has_side_effect")
+    has_effect || instruction.attributes().flag("custom_call_has_side_effect")
 }
 
 /// Whether it may carry a started operation on its way to the end, as in a pipelined loop.
