@@ -1,4 +1,4 @@
-"""A forward step on eight devices. `python mlp.py before` and `python mlp.py after` wrote the folders beside it."""
+"""A forward step on eight devices. `python mlp.py before`, and `after`, wrote the folders beside it."""
 
 import os
 import sys

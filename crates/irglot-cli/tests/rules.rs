@@ -177,7 +177,6 @@ fn mlir_rules_are_provoked() {
 }
 
 #[test]
-#[ignore = "too few cases"]
 fn hlo_rules_are_provoked() {
     assert_provoked(&["crates/irglot-hlo/src/verify"], "hlo/");
 }
@@ -188,7 +187,6 @@ fn relay_rules_are_provoked() {
 }
 
 #[test]
-#[ignore = "too few cases"]
 fn shared_shape_rules_are_provoked() {
     assert_provoked(&["crates/irglot-shapes/src"], "");
 }

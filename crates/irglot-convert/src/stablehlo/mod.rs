@@ -177,7 +177,8 @@ impl<'b> Builder<'b> {
         let region = module.add_region();
         let block = module.add_block(region);
         let argument = |&(ty, location): &(Type<'b>, Option<Attr<'b>>)| {
-            NewArgument::new(ty.id(), place.0).location(location.or(place.1).map(Attr::id))
+            // An argument's span is its name, and this one has none.
+            NewArgument::new(ty.id(), Span::at(place.0.start())).location(location.or(place.1).map(Attr::id))
         };
         module.set_arguments(block, arguments.iter().map(argument));
         let values = module.block(block).arguments().zip(arguments);

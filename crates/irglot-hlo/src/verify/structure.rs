@@ -24,6 +24,10 @@ impl<'m> Verifier<'m, '_> {
         if module.computations().any(|computation| computation.execution_thread().is_some()) {
             self.threads();
         }
+        let wrapped: HashSet<_> = match is_present(AsyncStart) {
+            true => module.instructions().filter_map(|start| Some(start.wrapper()?.root()?.id())).collect(),
+            false => HashSet::default(),
+        };
         let (mut first_all_reduce, mut host_channels) = (None, HashMap::default());
         for instruction in module.instructions() {
             match instruction.opcode() {
@@ -33,7 +37,9 @@ impl<'m> Verifier<'m, '_> {
                 AllGatherDone | AllReduceDone | CollectivePermuteDone | CopyDone => self.done(instruction),
                 SendDone | RecvDone => self.transfer_done(instruction),
                 Send | Recv => {
-                    self.transfer(instruction);
+                    if !wrapped.contains(&instruction.id()) {
+                        self.transfer(instruction);
+                    }
                     self.host_transfer(instruction, &mut host_channels);
                 }
                 Conditional => self.common_sharding(instruction),
