@@ -6,12 +6,18 @@ use irglot_syntax::{Stage, limits};
 
 use crate::Subject;
 
+fn value_name(op: Op<'_>) -> Option<&str> {
+    op.results().next().map(|result| result.name().trim_start_matches('%')).filter(|name| !name.is_empty())
+}
+
 /// What syntax errors left of a program.
 #[derive(Default)]
 pub(crate) struct Damage<'m> {
     /// The ops of which only the text is known, in source order.
     pub ops: Vec<Op<'m>>,
     set: HashSet<Op<'m>>,
+    /// The names of their values.
+    names: HashSet<&'m str>,
     /// The offsets of the errors that are in no such op, and may have cost any text after them.
     pub strays: Vec<usize>,
     /// The offsets of the constants whose data is not in the text.
@@ -41,6 +47,7 @@ impl<'m> Damage<'m> {
                 _ => damage.strays.push(offset),
             }
         }
+        damage.names = damage.ops.iter().copied().filter_map(value_name).collect();
         if is_cut_short {
             damage.strays.extend(errors.last().map(|error| error.span().start()));
         }
@@ -50,6 +57,12 @@ impl<'m> Damage<'m> {
     /// Whether more of the op is lost than its operands and attributes: its name, or the ops in its regions.
     pub fn may_hide_ops(&self, op: Op<'m>) -> bool {
         self.is_unread(op) && (!op.is_opaque() || op.text().contains('\n'))
+    }
+
+    /// Whether an op of another version of the program has the name of one that is unread here, and so may be
+    /// unchanged.
+    pub fn may_hold(&self, other: Op<'_>) -> bool {
+        !self.ops.is_empty() && value_name(other).is_some_and(|name| self.names.contains(name))
     }
 
     pub fn is_unread(&self, op: Op<'m>) -> bool {

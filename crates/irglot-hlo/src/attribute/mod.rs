@@ -51,6 +51,8 @@ pub enum Attribute {
     Computation(ComputationId),
     /// `{%left, %right}`
     Computations(Vec<ComputationId>),
+    /// Computations of which one is not defined, as they are written. Only a module with errors has this.
+    Undefined(String),
     /// `{%send, %recv}`, by their results in the IR.
     Instructions(Vec<ValueId>),
     /// `f32[8]`
@@ -176,7 +178,7 @@ impl Display for Attribute {
                     joined(fields.iter().map(|(name, value)| assigned(name, value)), separator)
                 )
             }
-            Self::Text(text) => f.write_str(text),
+            Self::Text(text) | Self::Undefined(text) => f.write_str(text),
         }
     }
 }
@@ -277,6 +279,10 @@ impl Attributes {
 
     pub(crate) fn computations(&self) -> impl Iterator<Item = ComputationId> {
         self.0.iter().flat_map(|(_, value)| value.computations()).copied()
+    }
+
+    pub(crate) fn has_undefined(&self) -> bool {
+        self.0.iter().any(|(_, value)| matches!(value, Attribute::Undefined(_)))
     }
 
     pub(crate) fn remove(&mut self, name: &str) -> Option<Attribute> {

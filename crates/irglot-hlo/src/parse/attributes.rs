@@ -71,10 +71,10 @@ impl<'s> Parser<'s, '_> {
             self.lexer.cursor.seek(start);
         }
         let end = self.new_attributes(draft)?;
-        let names_instructions =
-            self.module.list(draft.list).attributes.get("control-predecessors").is_some();
+        let attributes = &self.module.list(draft.list).attributes;
+        let depends_on_names = attributes.get("control-predecessors").is_some() || attributes.has_undefined();
         if let Some(spelling) =
-            spelling.filter(|spelling| start + spelling.text.len() == end && !names_instructions)
+            spelling.filter(|spelling| start + spelling.text.len() == end && !depends_on_names)
         {
             self.lists.insert(spelling, draft.list);
         }
@@ -242,7 +242,9 @@ impl<'s> Parser<'s, '_> {
             }
             Opcode::Conditional => check_branches(found, first.and_then(|shape| shape.element_type()), span)?,
             Opcode::CustomCall => {
-                if let Some(callee) = found.remove("to_apply") {
+                if !found.has_undefined()
+                    && let Some(callee) = found.remove("to_apply")
+                {
                     let mut callees = callee.computations().to_vec();
                     callees.extend(found.get("called_computations").map_or(&[][..], Attribute::computations));
                     found.set("called_computations", Attribute::Computations(callees));

@@ -150,6 +150,10 @@ impl<'s> Parser<'s, '_> {
             let help = "put several instructions in `ENTRY main { … }`";
             self.diagnostics.push(self.lexer.expected("the end of the text").with_help(help));
         }
+        // The tools work on a pasted fragment too.
+        while !self.lexer.at_end() && self.lexer.at_instruction() && !self.diagnostics.is_full() {
+            self.instruction();
+        }
         self.finish_computation("_", Span::default(), start, start);
         self.module.name = "_".to_owned();
         self.module.header.set("is_scheduled", Attribute::Bool(true));
@@ -163,23 +167,28 @@ impl<'s> Parser<'s, '_> {
     }
 
     /// callee ::= name | body
-    pub(super) fn callee(&mut self) -> Parsed<ComputationId> {
+    ///
+    /// An undefined name is reported, and gives `None`: the rest of a pasted instruction is still worth having.
+    pub(super) fn callee(&mut self) -> Parsed<Option<ComputationId>> {
         if self.lexer.peek() != b'{' {
             let (name, span) = self.lexer.name("a computation")?;
             self.last_callee = span;
-            return self.computations.get(name).copied().ok_or_else(|| {
+            let callee = self.computations.get(name).copied();
+            if callee.is_none() {
                 let message = format!("no computation `{}` is defined before this", brief(name));
                 let latest = self.module.computations().rev().take(SUGGESTED_NAMES);
                 let candidates = latest.map(|computation| computation.name());
-                Diagnostic::syntax(UNDEFINED, span, message).with_suggestion(name, candidates)
-            });
+                self.diagnostics
+                    .push(Diagnostic::syntax(UNDEFINED, span, message).with_suggestion(name, candidates));
+            }
+            return Ok(callee);
         }
         self.nested(|parser| {
             let (start, outer) = (parser.lexer.start(), mem::take(&mut parser.scope));
             parser.body(|parser| _ = parser.instruction());
             let id = parser.finish_computation("_", Span::default(), start, start);
             parser.scope = outer;
-            Ok(id)
+            Ok(Some(id))
         })
     }
 

@@ -214,10 +214,12 @@ impl<'s> Parser<'s, '_> {
         shape: Option<ShapeId>,
     ) -> Parsed<ValueId> {
         let Some(mut id) = self.find(name) else {
-            if self.scope.is_lone && shape.is_some() {
-                return Ok(self.implicit_parameter(name, span, start, shape));
+            if !self.scope.is_lone {
+                return Err(self.undefined(name, span));
+            } else if shape.is_none() {
+                self.diagnostics.push(self.undefined(name, span));
             }
-            return Err(self.undefined(name, span));
+            return Ok(self.implicit_parameter(name, span, start, shape));
         };
         if self.lexer.cursor.peek() == b'#' {
             id = self.tuple_member(id, name, span)?;

@@ -11,7 +11,7 @@ impl Lexer<'_> {
     }
 
     /// Whether `ROOT` or `name =` is right at the cursor. An attribute has no space before its `=`.
-    fn at_instruction(mut self) -> bool {
+    pub fn at_instruction(mut self) -> bool {
         if self.cursor.peek() == b'/' {
             return false;
         }

@@ -45,8 +45,7 @@ impl Parser<'_, '_> {
             Kind::Words(words) => {
                 Attribute::Words(lexer.list(b"{}", |lexer| lexer.one_of(words, str::eq_ignore_ascii_case))?)
             }
-            Kind::Computation => Attribute::Computation(self.callee()?),
-            Kind::Computations => Attribute::Computations(self.list(b"{}", Self::callee)?),
+            Kind::Computation | Kind::Computations => self.callees(matches!(kind, Kind::Computations))?,
             Kind::Instructions => self.instruction_names()?,
             Kind::Shape => Attribute::Shape(self.shape_value()?),
             Kind::Shapes => Attribute::Shapes(self.list(b"{}", Self::shape_value)?),
@@ -85,6 +84,20 @@ impl Parser<'_, '_> {
             Kind::DebugAttributes => Attribute::Text(self.debug_attributes()?),
             Kind::Fields(fields, separator) => Attribute::Fields(self.fields(fields)?, separator),
         })
+    }
+
+    /// callees ::= callee | '{' callee,* '}'
+    fn callees(&mut self, is_list: bool) -> Parsed<Attribute> {
+        let start = self.lexer.start();
+        let callees = match is_list {
+            true => self
+                .list(b"{}", Self::callee)?
+                .into_iter()
+                .collect::<Option<_>>()
+                .map(Attribute::Computations),
+            false => self.callee()?.map(Attribute::Computation),
+        };
+        Ok(callees.unwrap_or_else(|| Attribute::Undefined(self.lexer.cursor.text_from(start).to_owned())))
     }
 
     /// names ::= '{' name (',' name)* '}'

@@ -311,8 +311,10 @@ impl<'a> Rule<'a> {
     }
 
     fn check_aliasing(&self, result: &'a Shape) -> Result<()> {
-        let converts_buffers = matches!(self.attributes.string("custom_call_target"), Some(b"Pin" | b"Unpin"));
-        let contents = |shape: &'a Shape| shape.buffer_contents().filter(|_| converts_buffers).unwrap_or(shape);
+        let converts_buffers =
+            matches!(self.attributes.string("custom_call_target"), Some(b"Pin" | b"Unpin"));
+        let contents =
+            |shape: &'a Shape| shape.buffer_contents().filter(|_| converts_buffers).unwrap_or(shape);
         for alias in self.attributes.aliasing("output_to_operand_aliasing") {
             let operand = usize::try_from(alias.input).ok().and_then(|index| self.operands.get(index));
             let Some((output, input)) =

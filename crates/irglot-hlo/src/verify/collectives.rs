@@ -33,7 +33,10 @@ impl Rule<'_> {
         };
         let count = groups.device_count();
         if let ReplicaGroups::Listed(lists) = groups {
-            require!(self.opcode == CollectiveBroadcast || lists.iter().all(|list| !list.is_empty()), "a replica group is empty");
+            require!(
+                self.opcode == CollectiveBroadcast || lists.iter().all(|list| !list.is_empty()),
+                "a replica group is empty"
+            );
             let may_differ =
                 matches!(self.opcode, AllReduce | AllReduceStart | CollectiveBroadcast | CollectiveReduce);
             require!(
@@ -98,7 +101,10 @@ impl Rule<'_> {
         } else if self.opcode == Opcode::CollectiveBroadcast {
             shapes.truncate(1);
         } else {
-            require!(!self.attributes.flag("has_dynamic_root"), "a dynamic root is one more operand after the data");
+            require!(
+                !self.attributes.flag("has_dynamic_root"),
+                "a dynamic root is one more operand after the data"
+            );
         }
         self.arrays(0..shapes.len())?;
         Ok(Shape::one_or_tuple(shapes))

@@ -62,7 +62,8 @@ impl<'a> Rule<'a> {
 
     pub(super) fn scaled_dot(&self) -> Result<Shape> {
         let arrays = self.arrays(0..4)?;
-        let is_unscaled = |factor: &Array, scale: &Array| factor.element == ElementType::BF16 && scale.rank() == 0;
+        let is_unscaled =
+            |factor: &Array, scale: &Array| factor.element == ElementType::BF16 && scale.rank() == 0;
         require!(arrays[2].rank() + arrays[3].rank() > 0, "at least one scale must not be a scalar");
         for (factor, scale) in [(arrays[0], arrays[2]), (arrays[1], arrays[3])] {
             let divides = |(whole, part): (&Dim, &Dim)| {

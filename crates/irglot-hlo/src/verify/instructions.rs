@@ -84,9 +84,9 @@ impl<'m> Checker<'m> {
             }
             match self.check(instruction) {
                 Ok(()) => self.valid.extend(signature),
-                Err(doubt) if !doubt.is_error() => {
-                    findings.warnings.extend(Some(doubt).filter(|_| findings.warnings.len() <= limits::DIAGNOSTICS))
-                }
+                Err(doubt) if !doubt.is_error() => findings
+                    .warnings
+                    .extend(Some(doubt).filter(|_| findings.warnings.len() <= limits::DIAGNOSTICS)),
                 Err(_) if findings.errors.len() > limits::DIAGNOSTICS => break,
                 Err(error) => findings.errors.push(error),
             }
@@ -118,7 +118,8 @@ impl<'m> Checker<'m> {
             .map_err(|error| Diagnostic::verify(INVALID_SHARDING, span, error))?;
         annotations::check_others(instruction)
             .map_err(|error| Diagnostic::verify(INVALID_INSTRUCTION, span, error))?;
-        let doubt = |doubt| Diagnostic::verify(SUSPICIOUS, span, format!("in this `{}`, {doubt}", rule.opcode));
+        let doubt =
+            |doubt| Diagnostic::verify(SUSPICIOUS, span, format!("in this `{}`, {doubt}", rule.opcode));
         rule.doubts().map_err(|error| doubt(error).into_warning())
     }
 }

@@ -28,7 +28,11 @@ impl Rule<'_> {
             let (sizes, rank) = (self.operands.len() - 1, result.rank());
             require!(sizes == rank, "the result has rank {rank}, but {sizes} sizes are given");
             for (index, size) in (1..).zip(self.arrays(1..sizes + 1)?) {
-                require!(size.element == ElementType::S32, "operand {index} must hold s32, but holds {}", size.element);
+                require!(
+                    size.element == ElementType::S32,
+                    "operand {index} must hold s32, but holds {}",
+                    size.element
+                );
             }
         }
         Ok(operand.with_dims(result.dims.clone()))

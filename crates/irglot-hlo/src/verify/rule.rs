@@ -26,6 +26,7 @@ impl<'a> Rule<'a> {
     /// Whether no syntax error hides something that the rule needs.
     pub fn has_all_facts(&self) -> bool {
         !self.operands.iter().any(|shape| shape.is_unknown())
+            && !self.attributes.has_undefined()
             && !self.attributes.computations().any(|id| self.module.computation(id).data().is_damaged)
     }
 

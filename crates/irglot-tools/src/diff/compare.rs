@@ -161,7 +161,12 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
     }
 
     fn whole_ops(&mut self, kind: ChangeKind, ops: impl IntoIterator<Item = Op<'m>>) {
-        for op in ops {
+        let (own, other) = match kind {
+            ChangeKind::Added => (self.new.damage, self.old.damage),
+            _ => (self.old.damage, self.new.damage),
+        };
+        // These are listed as not compared.
+        for op in ops.into_iter().filter(|&op| !own.is_unread(op) && !other.may_hold(op)) {
             let (count, shown) = (op.walk().count(), Some(excerpt::whole(op)));
             let (before, after) = if kind == ChangeKind::Added { (None, shown) } else { (shown, None) };
             let side = if kind == ChangeKind::Added { &mut self.new } else { &mut self.old };

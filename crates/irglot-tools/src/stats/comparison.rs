@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::executions::Executions;
 use super::{Uncounted, Work, uncounted};
+use crate::damage::Damage;
 use crate::index::Index;
 use crate::memory::peak;
 use crate::sources::Sources;
@@ -146,14 +147,14 @@ struct Bill<'i, 'm> {
 }
 
 impl<'i, 'm> Bill<'i, 'm> {
-    fn new(index: &'i Index<'m>, cost: &dyn Cost) -> Self {
+    fn new(index: &'i Index<'m>, cost: &dyn Cost, damage: &Damage<'m>) -> Self {
         let totals =
             [Measure::Flops, Measure::Collectives, Measure::Copies, Measure::Donation].map(|it| (it, 0));
         let (items, collectives, uncounted) = Default::default();
         let sources = Sources::new(index);
         let mut bill =
             Self { index, sources, items, totals: totals.into(), collectives, is_exact: false, uncounted };
-        bill.add_work(cost);
+        bill.add_work(cost, damage);
         bill.add_copies(cost);
         for value in cost.donated().into_iter().map(|id| index.module().value(id)) {
             let holder = value.defining_op().or_else(|| value.block()?.parent_op());
@@ -174,7 +175,7 @@ impl<'i, 'm> Bill<'i, 'm> {
         }
     }
 
-    fn add_work(&mut self, cost: &dyn Cost) {
+    fn add_work(&mut self, cost: &dyn Cost, damage: &Damage<'m>) {
         let (work, overlapped) = (Work::of(self.index, cost), cost.overlapped());
         self.totals.extend(overlapped.as_ref().map(|_| (Measure::Overlap, 0)));
         let overlapped: HashSet<OpId> = overlapped.into_iter().flatten().collect();
@@ -189,7 +190,7 @@ impl<'i, 'm> Bill<'i, 'm> {
             }
             self.collectives.insert((collective.kind, bytes));
         }
-        self.uncounted = uncounted(work.doubts);
+        self.uncounted = uncounted(work.doubts, damage, self.index);
     }
 
     fn add_copies(&mut self, cost: &dyn Cost) {
@@ -234,7 +235,9 @@ fn cancel<'m>(old: &mut Vec<Item<'m>>, new: &mut Vec<Item<'m>>, with_source: boo
 pub fn cost_diff(old: &impl Subject, new: &impl Subject) -> CostDiff {
     let (old_index, new_index) = (Index::new(old.semantics()), Index::new(new.semantics()));
     let (old_cost, new_cost) = (old.cost(), new.cost());
-    let mut bills = [Bill::new(&old_index, &*old_cost), Bill::new(&new_index, &*new_cost)];
+    let (old_damage, new_damage) = (Damage::of(old), Damage::of(new));
+    let mut bills =
+        [Bill::new(&old_index, &*old_cost, &old_damage), Bill::new(&new_index, &*new_cost, &new_damage)];
     let [before, after] = &mut bills;
     let measures: BTreeSet<Measure> = before.totals.keys().chain(after.totals.keys()).copied().collect();
     let total = |&measure: &Measure| CostTotal {
@@ -259,6 +262,8 @@ pub fn cost_diff(old: &impl Subject, new: &impl Subject) -> CostDiff {
     after.items.retain(|item| is_telling(item, &before.collectives));
     cancel(&mut before.items, &mut after.items, true);
     cancel(&mut before.items, &mut after.items, false);
+    before.items.retain(|item| !new_damage.may_hold(item.op));
+    after.items.retain(|item| !old_damage.may_hold(item.op));
 
     CostDiff {
         totals,

@@ -167,20 +167,13 @@ pub fn stats(subject: &impl Subject) -> Stats {
     stats.find_largest_tensors(&index, cost, &mut sources, &mut work.doubts);
     stats.count_work(&work, &mut sources);
     stats.count_by_source(&work, &mut sources);
-    let damage = Damage::of(subject);
-    work.doubts.extend(damage.ops.iter().map(|&op| (op, "it has a syntax error, and was left out")));
-    stats.uncounted = uncounted(work.doubts);
-    stats.uncounted.extend(damage.strays.first().map(|&first| Uncounted {
-        op: "text".to_owned(),
-        reason: "a syntax error here may hide ops",
-        count: damage.strays.len(),
-        line: index.module().source().line_number(first),
-    }));
+    stats.uncounted = uncounted(work.doubts, &Damage::of(subject), &index);
     stats
 }
 
-/// Groups doubts by op name and reason.
-fn uncounted(mut doubts: Doubts<'_>) -> Vec<Uncounted> {
+/// Groups doubts by op name and reason, and adds what could not be read.
+fn uncounted<'m>(mut doubts: Doubts<'m>, damage: &Damage<'m>, index: &Index<'m>) -> Vec<Uncounted> {
+    doubts.extend(damage.ops.iter().map(|&op| (op, "it has a syntax error, and was left out")));
     doubts.sort_by_key(|&(op, reason)| (op.name(), reason, op.span()));
     doubts.dedup();
     let groups = doubts.chunk_by(|a, b| (a.0.name_id(), a.1) == (b.0.name_id(), b.1)).map(|group| {
@@ -189,6 +182,12 @@ fn uncounted(mut doubts: Doubts<'_>) -> Vec<Uncounted> {
     });
     let mut uncounted: Vec<Uncounted> = groups.collect();
     uncounted.sort_by_key(|it| it.line);
+    uncounted.extend(damage.strays.first().map(|&first| Uncounted {
+        op: "text".to_owned(),
+        reason: "a syntax error here may hide ops",
+        count: damage.strays.len(),
+        line: index.module().source().line_number(first),
+    }));
     uncounted
 }
 

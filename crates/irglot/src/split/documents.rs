@@ -44,7 +44,10 @@ impl Document {
         });
         documents.map(move |mut document| {
             // A test's first part is often just its `RUN` lines.
-            document.diagnostics.retain(|found| !has_code || found.code() != near_miss::EMPTY);
+            if has_code && document.diagnostics.iter().any(|found| found.code() == near_miss::EMPTY) {
+                let is_about_emptiness = [near_miss::EMPTY, irglot_hlo::codes::EMPTY];
+                document.diagnostics.retain(|found| !is_about_emptiness.contains(&found.code()));
+            }
             document
         })
     }
