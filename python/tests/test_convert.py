@@ -51,9 +51,55 @@ def correlate(a, b):
 
 IMAGE, MATRIX, HALVES = floats(1, 2, 4, 4), floats(3, 4), np.float32([-2.5, -0.5, 0.5, 1.5, 2.5])
 ROI = "roi=[0f, 0f, 0f, 0f]"
+# A class, a score and two corners. The third box overlaps the second, and so does the last, of another class.
+BOXES = np.float32([[[0, 0.1, 5, 5, 6, 6], [0, 0.7, 0, 0, 2, 2], [0, 0.9, 0, 0, 2, 3], [1, 0.8, 2, 2, 0, 0]]])
+NO_BOX = [-1] * 6
+
+
+def suppress(attributes, most=-1):
+    key = 'attrs_type_key="relay.attrs.NonMaximumSuppressionAttrs"'
+    call = f"vision.non_max_suppression(%a, %b, %c, {most}, 0.5f, {attributes}, {key})"
+    return call, [BOXES, ints([4]), ints([[0, 1, 2, 3]])]
+
+
 # A call, its arguments, and its results or a function of the arguments that gives them.
 CASES = [
     ("round(%a)", [HALVES], [-3, -1, 1, 2, 3]),
+    (*suppress("return_indices=True"), ([[2, 3, 0, -1]], [[3]])),
+    (*suppress("force_suppress=True"), ([[2, 0, -1, -1]], [[2]])),
+    (*suppress("top_k=3", most=1), ([[2, -1, -1, -1]], [[1]])),
+    (*suppress("return_indices=False"), [[BOXES[0, 2], BOXES[0, 3], NO_BOX, BOXES[0, 0]]]),
+    (*suppress("return_indices=False, invalid_to_bottom=True"), [[*BOXES[0, [2, 3, 0]], NO_BOX]]),
+    (
+        "vision.get_valid_counts(%a, 0.75f, score_threshold=None)",
+        [BOXES],
+        ([2], [[BOXES[0, 2], BOXES[0, 3], NO_BOX, NO_BOX]], [[2, 3, -1, -1]]),
+    ),
+    (
+        "vision.multibox_transform_loc(%a, %b, %c, threshold=0.2f, variances=[0.5f, 0.5f, 1f, 1f])",
+        [
+            np.float32([[[0.8, 0.1], [0.1, 0.3], [0.1, 0.6]]]),
+            np.float32([[0, 0, 0, 0, 1, 0, 0, np.log(2)]]),
+            np.float32([[[0, 0, 1, 1], [0.2, 0, 0.4, 0.4]]]),
+        ],
+        ([[[1, 0.6, 0.3, 0, 0.5, 0.6], NO_BOX]], [1]),
+    ),
+    (
+        "reshape(vision.yolo_reorg(%a, stride=2), newshape=[-1])",
+        [np.arange(16, dtype="float32").reshape(1, 4, 2, 2)],
+        [0, 2, 8, 10, 1, 3, 9, 11, 4, 6, 12, 14, 5, 7, 13, 15],
+    ),
+    (
+        "nn.sparse_transpose(%a, %b, %c)",
+        [np.float32([1, 2, 3]), ints([0, 1, 0]), ints([0, 2, 3])],
+        ([1, 3, 2], [0, 1, 0], [0, 2, 3]),
+    ),
+    (
+        "(qnn.simulated_quantize(%a, 2, 0.01f, 10), qnn.simulated_quantize(%a, 0, 0.01f, 10),"
+        " qnn.simulated_dequantize(%a, 1, 2f, 1))",
+        [HALVES],
+        ([0, 0, 60, 160, 255], HALVES, [-7, -3, -1, 1, 3]),
+    ),
     (
         "(%a / %b, floor_divide(%a, %b), floor_mod(%a, %b))",
         [ints([-7, 7]), ints([2, -2])],

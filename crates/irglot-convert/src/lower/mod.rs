@@ -1,6 +1,7 @@
 //! Each operator that can be converted, with its lowering.
 
 mod contraction;
+mod detection;
 mod elementwise;
 mod indexing;
 mod layers;
@@ -230,6 +231,7 @@ pub(crate) fn lowering(operator: &str) -> Option<Lowering> {
         "nn.deformable_conv2d" => Single(sampling::deformable_convolution),
         "nn.sparse_add" => Single(sparse::add),
         "nn.sparse_dense" => Single(sparse::dense),
+        "nn.sparse_transpose" => Several(sparse::transpose),
         "dft" => Several(|call| Ok(Item::tuple(call.arg(0)?.fourier(call.arg(1)?, call.flag("inverse")?)))),
         "stft" => Single(contraction::short_time_fourier),
 
@@ -268,6 +270,10 @@ pub(crate) fn lowering(operator: &str) -> Option<Lowering> {
         "nn.correlation" => Single(vision::correlation),
         "vision.multibox_prior" => Single(vision::multibox_prior),
         "vision.roi_pool" => Single(vision::roi_pool),
+        "vision.yolo_reorg" => Single(vision::reorganize),
+        "vision.get_valid_counts" => Several(detection::valid_counts),
+        "vision.multibox_transform_loc" => Several(detection::decode),
+        "vision.non_max_suppression" => Several(detection::suppress),
 
         "fixed_point_multiply" => Single(quantized::fixed_point_multiply),
         "fixed_point_multiply_per_axis" => Single(quantized::fixed_point_multiply_per_axis),
@@ -289,6 +295,8 @@ pub(crate) fn lowering(operator: &str) -> Option<Lowering> {
         "qnn.mul" => Single(quantized::multiply),
         "qnn.quantize" => Single(quantized::quantize),
         "qnn.requantize" => Single(quantized::requantize),
+        "qnn.simulated_dequantize" => Single(quantized::simulated_dequantize),
+        "qnn.simulated_quantize" => Single(quantized::simulated_quantize),
         _ => return None,
     })
 }

@@ -130,6 +130,32 @@ pub(super) fn dequantize<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     Ok(Quantization::along(call, 1, x, "axis")?.dequantize(x).cast(call.element()))
 }
 
+/// The scale and the zero point of a simulation, which stays in floats, for each element.
+fn simulated_parameters<'b>(call: &Call<'_, 'b>, x: Tensor<'b>) -> Result<[Tensor<'b>; 2]> {
+    let own = Quantization::along(call, 2, x, "axis")?;
+    Ok([own.scale, own.zero_point].map(|it| it.cast(x.element()).along(own.axis, x)))
+}
+
+/// Argument 2 chooses the integer type when the program runs: 1, 2 or 3 for these ranges, and anything else for none.
+const SIMULATED_RANGES: [(f64, f64); 3] = [(-128.0, 127.0), (0.0, 255.0), (i32::MIN as f64, i32::MAX as f64)];
+
+pub(super) fn simulated_quantize<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
+    let [x, choice] = call.args()?;
+    let [scale, zero_point] = simulated_parameters(call, x)?;
+    let whole = (x / scale).unary("round_nearest_afz") + zero_point;
+    let choose = |other, (code, (least, most)): (i64, (f64, f64))| {
+        choice.reshape(&[]).compare("EQ", code).select(whole.min(most).max(least), other)
+    };
+    Ok((1..).zip(SIMULATED_RANGES).fold(x, choose))
+}
+
+pub(super) fn simulated_dequantize<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
+    let [x, choice] = call.args()?;
+    let [scale, zero_point] = simulated_parameters(call, x)?;
+    let is_quantized = (choice.reshape(&[]) - 1).is_within(SIMULATED_RANGES.len() as i64);
+    Ok(is_quantized.select((x - zero_point) * scale, x))
+}
+
 pub(super) fn requantize<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let x = call.arg(0)?;
     let (from, to) = (Quantization::along(call, 1, x, "axis")?, Quantization::of(call, 3)?);

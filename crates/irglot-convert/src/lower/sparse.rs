@@ -1,7 +1,9 @@
 //! Operators on a sparse matrix, which travels as values, their columns, and where each row starts among them.
 
 use super::Lowered;
+use crate::Result;
 use crate::call::Call;
+use crate::program::Item;
 use crate::stablehlo::Tensor;
 
 /// The row of each stored value.
@@ -24,4 +26,17 @@ pub(super) fn dense<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     let zeros = dense.scalar(0.0).broadcast_to(&[(starts.size(0) - 1).max(0), height, count]);
     let product = zeros.scatter(&[rows(columns, starts)], products, Some("add")).merge_axes(0..2);
     Ok(if call.flag("sparse_lhs")? { product } else { product.transpose(&[1, 0]) })
+}
+
+/// Of a square matrix.
+pub(super) fn transpose<'b>(call: &Call<'_, 'b>) -> Result<Item<'b>> {
+    let [values, columns, starts] = call.args()?;
+    let [_, order] = columns.sort(0, true);
+    let is_before =
+        columns.compare("LT", starts.positions(0).cast(columns.element()).reshape_axes(1..1, &[1]));
+    Ok(Item::tuple([
+        values.take(0, order),
+        rows(columns, starts).take(0, order).cast(columns.element()),
+        is_before.cast(starts.element()).reduce("add", &[1]),
+    ]))
 }

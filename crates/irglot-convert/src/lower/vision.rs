@@ -90,3 +90,14 @@ pub(super) fn roi_pool<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
     }
     Ok(is_filled.select(x, 0))
 }
+
+/// Darknet's `reorg`, which reads its input as if that had fewer channels and larger images.
+pub(super) fn reorganize<'b>(call: &Call<'_, 'b>) -> Lowered<'b> {
+    let (x, stride) = (call.arg(0)?, call.int("stride")?);
+    let area = stride.saturating_mul(stride).max(1);
+    if x.size(1) % area != 0 {
+        return Err("the channels must be a multiple of the square of `stride`".to_owned());
+    }
+    let blocks = x.reshape(&[x.size(0), x.size(1) / area, x.size(2), stride, x.size(3), stride]);
+    Ok(blocks.transpose(&[0, 3, 5, 1, 2, 4]).reshape(call.shape()))
+}

@@ -91,6 +91,16 @@ impl<'b> Tensor<'b> {
         )[0]
     }
 
+    /// Applies `step` to this `count` times, each time with the number of steps so far.
+    pub fn fold(self, count: Self, step: impl FnOnce(Self, Self) -> Self) -> Self {
+        let (builder, types) = (self.builder, [self.ty, count.ty]);
+        let regions = [
+            builder.region(&types, |state| vec![state[1].compare("LT", count)]),
+            builder.region(&types, |state| vec![step(state[0], state[1]), state[1] + 1]),
+        ];
+        builder.add("stablehlo.while", &[self, count.scalar(0.0)], &types, &[], &regions)[0]
+    }
+
     /// Sorts stably, and gives the values with their former positions.
     pub fn sort(self, axis: usize, is_ascending: bool) -> [Self; 2] {
         let (builder, positions) = (self.builder, self.positions(axis));
