@@ -38,7 +38,8 @@ impl Terms {
             };
             let congruences: Vec<_> =
                 costly[..index].iter().flat_map(|&other| self.congruences(term, other)).collect();
-            for (premise, conclusion) in implications.into_iter().chain(congruences) {
+            let divisions = self.division_lemmas(term, costly);
+            for (premise, conclusion) in implications.into_iter().chain(congruences).chain(divisions) {
                 lemmas.push(self.ite(premise, conclusion, Term::TRUE));
             }
         }
@@ -67,6 +68,28 @@ impl Terms {
             Op::URem => vec![(self.is_nonzero(b), self.ult(term, b)), (is_smaller, self.eq(term, a))],
             _ => vec![(self.ult(a, term), self.is_zero(b)), (is_smaller, is_zero)],
         }
+    }
+
+    /// A quotient times its divisor is the dividend less the `remainder`, and so up to the signs of the factors.
+    fn division_lemmas(&mut self, remainder: Term, costly: &[Term]) -> Vec<(Term, Term)> {
+        let Some(operands @ [dividend, divisor, _]) = self.matches(remainder, Op::URem) else {
+            return Vec::new();
+        };
+        let is_quotient = |term: &&Term| self.matches(**term, Op::UDiv) == Some(operands);
+        let Some(&quotient) = costly.iter().find(is_quotient) else { return Vec::new() };
+        let whole = self.sub(dividend, remainder);
+        let [quotients, divisors, wholes] = [quotient, divisor, whole].map(|it| [it, self.neg(it)]);
+        let mut lemmas = Vec::new();
+        for &product in costly {
+            let factors = self.matches(product, Op::Mul).filter(|_| self.width(product) == self.width(whole));
+            for (x, y) in factors.into_iter().flat_map(|[x, y, _]| [(x, y), (y, x)]) {
+                for (first, second) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                    let premises = [self.eq(x, quotients[first]), self.eq(y, divisors[second])];
+                    lemmas.push((self.all(premises), self.eq(product, wholes[first ^ second])));
+                }
+            }
+        }
+        lemmas
     }
 
     fn float_lemmas(&mut self, op: FloatOp, format: FloatType, term: Term) -> Vec<(Term, Term)> {

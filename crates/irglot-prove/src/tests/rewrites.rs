@@ -46,6 +46,20 @@ fn a_target_may_not_branch_on_what_is_undef_but_no_poison() {
 }
 
 #[test]
+fn remainders_from_quotients() {
+    let from =
+        |divide| format!("%q = {divide} i32 %x, %y|%m = mul i32 %q, %y|%r = sub i32 %x, %m|ret i32 %r");
+    let (signed, unsigned) = ("%r = srem i32 %x, %y|ret i32 %r", "%r = urem i32 %x, %y|ret i32 %r");
+    check(&[
+        ("i32 @(i32 noundef %x, i32 noundef %y)", unsigned, &from("udiv"), Correct),
+        ("i32 @(i32 noundef %x, i32 noundef %y)", signed, &from("sdiv"), Correct),
+        ("i32 @(i32 noundef %x, i32 noundef %y)", signed, &from("udiv"), Incorrect),
+        // The two uses of an undef may differ.
+        ("i32 @(i32 %x, i32 noundef %y)", signed, &from("sdiv"), Incorrect),
+    ]);
+}
+
+#[test]
 fn calls() {
     const PURE: &str = "memory(none) willreturn nounwind";
     let maybe = "br i1 %c, label %a, label %b|a:|call void @f()|br label %b|b:|ret void";

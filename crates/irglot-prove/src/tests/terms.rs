@@ -137,6 +137,29 @@ fn lemmas_hold() {
 }
 
 #[test]
+fn lemmas_on_quotients_hold() {
+    for seed in 0..1000 {
+        let mut generator = Generator::new(seed);
+        let [a, b] = [(); 2].map(|()| {
+            let variable = generator.terms.variable(16);
+            generator.model.insert(variable, generator.sampler.value(16, &[]));
+            variable
+        });
+        let (quotient, remainder) = (generator.terms.udiv(a, b), generator.terms.urem(a, b));
+        let factors = [quotient, b].map(|factor| {
+            let value = generator.terms.evaluate(factor, &generator.model);
+            let (variable, is_negated) = (generator.terms.variable(16), generator.sampler.below(2) == 0);
+            generator.model.insert(variable, if is_negated { value.neg() } else { value });
+            variable
+        });
+        let product = generator.terms.mul(factors[0], factors[1]);
+        for lemma in generator.terms.lemmas(&[quotient, remainder, product]) {
+            assert!(generator.terms.holds(lemma, &generator.model), "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn propagation_keeps_truth() {
     for seed in 0..4000 {
         let mut generator = Generator::new(seed);
