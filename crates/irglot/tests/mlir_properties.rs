@@ -132,8 +132,8 @@ fn a_print_reads_back_to_itself() {
 #[test]
 fn damage_never_panics() {
     let old = [
-        include_str!("../../../tests/cli/mlir-old/loops-2018.mlir"),
-        include_str!("../../../tests/cli/mlir-old/standard-2020.mlir"),
+        include_str!("../../../tests/cli/releases/loops-2018.mlir"),
+        include_str!("../../../tests/cli/releases/standard-2020.mlir"),
     ];
     let mut random = Rng::with_seed(1);
     for seed in 0..1500 {
