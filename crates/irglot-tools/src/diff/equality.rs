@@ -79,6 +79,10 @@ impl<'c, 'i, 'm> Equality<'c, 'i, 'm> {
             if let (Some(old), Some(new)) = (old.as_symbol_path(), new.as_symbol_path()) {
                 return old.len() == new.len()
                     && old.zip(new).all(|(old, new)| self.is_same_symbol(old, new));
+            } else if let (AttrKind::Text(old), AttrKind::Text(new)) = (old.kind(), new.kind())
+                && (old.text() == new.text() || is_same_json(old.text(), new.text()))
+            {
+                return true;
             } else if let (&AttrKind::Distinct { id: old, .. }, &AttrKind::Distinct { id: new, .. }) =
                 (old.kind(), new.kind())
                 && !self.is_same_distinct(old, new)
@@ -105,4 +109,10 @@ impl<'c, 'i, 'm> Equality<'c, 'i, 'm> {
         }
         self.distinct.get(&old) == Some(&new)
     }
+}
+
+/// XLA writes the keys of one backend config in different orders.
+fn is_same_json(old: &str, new: &str) -> bool {
+    let object = |text| serde_json::from_str::<serde_json::Map<_, _>>(text).ok();
+    object(old).is_some_and(|old| Some(old) == object(new))
 }
