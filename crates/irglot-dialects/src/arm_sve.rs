@@ -9,6 +9,10 @@ const SVBOOL_LANES: i64 = 16;
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.type_function("convert_from_svbool.source", svbool_of);
     hooks.type_function("convert_to_svbool.result", svbool_of);
+    crate::llvm::types::register_predicates(hooks);
+    hooks.predicate("only_last_scalable", |ty| {
+        ty.scalable_dimensions().iter().position(|&it| it).map(|at| at + 1) == ty.rank()
+    });
 }
 
 /// The mask with its last dimension widened to a whole register.

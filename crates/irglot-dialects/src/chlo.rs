@@ -1,6 +1,6 @@
 //! The hooks of the `chlo` dialect.
 
-use irglot_ir::{Region, Type, Value};
+use irglot_ir::{Attr, Block, DYNAMIC, Region, Type, Value};
 use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
 use irglot_shapes::{self as shapes, Dim};
@@ -9,7 +9,7 @@ use crate::stablehlo::attributes::{
     integers, parse_dimensions, parse_fields, print_dimensions, print_fields,
 };
 use crate::stablehlo::types::{
-    self, checked, compatible, compatible_elements, dims, verify_alike, verify_dims,
+    self, checked, compatible, compatible_elements, dims, verify_alike, verify_dims, verify_element,
 };
 
 const RAGGED_DOT: &[&str] = &[
@@ -102,12 +102,62 @@ fn verify_scan<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
         let fits = compatible(wanted, argument) || op.env().doubts_part_of(argument);
         ensure!(op, fits, "passes {} to its body, which takes {}", op.show(wanted), op.show(argument));
     }
-    Ok(())
+    let Some(end) = op.body().and_then(Block::last_op).filter(|end| !end.is_opaque()) else { return Ok(()) };
+    let outputs = end.operands().len().saturating_sub(op.values("inits").len());
+    let stacked = end.operands().types().enumerate().map(|(index, ty)| {
+        let Some(mut shape) = ty.shape().filter(|_| index < outputs).map(<[i64]>::to_vec) else { return ty };
+        let axis = op.i64("dimension").map_or(0, |axis| axis as usize).min(shape.len());
+        shape.insert(axis, if let Dim::Known(steps) = length { steps } else { DYNAMIC });
+        ty.with_shape(&shape)
+    });
+    ensure!(op, stacked.len() == op.results().len(), "needs a result for each value that its body returns");
+    let mut ranked = op.results().types().zip(stacked).filter(|(_, wanted)| wanted.rank().is_some());
+    ranked.try_for_each(|(result, wanted)| verify_dims(op, result, &dims(wanted)))
 }
 
 fn verify_broadcast(op: &OpView<'_>) -> Result {
     let values = op.operands().types().skip(usize::from(op.declares("pred")));
-    verify_alike(op, values, "element types", compatible_elements)
+    verify_alike(op, values, "element types", compatible_elements)?;
+    if op.name() == "chlo.constant_like" {
+        return Ok(());
+    }
+    let (result, last) = (op.result(0).ty(), op.operand(op.operands().len() - 1).ty().element_or_self());
+    match op.name() {
+        "chlo.broadcast_compare" | "chlo.broadcast_select" => {}
+        "chlo.broadcast_complex" => verify_element(op, result, op.context().complex_type(last))?,
+        _ => verify_element(op, result, last)?,
+    }
+    let Some(shapes) = op.operands().types().map(Type::shape).collect::<Option<Vec<_>>>() else {
+        return Ok(());
+    };
+    let mut wanted = shapes[0].to_vec();
+    for shape in &shapes[1..] {
+        let placed = if op.declares("broadcast_dimensions") {
+            op.get("broadcast_dimensions").and_then(Attr::as_i64s)
+        } else {
+            None
+        };
+        // Shapes that do not broadcast give an unranked tensor, which any result is compatible with.
+        let Some(joined) = broadcast(&wanted, shape, placed) else { return Ok(()) };
+        wanted = joined;
+    }
+    verify_dims(op, result, &dims(op.context().tensor_type(&wanted, last)))
+}
+
+/// The shape that two broadcast to. The dimensions of the shorter are `placed`, or else come last.
+fn broadcast(a: &[i64], b: &[i64], placed: Option<&[i64]>) -> Option<Vec<i64>> {
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    let trailing: Vec<i64> = ((long.len() - short.len()) as i64..long.len() as i64).collect();
+    let axes = placed.unwrap_or(&trailing);
+    let mut joined = long.to_vec();
+    for (&axis, &size) in axes.iter().zip(short) {
+        let known = joined.get_mut(usize::try_from(axis).ok()?)?;
+        *known = match (*known, size) {
+            (1, size) | (size, 1) | (DYNAMIC, size) | (size, DYNAMIC) => size,
+            (a, b) => (a == b).then_some(a)?,
+        };
+    }
+    (axes.len() == short.len()).then_some(joined)
 }
 
 fn verify_top_k(op: &OpView<'_>) -> Result {
@@ -119,6 +169,8 @@ fn verify_top_k(op: &OpView<'_>) -> Result {
     let has_enough = wanted.pop().is_some_and(|last| last.may(|size| size >= k));
     ensure!(op, has_enough, "needs a last dimension of {k} or more in {}", op.show(operand));
     wanted.push(Dim::Known(k));
+    verify_element(op, op.ty("values"), operand)?;
+    verify_element(op, op.ty("indices"), op.context().integer_type(32))?;
     op.results().types().try_for_each(|result| verify_dims(op, result, &wanted))
 }
 
@@ -129,7 +181,7 @@ fn verify_ragged_dot(op: &OpView<'_>) -> Result {
     let [lhs_batch, rhs_batch, lhs_contracting, rhs_contracting, ragged, groups] =
         std::array::from_fn(|index| integers(&numbers, RAGGED_DOT[index]));
     let [lhs, rhs, sizes] = ["lhs", "rhs", "group_sizes"].map(|name| dims(op.ty(name)));
-    checked(op, shapes::dot(&lhs, &rhs, &crate::stablehlo::dimensions::dot(&numbers)))?;
+    let mut wanted = checked(op, shapes::dot(&lhs, &rhs, &crate::stablehlo::dimensions::dot(&numbers)))?;
     let &[ragged] = ragged else { return Err(op.error("needs exactly one ragged dimension")) };
     checked(op, shapes::axis("lhs_ragged_dimensions", ragged, lhs.len()))?;
     checked(
@@ -160,5 +212,12 @@ fn verify_ragged_dot(op: &OpView<'_>) -> Result {
             "needs one group dimension if the ragged one is neither batched nor contracted, and else none"
         ),
     }
-    Ok(())
+    if let &[group] = groups {
+        let later = (group..rhs.len() as i64)
+            .filter(|axis| !rhs_batch.contains(axis) && !rhs_contracting.contains(axis));
+        wanted.remove(wanted.len() - later.count());
+    } else if lhs_contracting.contains(&ragged) {
+        wanted.insert(0, count);
+    }
+    verify_dims(op, op.ty("result"), &wanted)
 }

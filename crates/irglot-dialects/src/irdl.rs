@@ -15,7 +15,16 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.directive("NamedValueListWithVariadicity", parse_named_values, print_named_values);
     hooks.directive("AttributesOp", parse_attributes, print_attributes);
 
-    hooks.ops(&["dialect", "operation"]).verify(|op| verify_name(op, op.symbol_name().unwrap_or_default()));
+    hooks.op("operation").verify(|op| verify_name(op, op.symbol_name().unwrap_or_default()));
+    hooks.op("dialect").verify(|op| {
+        let name = op.symbol_name().unwrap_or_default();
+        ensure!(
+            op,
+            !name.starts_with(|first: char| first.is_ascii_digit()),
+            "needs a name that starts with a letter"
+        );
+        verify_name(op, name)
+    });
     hooks.ops(&["type", "attribute"]).verify(|op| {
         let name = op.symbol_name().unwrap_or_default();
         verify_name(op, name.strip_prefix(['!', '#']).unwrap_or(name))

@@ -179,6 +179,10 @@ impl BuiltIn {
     }
 }
 
+fn is_built_in(name: &str) -> bool {
+    BuiltIn::named(name).is_some()
+}
+
 /// A dialect that is not among today's has only what its releases give it.
 fn load(name: &str, release: Release) -> (Definition, Hooks) {
     let (today, mut hooks) = match BuiltIn::named(name) {

@@ -22,6 +22,10 @@ pub(crate) fn register(hooks: &mut Hooks) {
         name(op.result(0), op.get("global").and_then(|it| it.as_symbol_path()?.last()).unwrap_or_default());
     });
     hooks.ops_with("SymbolUserOpInterface").verify_symbols(verify_access);
+    hooks.attribute("extern").syntax(
+        |parser, _| if parser.at("<") { parser.enclosed("<", ">", Parser::ty).map(drop) } else { Ok(()) },
+        |_, _| {},
+    );
 }
 
 fn parse_visibility<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, _: &Arguments) -> Result {

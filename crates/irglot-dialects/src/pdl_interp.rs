@@ -6,6 +6,15 @@ use irglot_mlir::{Parser, Printer, RegionStyle, Result};
 use crate::common::function;
 use crate::pdl::{self, range_element, range_of, value_type};
 
+const SWITCHES: [&str; 6] = [
+    "switch_attribute",
+    "switch_operand_count",
+    "switch_operation_name",
+    "switch_result_count",
+    "switch_type",
+    "switch_types",
+];
+
 pub(crate) fn register(hooks: &mut Hooks) {
     pdl::register_shared(hooks, "CreateOperationOpAttributes");
     hooks.op("create_range").verify(pdl::rules::verify_range);
@@ -18,6 +27,24 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.op("foreach").syntax(parse_foreach, print_foreach).verify_in_context(|op, _| {
         let fits = op.region_of("region").arguments().types().eq(range_element(op.ty("values")));
         ensure!(op, fits, "needs one block argument, for an element of {}", op.show(op.ty("values")));
+        Ok(())
+    });
+    hooks.ops(&SWITCHES).verify(|op| {
+        let values = op.get("caseValues");
+        let count = values.and_then(|it| {
+            it.as_array().map(|all| all.len() as u64).or(it.as_dense().map(|all| all.count()))
+        });
+        ensure!(
+            op,
+            count.is_none_or(|count| count == op.successors_of("cases").len() as u64),
+            "needs one successor for each case"
+        );
+        Ok(())
+    });
+    hooks.op("create_operation").since(15).verify(|op| {
+        if op.has("inferredResultTypes") {
+            ensure!(op, !op.has("inputResultTypes"), "cannot both infer its result types and be given them");
+        }
         Ok(())
     });
 }

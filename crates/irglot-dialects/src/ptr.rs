@@ -38,6 +38,16 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     hooks.op("load").verify(|op| verify_ordering(op, "release"));
     hooks.op("store").verify(|op| verify_ordering(op, "acquire"));
+    hooks.ops(&["load", "store", "gather", "scatter", "masked_load", "masked_store"]).verify(verify_space);
+    hooks.ops(&["gather", "scatter"]).verify(|op| {
+        let value = op.ty(if op.declares("value") { "value" } else { "result" });
+        ensure!(
+            op,
+            value.with_element(op.ty("ptrs").element_or_self()) == op.ty("ptrs"),
+            "needs a pointer for each element, in a container of the same kind"
+        );
+        Ok(())
+    });
 }
 
 fn sum_type<'c>(base: Type<'c>, offset: Type<'c>) -> Type<'c> {
@@ -69,6 +79,27 @@ fn verify_ordering(op: &OpView<'_>, meaningless: &str) -> Result {
         ensure!(op, !op.has("syncscope"), "is not atomic, so it cannot have a `syncscope`");
     } else {
         ensure!(op, op.has("alignment"), "is atomic, so it needs an alignment");
+    }
+    Ok(())
+}
+
+/// The address spaces of LLVM hold only its own types.
+fn verify_space(op: &OpView<'_>) -> Result {
+    let pointer = op.ty(if op.declares("ptrs") { "ptrs" } else { "ptr" }).element_or_self();
+    let is_of_llvm =
+        memory_space(pointer).is_some_and(|it| it.is("llvm.address_space") || it.is("nvvm.memory_space"));
+    let value = op.ty(if op.declares("value") { "value" } else { "result" });
+    if !is_of_llvm {
+        return Ok(());
+    }
+    ensure!(
+        op,
+        crate::llvm::types::is_loadable(value),
+        "cannot keep {} in an address space of LLVM",
+        op.show(value)
+    );
+    if op.declares("ordering") && op.has("ordering") && !value.is("ptr.ptr") {
+        return crate::llvm::memory::verify_atomic_type(op, value);
     }
     Ok(())
 }

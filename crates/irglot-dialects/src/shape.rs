@@ -1,9 +1,12 @@
 //! The hooks of the `shape` dialect.
 
-use irglot_ir::Attr;
-use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
-use irglot_mlir::{Parser, Printer, RegionStyle, Result, Verifier};
+use std::collections::HashSet;
 
+use irglot_ir::{Attr, Op};
+use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
+use irglot_mlir::{Lookup, OpTraits, Parser, Printer, RegionStyle, Result, Verifier};
+
+use crate::common::shaped::shapes_agree;
 use crate::common::{function, loops, verify_types};
 
 pub(crate) fn register(hooks: &mut Hooks) {
@@ -26,6 +29,42 @@ pub(crate) fn register(hooks: &mut Hooks) {
             name(op.value("result"), &format!("c{size}"));
         }
     });
+    hooks.annotations(verify_libraries);
+    hooks.op("cstr_broadcastable").verify(|op| {
+        ensure!(op, op.operands().len() >= 2, "needs at least two shapes");
+        Ok(())
+    });
+    hooks.op("yield").verify_in_context(|op, _| {
+        let Some(parent) = op.parent().filter(|it| !it.is_opaque()) else { return Ok(()) };
+        verify_types(op, "operand", op.operands().types(), "its parent gives", parent.results().types())
+    });
+    hooks
+        .op("const_shape")
+        .verify(|op| verify_rank(op, op.get("shape").and_then(Attr::as_dense).map(|it| it.count())));
+    hooks.op("const_shape").verify(|op| {
+        ensure!(
+            op,
+            op.ty("result").has_static_shape() || !op.ty("result").is_tensor(),
+            "gives a tensor of static size"
+        );
+        Ok(())
+    });
+    hooks.op("shape_of").verify(|op| verify_rank(op, op.ty("arg").rank().map(|rank| rank as u64)));
+    hooks.ops(&["max", "min"]).since(15).verify(|op| {
+        let fits = op.ty("result").is("shape.size")
+            == (op.ty("lhs") != op.ty("rhs") || op.ty("lhs").is("shape.size"));
+        ensure!(op, fits, "gives a shape for two shapes, and else a size");
+        Ok(())
+    });
+    hooks.op("meet").since(16).verify(|op| {
+        let types = ["arg0", "arg1", "result"].map(|name| op.ty(name));
+        let are_sizes = types.map(|ty| ty.is_index() || ty.is("shape.size"));
+        ensure!(op, are_sizes == [are_sizes[0]; 3], "cannot mix sizes and shapes");
+        let fits =
+            shapes_agree(types[0], types[1]) && types[..2].iter().all(|&ty| shapes_agree(ty, types[2]));
+        ensure!(op, fits, "needs shapes of one rank");
+        Ok(())
+    });
 }
 
 /// Checks that the result is the dialect's type `wanted` if an operand can hold an error.
@@ -38,6 +77,40 @@ fn verify_errors_propagate(op: &OpView<'_>, wanted: &str) -> Result {
         propagates || !may_fail,
         "has an operand that can hold an error, so it must give `!{wanted}`"
     );
+    Ok(())
+}
+
+fn verify_rank(op: &OpView<'_>, rank: Option<u64>) -> Result {
+    if let Some((rank, given)) = rank.zip(op.ty("result").element_count()) {
+        ensure!(op, rank == given, "gives {rank} extents, but its result is {}", op.show(op.ty("result")));
+    }
+    Ok(())
+}
+
+/// `shape.lib` names the libraries of shape functions that a module uses.
+fn verify_libraries<'m>(verifier: &Verifier<'m>, op: Op<'m>, name: &str, value: Attr<'m>) -> Result {
+    if name != "shape.lib" {
+        return Ok(());
+    }
+    if !verifier.may_have_trait(op, OpTraits::SYMBOL_TABLE) {
+        return Err(verifier.error(op, "must be a symbol table to have a `shape.lib`"));
+    }
+    let mut mapped = HashSet::new();
+    for reference in value.as_array().map_or_else(|| vec![value], Iterator::collect) {
+        let library = match reference.as_symbol_path().map(|_| verifier.lookup_symbol_in(op, reference)) {
+            Some(Lookup::Found(library)) if library.name() == "shape.function_library" => library,
+            Some(Lookup::Unknown) => continue,
+            _ => {
+                return Err(
+                    verifier.error(op, "needs its `shape.lib` to name each a `shape.function_library`")
+                );
+            }
+        };
+        let mut mapping = library.attr("mapping").and_then(Attr::as_dictionary).into_iter().flatten();
+        if let Some((twice, _)) = mapping.find(|&(name, _)| !mapped.insert(name)) {
+            return Err(verifier.error(op, format_args!("has two shape functions for `{twice}`")));
+        }
+    }
     Ok(())
 }
 

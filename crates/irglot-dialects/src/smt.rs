@@ -36,10 +36,30 @@ pub(crate) fn register(hooks: &mut Hooks) {
         verify_types(op, "operand", op.operands().types(), "its region takes", arguments.types())
     });
     hooks.ops(&["forall", "exists"]).verify_regions(verify_quantifier);
+    hooks
+        .ty("array")
+        .verify(|ty| verify_sorts(ty, ty.ty("domainType").into_iter().chain(ty.ty("rangeType")), true));
+    hooks.ty("sort").verify(|ty| verify_sorts(ty, ty.list("sortParams").filter_map(Attr::as_type), false));
+    hooks.ty("func").verify(|ty| {
+        ensure!(ty, ty.has("domainTypes"), "needs an argument");
+        verify_sorts(ty, ty.list("domainTypes").filter_map(Attr::as_type).chain(ty.ty("rangeType")), false)
+    });
 }
 
 fn is_sort(ty: Type<'_>) -> bool {
     matches!(ty.name(), Some("smt.bool" | "smt.bv" | "smt.array" | "smt.int" | "smt.sort"))
+}
+
+fn verify_sorts<'c>(
+    ty: &Parameters<'c>,
+    parts: impl Iterator<Item = Type<'c>>,
+    allows_functions: bool,
+) -> Result {
+    for part in parts {
+        let fits = is_sort(part) || (allows_functions && part.is("smt.func")) || ty.env().doubts(part);
+        ensure!(ty, fits, "is made of sorts, not of {}", ty.show(part));
+    }
+    Ok(())
 }
 
 fn width_of(ty: Type<'_>) -> Option<i64> {

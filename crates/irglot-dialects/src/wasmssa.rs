@@ -1,10 +1,11 @@
 //! The hooks of the `wasmssa` dialect.
 
-use irglot_ir::{Attr, Type};
+use irglot_ir::{Attr, Op, Type};
 use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result};
 
 use crate::common::function::{self, Signature};
+use crate::common::verify_types;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.op("func").syntax(parse_function, print_function);
@@ -45,6 +46,33 @@ pub(crate) fn register(hooks: &mut Hooks) {
             from != to && from.bit_width() == to.bit_width(),
             "needs another type as wide as {}",
             op.show(from)
+        );
+        Ok(())
+    });
+    hooks.op("func").verify_in_context(|op, _| {
+        let Some((body, (inputs, _))) =
+            op.body().zip(op.get("functionType").and_then(|ty| ty.as_type()?.as_function()))
+        else {
+            return Ok(());
+        };
+        let locals =
+            inputs.map(|ty| op.context().dialect_type("wasmssa.local", [Some(op.context().type_attr(ty))]));
+        verify_types(op, "block argument", body.arguments().types(), "its signature has", locals)
+    });
+    hooks.op("branch_if").verify_in_context(|op, _| {
+        let is_label = |it: &Op<'_>| it.is_opaque() || op.env().has_trait(*it, "LabelLevelOpInterface");
+        let levels = op.ancestors().take_while(is_label).count() as i64;
+        ensure!(op, op.i64("exitLevel") < Some(levels), "leaves more than the {levels} blocks around it");
+        Ok(())
+    });
+    hooks.op("global").verify_in_context(|op, _| {
+        let is_constant = |it: Op<'_>| {
+            it.is_opaque() || matches!(it.name(), "wasmssa.const" | "wasmssa.global_get" | "wasmssa.return")
+        };
+        ensure!(
+            op,
+            op.op().walk().skip(1).all(is_constant),
+            "needs a constant expression as its initializer"
         );
         Ok(())
     });

@@ -1,7 +1,7 @@
 //! The hooks of the `x86vector` dialect.
 
 use irglot_ir::{Signedness, Type};
-use irglot_mlir::engine::Hooks;
+use irglot_mlir::engine::{Hooks, ensure};
 use irglot_syntax::FloatFormat;
 
 pub(crate) fn register(hooks: &mut Hooks) {
@@ -13,6 +13,10 @@ pub(crate) fn register(hooks: &mut Hooks) {
     }
     hooks.type_function("avx.dot.i8.a", |ty| widened(ty, 4, integer(ty, 8)));
     hooks.type_function("avx512.dot.a", |ty| widened(ty, 2, ty.context().float_type(FloatFormat::BF16)));
+    hooks.op("avx512.mask.compress").verify(|op| {
+        ensure!(op, !(op.has("src") && op.has("constant_src")), "cannot have both `src` and `constant_src`");
+        Ok(())
+    });
 }
 
 /// The first size of a vector, unless it is far beyond any register.

@@ -181,15 +181,15 @@ pub trait OpDefinition: Send + Sync {
     /// Names the blocks of the op's regions.
     fn name_blocks<'m>(&'m self, registry: &'m Registry, op: Op<'m>, name: &mut dyn FnMut(Block<'m>, &str)) {}
 
-    /// What a branch passes to a successor: how many leading arguments the op makes itself, and
-    /// the operands for the rest. With `None` the successor's arguments are not checked.
-    fn successor_operands<'m>(
+    /// Calls `check` with each successor in turn, and the operands that the op passes to it. The arguments of a
+    /// successor that is left out are not checked.
+    fn check_successor_operands<'m>(
         &'m self,
         registry: &'m Registry,
         op: Op<'m>,
-        successor: usize,
-    ) -> Option<(usize, Values<'m>)> {
-        None
+        check: &mut dyn FnMut(Block<'m>, Values<'m>) -> Result,
+    ) -> Result {
+        Ok(())
     }
 
     /// Checks what depends only on the name, the properties, the attributes, the types of operands,

@@ -25,7 +25,19 @@ impl<'a> Importer<'a> {
         if record.is_a("BitEnumBase") {
             definition.separator = Some(record.raw_text("separator").unwrap_or("|").to_owned());
             if record.flag("printBitEnumPrimaryGroups") {
-                definition.traits.push(Expr::name("groups"));
+                let is_small_group = |case: &Record<'_>| {
+                    case.is_a("BitEnumCaseGroup") && case.integer("value").count_ones() == 1
+                };
+                let small: Vec<Expr> = record
+                    .list("enumerants")
+                    .filter(is_small_group)
+                    .map(|case| Expr::word(case.text("str")))
+                    .collect();
+                definition.traits.push(if small.is_empty() {
+                    Expr::name("groups")
+                } else {
+                    Expr::call("groups", small)
+                });
             }
             if !record.flag("printBitEnumQuoted") {
                 definition.traits.push(Expr::name("unquoted"));

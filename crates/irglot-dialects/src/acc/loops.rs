@@ -115,7 +115,8 @@ fn verify_modes(op: &OpView<'_>) -> Result {
     ensure!(op, lower == upper && upper == steps, "needs as many lower bounds, upper bounds and steps");
     let flags = op.get("inclusiveUpperbound").and_then(Attr::as_i64s).filter(|_| upper > 0);
     ensure!(op, flags.is_none_or(|it| it.len() == upper), "needs one `inclusiveUpperbound` for each loop");
-    let are_paired = list(op, "collapse").len() == list(op, "collapseDeviceType").len();
+    let are_paired =
+        !op.has("collapse") || list(op, "collapse").len() == list(op, "collapseDeviceType").len();
     ensure!(op, are_paired, "needs one `collapseDeviceType` for each `collapse`");
     let kinds = list(op, "gangOperandsArgType").len();
     ensure!(
@@ -156,6 +157,16 @@ fn verify_body<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
         let loops =
             op.op().walk().skip(1).filter(|it| op.env().has_trait(*it, "LoopLikeOpInterface")).count();
         ensure!(op, loops as i64 >= wanted, "has no variables, so it must hold {wanted} nested loops");
+        let is_loop = |it: &Op<'m>| op.env().has_trait(*it, "LoopLikeOpInterface");
+        let mut outer = op.op();
+        for inner in op.op().walk().skip(1).filter(is_loop).take(wanted as usize) {
+            ensure!(
+                op,
+                inner.ancestors().find(is_loop) == Some(outer),
+                "needs the loops that it collapses to be nested, not side by side"
+            );
+            outer = inner;
+        }
     }
     Ok(())
 }

@@ -65,7 +65,11 @@ fn parse_dma<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
         accesses.push((memref, indices));
         parser.expect(",")?;
     }
-    let sizes = parser.comma_separated(Parser::operand)?;
+    let mut sizes = vec![parser.operand()?];
+    // MLIR lets a comma stand for no strides.
+    if parser.eat(",") {
+        sizes.extend(parser.operands()?);
+    }
     parser.expect(":")?;
     let types = parser.types()?;
     ensure!(op, types.len() == accesses.len(), "needs {}", counted(accesses.len(), "type"));

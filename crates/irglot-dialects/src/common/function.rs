@@ -18,11 +18,11 @@ pub const SHOWN_ATTRIBUTES: [&str; 5] =
 
 /// Gives an op the syntax and the rules of `func.func`.
 pub fn register(hooks: &mut OpHooks) -> &mut OpHooks {
-    hooks.syntax(parse, print).verify_in_context(|op, _| {
+    hooks.syntax(parse, print).verify_in_context(|op, verifier| {
         verify_visibility(op)?;
         type_of(op.op())
             .and_then(Type::as_function)
-            .map_or(Ok(()), |(inputs, results)| verify(op, inputs, results.len()))
+            .map_or(Ok(()), |(inputs, results)| verify(op, verifier, inputs, results.len()))
     })
 }
 
@@ -244,6 +244,7 @@ pub fn verify_visibility(op: &OpInContext<'_>) -> Result {
 /// Checks the dictionaries of arguments and results, and the arguments of the body.
 pub fn verify<'m>(
     op: &OpInContext<'m>,
+    verifier: &Verifier<'m>,
     inputs: impl ExactSizeIterator<Item = Type<'m>>,
     result_count: usize,
 ) -> Result {
@@ -270,6 +271,7 @@ pub fn verify<'m>(
                 );
                 op.env().verify_signature_annotation(
                     op,
+                    verifier,
                     &SignatureAnnotation { name, value, is_on_result, ty },
                 )?;
             }

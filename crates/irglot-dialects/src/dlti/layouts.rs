@@ -29,7 +29,7 @@ pub(super) fn verify_annotation<'m>(
     if !value.is(name) && !value.is_unknown() {
         return Err(verifier.error(op, format_args!("needs a `#{name}` as its `{name}`")));
     }
-    if name != "dlti.dl_spec" || op.name() != "builtin.module" {
+    if name != "dlti.dl_spec" || !matches!(op.name(), "builtin.module" | "gpu.module") {
         return Ok(());
     }
     for (key, value) in entries(value.parameter(0)) {
@@ -91,6 +91,6 @@ fn fault_in_alignments(value: Attr<'_>, first: usize) -> Option<&'static str> {
             "is not 3 or 4 elements of `i64`"
         });
     };
-    matches!(numbers[first..], [required, preferred, ..] if preferred < required)
+    matches!(numbers[first..], [required, preferred, ..] if preferred.cast_unsigned() < required.cast_unsigned())
         .then_some("prefers less alignment than it requires")
 }

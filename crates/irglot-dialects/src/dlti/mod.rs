@@ -49,6 +49,11 @@ fn print_entries<'m>(printer: &mut Printer<'m>, list: &Parameters<'m>) {
 }
 
 fn verify_entries(list: &Parameters<'_>) -> Result {
+    ensure!(
+        list,
+        !list.list("entries").is_empty() || list.name() != "dlti.target_device_spec",
+        "needs an entry"
+    );
     let mut keys = HashSet::new();
     for (key, value) in entries(list.get("entries")) {
         ensure!(list, key.as_bytes() != Some(b""), "allows no empty key");

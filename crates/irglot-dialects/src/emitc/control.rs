@@ -1,6 +1,8 @@
 //! The ops with regions.
 
-use irglot_ir::{Block, Op};
+use std::collections::HashSet;
+
+use irglot_ir::{Block, Op, Value};
 use irglot_mlir::engine::{Hooks, OpBuilder, OpInContext, OpView, ensure};
 use irglot_mlir::{Argument, Parser, Printer, RegionStyle, Result, Verifier};
 
@@ -52,11 +54,11 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
 }
 
-fn verify_function<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
+fn verify_function<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some((mut inputs, mut results)) = function::type_of(op.op()).and_then(|ty| ty.as_function()) else {
         return Ok(());
     };
-    function::verify(op, inputs.clone(), results.len())?;
+    function::verify(op, verifier, inputs.clone(), results.len())?;
     ensure!(op, !inputs.any(is_lvalue), "cannot take an lvalue");
     ensure!(op, results.len() <= 1, "can return one value at most");
     ensure!(op, !results.any(is_array), "cannot return an array");
@@ -132,5 +134,24 @@ fn verify_expression<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
         let is_used = part.results().len() == 1 && part.results().all(|value| value.uses().len() > 0);
         ensure!(op, is_used, "needs its `{}` to have one result, which is used", part.name());
     }
+    // Each use of a value repeats the text of its op, and so its effects.
+    let (mut pending, mut seen) = (Vec::from_iter(root.defining_op()), HashSet::new());
+    while let Some(part) = pending.pop() {
+        if seen.insert(part.id()) {
+            pending.extend(part.operands().filter_map(Value::defining_op));
+        } else {
+            ensure!(
+                op,
+                !has_effects(part),
+                "uses the result of `{}` twice, which has side effects",
+                part.name()
+            );
+        }
+    }
     Ok(())
+}
+
+fn has_effects(op: Op<'_>) -> bool {
+    let is_dereference = op.attr("applicableOperator").and_then(|it| it.as_str()) == Some("*");
+    is_dereference || matches!(op.name(), "emitc.call_opaque" | "emitc.load")
 }

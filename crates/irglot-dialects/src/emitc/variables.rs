@@ -22,6 +22,15 @@ pub(super) fn register(hooks: &mut Hooks) {
         verify_type(op, "value", op.ty("value"), held_type(op.ty("var")))
     });
     hooks.op("global").verify(verify_global);
+    hooks.op("field").verify_in_context(|op, _| {
+        ensure!(
+            op,
+            op.get("type").and_then(Attr::as_type).is_some_and(is_supported),
+            "needs a type that C has"
+        );
+        ensure!(op, op.symbol_name() != Some(""), "needs a name");
+        Ok(())
+    });
     hooks.op("get_global").verify_symbols(|op, verifier| {
         verify_declared(op, verifier, "name", "emitc.global", held_type(op.ty("result")))
     });

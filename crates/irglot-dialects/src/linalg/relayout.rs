@@ -84,8 +84,14 @@ fn verify_padding(op: &OpView<'_>) -> Result {
     if let Some(padding) = op.optional_value("padding_value") {
         return verify_type(op, "padding value", padding.ty(), source.element_or_self());
     }
+    let order = op.i64s("outer_dims_perm");
     for (&axis, &tile) in op.i64s("inner_dims_pos").iter().zip(op.i64s("static_inner_tiles")) {
         let size = shape_of(source).get(axis as usize).copied().unwrap_or(DYNAMIC);
+        // A dynamic tile follows from the number of tiles.
+        let place = order.iter().position(|&it| it == axis).unwrap_or(axis as usize);
+        let count = shape_of(op.ty("dest")).get(place).copied().unwrap_or(DYNAMIC);
+        let is_even = tile != DYNAMIC || size == DYNAMIC || count <= 0 || size % count == 0;
+        ensure!(op, is_even, "needs a `padding_value` to cut the size {size} into {count} tiles");
         let divides = size == DYNAMIC || tile <= 0 || size % tile == 0;
         ensure!(op, divides, "needs a `padding_value`, as tiles of {tile} do not fill the size {size}");
     }

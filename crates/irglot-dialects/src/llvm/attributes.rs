@@ -1,8 +1,8 @@
 //! The syntax and the rules of LLVM's attributes.
 
-use irglot_ir::{Attr, AttrKind, Op, Signedness};
+use irglot_ir::{Attr, AttrKind, Signedness};
 use irglot_mlir::engine::{Arguments, Env, Hooks, Parameters, ensure};
-use irglot_mlir::{Parser, Printer, Result, Verifier};
+use irglot_mlir::{Parser, Printer, Result};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parameter_directive("ExpressionArg", parse_operation_arguments, print_operation_arguments);
@@ -16,7 +16,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         ensure!(scope, is_identity, "needs a string or a distinct attribute as its `id`");
         Ok(())
     });
-    hooks.annotations(verify_annotation);
+    hooks.annotations(super::data_layout::verify_annotation);
 }
 
 /// arguments ::= argument (`,` argument)*, where those after the first of a conversion may name an encoding
@@ -105,19 +105,4 @@ fn verify_features(features: &Parameters<'_>) -> Result {
         ensure!(features, !feature.contains(','), "allows no comma in a feature");
     }
     Ok(())
-}
-
-/// Of a data layout, only the letter that starts each specification is checked.
-fn verify_annotation<'m>(verifier: &Verifier<'m>, op: Op<'m>, name: &str, value: Attr<'m>) -> Result {
-    if name != "llvm.data_layout" {
-        return Ok(());
-    }
-    let Some(layout) = value.as_bytes() else {
-        return Err(verifier.error(op, "needs a string as its `llvm.data_layout`"));
-    };
-    let is_known = |part: &[u8]| part.first().is_some_and(|letter| b"aAeEfFGimnpPsSv".contains(letter));
-    if layout.is_empty() || layout.split(|&byte| byte == b'-').all(is_known) {
-        return Ok(());
-    }
-    Err(verifier.error(op, "has an unknown specification in its `llvm.data_layout`"))
 }

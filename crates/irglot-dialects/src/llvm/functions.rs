@@ -84,9 +84,9 @@ fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     function::print_body(printer.attr_dict_with_keyword(op, &SHOWN), op.op());
 }
 
-fn verify<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
+fn verify<'m>(op: &OpInContext<'m>, verifier: &Verifier<'m>) -> Result {
     let Some(ty) = FunctionType::in_attr(op.get("function_type")) else { return Ok(()) };
-    function::verify(op, ty.inputs.iter().copied(), usize::from(ty.result.is_some()))?;
+    function::verify(op, verifier, ty.inputs.iter().copied(), usize::from(ty.result.is_some()))?;
     parameter_attributes::verify(op, &ty)?;
     let linkage = op.case("linkage");
     ensure!(op, linkage != Some("common"), "cannot have the linkage `common`");

@@ -104,7 +104,7 @@ fn is_ordered(op: &OpView<'_>, ordering: &str) -> bool {
     !matches!(op.case(ordering), Some("not_atomic" | "unordered"))
 }
 
-fn verify_atomic_type(op: &OpView<'_>, ty: Type<'_>) -> Result {
+pub(crate) fn verify_atomic_type(op: &OpView<'_>, ty: Type<'_>) -> Result {
     let is_scalar = ty.is_integer() || ty.is("llvm.ptr") || types::is_float(ty);
     let is_whole = ty.bit_width().is_none_or(|width| width >= 8 && width.is_power_of_two());
     ensure!(op, is_scalar && is_whole, "cannot access {} atomically", op.show(ty));

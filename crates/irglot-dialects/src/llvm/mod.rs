@@ -5,10 +5,11 @@ mod attributes;
 mod calls;
 mod constants;
 mod control;
+mod data_layout;
 mod functions;
 mod globals;
 mod keywords;
-mod memory;
+pub(crate) mod memory;
 mod parameter_attributes;
 pub(crate) mod releases;
 mod scalars;
@@ -29,4 +30,5 @@ pub(crate) fn register(hooks: &mut Hooks) {
     scalars::register(hooks);
     type_syntax::register(hooks);
     types::register_predicates(hooks);
+    hooks.signature_annotations(parameter_attributes::verify_elsewhere);
 }

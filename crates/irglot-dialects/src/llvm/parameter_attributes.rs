@@ -1,8 +1,8 @@
 //! The attributes of a function's arguments and result, such as `llvm.noalias`.
 
 use irglot_ir::{Attr, Type};
-use irglot_mlir::Result;
-use irglot_mlir::engine::{OpView, ensure};
+use irglot_mlir::engine::{OpInContext, OpView, SignatureAnnotation, ensure};
+use irglot_mlir::{Result, Verifier};
 
 use super::types::{self, FunctionType};
 
@@ -65,16 +65,19 @@ pub(super) fn verify<'m>(op: &OpView<'m>, function: &FunctionType<'m>) -> Result
                     verify_grid_constant(op, dictionary, value)?;
                 }
                 let Some(name) = name.strip_prefix("llvm.") else { continue };
-                let is_allowed = list == "arg_attrs" || !ONLY_FOR_ARGUMENTS.contains(&name);
-                ensure!(op, is_allowed, "cannot have `llvm.{name}` on its result");
-                verify_one(op, name, value, ty)?;
+                verify_one(op, name, value, ty, list == "res_attrs")?;
             }
         }
     }
     Ok(())
 }
 
-fn verify_one(op: &OpView<'_>, name: &str, value: Attr<'_>, ty: Type<'_>) -> Result {
+fn verify_one(op: &OpView<'_>, name: &str, value: Attr<'_>, ty: Type<'_>, is_on_result: bool) -> Result {
+    ensure!(
+        op,
+        !is_on_result || !ONLY_FOR_ARGUMENTS.contains(&name),
+        "cannot have `llvm.{name}` on its result"
+    );
     let Some((kind, subject)) = requirements(name) else { return Ok(()) };
     let (fits, wanted) = match kind {
         Value::Unit => (value.is_unit(), "a unit attribute"),
@@ -102,4 +105,14 @@ fn verify_grid_constant(op: &OpView<'_>, dictionary: Attr<'_>, value: Attr<'_>) 
         "needs `nvvm.grid_constant` to be a unit beside `llvm.byval`"
     );
     Ok(())
+}
+
+/// Checks an attribute on another function than `llvm.func`.
+pub(super) fn verify_elsewhere<'m>(
+    op: &OpInContext<'m>,
+    _: &Verifier<'m>,
+    annotation: &SignatureAnnotation<'m>,
+) -> Result {
+    let Some((name, ty)) = annotation.name.strip_prefix("llvm.").zip(annotation.ty) else { return Ok(()) };
+    verify_one(op, name, annotation.value, ty, annotation.is_on_result)
 }

@@ -73,7 +73,7 @@ pub(super) fn parts(ty: Type<'_>) -> impl Iterator<Item = Type<'_>> {
     })
 }
 
-fn is_loadable(ty: Type<'_>) -> bool {
+pub(crate) fn is_loadable(ty: Type<'_>) -> bool {
     is_compatible_outside(ty)
         && !is_one_of(ty, &["void", "func"])
         && !is_opaque_struct(ty)

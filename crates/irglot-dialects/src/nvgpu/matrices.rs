@@ -32,7 +32,8 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("warpgroup.mma.init.accumulator").verify(|op| {
         let sums = described(op.ty("matrixC"));
         let is_integer = sums.element_or_self().is_integer();
-        let fits = matches!(sums.shape(), Some(&[m, n]) if m % 64 == 0 && is_warpgroup_width(n, is_integer));
+        let fits = matches!(sums.shape(), Some(&[m, n]) if m % 64 == 0 && is_warpgroup_width(n, is_integer))
+            && (!is_integer || element_bits(sums) <= 8);
         ensure!(op, fits, "cannot spread {} over a warpgroup", op.show(sums));
         Ok(())
     });

@@ -76,6 +76,11 @@ fn verify_product(op: &OpView<'_>) -> Result {
         ensure!(op, fits, "needs {elements} elements of `{}` as its {noun}", sums.join("` or `"));
     }
     if is_sparse {
+        ensure!(
+            op,
+            sums != ["s32"] || op.has("intOverflowBehavior"),
+            "needs an `intOverflowBehavior` for sparse integers"
+        );
         return Ok(());
     }
     ensure!(op, input != "b1" || op.has("b1Op"), "needs a `b1Op` for bits");

@@ -66,6 +66,9 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
         parser.comma_separated(|parser| parse_keyword(parser, op))?;
     }
     parser.optional_attr_dict(op.attributes())?;
+    if op.name() == "nvvm.mma.sp.block_scale" && op.get("orderedMetadata").is_none() {
+        op.set("orderedMetadata", op.context().unit_attr());
+    }
     parser.expect(":")?;
     let (registers, results) = parser.signature()?;
     ensure!(op, registers.len() == MATRICES.len(), "needs one type for each of A, B and C");

@@ -11,6 +11,16 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops_with("NVVMRequiresSM").verify_in_context(verify_chip);
     hooks.ops_with("NVVMRequiresSMa").verify_in_context(verify_chip);
     hooks.annotations(verify_annotation);
+    hooks.ops_with("has_verifier").since(22).verify(|op| {
+        let Some(range) = op.properties().get("range") else { return Ok(()) };
+        let [lower, upper] = [0, 1].map(|index| range.parameter(index).and_then(Attr::as_i64));
+        ensure!(
+            op,
+            lower != upper || matches!(lower, Some(0 | -1)),
+            "has a `range` that is neither empty nor full, yet has equal ends"
+        );
+        Ok(())
+    });
 }
 
 fn verify_target(target: &Parameters<'_>) -> Result {
@@ -18,6 +28,12 @@ fn verify_target(target: &Parameters<'_>) -> Result {
     for name in ["triple", "chip"] {
         ensure!(target, target.get(name).and_then(Attr::as_bytes) != Some(b""), "needs a `{name}`");
     }
+
+    ensure!(
+        target,
+        target.list("link").all(|file| file.as_bytes().is_some()),
+        "needs strings as the files to link"
+    );
     Ok(())
 }
 

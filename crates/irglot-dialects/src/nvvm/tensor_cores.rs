@@ -14,6 +14,10 @@ pub(super) fn register(hooks: &mut Hooks) {
         _ => verify_case(op, "multicast", &["none"]),
     });
     hooks.op("tcgen05.ld").verify(|op| verify_transfer(op, "res"));
+    hooks.op("tcgen05.ld").since(22).verify(|op| match case(op, "shape") {
+        "shape_16x32bx2" => Ok(()),
+        _ => verify_absent(op, &["offset"], "for this shape"),
+    });
     hooks.op("tcgen05.st").verify(|op| verify_transfer(op, "val"));
     hooks.ops(&["tcgen05.mma", "tcgen05.mma.sp"]).verify(verify_multiplication);
     hooks.ops(&["tcgen05.mma.block_scale", "tcgen05.mma.sp.block_scale"]).verify(|op| {

@@ -35,6 +35,15 @@ pub(super) fn register(hooks: &mut Hooks) {
         );
         Ok(())
     });
+    hooks.ops(&["simd", "wsloop"]).since(22).verify(|op| {
+        if op.has("linear_vars") { verify_one_each(op, "linear_vars", "linear_var_types") } else { Ok(()) }
+    });
+    hooks.op("target").since(20).verify(|op| {
+        let fits =
+            !op.has("private_maps") || op.i64s("private_maps").len() == op.values("private_vars").len();
+        ensure!(op, fits, "needs one of `private_maps` for each private variable");
+        Ok(())
+    });
 }
 
 fn verify_counts(op: &OpView<'_>) -> Result {

@@ -36,7 +36,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.op("coordinates_buffer").verify(|op| {
         let start = encoding_of(op, "tensor")?.shared_coordinates_start();
         ensure!(op, start.is_some(), "needs a tensor whose last levels are one list of coordinates");
-        Ok(())
+        verify_same_element(op, encoding_of(op, "tensor")?.index_types()[1], op.ty("result"))
     });
     hooks.op("values").verify(|op| verify_same_element(op, op.ty("tensor"), op.ty("result")));
     hooks
@@ -66,6 +66,10 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     hooks.op("sort").verify_in_context(verify_sort);
+    hooks
+        .ops(&["coordinates", "coordinates_buffer", "positions", "values"])
+        .since(19)
+        .verify(verify_buffer_type);
 }
 
 fn encoding_of<'m>(op: &OpView<'m>, name: &str) -> Result<Encoding<'m>> {
@@ -220,5 +224,23 @@ fn verify_sort<'m>(op: &OpInContext<'m>, _: &Verifier<'m>) -> Result {
         let has_room = shape_of(buffer).iter().all(|&size| size == DYNAMIC || size >= wanted);
         ensure!(op, has_room, "needs room for {wanted} elements in {}", op.show(buffer));
     }
+    Ok(())
+}
+
+/// A buffer has the batch dimensions of its tensor, and then one of unknown length.
+fn verify_buffer_type(op: &OpView<'_>) -> Result {
+    let (encoding, result) = (encoding_of(op, "tensor")?, op.ty("result"));
+    let mut wanted = encoding.level_sizes(shape_of(op.ty("tensor")));
+    wanted.truncate(encoding.levels().iter().take_while(|level| level.format() == "batch").count());
+    wanted.push(DYNAMIC);
+    ensure!(op, shape_of(result) == wanted, "gives a buffer with the sizes {}", show_sizes(&wanted));
+    ensure!(op, result.memory_space().is_none(), "gives a buffer in the default memory space");
+    let start = encoding.shared_coordinates_start().filter(|_| op.name() == "sparse_tensor.coordinates");
+    let is_interleaved = start.is_some_and(|start| op.i64("level") >= Some(start as i64));
+    let fits = match result.layout() {
+        Some(_) => is_interleaved && result.strides().is_some_and(|it| it == (vec![DYNAMIC], DYNAMIC)),
+        None => !is_interleaved,
+    };
+    ensure!(op, fits, "gives a buffer with a dynamic stride and offset exactly for interleaved coordinates");
     Ok(())
 }

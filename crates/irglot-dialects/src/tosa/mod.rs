@@ -1,14 +1,24 @@
 //! The hooks of the `tosa` dialect.
 
+mod arithmetic;
+mod control;
+mod movement;
+mod operands;
 pub(crate) mod releases;
-mod rules;
+mod shapes;
 mod syntax;
 mod windows;
 
 use irglot_mlir::engine::Hooks;
 
+/// The release that brought TOSA 1.0, with its operands and most of its rules.
+const VERSION_1: u32 = 21;
+
 pub(crate) fn register(hooks: &mut Hooks) {
+    arithmetic::register(hooks);
+    control::register(hooks);
+    movement::register(hooks);
+    shapes::register(hooks);
     syntax::register(hooks);
-    rules::register(hooks);
     windows::register(hooks);
 }

@@ -1,7 +1,7 @@
 //! The options of `transform.apply_registered_pass`: a dictionary in which operands may stand.
 
 use irglot_ir::Attr;
-use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView};
+use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
 use irglot_mlir::{NamedAttrs, Parser, Printer, Result, TypedValues};
 
 /// Stands in the dictionary for one of the `dynamic_options`.
@@ -9,6 +9,7 @@ const PLACEHOLDER: &str = "transform.param_operand";
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.directive("ApplyRegisteredPassOptions", parse, print);
+    hooks.op("apply_registered_pass").since(super::SINCE).verify(verify);
 }
 
 /// options ::= `{` (option (`,` option)*)? `}`
@@ -72,4 +73,17 @@ fn print_value<'p, 'm>(
         Some(operand) => printer.value(operand),
         None => printer.attr(value),
     }
+}
+
+fn verify(op: &OpView<'_>) -> Result {
+    let options = op.get("options").and_then(Attr::as_dictionary).into_iter().flatten();
+    let (mut pending, mut indices): (Vec<_>, Vec<_>) =
+        (options.map(|(_, value)| value).collect(), Vec::new());
+    while let Some(value) = pending.pop() {
+        pending.extend(value.as_array().into_iter().flatten());
+        indices.extend(value.parameter(0).filter(|_| value.is(PLACEHOLDER)).and_then(Attr::as_i64));
+    }
+    let fits = crate::common::shaped::is_permutation(&indices, op.values("dynamic_options").len());
+    ensure!(op, fits, "needs each dynamic option to stand once in its `options`");
+    Ok(())
 }

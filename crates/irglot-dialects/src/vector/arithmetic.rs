@@ -71,6 +71,10 @@ fn parse_contract<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
         op.parse(parser, name)?;
     }
     parse_factor_types(parser, op)?;
+    // MLIR reads a list of types, and ignores those after the factors'.
+    while parser.eat(",") {
+        parser.ty()?;
+    }
     parser.expect_keyword("into")?;
     let result = parser.ty()?;
     op.add_type("acc", result);
@@ -131,9 +135,16 @@ fn verify_contract(op: &OpView<'_>) -> Result {
         left.or(right)
     });
     let (kept, result): (Vec<_>, _) = (kept.collect(), op.result(0).ty());
-    let wanted = vector_or_scalar(op.context(), &kept, result.element_or_self());
-    let is_kept = |[left, right]: &[Option<Dimension>; 2]| left.is_none() || right.is_none();
-    ensure!(op, !kept.is_empty() || !loops.iter().any(is_kept), "needs a vector as its accumulator");
+    let is_kept = |(sides, iterator): (&[Option<Dimension>; 2], Attr<'_>)| {
+        sides.contains(&None) || op.env().case(iterator) != Some("reduction")
+    };
+    let iterators = op.get("iterator_types").and_then(Attr::as_array).into_iter().flatten();
+    let wanted = match loops.iter().zip(iterators).any(is_kept) {
+        // MLIR compares the sizes, and takes the result's word for which are scalable.
+        true if result.is_vector() && shape_of(result).iter().eq(kept.iter().map(|it| &it.size)) => result,
+        true => vector_of(op.context(), &kept, result.element_or_self()),
+        false => result.element_or_self(),
+    };
     verify_type(op, "accumulator", op.ty("acc"), wanted)?;
     verify_type(op, "result", result, wanted)
 }

@@ -4,6 +4,8 @@ use irglot_ir::{Attr, Type};
 use irglot_mlir::Result;
 use irglot_mlir::engine::{Hooks, OpView, ensure};
 
+use super::layouts;
+
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("dpas").verify(verify_product);
     hooks.op("load_matrix").verify(|op| verify_access(op, op.ty("res")));
@@ -52,5 +54,9 @@ fn verify_access<'m>(op: &OpView<'m>, data: Type<'m>) -> Result {
     ensure!(op, room.len() >= 2, "needs a descriptor of a matrix");
     let fits = shape.len() != 2 || shape.iter().zip(room).all(|(size, room)| size <= room);
     ensure!(op, fits, "moves {}, which is larger than its matrix", op.show(data));
+    let Some(layout) = op.get("layout").filter(|_| op.has("subgroup_block_io")) else { return Ok(()) };
+    let is_coalesced =
+        layouts::sizes(layout, layouts::LANE_DATA).is_none_or(|data| data.iter().all(|&size| size == 1));
+    ensure!(op, is_coalesced, "needs each lane to have one element for `subgroup_block_io`");
     Ok(())
 }

@@ -118,6 +118,11 @@ impl DefinedDialect {
         }
     }
 
+    /// Whether a hook parses and prints the whole of an op.
+    pub fn has_syntax_hook(&self, op: &str) -> bool {
+        self.defined_op(op).is_some_and(DefinedOp::has_syntax_hook)
+    }
+
     /// Whether a hook gives `custom(name)` a meaning in a constraint or a relation.
     pub fn has_hook(&self, name: &str) -> bool {
         self.library().hooks.gives_meaning_to(name)

@@ -18,6 +18,8 @@ pub struct Enum {
     /// The text between the flags of a bit enum.
     separator: Option<String>,
     has_groups: bool,
+    /// The cases that are groups, though they have only one bit.
+    small_groups: Vec<String>,
     is_unquoted: bool,
     pub(super) is_of_other_release: bool,
 }
@@ -31,10 +33,18 @@ impl Enum {
             cases,
             separator,
             has_groups: false,
+            small_groups: Vec::new(),
             is_unquoted: false,
             is_of_other_release: false,
         };
         for item in &traits {
+            if let Some(("groups", names)) = item.as_call() {
+                compiled.has_groups = true;
+                compiled
+                    .small_groups
+                    .extend(names.iter().filter_map(|name| Some(name.as_word()?.to_owned())));
+                continue;
+            }
             match item.as_word() {
                 Some("groups") => compiled.has_groups = true,
                 Some("unquoted") => compiled.is_unquoted = true,
@@ -99,7 +109,9 @@ impl Enum {
         };
         let mut names = Vec::new();
         let mut rest = value;
-        for group in self.cases.iter().rev().filter(|case| self.has_groups && case.value.count_ones() > 1) {
+        let is_group =
+            |case: &&EnumCase| case.value.count_ones() > 1 || self.small_groups.contains(&case.name);
+        for group in self.cases.iter().rev().filter(|case| self.has_groups && is_group(case)) {
             if rest & group.value == group.value {
                 names.push(group.name.as_str());
                 rest &= !group.value;

@@ -7,7 +7,7 @@ use irglot_ir::{Attr, AttrKind, Context, Op, Type, TypeKind};
 use super::dialect::DefinedDialect;
 use super::enums::Enum;
 use super::hooks::SignatureAnnotation;
-use super::op::{OpInContext, OpView};
+use super::op::OpInContext;
 use super::parametric::{Parameters, Parametric};
 use super::steps::Steps;
 use crate::registry::split_dialect;
@@ -122,14 +122,20 @@ impl<'c> Env<'c> {
             .is_some_and(|op| op.has_trait(name))
     }
 
+    /// Like [`Self::has_trait`], for the op with this full name; `None` if there is none.
+    pub fn op_has_trait(self, op: &str, name: &str) -> Option<bool> {
+        self.split(op).and_then(|(dialect, op)| dialect.defined_op(op)).map(|op| op.has_trait(name))
+    }
+
     /// Lets the dialect of an annotation on an argument or a result of the function `op` check it.
     pub fn verify_signature_annotation(
         self,
-        op: &OpView<'c>,
+        op: &OpInContext<'c>,
+        verifier: &Verifier<'c>,
         annotation: &SignatureAnnotation<'c>,
     ) -> Result {
         let hook = self.split(annotation.name).and_then(|(dialect, _)| dialect.hooks().signature_annotations);
-        hook.map_or(Ok(()), |verify| verify(op, annotation))
+        hook.map_or(Ok(()), |verify| verify(op, verifier, annotation))
     }
 
     /// The enum with a name such as `arith.CmpIPredicate`.

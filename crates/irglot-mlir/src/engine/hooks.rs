@@ -15,7 +15,8 @@ type PrintOp = for<'m> fn(&mut Printer<'m>, &OpView<'m>);
 type VerifyOp = for<'m> fn(&OpView<'m>) -> Result;
 pub(super) type VerifyOpInContext = for<'m> fn(&OpInContext<'m>, &Verifier<'m>) -> Result;
 type VerifyAnnotation = for<'m> fn(&Verifier<'m>, Op<'m>, &str, Attr<'m>) -> Result;
-type VerifySignatureAnnotation = for<'m> fn(&OpView<'m>, &SignatureAnnotation<'m>) -> Result;
+type VerifySignatureAnnotation =
+    for<'m> fn(&OpInContext<'m>, &Verifier<'m>, &SignatureAnnotation<'m>) -> Result;
 type TestOp = for<'m> fn(&OpView<'m>) -> bool;
 type NameBlocks = for<'m> fn(&OpInContext<'m>, &mut dyn FnMut(Block<'m>, &str));
 type InferOp = for<'c> fn(&mut OpBuilder<'c>) -> Result;
@@ -126,15 +127,23 @@ pub struct Hooks {
     pub(super) is_only_of_today: bool,
 }
 
+/// A verifier hook, and the first release that has its rule.
+#[derive(Clone, Copy)]
+pub(super) struct Rule<F> {
+    pub verify: F,
+    pub since: u32,
+}
+
 /// The hooks of one or several ops.
 #[derive(Clone, Default)]
 pub struct OpHooks {
     pub(super) syntax: Option<(ParseOp, PrintOp)>,
     pub(super) ignores_sizes: bool,
-    pub(super) verify: Vec<VerifyOp>,
-    pub(super) verify_in_context: Vec<VerifyOpInContext>,
-    pub(super) verify_regions: Vec<VerifyOpInContext>,
-    pub(super) verify_symbols: Vec<VerifyOpInContext>,
+    since: u32,
+    pub(super) verify: Vec<Rule<VerifyOp>>,
+    pub(super) verify_in_context: Vec<Rule<VerifyOpInContext>>,
+    pub(super) verify_regions: Vec<Rule<VerifyOpInContext>>,
+    pub(super) verify_symbols: Vec<Rule<VerifyOpInContext>>,
     pub(super) generic_if: Option<TestOp>,
     pub(super) block_names: Option<NameBlocks>,
     pub(super) infer: Option<InferOp>,
@@ -374,6 +383,12 @@ impl Hooks {
 }
 
 impl OpHooks {
+    /// Says that the rules which follow came with this release of LLVM, and do not bind the files of earlier ones.
+    pub fn since(&mut self, release: u32) -> &mut Self {
+        self.since = release;
+        self
+    }
+
     /// Parses and prints all that follows the op's name, in place of any format. `print` writes the first
     /// space too. After `parse`, the engine finds the types that are still missing.
     pub fn syntax(&mut self, parse: ParseOp, print: PrintOp) -> &mut Self {
@@ -392,25 +407,25 @@ impl OpHooks {
 
     /// Adds a rule about the op's signature. Its answer is reused for other ops that have the same.
     pub fn verify(&mut self, verify: VerifyOp) -> &mut Self {
-        self.verify.push(verify);
+        self.verify.push(Rule { verify, since: self.since });
         self
     }
 
     /// Adds a rule that looks further: at the op's place, its blocks or the ops that define its operands.
     pub fn verify_in_context(&mut self, verify: VerifyOpInContext) -> &mut Self {
-        self.verify_in_context.push(verify);
+        self.verify_in_context.push(Rule { verify, since: self.since });
         self
     }
 
     /// Adds a rule that runs once the ops in its regions have proved valid.
     pub fn verify_regions(&mut self, verify: VerifyOpInContext) -> &mut Self {
-        self.verify_regions.push(verify);
+        self.verify_regions.push(Rule { verify, since: self.since });
         self
     }
 
     /// Adds a rule about the symbols that it refers to, which runs once the whole module is verified.
     pub fn verify_symbols(&mut self, verify: VerifyOpInContext) -> &mut Self {
-        self.verify_symbols.push(verify);
+        self.verify_symbols.push(Rule { verify, since: self.since });
         self
     }
 

@@ -116,6 +116,10 @@ pub struct OpState<'c> {
 }
 
 impl<'c> OpState<'c> {
+    pub(crate) fn has_operands(&self) -> bool {
+        !self.operands.is_empty()
+    }
+
     /// An op without parts, for [`Parser::build`](crate::Parser::build). Errors about it point at `span`.
     pub fn new(context: &'c Context, name: &str, span: Span) -> Self {
         Self::with_name(context, context.name_id(name), span)

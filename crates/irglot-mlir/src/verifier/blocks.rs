@@ -69,16 +69,16 @@ impl<'m> Verifier<'m> {
 
     #[inline(never)]
     pub(super) fn check_successor_arguments(&self, op: Op<'m>, definition: &'m dyn OpDefinition) -> Result {
-        // A block that was never defined has been reported by the parser.
-        for (index, target) in op.successors().enumerate().filter(|(_, target)| target.region().is_some()) {
-            let Some((made, passed)) = definition.successor_operands(self.registry(), op, index) else {
-                continue;
-            };
+        definition.check_successor_operands(self.registry(), op, &mut |target, passed| {
+            // A block that was never defined has been reported by the parser.
+            if target.region().is_none() {
+                return Ok(());
+            }
             let label = || op.module().source().slice(target.label());
             let error = |message| {
                 Err(op_error(codes::SUCCESSOR, op, message).with_note(target.label(), "the block is here"))
             };
-            let (given, taken) = (made + passed.len(), target.arguments().len());
+            let (given, taken) = (passed.len(), target.arguments().len());
             if given != taken {
                 return error(format!(
                     "passes {} to `{}`, which takes {taken}",
@@ -86,7 +86,7 @@ impl<'m> Verifier<'m> {
                     label()
                 ));
             }
-            let mut pairs = passed.zip(target.arguments().skip(made));
+            let mut pairs = passed.zip(target.arguments());
             if let Some((value, argument)) = pairs.find(|(value, argument)| value.ty() != argument.ty()) {
                 let (given, taken) = (self.show_type(value.ty()), self.show_type(argument.ty()));
                 return error(format!(
@@ -95,7 +95,7 @@ impl<'m> Verifier<'m> {
                     label()
                 ));
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }

@@ -38,7 +38,14 @@ impl Summary {
             if has_unchecked_part(constraints, &named, defined) {
                 unchecked.insert(label(kind, name));
             }
-            if traits.iter().any(|it| it.as_word() == Some("has_verifier")) {
+            let has = |word: &str| traits.iter().any(|it| it.as_word() == Some(word));
+            let uses_symbols = traits
+                .iter()
+                .flat_map(Expr::children)
+                .any(|it| it.as_word() == Some("SymbolUserOpInterface"));
+            if has("partly_verified") {
+                unverified.insert(label(kind, name));
+            } else if has("has_verifier") || uses_symbols {
                 let items =
                     if defined.has_verifier_hook(kind, name) { &mut rewritten } else { &mut unverified };
                 items.insert(label(kind, name));

@@ -21,6 +21,8 @@ pub(super) fn register(hooks: &mut Hooks) {
         .verify(|op| {
             let is_matrix = |name| op.ty(name).is("spirv.coopmatrix");
             ensure!(op, is_matrix("operand") == is_matrix("result"), "converts a matrix only to a matrix");
+            let shape = |name| op.env().type_parameter(op.ty(name), "shape").filter(|_| is_matrix(name));
+            ensure!(op, shape("operand") == shape("result"), "cannot change the shape of a matrix");
             Ok(())
         });
     hooks.ops(&["FConvert", "SConvert", "UConvert"]).verify(|op| {

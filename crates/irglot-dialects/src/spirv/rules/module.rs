@@ -28,8 +28,8 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
 
     hooks.op("module").verify_regions(verify_module);
-    hooks.ops(&["func", "ARM.Graph"]).verify_in_context(|op, _| match signature(op.op()) {
-        Some((inputs, results)) => function::verify(op, inputs, results.len()),
+    hooks.ops(&["func", "ARM.Graph"]).verify_in_context(|op, verifier| match signature(op.op()) {
+        Some((inputs, results)) => function::verify(op, verifier, inputs, results.len()),
         None => Ok(()),
     });
     hooks.op("func").verify_in_context(verify_function);
@@ -162,7 +162,11 @@ fn verify_annotation<'m>(verifier: &Verifier<'m>, op: Op<'m>, name: &str, value:
     }
 }
 
-fn verify_signature_annotation<'m>(op: &OpView<'m>, annotation: &SignatureAnnotation<'m>) -> Result {
+fn verify_signature_annotation<'m>(
+    op: &OpInContext<'m>,
+    _: &Verifier<'m>,
+    annotation: &SignatureAnnotation<'m>,
+) -> Result {
     let SignatureAnnotation { name, value, is_on_result, ty } = *annotation;
     ensure!(op, !is_on_result || op.name() == "spirv.ARM.Graph", "cannot have `{name}` on a result");
     let is_known = matches!(name, "spirv.interface_var_abi" | "spirv.decoration");

@@ -71,7 +71,7 @@ fn count_buffers(ty: Type<'_>) -> usize {
 }
 
 fn verify_aliases(op: &OpView<'_>) -> Result {
-    let (mut outputs, mut inputs) = (HashSet::new(), HashSet::new());
+    let mut outputs = HashSet::new();
     let aliases = op.get("output_operand_aliases").and_then(Attr::as_array).into_iter().flatten();
     let output = output(op);
     for alias in aliases.filter_map(|alias| op.env().attr_parameters(alias)) {
@@ -82,8 +82,7 @@ fn verify_aliases(op: &OpView<'_>) -> Result {
             return Err(op.error("has an alias whose indices lead to no operand or no result"));
         };
         ensure!(op, given == made, "cannot alias {} with {}", op.show(made), op.show(given));
-        let is_unique = !given.is_memref() || (outputs.insert(to) && inputs.insert((index, from)));
-        ensure!(op, is_unique, "aliases one buffer twice");
+        outputs.extend(given.is_memref().then_some(to));
     }
     let operands: Vec<_> = op.operands().types().collect();
     let is_like = |ty: Type<'_>| {

@@ -161,6 +161,10 @@ impl DefinedOp {
         self.traits.has(name)
     }
 
+    pub fn has_syntax_hook(&self) -> bool {
+        self.hooks.syntax.is_some()
+    }
+
     pub fn has_verifier_hook(&self) -> bool {
         let OpHooks { verify, verify_in_context, verify_regions, verify_symbols, .. } = &self.hooks;
         !(verify.is_empty()
@@ -217,9 +221,16 @@ impl OpDefinition for DefinedOp {
     }
 
     fn complete<'c>(&'c self, env: Env<'c>, state: &mut OpState<'c>) {
+        const SIZES: &str = "operandSegmentSizes";
+        let has_operands = state.has_operands();
         let properties = &mut state.properties;
         if self.signature.operands.segments.or(self.signature.results.segments).is_some() {
             rename_old_segments(properties);
+            // MLIR starts the sizes at zero, so an op without operands need not give them.
+            if self.signature.operands.segments.is_some() && !has_operands && properties.get(SIZES).is_none()
+            {
+                properties.set(SIZES, env.context.dense_array_attr(32, &vec![0; self.operand_groups()]));
+            }
         }
         for field in self.signature.completed.iter().map(|&index| self.signature.attribute(index)) {
             let name = field.name.id(env.context);
@@ -284,22 +295,26 @@ impl OpDefinition for DefinedOp {
         }
     }
 
-    fn successor_operands<'m>(
+    fn check_successor_operands<'m>(
         &'m self,
         registry: &'m Registry,
         op: Op<'m>,
-        successor: usize,
-    ) -> Option<(usize, Values<'m>)> {
-        let groups = &self.traits.branch_operands;
-        let group = successor.min(groups.len().checked_sub(1)?);
+        check: &mut dyn FnMut(Block<'m>, Values<'m>) -> Result,
+    ) -> Result {
+        let Some((&last, others)) = self.traits.branch_operands.split_last() else { return Ok(()) };
         if op.operands().is_empty() {
-            return Some((0, op.operands()));
+            return op.successors().try_for_each(|target| check(target, op.operands()));
         }
-        let view = self.view_in(registry, op)?;
-        Some(match self.signature.arity(groups[group]) {
-            Arity::Nested(_) => (0, view.list(Key::of(groups[group]), successor - group)?.0),
-            _ => (0, view.values_of(groups[group])),
-        })
+        let (Some(view), mut targets) = (self.view_in(registry, op), op.successors()) else { return Ok(()) };
+        for (&group, target) in others.iter().zip(&mut targets) {
+            check(target, view.values_of(group))?;
+        }
+        match self.signature.arity(last) {
+            Arity::Nested(_) => {
+                targets.zip(view.lists(Key::of(last))).try_for_each(|(target, list)| check(target, list.0))
+            }
+            _ => targets.try_for_each(|target| check(target, view.values_of(last))),
+        }
     }
 
     fn verify_signature<'m>(&'m self, verifier: &Verifier<'m>, op: Op<'m>) -> Result {

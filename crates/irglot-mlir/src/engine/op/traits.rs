@@ -20,6 +20,7 @@ const FACTS: &[&str] = &[
     "infers_results",
     "no_region_arguments",
     "operand_segments",
+    "partly_verified",
     "reads",
     "recursive_effects",
     "result_segments",

@@ -14,7 +14,7 @@ use super::{DefinedOp, OpInContext};
 use crate::engine::compiler::Library;
 use crate::engine::constant::Name;
 use crate::engine::constraint::{Constraint, Subject};
-use crate::engine::hooks::VerifyOpInContext;
+use crate::engine::hooks::{Rule, VerifyOpInContext};
 use crate::engine::key::Part;
 use crate::engine::{Env, codes, wording};
 use crate::{Result, Verifier};
@@ -86,7 +86,8 @@ impl DefinedOp {
         if self.hooks.verify.is_empty() || self.is_doubtful(verifier, &view) {
             return Ok(());
         }
-        self.hooks.verify.iter().try_for_each(|verify| verify(&view))
+        let mut rules = self.hooks.verify.iter().filter(|rule| !view.env().predates(rule.since));
+        rules.try_for_each(|rule| (rule.verify)(&view))
     }
 
     /// Checks the numbers of the op's parts, and its properties.
@@ -180,7 +181,7 @@ impl DefinedOp {
     #[inline(always)]
     pub(super) fn run<'m>(
         &'m self,
-        hooks: &[VerifyOpInContext],
+        hooks: &[Rule<VerifyOpInContext>],
         verifier: &Verifier<'m>,
         op: Op<'m>,
     ) -> Result {
@@ -188,12 +189,18 @@ impl DefinedOp {
     }
 
     #[inline(never)]
-    fn run_hooks<'m>(&'m self, hooks: &[VerifyOpInContext], verifier: &Verifier<'m>, op: Op<'m>) -> Result {
+    fn run_hooks<'m>(
+        &'m self,
+        hooks: &[Rule<VerifyOpInContext>],
+        verifier: &Verifier<'m>,
+        op: Op<'m>,
+    ) -> Result {
         let view = OpInContext(OpView::of_verified(op, self, Env::of_verifier(verifier)));
         if self.is_doubtful(verifier, &view) {
             return Ok(());
         }
-        hooks.iter().try_for_each(|verify| verify(&view, verifier))
+        let mut rules = hooks.iter().filter(|rule| !view.env().predates(rule.since));
+        rules.try_for_each(|rule| (rule.verify)(&view, verifier))
     }
 
     #[inline(never)]

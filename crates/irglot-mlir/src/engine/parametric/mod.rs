@@ -58,7 +58,7 @@ impl Parametric {
             match expr.as_call() {
                 Some(("alias", stem @ [_])) => alias = words(stem)?.pop(),
                 Some(("implements", names)) => interfaces.extend(words(names)?),
-                Some(("has_verifier", [])) => {}
+                Some(("has_verifier" | "partly_verified", [])) => {}
                 _ => return Err(unknown_trait(expr)),
             }
         }

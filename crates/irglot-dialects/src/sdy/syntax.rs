@@ -1,13 +1,13 @@
-//! The hooks of the `sdy` dialect, Shardy's shardings.
+//! The syntax of shardings and of sharding rules.
 
 use irglot_ir::Attr;
-use irglot_mlir::engine::{Arguments, Env, Hooks, Key, OpBuilder, OpView, Parameters, ensure};
+use irglot_mlir::engine::{Arguments, Env, Hooks, Key, OpBuilder, OpView, Parameters};
 use irglot_mlir::{Parser, Printer, RegionStyle, Result};
 
 /// Factors are called `i` to `z`, and then `z_1`, `z_2`, ….
 const LAST_LETTER: i64 = (b'z' - b'i') as i64;
 
-pub(crate) fn register(hooks: &mut Hooks) {
+pub(super) fn register(hooks: &mut Hooks) {
     hooks.parameter_directive("DimensionSharding", parse_dimension, print_dimension);
     hooks.parameter_directive("MeshOrRef", parse_mesh, print_mesh);
     hooks.parameter_directive("ReplicatedAndUnreducedAxes", parse_other_axes, print_other_axes);
@@ -32,11 +32,6 @@ pub(crate) fn register(hooks: &mut Hooks) {
 
     hooks.directive("StrippedTensorShardingPerValueAttr", parse_shardings, print_shardings);
     hooks.directive("SingleBlockRegionNoBlockId", parse_body, print_body);
-
-    hooks.attribute("mesh_axis").verify(|axis| {
-        ensure!(axis, axis.i64("size") > Some(0), "needs a positive size");
-        Ok(())
-    });
 }
 
 /// dimension-sharding ::= `{` (axis (`,` axis)* (`,` `?`)? | `?`)? `}` (`p` digit+)?

@@ -1,5 +1,8 @@
 //! The hooks of the `amdgpu` dialect.
 
+mod descriptors;
+mod scaled;
+
 use irglot_ir::{Attr, AttrKind, Type};
 use irglot_mlir::engine::{Arguments, Hooks, OpBuilder, OpView, ensure};
 use irglot_mlir::{Parser, Printer, Result};
@@ -35,6 +38,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.op("mfma").verify(verify_mfma);
     hooks.op("wmma").verify(verify_wmma);
     hooks.op("dpp").verify(verify_permutation);
+    descriptors::register(hooks);
+    scaled::register(hooks);
 }
 
 /// sizes ::= integer `x` integer `x` integer
