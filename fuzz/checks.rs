@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use irglot::prove::{Prover, Settings};
 use irglot::tools::PassLog;
-use irglot::{Dialects, Document, Formatting, Language, Options, PrintOptions, Source};
+use irglot::{Dialects, Document, Formatting, Language, Options, PrintOptions, Source, Stage};
 use irglot_ods::Records;
 pub use mutation::mutate;
 use serde_json::json;
 
-/// Decodes, parses, verifies, renders the diagnostics, prints, formats and runs the tools.
+/// Decodes, parses, verifies, renders the diagnostics, prints, reads that back, formats and runs the tools.
 pub fn document(bytes: &[u8], language: Language) {
     let Ok(source) = Source::from_bytes("fuzz", bytes.to_vec()) else { return };
     Language::detect(&source);
@@ -29,6 +29,10 @@ pub fn document(bytes: &[u8], language: Language) {
     let _ = document.to_text(&PrintOptions::new().generic(true).debuginfo(true));
     let Ok(printed) = document.to_text(&PrintOptions::new()) else { return };
     let reread = Document::parse(Source::new("print", printed), &Options::new().language(language.current()));
+    let misread = reread.diagnostics().iter().find(|found| found.is_error() && found.stage() == Stage::Syntax);
+    if let Some(error) = misread.filter(|_| !document.has_errors()) {
+        panic!("the print does not read back: {}", error.render(reread.source(), false));
+    }
     document.diff(&reread);
     document.graph(None, 2);
     document.export(sink()).expect("a sink takes everything");

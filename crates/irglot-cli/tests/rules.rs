@@ -171,7 +171,6 @@ fn assert_provoked(folders: &[&str], code_prefix: &str) {
 }
 
 #[test]
-#[ignore = "too few cases"]
 fn mlir_rules_are_provoked() {
     assert_provoked(&["crates/irglot-dialects/src"], "mlir/");
 }

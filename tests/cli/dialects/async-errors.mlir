@@ -17,3 +17,17 @@ func.func @f(%k: i32) {
 // -----
 
 async.func private @late() -> (!async.value<f32>, !async.token)
+
+// -----
+
+// One case for each further rule.
+func.func @f(%v: f32, %x: f32) {
+  async.execute (%v as %a: f32) -> !async.value<f32> {
+    async.yield %x : f32
+  }
+  return
+}
+
+// -----
+
+async.func private @f()

@@ -24,3 +24,12 @@ func.func @f(%k: i32) {
   ml_program.global_store @fixed = %k : i32
   return
 }
+
+// -----
+
+// One case for each further rule.
+ml_program.global private mutable @scale(2.0 : f32) : f32
+func.func @f() {
+  ml_program.global_load_const @scale : f32
+  return
+}

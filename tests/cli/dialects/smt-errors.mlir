@@ -39,3 +39,102 @@ func.func @f() {
 // -----
 
 func.func private @f(!smt.array<[i32 -> !smt.int]>)
+
+// -----
+
+// One case for each further rule.
+func.func @f() {
+  smt.bv.constant #smt.bv<15> : none<4>
+  return
+}
+
+// -----
+
+func.func @f(%x: !smt.bv<0>) {
+  smt.bv.concat %x, %x : !smt.bv<0>, !smt.bv<0>
+  return
+}
+
+// -----
+
+func.func @f(%x: memref<2xf32>) {
+  smt.bv.concat %x, %x : memref<2xf32>, memref<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: !smt.bv<4>) {
+  "smt.bv.concat"(%x, %x) : (!smt.bv<4>, !smt.bv<4>) -> !smt.bv<4>
+  return
+}
+
+// -----
+
+func.func @f(%arg3: !smt.bv<4>) {
+  "smt.bv.repeat"(%arg3) : (!smt.bv<4>) -> (!smt.bv<1>)
+  return
+}
+
+// -----
+
+func.func @f(%b: !smt.bool) {
+  smt.forall ["n"] no_pattern {
+  ^bb0(%n: !smt.int):
+    smt.yield %b : !smt.bool
+  } patterns {
+  ^bb0(%n: !smt.int):
+    %sum = smt.int.add %n, %n
+    smt.yield %sum : !smt.int
+  }
+  return
+}
+
+// -----
+
+func.func @f(%b: !smt.bool) {
+  smt.forall ["n"] {
+  ^bb0(%n: none):
+    smt.yield %b : !smt.bool
+  } patterns {
+  ^bb0(%n: !smt.int):
+    %sum = smt.int.add %n, %n
+    smt.yield %sum : !smt.int
+  }
+  return
+}
+
+// -----
+
+func.func @f(%b: !smt.bool) {
+  smt.forall ["n"] {
+  ^bb0(%n: !smt.int):
+    smt.yield %b : !smt.bool
+  } patterns {
+  ^bb0(%n: !smt.int):
+  }
+  return
+}
+
+// -----
+
+func.func @f(%b: !smt.bool) {
+  smt.forall ["n"] {
+  ^bb0(%n: !smt.int):
+    smt.yield %b : !smt.bool
+  } patterns {
+  ^bb0(%n: !smt.int):
+    arith.constant 1
+    %sum = smt.int.add %n, %n
+    smt.yield %sum : !smt.int
+  }
+  return
+}
+
+// -----
+
+func.func private @f(!smt.array<[i32 -> !smt.bool]>)
+
+// -----
+
+func.func private @f(!smt.sort<"list"[i32]>)

@@ -18,3 +18,25 @@ wasmssa.global @loop i32 : {
   %0 = wasmssa.global_get @loop : i32
   wasmssa.return %0 : i32
 }
+
+// -----
+
+// One case for each further rule.
+wasmssa.func @f(%a: !wasmssa<local ref to i32>) {
+  %n = wasmssa.local_get %a : ref to i32
+  wasmssa.block : {
+    wasmssa.branch_if %n to level 1 else ^on
+  ^on:
+    wasmssa.block_return
+  } > ^done
+^done:
+  wasmssa.return
+}
+
+// -----
+
+wasmssa.global @g i32 : {
+  %n = wasmssa.const 0 : i32
+  %sum = wasmssa.add %n %n : i32
+  wasmssa.return %sum : i32
+}
