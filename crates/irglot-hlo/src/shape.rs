@@ -9,6 +9,9 @@ use irglot_syntax::with_stack;
 use crate::ElementType;
 use crate::text::{brief, joined, write_separator};
 
+/// The default layout of each low rank.
+pub(crate) const ROW_MAJOR: [&str; 6] = ["{}", "{0}", "{1,0}", "{2,1,0}", "{3,2,1,0}", "{4,3,2,1,0}"];
+
 /// An array, a tuple of shapes, or a token. Clones share their data.
 ///
 /// It displays as in an instruction; `{:#}` leaves the layouts out.
@@ -300,10 +303,20 @@ impl Shape {
 
 impl fmt::Display for Array {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{}]", self.element, joined(&self.dims, ","))?;
+        f.write_str(self.element.name())?;
+        f.write_str("[")?;
+        for (index, dim) in self.dims.iter().enumerate() {
+            f.write_str(if index == 0 { "" } else { "," })?;
+            match dim {
+                Dim::Known(size) => f.write_str(itoa::Buffer::new().format(*size))?,
+                _ => dim.fmt(f)?,
+            }
+        }
+        f.write_str("]")?;
         match self.layout.as_deref() {
             _ if f.alternate() => Ok(()),
             None if self.dims.is_empty() => Ok(()),
+            None if self.rank() < ROW_MAJOR.len() => f.write_str(ROW_MAJOR[self.rank()]),
             None => write!(f, "{{{}}}", joined((0..self.rank()).rev(), ",")),
             Some(Layout { sparse: Some(most), .. }) => write!(f, "sparse{{{most}}}"),
             Some(Layout { minor_to_major, details, .. }) => {

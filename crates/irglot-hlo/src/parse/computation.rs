@@ -53,7 +53,8 @@ impl<'s> Parser<'s, '_> {
             self.lexer.cursor.skip_line();
         }
         if head.name.is_some()
-            && let Some(earlier) = self.computations.insert(name, id)
+            && let Some(earlier) =
+                self.computations.insert(Span::new(name_span.end() - name.len(), name_span.end()), id)
         {
             let message = format!("a computation `{}` is already defined", brief(name));
             let error = Diagnostic::syntax(DUPLICATE, name_span, message);
@@ -173,7 +174,7 @@ impl<'s> Parser<'s, '_> {
         if self.lexer.peek() != b'{' {
             let (name, span) = self.lexer.name("a computation")?;
             self.last_callee = span;
-            let callee = self.computations.get(name).copied();
+            let callee = self.computations.get(name.as_bytes());
             if callee.is_none() {
                 let message = format!("no computation `{}` is defined before this", brief(name));
                 let latest = self.module.computations().rev().take(SUGGESTED_NAMES);

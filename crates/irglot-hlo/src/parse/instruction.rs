@@ -110,7 +110,7 @@ impl<'s> Parser<'s, '_> {
         }
         draft.shape = self.known_shape();
         if draft.shape.is_none() && self.lexer.at_shape() {
-            draft.shape = Some(self.shape()?);
+            draft.shape = Some(self.new_shape()?);
         }
         draft.has_shape = draft.shape.is_some();
         self.operation(draft)

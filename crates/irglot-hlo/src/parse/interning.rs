@@ -17,8 +17,7 @@ use crate::shape::{Array, Kind};
 const LOW_RANK: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Shapes<'s> {
-    pub by_spelling: HashMap<&'s [u8], ShapeId>,
+pub(super) struct Shapes {
     /// Each with its hash. The arrays themselves are only in the module.
     arrays: HashTable<(u32, ShapeId)>,
     by_structure: HashMap<Structure, ShapeId>,

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! %sum.7 = f32[8]{0} reduce(%x.3, %zero), dimensions={1}, to_apply=%add.2, metadata={op_name="sum"}
-//! ▔▔▔▔▔▔                    ▔▔▔▔  ▔▔▔▔▔                            ▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔
+//! ▔▔▔▔▔▔   ▔▔▔▔▔▔▔▔▔        ▔▔▔▔  ▔▔▔▔▔                            ▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔
 //! ```
 //!
 //! This needs no context, so any thread can do it. It is also only a guess: the parser trusts a pattern once
@@ -16,6 +16,7 @@ use irglot_syntax::{Cursor, Span, run_length};
 use super::attributes::METADATA;
 use super::lexer::{Lexer, is_word_byte, starts_word};
 use super::scope::{NameHasher, may_be_reserved, spread};
+use super::shape::compact_spelling;
 use crate::attribute::PlainMetadata;
 
 /// A longer line seldom has its like.
@@ -27,6 +28,7 @@ const USUAL_LINE: usize = 80;
 const RECENT: usize = 1024;
 
 /// What stands for each part in a pattern. UTF-8 has none of these bytes.
+const SHAPE_MARK: u8 = 0xFB;
 const NUMBER_MARK: u8 = 0xFC;
 const OPERAND_MARK: u8 = 0xFD;
 const CALLEE_MARK: u8 = 0xFE;
@@ -38,7 +40,7 @@ pub(super) struct Stretch {
     pub lines: Vec<Line>,
     pub operands: Vec<Name>,
     pub slot_count: u32,
-    /// Each pattern once, as a range of `pattern_bytes`.
+    /// Each pattern and each shape once, as a range of `pattern_bytes`.
     patterns: Vec<Range<usize>>,
     pattern_bytes: Vec<u8>,
 }
@@ -51,6 +53,10 @@ pub(super) struct Line {
     pub name: Name,
     pub may_be_reserved: bool,
     pub pattern: u32,
+    /// The result's shape, or empty if that is part of the pattern.
+    pub shape: Span,
+    /// Lines of the stretch with the same number spell that shape alike.
+    pub shape_number: u32,
     /// A range of [`Stretch::operands`].
     pub operands: Range<u32>,
     pub parameter_number: Option<u32>,
@@ -58,6 +64,14 @@ pub(super) struct Line {
     pub callee: Span,
     /// The braces after `metadata=`, which are valid, or empty.
     pub metadata: Span,
+}
+
+impl Line {
+    /// Where the last part before the opcode that is cut out ends.
+    #[inline]
+    pub fn head_end(&self) -> usize {
+        self.name.span.end().max(self.shape.end())
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -98,6 +112,21 @@ impl Stretch {
             }
         }
         cutter.stretch
+    }
+
+    /// The number of a pattern or a shape. `known` has the hash and the number of each.
+    #[inline(always)]
+    fn index_of(&mut self, text: &[u8], known: &mut HashTable<(u32, u32)>, hasher: &NameHasher) -> u32 {
+        let hash = hasher.hash(text);
+        let is_it = |&(own, index): &(u32, u32)| own == hash && self.pattern(index) == text;
+        if let Some(&(_, index)) = known.find(spread(hash), is_it) {
+            return index;
+        }
+        let (index, start) = (self.patterns.len() as u32, self.pattern_bytes.len());
+        self.pattern_bytes.extend_from_slice(text);
+        self.patterns.push(start..self.pattern_bytes.len());
+        known.insert_unique(spread(hash), (hash, index), |&(own, _)| spread(own));
+        index
     }
 
     pub fn pattern_count(&self) -> usize {
@@ -144,6 +173,7 @@ impl<'s> Cutter<'s> {
         }
         self.pattern.clear();
         self.copied = self.cursor.offset();
+        let shape = self.shape();
         self.skip_to_operands()?;
         let parameter_number = self.parameter_number();
         self.operands(start + LONGEST)?;
@@ -153,7 +183,9 @@ impl<'s> Cutter<'s> {
         if !self.ends_instruction() {
             return None;
         }
-        let pattern = self.pattern_index();
+        let pattern = self.stretch.index_of(&self.pattern, &mut self.known_patterns, self.hasher);
+        let shape_number =
+            self.stretch.index_of(&self.bytes()[shape.range()], &mut self.known_patterns, self.hasher);
         self.stretch.lines.push(Line {
             span,
             follows_another,
@@ -161,6 +193,8 @@ impl<'s> Cutter<'s> {
             name,
             may_be_reserved: may_be_reserved(text),
             pattern,
+            shape,
+            shape_number,
             operands: first_operand..self.stretch.operands.len() as u32,
             parameter_number,
             callee,
@@ -224,6 +258,27 @@ impl<'s> Cutter<'s> {
             self.stretch.slot_count += 1;
         }
         Some((Name { span: self.cursor.span_from(start), hash, slot: recent.slot }, text))
+    }
+
+    /// Cuts an array's shape out, unless the opcode is one whose attributes are read by a shape.
+    #[inline(always)]
+    fn shape(&mut self) -> Span {
+        let (start, rest) = (self.cursor.offset(), self.cursor.rest());
+        let Some(spelling) = compact_spelling(rest).filter(|_| starts_word(rest[0])) else {
+            return Span::default();
+        };
+        let after = &rest[spelling.len()..];
+        let reads_shape = || {
+            [" constant(", " compare(", " conditional(", " map("]
+                .iter()
+                .any(|it| after.starts_with(it.as_bytes()))
+        };
+        if !after.starts_with(b" ") || spelling.contains(&b'\n') || reads_shape() {
+            return Span::default();
+        }
+        self.cursor.advance(spelling.len());
+        self.cut(start, SHAPE_MARK);
+        self.cursor.span_from(start)
     }
 
     /// Moves past the `(` after the opcode. One in a shape follows no small letter or digit.
@@ -340,19 +395,5 @@ impl<'s> Cutter<'s> {
         let next = self.cursor.rest().iter().skip(1).find(|&&byte| byte != b' ');
         // `T` could be that of `[4]<=[2,2]T(1,0)`.
         matches!(next, Some(b'%' | b'}' | b'_' | b'a'..=b'z' | b'A'..=b'S' | b'U'..=b'Z'))
-    }
-
-    #[inline(always)]
-    fn pattern_index(&mut self) -> u32 {
-        let (stretch, hash) = (&mut self.stretch, self.hasher.hash(&self.pattern));
-        let is_it = |&(own, index): &(u32, u32)| own == hash && stretch.pattern(index) == self.pattern;
-        if let Some(&(_, index)) = self.known_patterns.find(spread(hash), is_it) {
-            return index;
-        }
-        let (index, start) = (stretch.patterns.len() as u32, stretch.pattern_bytes.len());
-        stretch.pattern_bytes.extend_from_slice(&self.pattern);
-        stretch.patterns.push(start..stretch.pattern_bytes.len());
-        self.known_patterns.insert_unique(spread(hash), (hash, index), |&(own, _)| spread(own));
-        index
     }
 }

@@ -14,6 +14,7 @@ mod recovery;
 mod scope;
 mod shape;
 mod sharding;
+mod table;
 mod templates;
 mod values;
 
@@ -28,6 +29,7 @@ pub(crate) use self::lexer::{is_word_byte, starts_word};
 use self::lookahead::Lookahead;
 pub(crate) use self::scope::replacement_for;
 use self::scope::{NameHasher, Scope};
+use self::table::Table;
 use self::templates::Templates;
 use crate::codes::{EMPTY, NO_MODERN_FORM, OLD_SYNTAX};
 use crate::names::UniqueNames;
@@ -79,10 +81,11 @@ pub(crate) fn parse_text(
         is_embedded,
         scope: Scope::default(),
         hasher: NameHasher::default(),
-        computations: HashMap::default(),
+        computations: Table::new(source.text()),
         last_callee: Span::default(),
         computation_names: UniqueNames::default(),
         shapes: interning::Shapes::default(),
+        spelled_shapes: Table::new(source.text()),
         lists: HashMap::default(),
         operands: Vec::new(),
         operand_spans: Vec::new(),
@@ -112,11 +115,12 @@ struct Parser<'s, 'd> {
     /// The computation being read.
     scope: Scope,
     hasher: NameHasher,
-    computations: HashMap<&'s str, ComputationId>,
+    computations: Table<'s, ComputationId>,
     /// Where the name of a called computation was last read.
     last_callee: Span,
     computation_names: UniqueNames<'s>,
-    shapes: interning::Shapes<'s>,
+    shapes: interning::Shapes,
+    spelled_shapes: Table<'s, crate::module::ShapeId>,
     lists: HashMap<attributes::Spelling<'s>, crate::module::ListId>,
     /// The operands of the instructions being read, innermost last.
     operands: Vec<ValueId>,

@@ -11,7 +11,7 @@ use super::lexer::{Lexer, Reader};
 use super::{Parsed, Parser};
 use crate::codes::INVALID_SHAPE;
 use crate::module::ShapeId;
-use crate::shape::{Array, Layout};
+use crate::shape::{Array, Layout, ROW_MAJOR};
 use crate::text::joined;
 use crate::{ElementType, Shape};
 
@@ -21,7 +21,7 @@ fn invalid(span: Span, message: impl Into<String>) -> Diagnostic {
 
 /// The array shape that `text` starts with, if it is written without spaces and nothing could extend it.
 #[inline]
-fn compact_spelling(text: &[u8]) -> Option<&[u8]> {
+pub(super) fn compact_spelling(text: &[u8]) -> Option<&[u8]> {
     const LONGEST: usize = 128;
     let text = &text[..text.len().min(LONGEST)];
     let end = run_length(text, |byte| (byte != b']') & (byte != b' '));
@@ -64,8 +64,7 @@ impl Lexer<'_> {
 
     /// Reads the default layout, if that is next and spelled as usual.
     fn eat_row_major(&mut self, rank: usize) -> bool {
-        const LAYOUTS: [&str; 6] = ["{}", "{0}", "{1,0}", "{2,1,0}", "{3,2,1,0}", "{4,3,2,1,0}"];
-        LAYOUTS.get(rank).is_some_and(|layout| self.cursor.eat_str(layout))
+        ROW_MAJOR.get(rank).is_some_and(|layout| self.cursor.eat_str(layout))
     }
 
     /// layout ::= '{' integer,* (':' details)? '}'
@@ -179,20 +178,22 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn known_shape(&mut self) -> Option<ShapeId> {
         self.lexer.peek();
         let spelling = compact_spelling(self.lexer.cursor.rest())?;
-        let id = *self.shapes.by_spelling.get(spelling)?;
+        let id = self.spelled_shapes.get(spelling)?;
         self.lexer.cursor.advance(spelling.len());
         Some(id)
     }
 
-    fn new_shape(&mut self) -> Parsed<ShapeId> {
+    pub(super) fn new_shape(&mut self) -> Parsed<ShapeId> {
         if self.lexer.peek() == b'(' {
             return self.tuple_shape();
         }
         let spelling = compact_spelling(self.lexer.cursor.rest());
         let start = self.lexer.cursor.offset();
         let id = self.array_shape(Lexer::at_layout)?;
-        let is_whole = |spelling: &&[u8]| spelling.len() == self.lexer.span_from(start).len();
-        self.shapes.by_spelling.extend(spelling.filter(is_whole).map(|spelling| (spelling, id)));
+        let span = self.lexer.span_from(start);
+        if spelling.is_some_and(|spelling| spelling.len() == span.len()) {
+            self.spelled_shapes.insert(span, id);
+        }
         Ok(id)
     }
 

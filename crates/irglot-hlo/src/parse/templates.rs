@@ -23,8 +23,9 @@ const MOST_TEMPLATES: usize = 1 << 14;
 /// What all lines of a pattern have in common.
 struct Template {
     opcode: Opcode,
-    /// Counted from the end of the name.
+    /// Counted from the end of the name, or of the shape if that is cut out.
     opcode_span: Span,
+    /// Unless the line has its own.
     shape: ShapeId,
     list: ListId,
     /// The shapes that the first operands must have, where the reading depends on them.
@@ -42,6 +43,8 @@ pub(super) struct Templates<'a> {
     reach: usize,
     /// The template of each pattern of the stretch, once it was asked for.
     of_stretch: Vec<Option<u32>>,
+    /// Each shape of the stretch, once it was read.
+    shapes: Vec<Option<ShapeId>>,
     /// The index of the first line that the parser is not past.
     next: usize,
     /// For each slot of the stretch, the instruction that last had its name, perhaps in another computation.
@@ -58,6 +61,7 @@ impl<'a> Templates<'a> {
             stretch: Stretch::default(),
             reach: 0,
             of_stretch: Vec::new(),
+            shapes: Vec::new(),
             next: 0,
             named: Vec::new(),
         }
@@ -74,6 +78,8 @@ impl<'a> Templates<'a> {
             self.named.resize(self.stretch.slot_count as usize, None);
             self.of_stretch.clear();
             self.of_stretch.resize(self.stretch.pattern_count(), None);
+            self.shapes.clear();
+            self.shapes.resize(self.stretch.pattern_count(), None);
         }
         while next_start(self).is_some_and(|start| start < offset) {
             self.next += 1;
@@ -145,6 +151,11 @@ impl Parser<'_, '_> {
         if self.depends_on_context(template.opcode) || (line.is_root && self.scope.root.is_some()) {
             return None;
         }
+        let shape = match &mut templates.shapes[line.shape_number as usize] {
+            _ if line.shape.is_empty() => template.shape,
+            Some(known) => *known,
+            unread => *unread.insert(self.shape_at(line.shape)?),
+        };
         let first_operand = self.module.operands.len();
         let operands = templates.stretch.operands_of(line);
         let added = self.add_operands(operands, &mut templates.named, &template.operand_shapes);
@@ -161,14 +172,14 @@ impl Parser<'_, '_> {
             self.module.operand_spans.truncate(first_operand);
             return None;
         };
-        let (base, opcode) = (line.name.span.end(), template.opcode_span);
+        let (base, opcode) = (line.head_end(), template.opcode_span);
         Some(self.push_instruction(InstructionData {
             span: line.span,
             name: line.name.span,
             opcode_span: Span::new(base + opcode.start(), base + opcode.end()),
             operation: template.opcode.into(),
             operands_end: self.module.operands.len() as u32,
-            shape: template.shape,
+            shape,
             list,
             metadata: line.metadata,
             calls_wrapper: false,
@@ -198,6 +209,12 @@ impl Parser<'_, '_> {
         Some(())
     }
 
+    /// The shape that fills `span`. The full parser reports what is wrong with any other text.
+    fn shape_at(&mut self, span: Span) -> Option<ShapeId> {
+        self.lexer.cursor.seek(span.start());
+        self.shape().ok().filter(|_| self.lexer.cursor.offset() == span.end())
+    }
+
     fn with_number(&mut self, list: ListId, number: u32) -> ListId {
         let mut attributes = self.module.list(list).attributes.clone();
         attributes.set(PARAMETER_NUMBER, Attribute::Integer(number.into()));
@@ -205,7 +222,7 @@ impl Parser<'_, '_> {
     }
 
     fn with_callee(&mut self, list: ListId, name: Span) -> Option<ListId> {
-        let callee = *self.computations.get(self.module.name_at(name))?;
+        let callee = self.computations.get(self.module.name_at(name).as_bytes())?;
         let attributes = &self.module.list(list).attributes;
         if attributes.computations().eq([callee]) {
             return Some(list);
@@ -248,7 +265,7 @@ impl Parser<'_, '_> {
         }
         let instruction = self.module.instruction(id);
         if self.has_the_parts(instruction, templates) && self.is_repeatable(instruction, &draft) {
-            templates.keep(template_of(instruction, &draft));
+            templates.keep(template_of(instruction, &draft, templates.line()));
         }
         templates.advance(id);
     }
@@ -269,6 +286,9 @@ impl Parser<'_, '_> {
                 .parameter_number
                 .is_none_or(|number| instruction.parameter_number() == Some(number.into()))
             && has_the_callee
+            && (line.shape.is_empty()
+                || (data.opcode_span.start() == line.shape.end() + 1
+                    && instruction.opcode() != Opcode::Constant))
     }
 
     /// Whether the same text must give the same instruction elsewhere.
@@ -280,9 +300,9 @@ impl Parser<'_, '_> {
     }
 }
 
-fn template_of(instruction: Instruction<'_>, draft: &Draft) -> Template {
+fn template_of(instruction: Instruction<'_>, draft: &Draft, line: &Line) -> Template {
     let (data, opcode) = (instruction.data(), instruction.opcode());
-    let base = data.name.end();
+    let base = line.head_end();
     let read_shapes = if draft.has_operand_shapes { usize::MAX } else { reads_first_operand(opcode).into() };
     Template {
         opcode,

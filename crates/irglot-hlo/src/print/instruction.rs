@@ -106,9 +106,12 @@ fn write_attributes<'a>(
     attributes: impl Iterator<Item = (&'static str, &'a Attribute)>,
 ) -> fmt::Result {
     for (name, value) in attributes.filter(|(name, _)| !matches!(*name, CONFIG | VALUE | PARAMETER_NUMBER)) {
-        write!(out, ", {name}=")?;
+        [", ", name, "="].into_iter().try_for_each(|text| out.write_str(text))?;
         match value {
-            Attribute::Computation(id) => write!(out, "%{}", module.computation(*id).name()),
+            Attribute::Word(word) => out.write_str(word),
+            Attribute::Computation(id) => {
+                out.write_char('%').and_then(|()| out.write_str(module.computation(*id).name()))
+            }
             Attribute::Computations(ids) => {
                 write!(
                     out,

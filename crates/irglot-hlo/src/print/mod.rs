@@ -6,6 +6,7 @@ mod probe;
 
 use std::fmt::{self, Write};
 use std::io;
+use std::ops::Range;
 
 use irglot_ir::ValueId;
 
@@ -88,8 +89,9 @@ struct Printer<'m, 'o> {
     unique: UniqueNames<'m>,
     /// By instruction.
     names: Vec<Name<'m>>,
-    /// By shape: its text with layouts, and without.
-    shapes: Vec<[Option<Box<str>>; 2]>,
+    /// By shape: where in `shape_texts` it stands without layouts, and with them. Empty until it is printed.
+    shapes: Vec<[Range<usize>; 2]>,
+    shape_texts: String,
     /// By attribute list: its text before `metadata`.
     lists: Vec<Option<Box<str>>>,
     order: Order<'m>,
@@ -106,7 +108,8 @@ impl<'m, 'o> Printer<'m, 'o> {
             out: Output { buffer: String::new(), sink: out, error: None },
             unique: UniqueNames::default(),
             names: vec![Name::default(); module.instructions.len()],
-            shapes: vec![[None, None]; module.shapes.len()],
+            shapes: vec![[0..0, 0..0]; module.shapes.len()],
+            shape_texts: String::new(),
             lists: vec![None; module.lists.len()],
             order: Order::new(module),
             comparators: foldhash::HashMap::default(),
@@ -202,11 +205,28 @@ impl<'m, 'o> Printer<'m, 'o> {
 
     #[inline]
     fn shape(&mut self, id: ShapeId, with_layouts: bool) -> fmt::Result {
-        let shape = self.module.shape(id);
-        let text = self.shapes[id.0 as usize][usize::from(with_layouts)].get_or_insert_with(|| {
-            if with_layouts { format!("{shape}") } else { format!("{shape:#}") }.into()
-        });
-        self.out.write_str(text)
+        let (index, form) = (id.0 as usize, usize::from(with_layouts));
+        if self.shapes[index][form].is_empty() {
+            self.spell_shape(id, with_layouts)?;
+        }
+        self.out.write_str(&self.shape_texts[self.shapes[index][form].clone()])
+    }
+
+    fn spell_shape(&mut self, id: ShapeId, with_layouts: bool) -> fmt::Result {
+        let (shape, texts) = (self.module.shape(id), &mut self.shape_texts);
+        let (start, [bare, full]) = (texts.len(), &mut self.shapes[id.0 as usize]);
+        if shape.as_array().is_none() && !with_layouts {
+            write!(texts, "{shape:#}")?;
+            *bare = start..texts.len();
+            return Ok(());
+        }
+        write!(texts, "{shape}")?;
+        *full = start..texts.len();
+        // An array's layout only follows its dimensions.
+        if let Some(last) = shape.as_array().and_then(|_| texts[start..].find(']')) {
+            *bare = start..start + last + 1;
+        }
+        Ok(())
     }
 
     /// A `sort` of 2018 puts its first operand in ascending order. Today that takes a computation.
