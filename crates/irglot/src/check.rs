@@ -9,7 +9,7 @@ use crate::{Document, Options, near_miss, quotes};
 /// The outcome of [`check`].
 pub type Checked = Document;
 
-/// Finds the diagnostics that a [`Document`] has.
+/// Finds the diagnostics that a [`Document`] has, with [`Options::lazy_text`].
 ///
 /// ```
 /// use irglot::{Options, Source};

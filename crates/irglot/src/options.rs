@@ -74,8 +74,8 @@ impl Options {
         Self { verify_diagnostics, ..self }
     }
 
-    /// Makes the text of MLIR's bytecode only when it is asked for, which checking and printing do not. If it then
-    /// proves too large to be made, the document's ops have no text or lines.
+    /// For a caller that only checks or prints: makes the text of MLIR's bytecode only when it is asked for, as by a
+    /// message, and without its large constants.
     pub fn lazy_text(self, lazy_text: bool) -> Self {
         Self { lazy_text, ..self }
     }

@@ -88,9 +88,17 @@ fn weights_stay_in_the_file() {
     let source = Arc::new(Source::from_bytes("weights", fixture("weights.mlirbc")).unwrap());
     let (file, config) = (source.content().bytes(), Config::new(irglot_dialects::registry()));
     let encodings = irglot_dialects::encodings();
-    let input = Input { source: &source, range: 0..file.len(), config: &config, encodings, verifies: true };
+    let input = Input {
+        source: &source,
+        range: 0..file.len(),
+        config: &config,
+        encodings,
+        verifies: true,
+        elides_constants: true,
+    };
     let bytecode = Bytecode::open(&input, &mut Diagnostics::new());
-    let constant = bytecode.program().module().walk().find(|op| op.name() == "arith.constant").unwrap();
+    assert!(bytecode.with_text().module().source().text().contains("__elided__"));
+    let constant = bytecode.with_text().module().walk().find(|op| op.name() == "arith.constant").unwrap();
     let weights = constant.properties().get("value").unwrap().as_dense().unwrap().bytes();
     assert_eq!(weights.len(), 2048);
     assert!(file.as_ptr_range().contains(&weights.as_ptr()));

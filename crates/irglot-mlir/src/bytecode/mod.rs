@@ -94,6 +94,8 @@ pub struct Input<'a> {
     pub encodings: Encodings,
     /// Whether to verify.
     pub verifies: bool,
+    /// Whether large constants may be left out of the program's text, as when only messages point into that.
+    pub elides_constants: bool,
 }
 
 impl Input<'_> {
@@ -158,6 +160,7 @@ pub struct Bytecode {
     /// It has no spans, unless it was read through text after all.
     program: Program,
     text: OnceLock<Result<Option<Program>>>,
+    elides_constants: bool,
 }
 
 impl Bytecode {
@@ -176,7 +179,7 @@ impl Bytecode {
     }
 
     fn that_has_text(program: Program) -> Self {
-        Self { program, text: OnceLock::from(Ok(None)) }
+        Self { program, text: OnceLock::from(Ok(None)), elides_constants: false }
     }
 
     fn read(input: &Input<'_>, diagnostics: &mut Diagnostics) -> Result<Self> {
@@ -191,7 +194,7 @@ impl Bytecode {
         }
         let bytecode = match is_suspect || found.iter().next().is_some() {
             true => Self::with_findings(input, &program, found, diagnostics)?,
-            false => Self { program, text: OnceLock::new() },
+            false => Self { program, text: OnceLock::new(), elides_constants: input.elides_constants },
         };
         diagnostics.extend(blobs.iter().map(|blobs| blobs.warning(bytecode.with_text().module.source())));
         Ok(bytecode)
@@ -212,9 +215,9 @@ impl Bytecode {
                 return Ok(Self::that_has_text(text));
             }
         }
-        let options = PrintOptions::default().generic(!program.is_verified());
-        let mut found = Diagnostics::new();
-        let text = program.reread(&text::printed(program, program.config.registry(), &options)?, &mut found);
+        // Unless there are errors, this text is what gets printed.
+        let (elides, mut found) = (input.elides_constants && unlocated.has_errors(), Diagnostics::new());
+        let text = program.through_text(!program.is_verified(), elides, &mut found)?;
         if input.verifies {
             text.verify(&mut found);
         }
@@ -253,9 +256,8 @@ impl Bytecode {
     }
 
     fn reread(&self, is_generic: bool) -> Result<Program> {
-        let (program, mut found) = (&self.program, Diagnostics::new());
-        let options = PrintOptions::default().generic(is_generic);
-        let text = program.reread(&text::printed(program, program.config.registry(), &options)?, &mut found);
+        let mut found = Diagnostics::new();
+        let text = self.program.through_text(is_generic, self.elides_constants, &mut found)?;
         match found.iter().find(|found| found.is_error()) {
             Some(error) => Err(error.clone().with_spans(|_| Span::at(0))),
             None => Ok(text),

@@ -36,7 +36,14 @@ pub(crate) fn read(
         }
     };
     let verifies = !options.syntax_only;
-    let input = Input { source, range, config: &config, encodings: irglot_dialects::encodings(), verifies };
+    let input = Input {
+        source,
+        range,
+        config: &config,
+        encodings: irglot_dialects::encodings(),
+        verifies,
+        elides_constants: options.lazy_text,
+    };
     let bytecode = Bytecode::open(&input, diagnostics);
     if !options.lazy_text {
         diagnostics.extend(bytecode.text_error().cloned());
