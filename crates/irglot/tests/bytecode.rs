@@ -48,7 +48,7 @@ fn a_file_that_is_cut_anywhere_is_refused_with_an_offset() {
 /// `MUTATIONS` sets how many are tried of each file.
 #[test]
 fn damage_never_panics() {
-    let count = std::env::var("MUTATIONS").map_or(150, |count| count.parse().unwrap());
+    let count = std::env::var("MUTATIONS").map_or(100, |count| count.parse().unwrap());
     let (mut random, mut accepted) = (fastrand::Rng::with_seed(20), 0);
     for name in FILES {
         let whole = fixture(name);
@@ -67,6 +67,9 @@ fn damage_never_panics() {
             document.diagnostics().iter().for_each(|found| _ = found.render(document.source(), false));
             accepted += usize::from(document.to_text(&PrintOptions::new().debuginfo(true)).is_ok());
             document.stats();
+            let checked = irglot::check(Source::from_bytes("file", bytes).unwrap(), &Options::new());
+            assert!(document.has_errors() || !checked.has_errors());
+            checked.to_text(&PrintOptions::new()).ok();
         }
     }
     assert!(accepted > count && accepted < FILES.len() * count / 2, "{accepted}");
@@ -89,17 +92,32 @@ fn weights_stay_in_the_file() {
     let (file, config) = (source.content().bytes(), Config::new(irglot_dialects::registry()));
     let encodings = irglot_dialects::encodings();
     let input = Input {
-        source: &source,
+        source: Arc::clone(&source),
         range: 0..file.len(),
-        config: &config,
+        config,
         encodings,
         verifies: true,
-        elides_constants: true,
+        is_lazy: true,
     };
-    let bytecode = Bytecode::open(&input, &mut Diagnostics::new());
+    let bytecode = Bytecode::open(input, &mut Diagnostics::new());
     assert!(bytecode.with_text().module().source().text().contains("__elided__"));
     let constant = bytecode.with_text().module().walk().find(|op| op.name() == "arith.constant").unwrap();
     let weights = constant.properties().get("value").unwrap().as_dense().unwrap().bytes();
     assert_eq!(weights.len(), 2048);
     assert!(file.as_ptr_range().contains(&weights.as_ptr()));
+}
+
+/// With so many attributes, a second thread decodes them.
+#[test]
+fn shortcuts_change_nothing() {
+    let read = |options: Options| {
+        let document =
+            Document::parse(Source::from_bytes("many", fixture("many.mlirbc.gz")).unwrap(), &options);
+        [false, true].map(|debuginfo| document.to_text(&PrintOptions::new().debuginfo(debuginfo)).unwrap())
+    };
+    let plain = read(Options::new().shortcuts(false));
+    assert!(
+        plain[0].contains("a = [1499, distinct[1499]<>]") && plain[1].contains("loc(\"<stdin>\":1500:1)")
+    );
+    assert!(plain == read(Options::new().lazy_text(true)));
 }

@@ -1,6 +1,7 @@
 """Writes the binary files here again. It needs jax, flatbuffers, and mlir-opt of LLVM 16, 19 and 22."""
 
 import base64
+import gzip
 import io
 import subprocess
 from pathlib import Path
@@ -146,6 +147,8 @@ def write_modules():
         write(f"{name}-current.mlirbc", artifact(text))
     weights = bytes(range(256)).hex() * 8
     write("weights.mlirbc", of_release(22, f'arith.constant dense<"0x{weights}"> : tensor<512xi32>'))
+    many = "\n".join(f'"t.op"() {{a = [{index}, distinct[{index}]<>]}} : () -> ()' for index in range(1500))
+    write("many.mlirbc.gz", gzip.compress(of_release(22, many), mtime=0))
     write("dumps/0-input.mlirbc", of_release(22, LLVM_19))
     write("dumps/1-after-dce.mlirbc", of_release(22, LLVM_19.replace("%0 = ", "// ")))
 

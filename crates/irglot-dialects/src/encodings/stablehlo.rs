@@ -123,7 +123,7 @@ fn with_or_without_batches<'c>(
 ) -> Result<Option<Attr<'c>>> {
     match entry.attempt(|entry| entry.record(name, fields))? {
         Some(attr) => Ok(Some(attr)),
-        None => entry.record(name, &[&fields[..2], &fields[4..]].concat()),
+        None => entry.record(name, [&fields[..2], &fields[4..]].concat()),
     }
 }
 

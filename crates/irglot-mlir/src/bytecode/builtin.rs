@@ -1,9 +1,9 @@
 //! The encodings of the builtin attributes and types.
 
-use irglot_ir::{Attr, AttrId, AttrKind, Elements, Location, NameId, Signedness, Type, TypeKind};
+use irglot_ir::{Attr, AttrKind, Elements, NameId, Signedness, Type, TypeKind};
 use irglot_syntax::{FloatFormat, Integer};
 
-use super::{Encoding, Entry, affine};
+use super::{Encoding, Entry, affine, locations};
 use crate::{AttrRole, Release, Result};
 
 const WIDEST_INTEGER: u64 = (1 << 24) - 1;
@@ -51,7 +51,7 @@ impl Encoding for Builtin {
             7 => AttrKind::Unit,
             8 => return entry.integer(),
             9 => return entry.float(),
-            code @ (10..=15 | 22) => AttrKind::Location(location(entry, code)?),
+            code if locations::is_location(code) => AttrKind::Location(locations::exact(entry, code)?),
             16 => resource(entry)?,
             17 => return dense_array(entry),
             18 => return entry.dense(),
@@ -106,12 +106,9 @@ fn unknown<T>(entry: &Entry<'_, '_>, noun: &str, code: u64) -> Result<Option<T>>
 }
 
 impl<'c> Entry<'_, 'c> {
-    fn name(&mut self) -> Result<NameId> {
+    #[inline(always)]
+    pub(super) fn name(&mut self) -> Result<NameId> {
         self.entries.name(&mut self.cursor)
-    }
-
-    fn location(&mut self) -> Result<AttrId> {
-        self.entries.location(&mut self.cursor)
     }
 
     fn flat_symbol(&mut self) -> Result<NameId> {
@@ -128,38 +125,6 @@ impl<'c> Entry<'_, 'c> {
         let has_all = dictionary.as_dictionary().is_some_and(|kept| kept.len() == members.len());
         if has_all { Ok(dictionary) } else { Err(self.error("a dictionary has a name twice")) }
     }
-
-    fn position(&mut self) -> Result<u32> {
-        u32::try_from(self.unsigned()?).map_err(|_| self.error("a line or a column does not fit in 32 bits"))
-    }
-}
-
-fn location(entry: &mut Entry<'_, '_>, code: u64) -> Result<Location> {
-    Ok(match code {
-        10 => Location::CallSite { callee: entry.location()?, caller: entry.location()? },
-        11 => {
-            let (path, line, column) = (entry.name()?, entry.position()?, entry.position()?);
-            Location::File { path, line, column, end_line: line, end_column: column }
-        }
-        12 | 13 => Location::Fused {
-            locations: entry.list(Entry::location)?.into(),
-            metadata: (code == 13).then(|| entry.attr().map(Attr::id)).transpose()?,
-        },
-        14 => Location::Name { name: entry.name()?, child: entry.location()? },
-        15 => Location::Unknown,
-        _ => {
-            let path = entry.name()?;
-            let (line, column, end_line, end_column) = match entry.list(Entry::position)?[..] {
-                [] => (0, 0, 0, 0),
-                [line] => (line, 0, line, 0),
-                [line, column] => (line, column, line, column),
-                [line, column, end_column] => (line, column, line, end_column),
-                [line, column, end_line, end_column] => (line, column, end_line, end_column),
-                _ => return Err(entry.error("a range in a file has over four numbers")),
-            };
-            Location::File { path, line, column, end_line, end_column }
-        }
-    })
 }
 
 fn resource(entry: &mut Entry<'_, '_>) -> Result<AttrKind> {

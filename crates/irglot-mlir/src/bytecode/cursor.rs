@@ -26,6 +26,7 @@ pub(super) struct Cursor<'b> {
 
 impl<'b> Cursor<'b> {
     /// `bytes` stand at `start` in the file.
+    #[inline]
     pub fn new(bytes: &'b [u8], start: usize) -> Self {
         Self { rest: bytes, end: start + bytes.len() }
     }
@@ -85,7 +86,18 @@ impl<'b> Cursor<'b> {
                 self.rest = &self.rest[size as usize..];
                 Ok(word << (64 - 8 * size) >> (64 - 7 * size))
             }
-            _ => self.unsigned_by_bytes(),
+            // An entry is mostly shorter than a word.
+            _ => match *self.rest {
+                [only, ref rest @ ..] if only & 1 == 1 => {
+                    self.rest = rest;
+                    Ok(u64::from(only >> 1))
+                }
+                [low, high, ref rest @ ..] if low & 3 == 2 => {
+                    self.rest = rest;
+                    Ok(u64::from(u16::from_le_bytes([low, high]) >> 2))
+                }
+                _ => self.unsigned_by_bytes(),
+            },
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use bytes::Bytes;
 use foldhash::HashMap;
@@ -11,6 +12,7 @@ use irglot_syntax::{Diagnostic, Source, Span, limits, with_stack};
 use super::builtin::Builtin;
 use super::cursor::{Cursor, damaged};
 use super::file::{File, StoredEntry};
+use super::locations::{Sketch, is_location};
 use super::{Encoding, Encodings, Entry, Producer};
 use crate::engine::Env;
 use crate::parser::Snippets;
@@ -57,11 +59,34 @@ impl Texts {
     }
 }
 
-#[derive(Clone, Copy)]
-enum State<T> {
-    Unread,
-    Open,
-    Read(T),
+/// What the threads that read a file share.
+pub(super) struct Shared<'c> {
+    pub bytes: &'c Bytes,
+    pub file: &'c File<'c>,
+    pub texts: &'c Texts,
+    pub context: &'c Context,
+    pub producer: Producer,
+    pub encodings: Encodings,
+    pub attrs: Slots,
+    pub types: Slots,
+}
+
+/// For each entry, one more than the index of what it was decoded to.
+pub(super) struct Slots(Box<[AtomicU32]>);
+
+impl Slots {
+    pub fn new(count: usize) -> Self {
+        Self((0..count).map(|_| AtomicU32::new(0)).collect())
+    }
+
+    #[inline(always)]
+    fn get(&self, entry: usize) -> Option<usize> {
+        (self.0[entry].load(Ordering::Acquire) as usize).checked_sub(1)
+    }
+
+    fn set(&self, entry: usize, index: usize) {
+        self.0[entry].store(index as u32 + 1, Ordering::Release);
+    }
 }
 
 pub(super) struct Entries<'c> {
@@ -72,10 +97,14 @@ pub(super) struct Entries<'c> {
     pub producer: Producer,
     /// By dialect.
     pub encodings: Vec<Option<&'static dyn Encoding>>,
-    attrs: Vec<State<AttrId>>,
-    types: Vec<State<TypeId>>,
-    /// By attribute, for the strings that are used as names.
-    names: Vec<Option<NameId>>,
+    builtin: Option<u32>,
+    attrs: &'c Slots,
+    types: &'c Slots,
+    /// By attribute, one more than the index of the name, for the strings that are used as one.
+    names: Vec<u32>,
+    pub sketch: Option<Sketch>,
+    /// Whether it only [reads ahead](Self::read_ahead) of another thread.
+    is_helper: bool,
     texts: &'c Texts,
     parser: Snippets<'c>,
     parser_without_dialects: Option<Snippets<'c>>,
@@ -92,14 +121,8 @@ pub(super) struct Entries<'c> {
 }
 
 impl<'c> Entries<'c> {
-    pub fn new(
-        bytes: &'c Bytes,
-        file: &'c File<'c>,
-        texts: &'c Texts,
-        context: &'c Context,
-        producer: Producer,
-        encodings: Encodings,
-    ) -> Self {
+    pub fn new(shared: &'c Shared<'c>) -> Self {
+        let &Shared { bytes, file, texts, context, producer, encodings, ref attrs, ref types } = shared;
         let registry = texts.config.registry.at(texts.config.release);
         let all = || encodings.dialects.iter().copied().chain([&Builtin as &dyn Encoding]);
         Self {
@@ -109,9 +132,16 @@ impl<'c> Entries<'c> {
             registry,
             producer,
             encodings: file.dialects.iter().map(|&name| all().find(|it| it.dialect() == name)).collect(),
-            attrs: vec![State::Unread; file.attrs.len()],
-            types: vec![State::Unread; file.types.len()],
-            names: vec![None; file.attrs.len()],
+            builtin: file
+                .dialects
+                .iter()
+                .position(|&name| name == Builtin.dialect())
+                .map(|index| index as u32),
+            attrs,
+            types,
+            names: vec![0; file.attrs.len()],
+            sketch: None,
+            is_helper: false,
             texts,
             parser: Snippets::new(&texts.source, context, &texts.config),
             parser_without_dialects: None,
@@ -129,6 +159,7 @@ impl<'c> Entries<'c> {
         self.env.context()
     }
 
+    #[inline]
     pub fn cursor(&self, span: Span) -> Cursor<'c> {
         Cursor::new(&self.bytes[span.range()], span.start())
     }
@@ -142,54 +173,62 @@ impl<'c> Entries<'c> {
         Ok(())
     }
 
+    /// Decodes the entries for another thread, until that `is_done`. It stops at anything that is to be reported,
+    /// and leaves it for that thread to find.
+    pub fn read_ahead(&mut self, is_done: &AtomicBool) {
+        self.is_helper = true;
+        let goes_on = || !is_done.load(Ordering::Relaxed);
+        let has_types = (0..self.file.types.len())
+            .all(|index| goes_on() && (self.types.get(index).is_some() || self.new_type(index).is_ok()));
+        // The other thread mostly needs the early ones first.
+        for index in (0..self.file.attrs.len()).rev().take_while(|_| has_types && goes_on()) {
+            let is_wanted = !self.builtin_attr(index).is_some_and(|(code, _)| is_location(code));
+            if is_wanted && self.attrs.get(index).is_none() && self.new_attr(index).is_err() {
+                return;
+            }
+        }
+    }
+
+    /// The code of a builtin attribute, and what follows that.
+    #[inline(always)]
+    pub fn builtin_attr(&self, index: usize) -> Option<(u64, Cursor<'c>)> {
+        let stored = &self.file.attrs[index];
+        let mut cursor =
+            (!stored.is_text && Some(stored.dialect) == self.builtin).then(|| self.cursor(stored.span))?;
+        Some((cursor.unsigned().ok()?, cursor))
+    }
+
     /// The attribute with the index that was just read from `cursor`.
     #[inline(always)]
     pub fn attr(&mut self, index: u64, cursor: &Cursor<'_>) -> Result<AttrId> {
-        let index = cursor.checked_index(index, self.attrs.len(), "attribute")?;
-        match self.attrs[index] {
-            State::Read(id) => Ok(id),
-            _ => self.new_attr(index),
-        }
+        let index = cursor.checked_index(index, self.file.attrs.len(), "attribute")?;
+        self.attrs.get(index).map_or_else(|| self.new_attr(index), |id| Ok(AttrId::from_index(id)))
     }
 
     /// Likewise for a type.
     #[inline(always)]
     pub fn ty(&mut self, index: u64, cursor: &Cursor<'_>) -> Result<TypeId> {
-        let index = cursor.checked_index(index, self.types.len(), "type")?;
-        match self.types[index] {
-            State::Read(id) => Ok(id),
-            _ => self.new_type(index),
-        }
+        let index = cursor.checked_index(index, self.file.types.len(), "type")?;
+        self.types.get(index).map_or_else(|| self.new_type(index), |id| Ok(TypeId::from_index(id)))
     }
 
     /// Reads a reference to a string attribute.
+    #[inline(always)]
     pub fn name(&mut self, cursor: &mut Cursor<'_>) -> Result<NameId> {
-        let index = cursor.index(self.attrs.len(), "attribute")?;
-        if let Some(name) = self.names[index] {
-            return Ok(name);
+        let index = cursor.index(self.names.len(), "attribute")?;
+        match self.names[index].checked_sub(1) {
+            Some(id) => Ok(NameId::from_index(id as usize)),
+            None => self.new_name(index, cursor),
         }
+    }
+
+    #[inline(never)]
+    fn new_name(&mut self, index: usize, cursor: &Cursor<'_>) -> Result<NameId> {
         let attr = self.context().attr(self.attr(index as u64, cursor)?);
         let bytes = attr.as_bytes().ok_or_else(|| cursor.error("a name is no string"))?;
         let name = self.context().name_id(&String::from_utf8_lossy(bytes));
-        Ok(*self.names[index].insert(name))
-    }
-
-    /// Reads a reference to a location, which may be a dialect's.
-    #[inline(always)]
-    pub fn location(&mut self, cursor: &mut Cursor<'_>) -> Result<AttrId> {
-        let id = self.attr(cursor.unsigned()?, cursor)?;
-        match self.context().attr(id).kind() {
-            AttrKind::Location(_) | AttrKind::Opaque { .. } => Ok(id),
-            _ => self.dialect_location(id, cursor),
-        }
-    }
-
-    #[cold]
-    fn dialect_location(&self, id: AttrId, cursor: &Cursor<'_>) -> Result<AttrId> {
-        let attr = self.context().attr(id);
-        let dialect = attr.name().and_then(|name| self.registry.dialect_of(name));
-        let is_location = dialect.is_some_and(|it| it.attr_has_role(attr, crate::AttrRole::Location));
-        if is_location { Ok(id) } else { Err(cursor.error("an attribute stands in place of a location")) }
+        self.names[index] = name.index() as u32 + 1;
+        Ok(name)
     }
 
     pub fn unknown_location(&self) -> AttrId {
@@ -199,8 +238,7 @@ impl<'c> Entries<'c> {
     #[inline(never)]
     fn new_attr(&mut self, index: usize) -> Result<AttrId> {
         let stored = self.file.attrs[index];
-        let is_open = matches!(std::mem::replace(&mut self.attrs[index], State::Open), State::Open);
-        let id = self.nested(stored, is_open, |entries| {
+        let id = self.nested(stored.span, |entries| {
             let attr = match stored.is_text {
                 true => entries.parse(stored, Snippets::attr)?,
                 false => match entries.decode(stored, |encoding, entry| encoding.attr(entry))? {
@@ -210,15 +248,14 @@ impl<'c> Entries<'c> {
             };
             entries.check_extent(attr.depth(), attr.expanded_size()).map(|()| attr.id())
         })?;
-        self.attrs[index] = State::Read(id);
+        self.attrs.set(index, id.index());
         Ok(id)
     }
 
     #[inline(never)]
     fn new_type(&mut self, index: usize) -> Result<TypeId> {
         let stored = self.file.types[index];
-        let is_open = matches!(std::mem::replace(&mut self.types[index], State::Open), State::Open);
-        let id = self.nested(stored, is_open, |entries| {
+        let id = self.nested(stored.span, |entries| {
             let ty = match stored.is_text {
                 true => entries.parse(stored, Snippets::ty)?,
                 false => match entries.decode(stored, |encoding, entry| encoding.ty(entry))? {
@@ -232,32 +269,31 @@ impl<'c> Entries<'c> {
             };
             entries.check_extent(ty.depth(), ty.expanded_size()).map(|()| ty.id())
         })?;
-        self.types[index] = State::Read(id);
+        self.types.set(index, id.index());
         Ok(id)
     }
 
+    /// Reads the entry at `span`, within the limit on nesting.
     #[inline]
-    fn nested<T>(
-        &mut self,
-        stored: StoredEntry,
-        is_open: bool,
-        read: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        if is_open {
-            return Err(damaged(stored.span.start(), "an attribute or a type is part of itself"));
-        }
+    pub fn nested<T>(&mut self, span: Span, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
-        let result = match self.depth {
-            depth if depth > limits::NESTING => Err(limits::too_deep(Span::at(0))),
+        let mut result = match self.depth {
+            depth if depth > limits::NESTING => {
+                let problem = "an attribute or a type is part of itself, or its levels of nesting are over";
+                Err(damaged(span.start(), format_args!("{problem} {}", limits::NESTING)))
+            }
             depth if depth.is_multiple_of(8) => with_stack(|| read(self)),
             _ => read(self),
         };
         self.depth -= 1;
+        if self.is_helper && (self.is_suspect || !self.blobs.is_empty()) {
+            result = Err(damaged(span.start(), "there is something to report"));
+        }
         self.has_failed |= result.is_err();
         result
     }
 
-    fn check_extent(&self, depth: usize, size: usize) -> Result {
+    pub fn check_extent(&self, depth: usize, size: usize) -> Result {
         if depth > limits::NESTING {
             return Err(limits::too_deep(Span::at(0)));
         }

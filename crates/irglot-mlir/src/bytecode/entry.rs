@@ -127,7 +127,13 @@ impl<'c> Entry<'_, 'c> {
 
     /// A count, and as many members.
     pub fn list<T>(&mut self, mut member: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        (0..self.cursor.count()?).map(|_| member(self)).collect()
+        const SHORT: usize = 16;
+        let count = self.cursor.count()?;
+        let mut members = Vec::with_capacity(count.min(SHORT));
+        for _ in 0..count {
+            members.push(member(self)?);
+        }
+        Ok(members)
     }
 
     /// The dimensions of a shaped type.

@@ -15,13 +15,26 @@ use crate::releases::Sign;
 use crate::{Config, NamedAttrs, OpDefinition, OpState, OpTraits, Release, Result, codes};
 
 /// An op's indexes into the file's tables.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(super) struct Key {
     pub name: u32,
     pub attributes: Option<u32>,
     pub properties: Option<u32>,
     /// The name of the op around it, where that can matter.
     pub parent: Option<NameId>,
+}
+
+impl Key {
+    /// One number is hashed faster than its parts.
+    #[inline(always)]
+    fn packed(self) -> u128 {
+        let optional = |index: Option<u32>| index.map_or(0, |index| u128::from(index) + 1);
+        let parent = optional(self.parent.map(|name| name.index() as u32));
+        u128::from(self.name)
+            | optional(self.attributes) << 32
+            | optional(self.properties) << 64
+            | parent << 96
+    }
 }
 
 /// What ops with one [`Key`] have in common.
@@ -53,7 +66,7 @@ pub(super) struct Heads<'c> {
     renames: bool,
     names: Vec<Option<Rc<Name<'c>>>>,
     meanings: HashMap<&'c str, Meaning<'c>>,
-    known: HashMap<Key, Head>,
+    known: HashMap<u128, Head>,
     state: OpState<'c>,
     pub signs: Vec<Sign>,
 }
@@ -84,11 +97,11 @@ impl<'c> Heads<'c> {
     /// The op starts at `offset`.
     #[inline]
     pub fn get(&mut self, entries: &mut Entries<'c>, key: Key, offset: usize) -> Result<Head> {
-        if let Some(&head) = self.known.get(&key) {
+        if let Some(&head) = self.known.get(&key.packed()) {
             return Ok(head);
         }
         let head = self.work_out(entries, key, offset)?;
-        self.known.insert(key, head);
+        self.known.insert(key.packed(), head);
         Ok(head)
     }
 

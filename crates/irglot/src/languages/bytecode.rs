@@ -23,31 +23,30 @@ pub(crate) fn read(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Box<dyn Program> {
-    let (bytes, config) = (source.content().bytes(), config(options));
-    let module = match source.content().format() {
-        Format::MlirBytecode if options.vjp == 0 => Ok((0..bytes.len(), None)),
-        _ => jax_export::module(bytes, options.vjp),
-    };
-    let (range, note) = match module {
-        Ok(module) => module,
-        Err(error) => {
-            diagnostics.push(error);
-            return Mlir::of_bytecode(Bytecode::empty(source, &config), true);
-        }
-    };
-    let verifies = !options.syntax_only;
-    let input = Input {
-        source,
-        range,
-        config: &config,
+    let bytes = source.content().bytes();
+    let mut input = Input {
+        source: Arc::clone(source),
+        range: 0..bytes.len(),
+        config: config(options),
         encodings: irglot_dialects::encodings(),
-        verifies,
-        elides_constants: options.lazy_text,
+        verifies: !options.syntax_only,
+        is_lazy: options.lazy_text,
     };
-    let bytecode = Bytecode::open(&input, diagnostics);
+    if source.content().format() != Format::MlirBytecode || options.vjp > 0 {
+        match jax_export::module(bytes, options.vjp) {
+            Ok((range, note)) => {
+                input.range = range;
+                diagnostics.extend(note);
+            }
+            Err(error) => {
+                diagnostics.push(error);
+                return Mlir::of_bytecode(Bytecode::empty(input), true);
+            }
+        }
+    }
+    let bytecode = Bytecode::open(input, diagnostics);
     if !options.lazy_text {
         diagnostics.extend(bytecode.text_error().cloned());
     }
-    diagnostics.extend(note);
-    Mlir::of_bytecode(bytecode, verifies)
+    Mlir::of_bytecode(bytecode, !options.syntax_only)
 }

@@ -107,12 +107,18 @@ impl Program for Mlir {
     }
 
     fn print(&self, options: &PrintOptions, out: &mut dyn io::Write) -> Result<(), PrintError> {
+        let program = match &self.read {
+            Read::Bytecode(bytecode) if options.debuginfo => {
+                bytecode.with_locations().map_err(PrintError::Refused)?
+            }
+            _ => self.bare(),
+        };
         // A custom form may not be able to show an invalid op, so as in MLIR the generic form does.
         let options = irglot_mlir::PrintOptions::default()
             .generic(options.generic || !self.is_valid())
             .debuginfo(options.debuginfo)
             .elide_constants(options.elide_constants);
-        self.bare().print(&options, out).map_err(|error| match error {
+        program.print(&options, out).map_err(|error| match error {
             irglot_mlir::PrintError::Refused(reason) => PrintError::Refused(reason),
             irglot_mlir::PrintError::Io(error) => PrintError::Io(error),
         })
