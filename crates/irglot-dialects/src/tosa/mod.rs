@@ -15,6 +15,9 @@ use irglot_mlir::engine::Hooks;
 const VERSION_1: u32 = 21;
 
 pub(crate) fn register(hooks: &mut Hooks) {
+    hooks.predicate("has_tosa_storage", |ty| {
+        matches!(operands::stored(ty).bit_width(), Some(4 | 8 | 16 | 32))
+    });
     arithmetic::register(hooks);
     control::register(hooks);
     movement::register(hooks);
