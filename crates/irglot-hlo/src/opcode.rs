@@ -217,7 +217,7 @@ impl Opcode {
     /// Whether XLA's parser gives it the shape that it must have, whatever is written.
     pub(crate) fn overrides_its_shape(self) -> bool {
         use Opcode::*;
-        matches!(self, AfterAll | Infeed | Outfeed | Recv | RecvDone | Send | SendDone)
+        matches!(self, AddDependency | AfterAll | Infeed | Outfeed | Recv | RecvDone | Send | SendDone)
     }
 
     pub(crate) fn async_suffix(self) -> Option<&'static str> {

@@ -6,7 +6,7 @@ use irglot_syntax::Diagnostic;
 use super::Verifier;
 use super::rule::{Rule, fail};
 use crate::codes::{ASYNC_CHAIN, OPERAND_COUNT};
-use crate::dataflow::AsyncChains;
+use crate::dataflow::{AsyncChains, passes_its_operand_on};
 use crate::opcode::Arity;
 use crate::text::brief;
 use crate::{Instruction, Opcode, Shape};
@@ -108,6 +108,12 @@ impl<'m> Verifier<'m, '_> {
 
 const ALIASING: &str = "output_to_operand_aliasing";
 
+fn may_take_a_step(user: Instruction<'_>) -> bool {
+    use Opcode::*;
+    matches!(user.opcode(), AsyncStart | AsyncUpdate | AsyncDone | Call | Conditional | While | Tuple | GetTupleElement)
+        || passes_its_operand_on(user)
+}
+
 fn check_step(step: Instruction<'_>, signature: &Signature<'_>) -> Result<()> {
     let previous = step.operand(0).filter(|_| step.opcode() != Opcode::AsyncStart);
     let earlier = previous.map_or(0, |previous| bound(previous).len());
@@ -122,6 +128,9 @@ fn check_step(step: Instruction<'_>, signature: &Signature<'_>) -> Result<()> {
             step.shape().brief()
         );
         return Ok(());
+    }
+    if let Some(user) = step.users().find(|&user| !may_take_a_step(user)) {
+        return fail(format!("the operation has not ended where `{}` uses it", brief(user.name())));
     }
     let ends = step.users().filter(|user| user.opcode() == Opcode::AsyncDone).count();
     require!(ends <= 1, "{ends} instructions end this operation");

@@ -211,7 +211,7 @@ impl Rule<'_> {
             self.require_operand(0, shape)?;
         }
         Ok(match self.opcode {
-            Opcode::AddDependency => self.written.unwrap_or(self.operands[0]).clone(),
+            Opcode::AddDependency => self.operands[0].clone(),
             Opcode::Infeed => Shape::tuple([first_member(self.written()?)?, token]),
             Opcode::Send => Shape::tuple([self.operands[0].clone(), context, token]),
             Opcode::Recv => Shape::tuple([first_member(self.written()?)?, context, token]),

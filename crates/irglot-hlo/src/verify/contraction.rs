@@ -31,6 +31,7 @@ impl<'a> Rule<'a> {
                     (2..is_used.len() as i64).contains(&index),
                     "`{name}={index}` is not an operand after the factors"
                 );
+                self.array(index as usize)?;
                 is_used[index as usize] = true;
             }
             if let Some(index) = scaling.and_then(|config| config.integer("scale_idx")) {
@@ -92,6 +93,22 @@ impl<'a> Rule<'a> {
         let mut dims = shapes::dot(&lhs.dims, &rhs.dims, &numbers)?;
         let is_contracting = numbers.lhs_contracting.contains(&ragged);
         let is_free = !is_contracting && !numbers.lhs_batch.contains(&ragged);
+        if sizes.rank() > 1 {
+            let is_unpaired = |it: &i64| !numbers.lhs_batch.contains(it) && !numbers.lhs_contracting.contains(it);
+            let of_its_kind = match is_free {
+                true => (0..lhs.rank() as i64).filter(is_unpaired).collect(),
+                false => numbers.lhs_contracting.clone(),
+            };
+            // Each position in the dimensions before the ragged one has groups of its own.
+            let before = numbers.lhs_batch.iter().chain(&of_its_kind).take_while(|&&number| number != ragged);
+            let expected: Vec<Dim> = before.map(|&number| lhs.dims[number as usize]).chain([groups]).collect();
+            require!(
+                shapes::compatible(&sizes.dims, &expected),
+                "the group sizes must have the dimensions {}, but have {}",
+                show(&expected),
+                show(&sizes.dims)
+            );
+        }
         match *self.integers("rhs_group_dims") {
             [] if is_contracting => dims.insert(0, groups),
             [] if !is_free => {}

@@ -10,7 +10,6 @@ impl Rule<'_> {
     pub(super) fn doubts(&self) -> Result<()> {
         use Opcode::*;
         match self.opcode {
-            AddDependency => self.require_operand(0, self.written()?)?,
             DynamicReshape => (1..self.operands.len())
                 .try_for_each(|index| self.require_operand(index, &Shape::scalar(ElementType::S32)))?,
             RaggedAllToAll | RaggedDot => drop(self.indices(2)?),

@@ -8,13 +8,14 @@ use fastrand::Rng;
 type Generator = fn(&mut String, &mut Rng, usize) -> Result;
 
 /// Each input's file name, and what makes it.
-pub const INPUTS: [(&str, Generator); 6] = [
+pub const INPUTS: [(&str, Generator); 7] = [
     ("one-function.mlir", one_function),
     ("small-functions.mlir", small_functions),
     ("distinct-types.mlir", distinct_types),
     ("named-values.mlir", named_values),
     ("weights.mlir", weights),
     ("one-computation.hlo", one_computation),
+    ("tiny-computations.hlo", tiny_computations),
 ];
 
 const SHAPES: [&str; 6] = ["8x256", "8x256x512", "512x2048", "2048", "8x8x256x256", "32000x512"];
@@ -127,4 +128,21 @@ fn one_computation(out: &mut String, random: &mut Rng, size: usize) -> Result {
         writeln!(out, ", metadata={{op_name=\"jit(step)/Transformer/layer_{}/{opcode}\"}}", random.u8(..48))?;
     }
     writeln!(out, "  ROOT result = {shape} negate(value.0)\n}}")
+}
+
+/// What XLA's fusion leaves, at its worst: each computation has a shape of its own.
+fn tiny_computations(out: &mut String, random: &mut Rng, size: usize) -> Result {
+    let mut entry = String::from("ENTRY %main () -> f32[] {\n  ROOT %one = f32[] constant(1)\n");
+    writeln!(out, "HloModule bench, is_scheduled=true\n")?;
+    for n in 0..size / 550 {
+        let bare = format!("f32[{},{},{}]", random.u32(2..900), random.u32(2..900), random.u32(2..900));
+        let (shape, opcode) = (format!("{bare}{{2,1,0}}"), pick(random, &["add", "multiply", "maximum"]));
+        writeln!(out, "%fused_computation.{n} (param_0.{n}: {bare}, param_1.{n}: f32[]) -> {bare} {{")?;
+        writeln!(out, "  %param_0.{n} = {shape} parameter(0)\n  %param_1.{n} = f32[] parameter(1)")?;
+        writeln!(out, "  %broadcast.{n} = {shape} broadcast(%param_1.{n}), dimensions={{}}")?;
+        writeln!(out, "  ROOT %{opcode}.{n} = {shape} {opcode}(%param_0.{n}, %broadcast.{n})\n}}\n")?;
+        writeln!(entry, "  %iota.{n} = {shape} iota(), iota_dimension=0")?;
+        writeln!(entry, "  %fusion.{n} = {shape} fusion(%iota.{n}, %one), kind=kLoop, calls=%fused_computation.{n}")?;
+    }
+    writeln!(out, "{entry}}}")
 }
