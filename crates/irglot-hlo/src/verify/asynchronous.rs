@@ -110,8 +110,10 @@ const ALIASING: &str = "output_to_operand_aliasing";
 
 fn may_take_a_step(user: Instruction<'_>) -> bool {
     use Opcode::*;
-    matches!(user.opcode(), AsyncStart | AsyncUpdate | AsyncDone | Call | Conditional | While | Tuple | GetTupleElement)
-        || passes_its_operand_on(user)
+    matches!(
+        user.opcode(),
+        AsyncStart | AsyncUpdate | AsyncDone | Call | Conditional | While | Tuple | GetTupleElement
+    ) || passes_its_operand_on(user)
 }
 
 fn check_step(step: Instruction<'_>, signature: &Signature<'_>) -> Result<()> {

@@ -94,14 +94,16 @@ impl<'a> Rule<'a> {
         let is_contracting = numbers.lhs_contracting.contains(&ragged);
         let is_free = !is_contracting && !numbers.lhs_batch.contains(&ragged);
         if sizes.rank() > 1 {
-            let is_unpaired = |it: &i64| !numbers.lhs_batch.contains(it) && !numbers.lhs_contracting.contains(it);
+            let is_unpaired =
+                |it: &i64| !numbers.lhs_batch.contains(it) && !numbers.lhs_contracting.contains(it);
             let of_its_kind = match is_free {
                 true => (0..lhs.rank() as i64).filter(is_unpaired).collect(),
                 false => numbers.lhs_contracting.clone(),
             };
             // Each position in the dimensions before the ragged one has groups of its own.
             let before = numbers.lhs_batch.iter().chain(&of_its_kind).take_while(|&&number| number != ragged);
-            let expected: Vec<Dim> = before.map(|&number| lhs.dims[number as usize]).chain([groups]).collect();
+            let expected: Vec<Dim> =
+                before.map(|&number| lhs.dims[number as usize]).chain([groups]).collect();
             require!(
                 shapes::compatible(&sizes.dims, &expected),
                 "the group sizes must have the dimensions {}, but have {}",

@@ -142,7 +142,10 @@ fn tiny_computations(out: &mut String, random: &mut Rng, size: usize) -> Result 
         writeln!(out, "  %broadcast.{n} = {shape} broadcast(%param_1.{n}), dimensions={{}}")?;
         writeln!(out, "  ROOT %{opcode}.{n} = {shape} {opcode}(%param_0.{n}, %broadcast.{n})\n}}\n")?;
         writeln!(entry, "  %iota.{n} = {shape} iota(), iota_dimension=0")?;
-        writeln!(entry, "  %fusion.{n} = {shape} fusion(%iota.{n}, %one), kind=kLoop, calls=%fused_computation.{n}")?;
+        writeln!(
+            entry,
+            "  %fusion.{n} = {shape} fusion(%iota.{n}, %one), kind=kLoop, calls=%fused_computation.{n}"
+        )?;
     }
     writeln!(out, "{entry}}}")
 }
