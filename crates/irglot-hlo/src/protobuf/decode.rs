@@ -149,7 +149,7 @@ pub(super) trait Field {
     fn merge(&mut self, decoder: &mut Decoder<'_>) -> Result<()>;
 }
 
-/// Declares messages: `Name { number field: Type, … }`. Each also has its `offset` in the file.
+/// Declares messages: `Name { number field: Type, … }`. Each also has its `offset_in_file`.
 macro_rules! messages {
     ($($name:ident { $($number:literal $field:ident: $ty:ty),* $(,)? })*) => {$(
         #[derive(Default)]

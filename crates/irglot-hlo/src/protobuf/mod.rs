@@ -1,7 +1,7 @@
 //! XLA's protobufs: `HloModuleProto`, `HloProto` and both kinds of snapshot, in binary or as text.
 //!
-//! A module is spans of a text, and the tools edit that text. So a message is written as HLO and parsed, and its
-//! source is what `print` writes. Only large constants stay where they are in the file.
+//! A module is spans of a text, and the tools edit that text. So a message is written as HLO and parsed, and
+//! its source is what `print` writes. Only large constants stay where they are in the file.
 
 mod attributes;
 mod container;

@@ -59,7 +59,8 @@ messages! {
         4 stack_frames: Vec<StackFrame>,
     }
     FileLocation {
-        1 file_name_id: i64, 2 function_name_id: i64, 3 line: i64, 4 column: i64, 5 end_line: i64, 6 end_column: i64,
+        1 file_name_id: i64, 2 function_name_id: i64, 3 line: i64, 4 column: i64, 5 end_line: i64,
+        6 end_column: i64,
     }
     StackFrame { 1 file_location_id: i64, 2 parent_frame_id: i64 }
     RecoveryTable { 1 entries: Vec<RecoveryEntry> }
@@ -79,9 +80,10 @@ messages! {
 // Instructions.
 messages! {
     HloInstructionProto {
-        1 name: Bytes, 2 opcode: Bytes, 3 shape: ShapeProto, 7 metadata: OpMetadata, 8 literal: Rare<LiteralProto>,
-        9 parameter_number: i64, 11 fusion_kind: Bytes, 13 tuple_index: i64, 14 dimensions: List,
-        15 window: Option<Window>, 16 convolution_dimension_numbers: Rare<ConvolutionDimensionNumbers>,
+        1 name: Bytes, 2 opcode: Bytes, 3 shape: ShapeProto, 7 metadata: OpMetadata,
+        8 literal: Rare<LiteralProto>, 9 parameter_number: i64, 11 fusion_kind: Bytes, 13 tuple_index: i64,
+        14 dimensions: List, 15 window: Option<Window>,
+        16 convolution_dimension_numbers: Rare<ConvolutionDimensionNumbers>,
         17 slice_dimensions: Vec<SliceDimensions>, 18 exponent_bits: i64, 19 mantissa_bits: i64,
         20 dynamic_slice_sizes: List, 21 padding_config: PaddingConfig, 22 outfeed_config: Bytes,
         23 distribution: RandomDistribution, 24 epsilon: f32, 25 feature_index: i64, 26 channel_id: i64,
@@ -89,9 +91,10 @@ messages! {
         30 dot_dimension_numbers: DotDimensionNumbers, 31 fft_type: FftType, 32 fft_length: List,
         33 gather_dimension_numbers: GatherDimensionNumbers, 34 gather_slice_sizes: List, 35 id: i64,
         36 operand_ids: List, 37 control_predecessor_ids: List, 38 called_computation_ids: List,
-        40 sharding: Rare<OpSharding>, 43 backend_config: Bytes, 45 all_reduce_id: i64, 47 is_host_transfer: bool,
-        48 scatter_dimension_numbers: ScatterDimensionNumbers, 49 replica_groups: Vec<ReplicaGroup>,
-        50 feature_group_count: i64, 51 precision_config: PrecisionConfig, 52 source_target_pairs: Vec<SourceTarget>,
+        40 sharding: Rare<OpSharding>, 43 backend_config: Bytes, 45 all_reduce_id: i64,
+        47 is_host_transfer: bool, 48 scatter_dimension_numbers: ScatterDimensionNumbers,
+        49 replica_groups: Vec<ReplicaGroup>, 50 feature_group_count: i64,
+        51 precision_config: PrecisionConfig, 52 source_target_pairs: Vec<SourceTarget>,
         53 custom_call_opaque: Bytes, 54 domain_entry_sharding: Rare<OpSharding>,
         55 domain_exit_sharding: Rare<OpSharding>, 56 constrain_layout: bool,
         57 operand_shapes_with_layout: Vec<ShapeProto>, 58 batch_group_count: i64,
@@ -102,23 +105,27 @@ messages! {
         70 rng_algorithm: RandomAlgorithm, 71 use_global_device_ids: bool, 72 comparison_type: Bytes,
         73 is_cross_program_prefetch: bool, 74 output_operand_aliasing: Vec<OutputOperandAliasing>,
         75 padding_type: PaddingType, 76 custom_call_schedule: CustomCallSchedule,
-        77 custom_call_api_version: CustomCallApiVersion, 78 async_group_id: Unused, 79 async_execution_thread: Bytes,
-        80 cross_program_prefetch_index: Option<i64>, 81 k: i64, 82 statistics_viz: StatisticsViz, 85 largest: bool,
-        87 collective_device_list: Rare<CollectiveDeviceListProto>, 88 original_value: Rare<OriginalValueProto>,
-        89 is_composite: bool, 90 ragged_dot_dimension_numbers: Rare<RaggedDotDimensionNumbers>,
-        91 result_accuracy: Rare<ResultAccuracy>, 92 iota_collective_device_list: Rare<IotaReplicaGroupListProto>,
-        93 mesh_axes_replica_group_list: Rare<MeshAxesReplicaGroupListProto>, 94 is_reverse: bool, 95 num_carries: i64,
-        96 is_associative: TriState, 97 conv_kind: ConvolutionKind, 98 sparsity_config: Rare<SparsityConfig>,
-        99 backend_config_payload: Rare<Payload>, 100 has_dynamic_root: bool,
-        101 block_scaling_config: Rare<BlockScalingConfig>, 102 comparison_order: Bytes, 103 shuffle_mode: ShuffleMode,
+        77 custom_call_api_version: CustomCallApiVersion, 78 async_group_id: Unused,
+        79 async_execution_thread: Bytes, 80 cross_program_prefetch_index: Option<i64>, 81 k: i64,
+        82 statistics_viz: StatisticsViz, 85 largest: bool,
+        87 collective_device_list: Rare<CollectiveDeviceListProto>,
+        88 original_value: Rare<OriginalValueProto>, 89 is_composite: bool,
+        90 ragged_dot_dimension_numbers: Rare<RaggedDotDimensionNumbers>,
+        91 result_accuracy: Rare<ResultAccuracy>,
+        92 iota_collective_device_list: Rare<IotaReplicaGroupListProto>,
+        93 mesh_axes_replica_group_list: Rare<MeshAxesReplicaGroupListProto>, 94 is_reverse: bool,
+        95 num_carries: i64, 96 is_associative: TriState, 97 conv_kind: ConvolutionKind,
+        98 sparsity_config: Rare<SparsityConfig>, 99 backend_config_payload: Rare<Payload>,
+        100 has_dynamic_root: bool, 101 block_scaling_config: Rare<BlockScalingConfig>,
+        102 comparison_order: Bytes, 103 shuffle_mode: ShuffleMode,
     }
     OpMetadata {
         1 op_type: Bytes, 2 op_name: Bytes, 3 source_file: Bytes, 4 source_line: i64,
         5 profile_type: Enums<ProfileType>, 6 creation_pass_id: Unused, 7 logical_creation_pass_id: Unused,
         8 size_of_generated_code_in_bytes: Unused, 9 size_of_memory_working_set_in_bytes: Unused,
-        10 profile_info: Unused, 12 deduplicated_name: Bytes, 13 preserve_layout: Unused, 15 stack_frame_id: i64,
-        16 scheduling_name: Bytes, 17 source_end_line: i64, 18 source_column: i64, 19 source_end_column: i64,
-        20 metadata_payload: Rare<Payload>,
+        10 profile_info: Unused, 12 deduplicated_name: Bytes, 13 preserve_layout: Unused,
+        15 stack_frame_id: i64, 16 scheduling_name: Bytes, 17 source_end_line: i64, 18 source_column: i64,
+        19 source_end_column: i64, 20 metadata_payload: Rare<Payload>,
     }
     Payload { 1 value: Bytes, 2 id: Option<i64> }
     Window { 1 dimensions: Vec<WindowDimension> }
@@ -140,7 +147,8 @@ messages! {
         4 rhs_batch_dimensions: List,
     }
     RaggedDotDimensionNumbers {
-        1 dot_dimension_numbers: DotDimensionNumbers, 2 lhs_ragged_dimensions: List, 3 rhs_group_dimensions: List,
+        1 dot_dimension_numbers: DotDimensionNumbers, 2 lhs_ragged_dimensions: List,
+        3 rhs_group_dimensions: List,
     }
     GatherDimensionNumbers {
         1 offset_dims: List, 2 collapsed_slice_dims: List, 3 start_index_map: List, 4 index_vector_dim: i64,
@@ -152,7 +160,9 @@ messages! {
     }
     PrecisionConfig { 1 operand_precision: Enums<Precision>, 2 algorithm: Algorithm }
     SourceTarget { 1 source: i64, 2 target: i64 }
-    TriangularSolveOptions { 1 left_side: bool, 2 lower: bool, 3 unit_diagonal: bool, 4 transpose_a: Transpose }
+    TriangularSolveOptions {
+        1 left_side: bool, 2 lower: bool, 3 unit_diagonal: bool, 4 transpose_a: Transpose,
+    }
     ParameterReplication { 1 replicated_at_leaf_buffers: Vec<bool> }
     CholeskyOptions { 1 lower: bool }
     FrontendAttributes { 1 map: Vec<MapEntry> }
@@ -161,14 +171,17 @@ messages! {
     StatisticsViz { 1 stat_index_to_visualize: i64, 2 statistics: Vec<Statistic> }
     Statistic { 1 stat_name: Bytes, 2 stat_val: f64 }
     OriginalValueProto {
-        1 elements: Vec<OriginalValueElementProto>, 2 is_synthetic_call: bool, 3 call_hierarchy: Option<Bytes>,
+        1 elements: Vec<OriginalValueElementProto>, 2 is_synthetic_call: bool,
+        3 call_hierarchy: Option<Bytes>,
     }
     OriginalValueElementProto { 1 shape_index: List, 2 original_array: Option<OriginalArrayProto> }
     OriginalArrayProto { 1 instruction_name: Bytes, 2 shape_index: List }
     ResultAccuracy { 1 mode: AccuracyMode, 2 tolerance: Option<Tolerance> }
     Tolerance { 1 atol: f64, 2 rtol: f64, 3 ulps: i64 }
     SparsityConfig { 1 lhs: Option<TensorSparsityConfig>, 2 rhs: Option<TensorSparsityConfig> }
-    TensorSparsityConfig { 1 num_non_zero: i64, 2 block_size: i64, 3 dimension: i64, 4 stride: i64, 5 idx: i64 }
+    TensorSparsityConfig {
+        1 num_non_zero: i64, 2 block_size: i64, 3 dimension: i64, 4 stride: i64, 5 idx: i64,
+    }
     BlockScalingConfig { 1 lhs: Option<TensorBlockScalingConfig>, 2 rhs: Option<TensorBlockScalingConfig> }
     TensorBlockScalingConfig { 1 scale_idx: i64, 2 zero_idx: Option<i64>, 3 strides: List, 4 steps: List }
     ShuffleMode { 1 rotate: Rotate }
@@ -193,11 +206,12 @@ messages! {
     LiteralProto {
         1 shape: ShapeProto, 2 preds: Integers<1>, 3 u8s: Bytes, 4 s32s: Integers<4>, 5 s64s: Integers<8>,
         6 u32s: Integers<4>, 7 u64s: Integers<8>, 8 f32s: Floats<4>, 9 f64s: Floats<8>,
-        10 tuple_literals: Vec<LiteralProto>, 11 f16s: Bytes, 12 c64s: Floats<4>, 13 bf16s: Bytes, 15 s8s: Bytes,
-        16 u16s: Bytes, 17 s16s: Bytes, 18 c128s: Floats<8>, 19 f8e5m2s: Bytes, 20 f8e4m3fns: Bytes, 21 s4s: Bytes,
-        22 u4s: Bytes, 23 f8e4m3b11fnuzs: Bytes, 24 f8e5m2fnuzs: Bytes, 25 f8e4m3fnuzs: Bytes, 26 s2s: Bytes,
-        27 u2s: Bytes, 28 f8e4m3s: Bytes, 29 f8e3m4s: Bytes, 30 s1s: Bytes, 31 u1s: Bytes, 32 f4e2m1fns: Bytes,
-        33 f8e8m0fnus: Bytes, 34 dynamic_sizes: Unused, 35 f6e3m2fns: Bytes, 36 f6e2m3fns: Bytes,
+        10 tuple_literals: Vec<LiteralProto>, 11 f16s: Bytes, 12 c64s: Floats<4>, 13 bf16s: Bytes,
+        15 s8s: Bytes, 16 u16s: Bytes, 17 s16s: Bytes, 18 c128s: Floats<8>, 19 f8e5m2s: Bytes,
+        20 f8e4m3fns: Bytes, 21 s4s: Bytes, 22 u4s: Bytes, 23 f8e4m3b11fnuzs: Bytes, 24 f8e5m2fnuzs: Bytes,
+        25 f8e4m3fnuzs: Bytes, 26 s2s: Bytes, 27 u2s: Bytes, 28 f8e4m3s: Bytes, 29 f8e3m4s: Bytes,
+        30 s1s: Bytes, 31 u1s: Bytes, 32 f4e2m1fns: Bytes, 33 f8e8m0fnus: Bytes, 34 dynamic_sizes: Unused,
+        35 f6e3m2fns: Bytes, 36 f6e2m3fns: Bytes,
     }
 }
 
@@ -205,10 +219,11 @@ messages! {
 messages! {
     OpSharding {
         1 r#type: ShardingType, 2 tile_shape: Unused, 3 tile_assignment_dimensions: List,
-        4 tile_assignment_devices: List, 5 tuple_shardings: Vec<OpSharding>, 6 replicate_on_last_tile_dim: bool,
-        7 metadata: Vec<OpMetadata>, 8 last_tile_dims: Enums<ShardingType>, 9 iota_reshape_dims: List,
-        10 iota_transpose_perm: List, 11 is_shard_group: bool, 12 shard_group_id: i64,
-        13 shard_group_type: ShardGroupType, 14 named_sharding: Rare<NamedShardingProto>,
+        4 tile_assignment_devices: List, 5 tuple_shardings: Vec<OpSharding>,
+        6 replicate_on_last_tile_dim: bool, 7 metadata: Vec<OpMetadata>,
+        8 last_tile_dims: Enums<ShardingType>, 9 iota_reshape_dims: List, 10 iota_transpose_perm: List,
+        11 is_shard_group: bool, 12 shard_group_id: i64, 13 shard_group_type: ShardGroupType,
+        14 named_sharding: Rare<NamedShardingProto>,
     }
     NamedShardingProto {
         2 mesh: MeshProto, 3 dim_shardings: Vec<DimensionSharding>, 4 replicated_axes: Vec<AxisRefProto>,
@@ -226,7 +241,8 @@ messages! {
         1 replica_groups: Vec<ReplicaGroup>, 2 iota_replica_group_list: Rare<IotaReplicaGroupListProto>,
     }
     IotaReplicaGroupListProto {
-        1 num_replica_groups: i64, 2 num_devices_per_group: i64, 3 iota_reshape_dims: List, 4 iota_transpose_perm: List,
+        1 num_replica_groups: i64, 2 num_devices_per_group: i64, 3 iota_reshape_dims: List,
+        4 iota_transpose_perm: List,
     }
     MeshAxesReplicaGroupListProto { 1 mesh: MeshProto, 2 axes: Vec<AxisRefProto> }
 }
@@ -235,10 +251,13 @@ messages! {
 messages! {
     BufferAssignmentProto {
         1 logical_buffers: Vec<LogicalBufferProto>, 2 buffer_aliases: Unused,
-        3 buffer_allocations: Vec<BufferAllocationProto>, 4 heap_simulator_traces: Unused, 5 peak_buffers: Unused,
+        3 buffer_allocations: Vec<BufferAllocationProto>, 4 heap_simulator_traces: Unused,
+        5 peak_buffers: Unused,
     }
     LogicalBufferProto { 1 id: i64, 2 size: Unused, 3 defined_at: Location, 4 color: Unused }
-    Location { 1 computation_name: Unused, 2 instruction_name: Bytes, 3 shape_index: List, 4 instruction_id: i64 }
+    Location {
+        1 computation_name: Unused, 2 instruction_name: Bytes, 3 shape_index: List, 4 instruction_id: i64,
+    }
     BufferAllocationProto {
         1 index: Unused, 2 size: i64, 3 is_thread_local: bool, 5 is_entry_computation_parameter: Unused,
         6 parameter_number: Unused, 7 maybe_live_out: Unused, 8 color: i64, 9 assigned: Vec<Assigned>,
@@ -250,23 +269,25 @@ messages! {
 
 enums! {
     PrimitiveType {
-        PRIMITIVE_TYPE_INVALID = 0, PRED = 1, S8 = 2, S16 = 3, S32 = 4, S64 = 5, U8 = 6, U16 = 7, U32 = 8, U64 = 9,
-        F16 = 10, F32 = 11, F64 = 12, TUPLE = 13, OPAQUE_TYPE = 14, C64 = 15, BF16 = 16, TOKEN = 17, C128 = 18,
-        F8E5M2 = 19, F8E4M3FN = 20, S4 = 21, U4 = 22, F8E4M3B11FNUZ = 23, F8E5M2FNUZ = 24, F8E4M3FNUZ = 25, S2 = 26,
-        U2 = 27, F8E4M3 = 28, F8E3M4 = 29, S1 = 30, U1 = 31, F4E2M1FN = 32, F8E8M0FNU = 33, BUFFER = 34,
-        F6E3M2FN = 35, F6E2M3FN = 36,
+        PRIMITIVE_TYPE_INVALID = 0, PRED = 1, S8 = 2, S16 = 3, S32 = 4, S64 = 5, U8 = 6, U16 = 7, U32 = 8,
+        U64 = 9, F16 = 10, F32 = 11, F64 = 12, TUPLE = 13, OPAQUE_TYPE = 14, C64 = 15, BF16 = 16, TOKEN = 17,
+        C128 = 18, F8E5M2 = 19, F8E4M3FN = 20, S4 = 21, U4 = 22, F8E4M3B11FNUZ = 23, F8E5M2FNUZ = 24,
+        F8E4M3FNUZ = 25, S2 = 26, U2 = 27, F8E4M3 = 28, F8E3M4 = 29, S1 = 30, U1 = 31, F4E2M1FN = 32,
+        F8E8M0FNU = 33, BUFFER = 34, F6E3M2FN = 35, F6E2M3FN = 36,
     }
     Algorithm {
         ALG_UNSET = 0, ALG_DOT_ANY_F8_ANY_F8_F32 = 1, ALG_DOT_ANY_F8_ANY_F8_F32_FAST_ACCUM = 2,
-        ALG_DOT_F16_F16_F16 = 3, ALG_DOT_F16_F16_F32 = 4, ALG_DOT_BF16_BF16_BF16 = 5, ALG_DOT_BF16_BF16_F32 = 6,
-        ALG_DOT_BF16_BF16_F32_X3 = 7, ALG_DOT_BF16_BF16_F32_X6 = 8, ALG_DOT_TF32_TF32_F32 = 9,
-        ALG_DOT_TF32_TF32_F32_X3 = 10, ALG_DOT_F32_F32_F32 = 11, ALG_DOT_F64_F64_F64 = 12,
-        ALG_DOT_BF16_BF16_F32_X9 = 13, ALG_DOT_BF16_BF16_FP8X3 = 14, ALG_DOT_BF16_BF16_FP8X4 = 15,
+        ALG_DOT_F16_F16_F16 = 3, ALG_DOT_F16_F16_F32 = 4, ALG_DOT_BF16_BF16_BF16 = 5,
+        ALG_DOT_BF16_BF16_F32 = 6, ALG_DOT_BF16_BF16_F32_X3 = 7, ALG_DOT_BF16_BF16_F32_X6 = 8,
+        ALG_DOT_TF32_TF32_F32 = 9, ALG_DOT_TF32_TF32_F32_X3 = 10, ALG_DOT_F32_F32_F32 = 11,
+        ALG_DOT_F64_F64_F64 = 12, ALG_DOT_BF16_BF16_F32_X9 = 13, ALG_DOT_BF16_BF16_FP8X3 = 14,
+        ALG_DOT_BF16_BF16_FP8X4 = 15,
     }
     AccuracyMode { DEFAULT = 0, HIGHEST = 1 }
     AliasKind { UNDEFINED_ALIAS = 0, MAY_ALIAS = 1, MUST_ALIAS = 2 }
     ConvolutionKind {
-        CONVOLUTION_KIND_UNSET = 0, CONVOLUTION_KIND_FPROP = 1, CONVOLUTION_KIND_DGRAD = 2, CONVOLUTION_KIND_WGRAD = 3,
+        CONVOLUTION_KIND_UNSET = 0, CONVOLUTION_KIND_FPROP = 1, CONVOLUTION_KIND_DGRAD = 2,
+        CONVOLUTION_KIND_WGRAD = 3,
     }
     CustomCallApiVersion {
         API_VERSION_UNSPECIFIED = 0, API_VERSION_ORIGINAL = 1, API_VERSION_STATUS_RETURNING = 2,

@@ -40,7 +40,7 @@ impl ShapeProto {
         let is_dynamic = self.is_dynamic_dimension.iter().chain(std::iter::repeat(&false));
         let dim = |(&size, &is_dynamic): (&i64, &bool)| match size {
             UNBOUNDED => Ok(Dim::Unknown),
-            ..0 => Err(invalid("a dimension of this shape is negative")),
+            _ if size < 0 => Err(invalid("a dimension of this shape is negative")),
             _ if is_dynamic => Ok(Dim::Bounded(size)),
             _ => Ok(Dim::Known(size)),
         };
