@@ -137,7 +137,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         parts.push(Document::parse(Arc::clone(&file), &options));
     }
     let folder = tempfile::tempdir().map_err(|error| Failure::io("make a temporary folder", &error))?;
-    let extension = input.path().filter(|_| !file.content().is_compressed()).and_then(Path::extension);
+    let is_text = file.content().format().is_text();
+    let extension =
+        input.path().filter(|_| is_text && !file.content().is_compressed()).and_then(Path::extension);
     let candidate = folder
         .path()
         .join("candidate")
@@ -165,7 +167,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let reduced = search(document, &mut tester, output)?;
     write_text(output, &reduced)?;
 
-    let (before, after) = (file.text().lines().count(), counted(reduced.lines().count(), "line"));
+    let original = if is_text { file.text() } else { document.source().text() };
+    let (before, after) = (original.lines().count(), counted(reduced.lines().count(), "line"));
     let timeouts = if tester.timeouts > 0 {
         format!("; {} ran out of time", counted(tester.timeouts, "test"))
     } else {
