@@ -12,7 +12,7 @@ use crate::{Definition, Error, Expr, ItemKind};
 pub enum Change {
     /// `rename`: it is the op that has this full name today.
     Renamed(String),
-    /// `retire`: there was such an op, and it has no successor.
+    /// `retire` or `opaque`: that release has such an op, and nothing of today stands for it.
     Retired,
     /// `lack`: today's op is not in that release.
     Lacking,

@@ -12,7 +12,7 @@ const KERNEL: &str = "gpu.kernel";
 const CLUSTER_SIZES: [&str; 3] = ["clusterSizeX", "clusterSizeY", "clusterSizeZ"];
 
 /// The attributes that a function's syntax shows outside its dictionary.
-const SHOWN: [&str; 8] = [
+const SHOWN: [&str; 9] = [
     "sym_name",
     "function_type",
     "arg_attrs",
@@ -21,6 +21,7 @@ const SHOWN: [&str; 8] = [
     "private_attrib_attrs",
     attributions::WORKGROUP_COUNT,
     KERNEL,
+    "kernel",
 ];
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -48,7 +49,8 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     signature.set_attributes(op);
     attributions::parse(parser, op, &mut signature.arguments)?;
     if parser.eat_keyword("kernel") {
-        op.attributes().set(KERNEL, context.unit_attr());
+        let name = if op.declares("kernel") { "kernel" } else { KERNEL };
+        op.attributes().set(name, context.unit_attr());
     }
     parser.optional_attr_dict_with_keyword(op.attributes())?;
     op.add_region("body", parser.region(&signature.arguments)?);
@@ -56,7 +58,7 @@ fn parse<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
 }
 
 fn is_kernel(function: Op<'_>) -> bool {
-    function.attr(KERNEL).is_some_and(Attr::is_unit)
+    function.attr(KERNEL).or_else(|| function.properties().get("kernel")).is_some_and(Attr::is_unit)
 }
 
 fn print<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {

@@ -9,7 +9,7 @@ use super::keywords::{LINKAGE, UNNAMED_ADDRESS, VISIBILITY};
 use super::types::{self, FunctionType};
 
 /// The attributes that the syntax of a global or an alias shows outside its dictionary.
-const SHOWN: [&str; 10] = [
+const SHOWN: [&str; 11] = [
     "sym_name",
     "global_type",
     "alias_type",
@@ -18,6 +18,7 @@ const SHOWN: [&str; 10] = [
     "linkage",
     "unnamed_addr",
     "thread_local_",
+    "tls_mode",
     "visibility_",
     "comdat",
 ];
@@ -107,7 +108,7 @@ fn parse_head<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     LINKAGE.parse(parser, op);
     VISIBILITY.parse(parser, op);
     if parser.eat_keyword("thread_local") {
-        op.set("thread_local_", context.unit_attr());
+        parse_thread_local_mode(parser, op)?;
     }
     UNNAMED_ADDRESS.parse(parser, op);
     if op.declares("constant") && parser.eat_keyword("constant") {
@@ -117,11 +118,28 @@ fn parse_head<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
     Ok(())
 }
 
+/// mode ::= (`(` case `)`)?, from LLVM 24 on
+fn parse_thread_local_mode<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    let context = op.context();
+    if !op.declares("tls_mode") {
+        op.set("thread_local_", context.unit_attr());
+    } else if parser.at("(") {
+        parser.enclosed("(", ")", |parser| op.parse(parser, "tls_mode"))?;
+    } else {
+        op.set("tls_mode", context.i64_attr(1));
+    }
+    Ok(())
+}
+
 fn print_head<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     printer.write(" ").write(op.case("linkage").unwrap_or_default());
     VISIBILITY.print(printer, op);
-    if op.has("thread_local_") {
+    let mode = op.declares("tls_mode").then(|| op.case("tls_mode")).flatten().filter(|&mode| mode != "none");
+    if op.has("thread_local_") || mode.is_some() {
         printer.write(" thread_local");
+    }
+    if let Some(mode) = mode.filter(|&mode| mode != "generaldynamic") {
+        printer.write("(").write(mode).write(")");
     }
     UNNAMED_ADDRESS.print(printer, op);
     let is_constant = op.declares("constant") && op.has("constant");

@@ -43,8 +43,9 @@ macro_rules! files {
 
 const FILES: &[(&str, &str)] = files! {
     "affine" "amdgpu" "amx" "arith" "arm_sme" "arm_sve" "bufferization" "builtin" "cf" "chlo" "complex"
-    "dlti" "func" "gpu" "linalg" "llvm" "math" "memref" "nvgpu" "nvvm" "omp" "pdl_interp" "quant" "rocdl"
-    "scf" "shape" "sparse_tensor" "spirv" "stablehlo" "std" "tensor" "tosa" "transform" "vector" "x86vector"
+    "dlti" "func" "gpu" "linalg" "llvm" "math" "memref" "nvgpu" "nvvm" "omp" "pdl" "pdl_interp" "quant"
+    "rocdl" "scf" "shape" "sparse_tensor" "spirv" "stablehlo" "std" "tensor" "tosa" "transform" "vector"
+    "x86vector"
 };
 
 /// A built-in dialect as a release has it.

@@ -15,7 +15,21 @@ pub(super) fn register(hooks: &mut Hooks) {
             op.set(arguments[1], parse_case(parser, arguments.text(0).unwrap_or_default())?);
             Ok(())
         },
-        |printer, op, arguments| _ = printer.write(op.case(arguments[1]).unwrap_or_default()),
+        |printer, op, arguments| {
+            if let Some(parameters) = op.get(arguments[1]).and_then(|it| op.env().attr_parameters(it)) {
+                parameters.print(printer, "value");
+            }
+        },
+    );
+    hooks.directive(
+        "IndexTypes",
+        |parser, op, arguments| {
+            let types = parser.types()?;
+            op.add_type(arguments[1], types[0]);
+            op.add_types(arguments[0], types);
+            Ok(())
+        },
+        |printer, op, arguments| _ = printer.types(op.types(arguments[0])),
     );
     hooks.directive("Call", parse_call, print_call);
     hooks.directive(
@@ -39,11 +53,14 @@ fn parse_integers<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>, arguments
     Ok(())
 }
 
-/// Reads the attribute with this full name from the bare case of its enum.
+/// Reads the attribute with this full name from the bare case, or the flags, of its enum.
 pub(crate) fn parse_case<'c>(parser: &mut Parser<'c>, attribute: &str) -> Result<Attr<'c>> {
-    let (start, case) = (parser.offset(), parser.keyword()?);
+    let (start, mut case) = (parser.offset(), parser.keyword()?.to_owned());
+    while parser.eat("|") {
+        case.extend(["|", parser.keyword()?]);
+    }
     let unknown = || parser.error_from(start, format!("`{case}` is not a case of `#{attribute}`"));
-    Env::of_parser(parser).enum_attr(attribute, case).ok_or_else(unknown)
+    Env::of_parser(parser).enum_attr(attribute, &case).ok_or_else(unknown)
 }
 
 /// The arguments as pairs of a keyword and the attribute that it stands for.

@@ -36,6 +36,9 @@ pub(super) fn register(hooks: &mut Hooks) {
 ///              region dictionary?
 /// values ::= `(` operands `)`
 fn parse_parallel<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result {
+    if op.declares("unsignedCmp") && parser.eat_keyword("unsigned") {
+        op.set("unsignedCmp", op.context().unit_attr());
+    }
     let counters = loops::parse_induction_variables(parser)?;
     for (word, group) in [("=", "lowerBound"), ("to", "upperBound"), ("step", "step")] {
         if word == "=" {
@@ -59,6 +62,9 @@ fn parse_parallel<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
 fn print_parallel<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
     let op = &printer.in_context(op);
     let body = op.region_of("region");
+    if op.declares("unsignedCmp") && op.has("unsignedCmp") {
+        printer.write(" unsigned");
+    }
     printer.write(" (").values(body.arguments()).write(") = (").values(op.values("lowerBound"));
     printer.write(") to (").values(op.values("upperBound"));
     printer.write(") step (").values(op.values("step")).write(")");
@@ -66,7 +72,7 @@ fn print_parallel<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
         printer.write(" init (").values(op.values("initVals")).write(")");
     }
     printer.optional_arrow_types(op.types("results")).write(" ");
-    op.print_attr_dict(printer.region(body, RegionStyle::default().without_arguments()), &[]);
+    op.print_attr_dict(printer.region(body, RegionStyle::default().without_arguments()), &["unsignedCmp"]);
 }
 
 fn verify_counters(op: &OpInContext<'_>, rank: usize, carried: usize) -> Result {

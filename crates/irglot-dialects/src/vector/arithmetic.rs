@@ -83,7 +83,9 @@ fn parse_contract<'c>(parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) -> Result
 }
 
 fn print_contract<'m>(printer: &mut Printer<'m>, op: &OpView<'m>) {
-    iterators::print(printer, op, &["indexing_maps", "iterator_types", "kind"]);
+    let names = ["fastmath", "indexing_maps", "iterator_types", "kind"];
+    let has_flags = op.declares("fastmath") && op.has("fastmath");
+    iterators::print(printer, op, &names[usize::from(!has_flags)..]);
     printer.write(" ").values(op.operands()).optional_dictionary(op.attributes());
     printer.write(" : ").types([op.ty("lhs"), op.ty("rhs")]).write(" into ").ty(op.result(0).ty());
 }

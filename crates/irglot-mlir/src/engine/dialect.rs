@@ -230,10 +230,11 @@ impl DefinedDialect {
         match self.parametric(is_type, name) {
             Some(item) if item.is_readable() => {
                 // MLIR passes over what follows the name of an item without a syntax.
-                if !item.has_syntax() && !self.library().hooks.is_closed {
+                parser.keyword()?;
+                if !item.has_syntax() && (parser.at("<") || !self.library().hooks.is_closed) {
                     parser.guess();
                 }
-                parser.keyword().map(|_| Some(item))
+                Ok(Some(item))
             }
             None if self.library().hooks.is_closed => {
                 let kind = kind_of(is_type);

@@ -95,7 +95,8 @@ impl<'c> Parser<'c> {
         let (own, start, regions) = (self.release(), self.checkpoint(), self.module.region_count());
         let (signs, spellings) = (self.extras.signs.len(), self.extras.other_spellings.len());
         let first_token = self.token_span();
-        let others = Release::all().rev().filter(|release| {
+        let rest = Release::all().rev().filter(|&release| release != Release::TODAY);
+        let others = [Release::TODAY].into_iter().chain(rest).filter(|release| {
             *release != own
                 && self.config.other_releases.as_ref().is_some_and(|others| others.contains(release))
         });
@@ -141,7 +142,8 @@ impl<'c> Parser<'c> {
         &mut self,
         mut read: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        if self.config.other_releases.is_none() || self.releases.is_in_symbol {
+        let is_of_2020 = self.config.is_release_named && self.config.is_early();
+        if self.config.other_releases.is_none() || self.releases.is_in_symbol || is_of_2020 {
             return read(self);
         }
         self.releases.is_in_symbol = true;
@@ -190,10 +192,11 @@ impl<'c> Parser<'c> {
 
     pub(super) fn warn_of_retired_ops(&mut self) {
         for (name, first) in std::mem::take(&mut self.releases.retired) {
-            let message = format!(
-                "irglot knows no successor of `{name}` in {}, so it is kept as it is, unchecked",
-                Release::TODAY
-            );
+            let lack = match self.config.release {
+                release if release > Release::TODAY => format!("definition of `{name}` in {release}"),
+                _ => format!("successor of `{name}` in {}", Release::TODAY),
+            };
+            let message = format!("irglot knows no {lack}, so it is kept as it is, unchecked");
             self.diagnostics.push(Diagnostic::syntax(codes::NO_MODERN_FORM, first, message).into_warning());
         }
     }

@@ -71,15 +71,15 @@ impl<'a> Reader<'a> {
         Ok(Section::new(if keyword == "until" { 0..=release } else { release..=u32::MAX }))
     }
 
-    /// item ::= 'rename' name 'to' name | ('retire' | 'lack') names | 'upgrade' names | head
+    /// item ::= 'rename' name 'to' name | ('retire' | 'opaque' | 'lack') names | 'upgrade' names | head
     fn item_of_section(&mut self, keyword: &'a str, file: usize, section: &mut Section) -> Result<()> {
         let mut ops = Vec::new();
         let change = match keyword {
             "upgrade" => return self.names(ItemKind::Op, false, file, &mut section.upgrades),
-            "rename" | "retire" | "lack" => {
+            "rename" | "retire" | "opaque" | "lack" => {
                 self.names(ItemKind::Op, false, file, &mut ops)?;
                 match keyword {
-                    "retire" => Change::Retired,
+                    "retire" | "opaque" => Change::Retired,
                     "lack" => Change::Lacking,
                     _ if self.eat_keyword("to") => {
                         Change::Renamed(self.name("an op's full name")?.to_owned())
