@@ -1,14 +1,15 @@
 //! The owner of interned types, attributes and names.
 
 use std::fmt;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use foldhash::quality::RandomState;
-use irglot_syntax::FloatFormat;
+use irglot_syntax::{FloatFormat, Integer};
 use smallvec::SmallVec;
 
-use crate::interner::Interner;
+use crate::attr::name_order;
+use crate::interner::{BATCHES_KEPT, Interner};
 use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Signedness, Type, TypeId, TypeKind, Types};
 
 /// Interns types, attributes and names, so that comparing two is comparing their ids.
@@ -16,8 +17,8 @@ use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Signedness, Type, TypeId, Typ
 /// It interns through `&self` and can be shared between threads. Ids and handles of different
 /// contexts must not be mixed. The constructors are named `…_type` and `…_attr`.
 pub struct Context {
-    types: Interner<(TypeKind, Extent)>,
-    attrs: Interner<(AttrKind, Extent)>,
+    types: Interner<TypeKind>,
+    attrs: Interner<AttrKind>,
     names: Interner<Box<str>>,
     spellings: Interner<Spelling>,
     hasher: RandomState,
@@ -45,8 +46,11 @@ pub(crate) enum Common {
     Index,
     None,
     I1,
+    I8,
     I32,
     I64,
+    UI32,
+    UI64,
     F16,
     BF16,
     F32,
@@ -54,13 +58,16 @@ pub(crate) enum Common {
 }
 
 impl Common {
-    const KINDS: [TypeKind; 10] = [
+    const KINDS: [TypeKind; 13] = [
         TypeKind::Unknown,
         TypeKind::Index,
         TypeKind::None,
         TypeKind::Integer { width: 1, signedness: Signedness::Signless },
+        TypeKind::Integer { width: 8, signedness: Signedness::Signless },
         TypeKind::Integer { width: 32, signedness: Signedness::Signless },
         TypeKind::Integer { width: 64, signedness: Signedness::Signless },
+        TypeKind::Integer { width: 32, signedness: Signedness::Unsigned },
+        TypeKind::Integer { width: 64, signedness: Signedness::Unsigned },
         TypeKind::Float(FloatFormat::F16),
         TypeKind::Float(FloatFormat::BF16),
         TypeKind::Float(FloatFormat::F32),
@@ -87,7 +94,7 @@ pub enum TypeOrAttr {
 
 /// What a type or attribute amounts to with all its parts. Parts are shared, so it can be
 /// exponentially larger than its text, and a parser must check this before anything recurses.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Extent {
     pub size: u32,
     pub depth: u16,
@@ -95,6 +102,15 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    fn to_word(self) -> u64 {
+        u64::from(self.size) | u64::from(self.depth) << 32 | u64::from(self.has_unknown) << 48
+    }
+
+    #[inline]
+    fn from_word(word: u64) -> Self {
+        Self { size: word as u32, depth: (word >> 32) as u16, has_unknown: word >> 48 != 0 }
+    }
+
     fn leaf(is_unknown: bool) -> Self {
         Self { size: 1, depth: 1, has_unknown: is_unknown }
     }
@@ -117,19 +133,22 @@ impl Context {
     /// An empty context.
     pub fn new() -> Self {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+        let first = BATCHES_KEPT * serial;
         let mut context = Self {
-            types: Interner::default(),
-            attrs: Interner::default(),
-            names: Interner::default(),
-            spellings: Interner::default(),
+            types: Interner::new(first),
+            attrs: Interner::new(first + 1),
+            names: Interner::new(first + 2),
+            spellings: Interner::new(first + 3),
             hasher: RandomState::default(),
-            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+            serial,
             has_unknown_parts: AtomicBool::new(false),
             has_respellings: AtomicBool::new(false),
         };
         for kind in Common::KINDS {
             context.intern_type(kind);
         }
+        context.intern_attr(AttrKind::Unit);
         *context.has_unknown_parts.get_mut() = false;
         context
     }
@@ -146,11 +165,17 @@ impl Context {
         self.has_unknown_parts.load(Ordering::Relaxed)
     }
 
+    /// Says that about this many attributes are to come.
+    #[doc(hidden)]
+    pub fn reserve_attrs(&self, count: usize) {
+        self.attrs.reserve(count);
+    }
+
     /// The id of `name`.
     pub fn name_id(&self, name: &str) -> NameId {
         let hash = self.hasher.hash_one(name);
         let found = self.names.find(hash, |own| **own == *name);
-        NameId::from_index(found.unwrap_or_else(|| self.names.add(hash, name.into())))
+        NameId::from_index(found.unwrap_or_else(|| self.names.add(hash, 0, name.into())))
     }
 
     /// The name with this id.
@@ -193,7 +218,7 @@ impl Context {
     #[doc(hidden)]
     pub fn first_spelling(&self, key: &[u8], text: &str) -> &str {
         let hash = self.hasher.hash_one(key);
-        let new = || self.spellings.add(hash, Spelling { key: key.into(), text: text.into() });
+        let new = || self.spellings.add(hash, 0, Spelling { key: key.into(), text: text.into() });
         let first =
             &*self.spellings.get(self.spellings.find(hash, |own| *own.key == *key).unwrap_or_else(new)).text;
         if first != text {
@@ -211,11 +236,11 @@ impl Context {
     /// The type of this kind.
     pub fn intern_type(&self, kind: TypeKind) -> Type<'_> {
         let hash = self.hasher.hash_one(&kind);
-        let index = self.types.find(hash, |(own, _)| *own == kind).unwrap_or_else(|| {
+        let index = self.types.find(hash, |own| *own == kind).unwrap_or_else(|| {
             let mut extent = Extent::leaf(matches!(kind, TypeKind::Opaque { .. } | TypeKind::Unknown));
             kind.for_each_part(|part| extent.include(self.extent(part), false));
             self.note_unknown_parts(extent);
-            self.types.add(hash, (kind, extent))
+            self.types.add(hash, extent.to_word(), kind)
         });
         self.ty(TypeId::from_index(index))
     }
@@ -225,9 +250,58 @@ impl Context {
         let hash = match &kind {
             AttrKind::Dictionary(entries) => self.hash_in_any_order(entries),
             AttrKind::DenseArray { element, words } => self.hasher.hash_one((*element, &**words)),
+            AttrKind::Integer { value, ty } => self.hasher.hash_one((value, ty)),
+            AttrKind::String { bytes, .. } => self.hasher.hash_one(&**bytes),
+            AttrKind::Array(items) => self.hash_ids(None, items.iter().copied().map(Some)),
+            AttrKind::Dialect { name, parameters } => self.hash_ids(Some(*name), parameters.iter().copied()),
+            AttrKind::Location(location) => self.hasher.hash_one(location),
             other => self.hasher.hash_one(other),
         };
         self.find_attr(hash, |own| *own == kind).unwrap_or_else(|| self.add_attr(hash, kind))
+    }
+
+    // The commonest kinds are looked up by their parts, which are copied only if the attribute is new.
+
+    #[inline]
+    pub(crate) fn intern_integer(&self, value: Integer, ty: TypeId) -> Attr<'_> {
+        let hash = self.hasher.hash_one((&value, ty));
+        let is_wanted = |kind: &AttrKind| match kind {
+            AttrKind::Integer { value: own, ty: own_type } => (own, *own_type) == (&value, ty),
+            _ => false,
+        };
+        self.find_attr(hash, is_wanted).unwrap_or_else(|| self.add_attr(hash, AttrKind::Integer { value, ty }))
+    }
+
+    pub(crate) fn intern_string(&self, bytes: &[u8]) -> Attr<'_> {
+        let hash = self.hasher.hash_one(bytes);
+        let is_wanted = |kind: &AttrKind| matches!(kind, AttrKind::String { bytes: own, ty: None } if **own == *bytes);
+        let new = || AttrKind::String { bytes: bytes.into(), ty: None };
+        self.find_attr(hash, is_wanted).unwrap_or_else(|| self.add_attr(hash, new()))
+    }
+
+    pub(crate) fn intern_array(&self, items: &[AttrId]) -> Attr<'_> {
+        let hash = self.hash_ids(None, items.iter().copied().map(Some));
+        let is_wanted = |kind: &AttrKind| matches!(kind, AttrKind::Array(own) if **own == *items);
+        self.find_attr(hash, is_wanted).unwrap_or_else(|| self.add_attr(hash, AttrKind::Array(items.into())))
+    }
+
+    /// The dialect attribute with this full name and these interned parameters.
+    pub fn dialect_attr_of_ids(&self, name: NameId, parameters: &[Option<AttrId>]) -> Attr<'_> {
+        let hash = self.hash_ids(Some(name), parameters.iter().copied());
+        let is_wanted = |kind: &AttrKind| match kind {
+            AttrKind::Dialect { name: own_name, parameters: own } => *own_name == name && **own == *parameters,
+            _ => false,
+        };
+        let new = || AttrKind::Dialect { name, parameters: parameters.into() };
+        self.find_attr(hash, is_wanted).unwrap_or_else(|| self.add_attr(hash, new()))
+    }
+
+    #[inline]
+    fn hash_ids(&self, name: Option<NameId>, ids: impl Iterator<Item = Option<AttrId>>) -> u64 {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write_u32(name.map_or(0, |name| !name.index() as u32));
+        ids.for_each(|id| hasher.write_u32(id.map_or(1, |id| !id.index() as u32)));
+        hasher.finish()
     }
 
     /// A dictionary of interned entries. Of entries with one name, the last wins.
@@ -244,12 +318,12 @@ impl Context {
 
     #[inline(never)]
     fn new_dictionary(&self, hash: u64, entries: &[(NameId, AttrId)]) -> Attr<'_> {
-        let mut sorted = SmallVec::<[_; 8]>::from_slice(entries);
-        if !sorted.is_sorted_by(|&(one, _), &(other, _)| self.name(one) < self.name(other)) {
-            sorted.reverse();
-            sorted.sort_by_key(|&(name, _)| self.name(name));
-            sorted.dedup_by_key(|&mut (name, _)| name);
-        }
+        let mut named = SmallVec::<[_; 16]>::new();
+        entries.iter().rev().for_each(|&entry| named.push((self.name(entry.0), entry)));
+        named.sort_by(|one, other| name_order(one.0, other.0));
+        let mut sorted = SmallVec::<[_; 16]>::new();
+        named.iter().for_each(|&(_, entry)| sorted.push(entry));
+        sorted.dedup_by_key(|&mut (name, _)| name);
         let hash = if sorted.len() == entries.len() { hash } else { self.hash_in_any_order(&sorted) };
         self.add_attr(hash, AttrKind::Dictionary(sorted[..].into()))
     }
@@ -271,7 +345,7 @@ impl Context {
 
     #[inline]
     fn find_attr(&self, hash: u64, is_wanted: impl Fn(&AttrKind) -> bool) -> Option<Attr<'_>> {
-        self.attrs.find(hash, |(kind, _)| is_wanted(kind)).map(|index| self.attr(AttrId::from_index(index)))
+        self.attrs.find(hash, is_wanted).map(|index| self.attr(AttrId::from_index(index)))
     }
 
     fn add_attr(&self, hash: u64, kind: AttrKind) -> Attr<'_> {
@@ -279,7 +353,7 @@ impl Context {
         let is_shared = matches!(kind, AttrKind::Location(_) | AttrKind::Dialect { .. });
         kind.for_each_part(|part| extent.include(self.extent(part), is_shared));
         self.note_unknown_parts(extent);
-        self.attr(AttrId::from_index(self.attrs.add(hash, (kind, extent))))
+        self.attr(AttrId::from_index(self.attrs.add(hash, extent.to_word(), kind)))
     }
 
     /// This comes before the member is added, so whoever has its id sees the note.
@@ -291,20 +365,20 @@ impl Context {
 
     #[inline]
     pub(crate) fn type_kind(&self, id: TypeId) -> &TypeKind {
-        &self.types.get(id.index()).0
+        self.types.get(id.index())
     }
 
     #[inline]
     pub(crate) fn attr_kind(&self, id: AttrId) -> &AttrKind {
-        &self.attrs.get(id.index()).0
+        self.attrs.get(id.index())
     }
 
     #[inline]
     pub(crate) fn extent(&self, part: TypeOrAttr) -> Extent {
-        match part {
-            TypeOrAttr::Type(id) => self.types.get(id.index()).1,
-            TypeOrAttr::Attr(id) => self.attrs.get(id.index()).1,
-        }
+        Extent::from_word(match part {
+            TypeOrAttr::Type(id) => self.types.summary(id.index()),
+            TypeOrAttr::Attr(id) => self.attrs.summary(id.index()),
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the core asks of a dialect and of its ops.
 
+use std::borrow::Cow;
 use std::any::Any;
 use std::ops::BitOr;
 use std::sync::Arc;
@@ -67,12 +68,12 @@ pub trait Dialect: Any + Send + Sync {
     }
 
     /// The stem of the alias that one of its types is printed under.
-    fn type_alias<'m>(&'m self, registry: &'m Registry, ty: Type<'m>) -> Option<String> {
+    fn type_alias<'m>(&'m self, registry: &'m Registry, ty: Type<'m>) -> Option<Cow<'m, str>> {
         None
     }
 
     /// The stem of the alias that one of its attributes is printed under.
-    fn attr_alias<'m>(&'m self, registry: &'m Registry, attr: Attr<'m>) -> Option<String> {
+    fn attr_alias<'m>(&'m self, registry: &'m Registry, attr: Attr<'m>) -> Option<Cow<'m, str>> {
         None
     }
 

@@ -27,7 +27,7 @@ pub fn continues_suffix_id(byte: u8) -> bool {
 /// bare-id ::= (letter | `_`) (letter | digit | `_` | `$` | `.`)*
 pub fn is_bare_id(text: &[u8]) -> bool {
     text.first().is_some_and(|&first| starts_bare_id(first))
-        && text.iter().all(|&byte| continues_bare_id(byte))
+        && run_length(text, continues_bare_id) == text.len()
 }
 
 /// The length of the suffix-id that `text` starts with, which follows `%`, `^`, `#` or `!`.
@@ -55,34 +55,75 @@ fn any_suffix_id_len(text: &[u8]) -> usize {
     }
 }
 
+/// [`suffix_id_len`], for names that are mostly long words.
+#[inline(always)]
+pub fn alias_name_len(text: &[u8]) -> usize {
+    if text.first().is_some_and(u8::is_ascii_digit) {
+        return any_suffix_id_len(text);
+    }
+    run_length(text, continues_suffix_id)
+}
+
 /// How many bytes at the start of `text` could go on a bare-id.
 #[inline(never)]
 pub fn word_len(text: &[u8]) -> usize {
     run_length(text, continues_bare_id)
 }
 
+/// The first sixteen bytes of a word, which tell it from nearly every other in one comparison.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Prefix(u128);
+
+impl Prefix {
+    pub fn of(word: &[u8]) -> Self {
+        Self(word[..word.len().min(16)].iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)))
+    }
+
+    /// That of the word that `text` starts with.
+    #[inline]
+    pub fn of_word_in(text: &[u8]) -> Self {
+        match text.first_chunk() {
+            Some(chunk) => {
+                let len = marks(chunk, continues_bare_id).trailing_ones() as usize;
+                Self(u128::from_le_bytes(*chunk) & MASKS[len])
+            }
+            None => Self::of(&text[..word_len(text)]),
+        }
+    }
+}
+
 /// The length of the string that `text` starts with, with its quotes. One that is not closed ends
 /// with its line.
 pub fn string_len(text: &[u8]) -> usize {
     let mut at = 1;
-    while let Some(found) = text.get(at..).and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest)) {
-        match text[at + found] {
-            b'"' => return at + found + 1,
-            b'\n' => return at + found,
-            _ => at += found + 2,
+    loop {
+        at += plain_len(text.get(at..).unwrap_or_default());
+        match text.get(at) {
+            Some(b'"') => return at + 1,
+            Some(b'\n') => return at,
+            Some(_) => at += 2,
+            None => return text.len(),
         }
     }
-    text.len()
+}
+
+/// How many bytes at the start of `text` stand for themselves in a string.
+#[inline]
+pub fn plain_len(text: &[u8]) -> usize {
+    run_length(text, |byte| (byte != b'"') & (byte != b'\\') & (byte != b'\n'))
 }
 
 /// The offset past the bracket that closes the one at `open`. All brackets must pair up, or else
 /// the error has the offsets of the one left open and of where that became clear.
 pub fn balanced_end(text: &[u8], open: usize, skips_strings: bool) -> Result<usize, (usize, usize)> {
+    // Brackets come in pairs that differ in one bit.
+    let is_bracket = |byte: u8| (byte | 2 == b'>') | (byte | 1 == b')') | (byte | 32 == b'{') | (byte | 32 == b'}');
     let mut unclosed = smallvec::SmallVec::<[usize; 16]>::new();
     let mut at = open;
     while let Some(&byte) = text.get(at) {
         match byte {
             b'<' | b'[' | b'(' | b'{' => unclosed.push(at),
+            b'>' if at > open && text[at - 1] == b'-' => {}
             b'>' | b']' | b')' | b'}' => {
                 let pair = [unclosed.last().map_or(0, |&opener| text[opener]), byte];
                 if !matches!(&pair, b"<>" | b"[]" | b"()" | b"{}") {
@@ -93,12 +134,12 @@ pub fn balanced_end(text: &[u8], open: usize, skips_strings: bool) -> Result<usi
                     return Ok(at + 1);
                 }
             }
-            b'-' if text.get(at + 1) == Some(&b'>') => at += 1,
             b'"' if skips_strings => at += string_len(&text[at..]) - 1,
             0 => break,
             _ => {}
         }
         at += 1;
+        at += run_length(&text[at..], |byte| !is_bracket(byte) & (byte != b'"') & (byte != 0));
     }
     Err((unclosed.last().copied().unwrap_or(open), at.min(text.len())))
 }

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use irglot_ir::{AttrId, Context, Module, OpId};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
+use crate::lexical::suffix_id_len;
 use crate::releases::Sign;
 use crate::releases::migrate::{Changes, migrate};
 use crate::{PrintError, PrintOptions, Registry, Release, parser, printer, verifier};
@@ -103,12 +104,18 @@ impl Config {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Alias {
-    /// The name, with its `#` or `!`.
-    pub name: Span,
     /// The whole definition.
     pub span: Span,
     /// What it stands for; a type attribute for a type.
     pub value: AttrId,
+}
+
+impl Alias {
+    /// The name, with its `#` or `!`.
+    pub fn name(&self, source: &Source) -> Span {
+        let after_sigil = source.slice(self.span).as_bytes().get(1..).unwrap_or_default();
+        Span::new(self.span.start(), self.span.start() + 1 + suffix_id_len(after_sigil))
+    }
 }
 
 /// One `key: value` of the `{-# … #-}` section.
@@ -166,8 +173,8 @@ pub(crate) struct Extras {
     pub first_opaque: Option<Span>,
     /// Whether text that is kept as it is refers to an alias.
     pub has_hidden_alias_use: bool,
-    /// Whether the text has a `distinct` attribute.
-    pub has_distinct_attrs: bool,
+    /// Whether threads have read one `distinct` number, or one name of a type, with different meanings.
+    pub have_threads_differed: bool,
     /// Whether errors left the structure too damaged to verify.
     pub is_damaged: bool,
     /// The template of each op, as far as the last that has one.
@@ -218,8 +225,8 @@ impl Program {
         let context = Arc::new(Context::new());
         let mut found = Diagnostics::new();
         let (module, extras) = parser::parse_file(source, &context, config, &mut found);
-        if context.has_respellings() && config.shortcuts {
-            // Another thread may have been first with a spelling that stands later in the text.
+        if (context.has_respellings() || extras.have_threads_differed) && config.shortcuts {
+            // Another thread may have been first with what stands later in the text.
             return Self::parse(source, &config.clone().shortcuts(false), diagnostics);
         }
         diagnostics.extend(found.into_sorted());
@@ -261,7 +268,6 @@ impl Program {
     pub fn rebuilt(&self, module: Module) -> Self {
         let mut program = Self::from_module(module, &self.config);
         program.extras.resources = self.extras.resources.clone();
-        program.extras.has_distinct_attrs = self.extras.has_distinct_attrs;
         program
     }
 

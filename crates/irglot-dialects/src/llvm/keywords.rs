@@ -26,6 +26,10 @@ pub(super) const UNNAMED_ADDRESS: Keyword =
 impl Keyword {
     /// Reads the keyword if it is next, and sets the attribute either way.
     pub fn parse<'c>(&self, parser: &mut Parser<'c>, op: &mut OpBuilder<'c>) {
+        if parser.peek_keyword().is_none() && op.get(self.attribute).is_some() {
+            // Its default says the same.
+            return;
+        }
         let (context, Some(cases)) = (op.context(), op.env().enumeration(self.cases)) else { return };
         let written = parser.peek_keyword().and_then(|word| cases.lookup(word));
         if written.is_some() {

@@ -10,7 +10,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
     hooks.directive("Keywords", parse_keywords, print_keywords);
     hooks.directive(
-        "Case",
+        "Keyword",
         |parser, op, arguments| {
             op.set(arguments[1], parse_case(parser, arguments.text(0).unwrap_or_default())?);
             Ok(())

@@ -1,21 +1,28 @@
 //! Makes attributes that keep the invariants of [`AttrKind`].
 
 use irglot_syntax::{Float, Integer};
+use smallvec::SmallVec;
 
-use crate::{AffineMap, Attr, AttrKind, Context, Elements, IntegerSet, Location, Type};
+use crate::{AffineMap, Attr, AttrId, AttrKind, Context, Elements, IntegerSet, Location, Signedness, Type, TypeKind};
 
 impl<'c> Type<'c> {
     /// The bits that a value of an integer or index type has, and whether they read as signed.
+    #[inline]
     pub fn integer_range(self) -> Option<(u32, bool)> {
-        let width = if self.is_index() { 64 } else { self.as_integer()?.0 };
-        Some((width, !self.is_unsigned() && !self.is_signless(1)))
+        match *self.kind() {
+            TypeKind::Index => Some((64, true)),
+            TypeKind::Integer { width, signedness: Signedness::Signless } => Some((width, width != 1)),
+            TypeKind::Integer { width, signedness } => Some((width, signedness == Signedness::Signed)),
+            _ => None,
+        }
     }
 }
 
 impl Context {
-    /// The unit attribute.
+    /// The unit attribute, which is the first of every context.
+    #[inline]
     pub fn unit_attr(&self) -> Attr<'_> {
-        self.intern_attr(AttrKind::Unit)
+        self.attr(AttrId::from_index(0))
     }
 
     /// `true` or `false`.
@@ -34,7 +41,7 @@ impl Context {
             Some((width, signed)) => value.into().wrapped(width, signed),
             None => value.into(),
         };
-        self.intern_attr(AttrKind::Integer { value, ty: ty.id })
+        self.intern_integer(value, ty.id)
     }
 
     /// A float, typed by its format.
@@ -44,7 +51,7 @@ impl Context {
 
     /// A string without a type.
     pub fn string_attr(&self, bytes: impl AsRef<[u8]>) -> Attr<'_> {
-        self.intern_attr(AttrKind::String { bytes: bytes.as_ref().into(), ty: None })
+        self.intern_string(bytes.as_ref())
     }
 
     /// A type as an attribute.
@@ -54,7 +61,7 @@ impl Context {
 
     /// An array of attributes.
     pub fn array_attr<'a>(&self, items: impl IntoIterator<Item = Attr<'a>>) -> Attr<'_> {
-        self.intern_attr(AttrKind::Array(items.into_iter().map(Attr::id).collect()))
+        self.intern_array(&items.into_iter().map(Attr::id).collect::<SmallVec<[_; 16]>>())
     }
 
     /// A dictionary. Of entries with one name, the last wins.
@@ -112,7 +119,7 @@ impl Context {
         name: &str,
         parameters: impl IntoIterator<Item = Option<Attr<'a>>>,
     ) -> Attr<'_> {
-        let parameters = parameters.into_iter().map(|parameter| parameter.map(Attr::id)).collect();
-        self.intern_attr(AttrKind::Dialect { name: self.name_id(name), parameters })
+        let parameters = parameters.into_iter().map(|parameter| parameter.map(Attr::id));
+        self.dialect_attr_of_ids(self.name_id(name), &parameters.collect::<SmallVec<[_; 16]>>())
     }
 }

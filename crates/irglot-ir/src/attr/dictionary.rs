@@ -1,6 +1,14 @@
 //! A view of named attributes.
 
+use std::cmp::Ordering;
+
 use crate::{Attr, AttrId, Context, NameId};
+
+/// The order of entries. Most names differ at once, which a loop sees sooner than a call would return.
+#[inline]
+pub(crate) fn name_order(one: &str, other: &str) -> Ordering {
+    one.bytes().cmp(other.bytes())
+}
 
 /// Named attributes. As an iterator it gives them sorted by name.
 #[derive(Clone)]
@@ -21,7 +29,7 @@ impl<'c> Dictionary<'c> {
         // Most names differ in length, which a scan sees without comparing their text.
         let found = match self.entries.len() {
             ..=8 => self.entries.iter().position(|&(key, _)| self.context.name(key) == name),
-            _ => self.entries.binary_search_by(|&(key, _)| self.context.name(key).cmp(name)).ok(),
+            _ => self.entries.binary_search_by(|&(key, _)| name_order(self.context.name(key), name)).ok(),
         };
         found.map(|index| self.context.attr(self.entries[index].1))
     }

@@ -7,6 +7,7 @@ mod short_list;
 
 pub use dense::{Dense, Elements};
 pub use dictionary::Dictionary;
+pub(crate) use dictionary::name_order;
 use irglot_syntax::{Excerpt, Float, Integer};
 pub use short_list::ShortList;
 

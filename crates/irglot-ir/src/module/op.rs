@@ -254,7 +254,9 @@ pub(super) fn walk_from(mut pending: Vec<Op<'_>>) -> impl Iterator<Item = Op<'_>
     std::iter::from_fn(move || {
         let op = pending.pop()?;
         pending.extend(op.next());
-        op.push_first_ops(&mut pending);
+        if !op.is_plain() {
+            op.push_first_ops(&mut pending);
+        }
         Some(op)
     })
 }

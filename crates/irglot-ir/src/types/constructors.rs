@@ -21,6 +21,9 @@ impl Context {
     pub fn integer_type_with(&self, width: u32, signedness: Signedness) -> Type<'_> {
         match (width, signedness) {
             (1, Signedness::Signless) => self.ty(Common::I1.id()),
+            (8, Signedness::Signless) => self.ty(Common::I8.id()),
+            (32, Signedness::Unsigned) => self.ty(Common::UI32.id()),
+            (64, Signedness::Unsigned) => self.ty(Common::UI64.id()),
             (32, Signedness::Signless) => self.ty(Common::I32.id()),
             (64, Signedness::Signless) => self.ty(Common::I64.id()),
             _ => self.intern_type(TypeKind::Integer { width, signedness }),

@@ -58,7 +58,6 @@ impl Encoding for Builtin {
             19 => return dense_strings(entry),
             20 => return sparse(entry),
             21 => {
-                entry.entries.has_distinct_attrs = true;
                 // The ids of those in text have the high bit clear.
                 AttrKind::Distinct { id: 1 << 63 | entry.offset() as u64, value: entry.attr()?.id() }
             }

@@ -115,7 +115,6 @@ pub(super) struct Entries<'c> {
     pub has_failed: bool,
     /// Whether something is wrong that only the text parser can say.
     pub is_suspect: bool,
-    pub has_distinct_attrs: bool,
     /// For each dialect or op with opaque blobs, the offset of the first and their number.
     pub blobs: BTreeMap<&'c str, (usize, usize)>,
 }
@@ -149,7 +148,6 @@ impl<'c> Entries<'c> {
             allowance: file.size.saturating_mul(limits::BYTECODE_GROWTH).saturating_add(16 << 20),
             has_failed: false,
             is_suspect: false,
-            has_distinct_attrs: false,
             blobs: BTreeMap::new(),
         }
     }
@@ -325,7 +323,6 @@ impl<'c> Entries<'c> {
             let new = || Snippets::new(&texts.source, context, &texts.without_dialects);
             read(self.parser_without_dialects.get_or_insert_with(new), span)
         });
-        self.has_distinct_attrs |= texts.source.slice(span).contains("distinct");
         parsed.map_err(|error: Diagnostic| {
             let inside = error.span().start().clamp(span.start(), span.end()) - span.start();
             damaged(stored.span.start() + inside, error.message())

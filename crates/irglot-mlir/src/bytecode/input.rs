@@ -115,8 +115,7 @@ impl Input {
         let mut module = Module::new(Arc::clone(&context), Arc::clone(&self.source));
         let mut read_ops = || ops::read(&mut entries, &mut heads, &mut module);
         let has_helper = config.shortcuts && file.attrs.len() >= FEWEST_ATTRS_FOR_THREADS;
-        let (has_forward_uses, helper_met_distinct) =
-            if has_helper { with_helper(&shared, read_ops) } else { (read_ops(), false) };
+        let has_forward_uses = if has_helper { with_helper(&shared, read_ops) } else { read_ops() };
         if has_helper && context.has_respellings() {
             // The helper may have been first with a spelling that is used later.
             let alone = Self { config: self.config.clone().shortcuts(false), ..self.clone() };
@@ -126,7 +125,6 @@ impl Input {
         parser::wrap_in_module(&mut module);
         let extras = Extras {
             resources: resources(&mut entries)?,
-            has_distinct_attrs: entries.has_distinct_attrs || helper_met_distinct,
             is_in_post_order: true,
             has_only_backward_uses: !has_forward_uses,
             signs: heads.signs,
@@ -167,20 +165,15 @@ impl Input {
     }
 }
 
-/// Runs `read` while another thread decodes entries, and says too whether that met a distinct attribute.
-fn with_helper<T>(shared: &Shared<'_>, read: impl FnOnce() -> T) -> (T, bool) {
-    let (is_done, mut has_distinct_attrs) = (AtomicBool::new(false), false);
-    let outcome = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| {
-            let mut entries = Entries::new(shared);
-            entries.read_ahead(&is_done);
-            has_distinct_attrs = entries.has_distinct_attrs;
-        });
+/// Runs `read` while another thread decodes entries.
+fn with_helper<T>(shared: &Shared<'_>, read: impl FnOnce() -> T) -> T {
+    let is_done = AtomicBool::new(false);
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| Entries::new(shared).read_ahead(&is_done));
         let outcome = read();
         is_done.store(true, Ordering::Relaxed);
         outcome
-    });
-    (outcome, has_distinct_attrs)
+    })
 }
 
 fn resources(entries: &mut Entries<'_>) -> Result<Vec<Resource>> {

@@ -49,14 +49,13 @@ impl Program {
     pub fn reread(&self, source: &Arc<Source>, diagnostics: &mut Diagnostics) -> Self {
         let config =
             Config { strict: false, ..self.config.clone() }.release(self.release().max(Release::TODAY));
-        let (mut module, mut extras) =
+        let (mut module, extras) =
             parser::parse_file(source, self.module.context(), &config, diagnostics);
         let pairs = Pairs::of(&self.module, &module);
         for (old, new) in pairs.ops {
             module.set_location(new, self.module.op(old).location().map(Attr::id));
         }
         module.set_argument_locations(pairs.argument_locations);
-        extras.has_distinct_attrs |= self.extras.has_distinct_attrs;
         Self::new(module, &self.config, extras)
     }
 

@@ -1,5 +1,6 @@
 //! A dialect that consists of a definition and hooks.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -313,12 +314,12 @@ impl Dialect for DefinedDialect {
         self.of_attr(attr)?.self_type(attr).filter(|ty| !matches!(ty.kind(), TypeKind::None))
     }
 
-    fn type_alias<'m>(&'m self, registry: &'m Registry, ty: Type<'m>) -> Option<String> {
+    fn type_alias<'m>(&'m self, registry: &'m Registry, ty: Type<'m>) -> Option<Cow<'m, str>> {
         let TypeKind::Dialect { parameters, .. } = ty.kind() else { return None };
         self.of_type(ty)?.alias(parameters, Env::new(ty.context(), registry))
     }
 
-    fn attr_alias<'m>(&'m self, registry: &'m Registry, attr: Attr<'m>) -> Option<String> {
+    fn attr_alias<'m>(&'m self, registry: &'m Registry, attr: Attr<'m>) -> Option<Cow<'m, str>> {
         let AttrKind::Dialect { parameters, .. } = attr.kind() else { return None };
         self.of_attr(attr)?.alias(parameters, Env::new(attr.context(), registry))
     }

@@ -1,5 +1,6 @@
 //! Enums and bit enums.
 
+use foldhash::HashMap;
 use irglot_ir::{Attr, Context};
 use irglot_notation::{EnumCase, EnumDefinition};
 use irglot_syntax::{Diagnostic, Span};
@@ -15,6 +16,7 @@ pub struct Enum {
     name: String,
     width: u32,
     cases: Vec<EnumCase>,
+    values: HashMap<String, i64>,
     /// The text between the flags of a bit enum.
     separator: Option<String>,
     has_groups: bool,
@@ -31,6 +33,7 @@ impl Enum {
             name,
             width,
             cases,
+            values: HashMap::default(),
             separator,
             has_groups: false,
             small_groups: Vec::new(),
@@ -53,6 +56,7 @@ impl Enum {
         }
         let mask = compiled.mask();
         compiled.cases.iter_mut().for_each(|case| case.value &= mask);
+        compiled.values = compiled.cases.iter().rev().map(|case| (case.name.clone(), case.value)).collect();
         Ok(compiled)
     }
 
@@ -72,13 +76,11 @@ impl Enum {
 
     /// The value of a case, or of several flags with separators between them.
     pub fn lookup(&self, text: &str) -> Option<i64> {
-        let case = |name: &str| self.cases.iter().find(|case| case.name == name).map(|case| case.value);
-        match &self.separator {
-            Some(separator) => {
-                text.split(separator.trim()).try_fold(0, |bits, flag| Some(bits | case(flag.trim())?))
-            }
-            None => case(text),
-        }
+        let case = |name: &str| self.values.get(name).copied();
+        case(text).or_else(|| {
+            let mut flags = text.split(self.separator.as_ref()?.trim().chars().next()?);
+            flags.try_fold(0, |bits, flag| Some(bits | case(flag.trim())?))
+        })
     }
 
     /// The integer attribute that stores a value.

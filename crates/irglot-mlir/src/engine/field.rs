@@ -137,13 +137,14 @@ impl AttributeField {
         value.is_some() && value != self.default(env)
     }
 
+    #[inline]
     pub fn allows<'c>(&self, value: Attr<'c>, env: Env<'c>) -> bool {
-        match (self.role, value.as_array()) {
-            (Role::OptionalProperty, Some(mut members)) => {
-                members.len() <= 1 && members.all(|it| self.kind.allows(it, env))
-            }
-            (Role::OptionalProperty, None) => false,
-            _ => self.kind.allows(value, env),
+        match (self.role, &self.kind) {
+            (Role::OptionalProperty, kind) => value
+                .as_array()
+                .is_some_and(|mut members| members.len() <= 1 && members.all(|it| kind.allows(it, env))),
+            (_, Kind::Attribute(Constraint::Any)) => true,
+            (_, kind) => kind.allows(value, env),
         }
     }
 
@@ -171,9 +172,11 @@ impl AttributeField {
         }
     }
 
+    #[inline]
     pub fn parse<'c>(&self, parser: &mut Parser<'c>) -> Result<Attr<'c>> {
         let context = parser.context();
         match (&self.kind, self.role) {
+            (Kind::Attribute(_), Role::Parameter) if parser.peek() == b'#' => parser.attr(),
             (Kind::Attribute(constraint), Role::Attribute) => values::parse(constraint, parser),
             (_, Role::OptionalProperty) if parser.eat_keyword("none") => Ok(context.array_attr([])),
             (kind, Role::OptionalProperty) => Ok(context.array_attr([kind.parse(parser)?])),

@@ -7,10 +7,13 @@ use super::parametric::Parametric;
 use crate::{Parser, Printer, Result};
 
 pub(super) fn parse_type<'c>(parser: &mut Parser<'c>, name: &str) -> Result<Type<'c>> {
+    if parser.at("!") {
+        return parser.ty();
+    }
     let context = parser.context();
-    match Env::of_parser(parser).type_definition(name).filter(|it| !parser.at("!") && it.has_syntax()) {
+    match Env::of_parser(parser).type_definition(name).filter(|it| it.has_syntax()) {
         Some(definition) if definition.is_readable() => definition.parse_type(parser),
-        definition if !parser.at("!") && (definition.is_some() || is_of_unknown_dialect(parser, name)) => {
+        definition if definition.is_some() || is_of_unknown_dialect(parser, name) => {
             let (dialect, body) = opaque_body(parser, name)?;
             Ok(context.intern_type(TypeKind::Opaque { dialect, body }))
         }
@@ -19,10 +22,13 @@ pub(super) fn parse_type<'c>(parser: &mut Parser<'c>, name: &str) -> Result<Type
 }
 
 pub(super) fn parse_attr<'c>(parser: &mut Parser<'c>, name: &str) -> Result<Attr<'c>> {
+    if parser.at("#") {
+        return parser.attr();
+    }
     let context = parser.context();
-    match Env::of_parser(parser).attr_definition(name).filter(|it| !parser.at("#") && it.has_syntax()) {
+    match Env::of_parser(parser).attr_definition(name).filter(|it| it.has_syntax()) {
         Some(definition) if definition.is_readable() => definition.parse_attr(parser, None),
-        definition if !parser.at("#") && (definition.is_some() || is_of_unknown_dialect(parser, name)) => {
+        definition if definition.is_some() || is_of_unknown_dialect(parser, name) => {
             let (dialect, body) = opaque_body(parser, name)?;
             Ok(context.intern_attr(AttrKind::Opaque { dialect, body, ty: None }))
         }
@@ -88,8 +94,8 @@ pub(super) fn print_attr<'p, 'm>(
 ) -> &'p mut Printer<'m> {
     match attr.kind() {
         AttrKind::Dialect { parameters, .. } if attr.is(name) => {
-            let definition = Env::of_printer(printer).attr_definition(name);
-            if printer.attr_alias(attr) || print_body(printer, definition, parameters) {
+            let env = Env::of_printer(printer);
+            if printer.attr_alias(attr) || print_body(printer, env.attr_definition(name), parameters) {
                 printer
             } else {
                 printer.attr(attr)

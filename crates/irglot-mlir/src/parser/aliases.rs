@@ -1,20 +1,22 @@
 //! Aliases, and the locations that use one before its definition.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, AttrId, AttrKind, Location, OpId};
 use irglot_syntax::{Diagnostic, Excerpt, Span, limits};
 
 use super::Parser;
+use super::alias_table::{AliasTable, MOST_NUMBERED, Meaning, index_among};
 use super::attributes::attr_error;
-use crate::lexical::{starts_bare_id, string_len, suffix_id_len};
-use crate::{Alias, Result, codes};
+use crate::lexical::{alias_name_len, starts_bare_id, string_len, suffix_id_len};
+use crate::{Result, codes};
 
-/// A dump with locations has an alias for nearly every op, named `#loc` and a number. Those index
-/// an array, and only other names are hashed.
-#[derive(Clone, Default)]
 pub(super) struct Aliases<'c> {
-    numbered: Vec<Option<Entry>>,
-    named: HashMap<&'c str, Entry>,
+    /// Shared with the threads that read ahead.
+    pub table: Arc<AliasTable<'c>>,
+    /// How many of the table's definitions stand above the text that is being read, unless all do.
+    pub visible: usize,
     /// The ops whose location is an alias, which is looked up once the whole file is read.
     pub of_ops: Vec<(OpId, AliasUse)>,
     /// The uses in opaque ops of aliases that were not defined by then.
@@ -23,34 +25,22 @@ pub(super) struct Aliases<'c> {
     pub stand_ins: Vec<(AttrId, Span)>,
 }
 
-#[derive(Clone, Copy)]
-enum Entry {
-    Defined {
-        value: AttrId,
-        /// From its name to the end of its value.
-        text: Span,
-        is_location: bool,
-    },
-    /// The definition has an error, which was reported.
-    Faulty,
-}
-
-/// Greater numbers are hashed, so that `#loc4000000000` costs no memory.
-const MOST_NUMBERED: usize = 1 << 20;
+/// The stem of nearly every alias of an op's location.
+const LOCATION: &[u8] = b"#loc";
 
 /// The name of an alias, read while its text is in the processor's cache.
 #[derive(Clone, Copy)]
 pub(super) struct AliasUse {
     span: Span,
-    /// Its index among the numbered, or else [`MOST_NUMBERED`].
+    /// Its number after [`LOCATION`], or else [`MOST_NUMBERED`].
     number: u32,
 }
 
 /// The number of an alias that `text` starts with, if it looks like a numbered one, and the length of that.
 #[inline]
 fn leading_number(text: &[u8]) -> Option<(usize, usize)> {
-    let (mut number, mut len) = (0, "#loc".len());
-    for digit in text.strip_prefix(b"#loc")?.iter().take_while(|byte| byte.is_ascii_digit()) {
+    let (mut number, mut len) = (0, LOCATION.len());
+    for digit in text.strip_prefix(LOCATION)?.iter().take_while(|byte| byte.is_ascii_digit()) {
         (number, len) = (number * 10 + usize::from(digit - b'0'), len + 1);
         // `#loc012` is another name than `#loc12`.
         if !(1..MOST_NUMBERED).contains(&number) {
@@ -60,39 +50,34 @@ fn leading_number(text: &[u8]) -> Option<(usize, usize)> {
     Some((number, len))
 }
 
-#[inline]
-fn number_of(name: &str) -> Option<usize> {
-    leading_number(name.as_bytes()).filter(|&(_, len)| len == name.len()).map(|(number, _)| number)
-}
-
 impl<'c> Aliases<'c> {
+    pub fn new(table: Arc<AliasTable<'c>>) -> Self {
+        Self { table, visible: usize::MAX, of_ops: Vec::new(), of_opaque_ops: Vec::new(), stand_ins: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn find(&self, name: &[u8]) -> Option<usize> {
+        self.table.find(name).filter(|&index| index < self.visible)
+    }
+
     #[inline]
-    fn get(&self, name: &str) -> Option<Entry> {
-        match number_of(name) {
-            Some(number) => *self.numbered.get(number)?,
-            None => self.named.get(name).copied(),
-        }
+    fn get(&self, name: &str) -> Option<Meaning> {
+        Some(self.table.meaning(self.find(name.as_bytes())?))
     }
 
-    fn insert(&mut self, name: &'c str, entry: Entry) {
-        let Some(number) = number_of(name) else {
-            self.named.insert(name, entry);
-            return;
-        };
-        if self.numbered.len() <= number {
-            self.numbered.resize(number + 1, None);
-        }
-        self.numbered[number] = Some(entry);
-    }
-
-    /// Takes the definitions of `other`, which has all of these.
-    pub fn take_definitions(&mut self, other: Self) {
-        (self.numbered, self.named) = (other.numbered, other.named);
+    /// The text of the definition of `name`, unless that has an error.
+    fn definition(&self, name: &str) -> Option<Span> {
+        let index = self.find(name.as_bytes())?;
+        matches!(self.table.meaning(index), Meaning::Defined { .. }).then(|| self.table.text(index))
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
-        matches!(self.get(name), Some(Entry::Defined { .. }))
+        self.definition(name).is_some()
     }
+}
+
+pub(super) fn meaning_of(value: Attr<'_>) -> Meaning {
+    Meaning::Defined { value: value.id(), is_builtin_location: value.as_location().is_some() }
 }
 
 impl<'c> Parser<'c> {
@@ -104,23 +89,19 @@ impl<'c> Parser<'c> {
         if name.contains('.') {
             return Err(self.error(name_span, "an alias's name has no dot; such names belong to dialects"));
         }
-        if let Some(Entry::Defined { text: first, .. }) = self.aliases.get(name) {
+        if let Some(first) = self.aliases.definition(name) {
             let error = Diagnostic::syntax(codes::REDEFINED, name_span, format!("`{name}` is defined twice"));
             return Err(error.with_note(named(first, name), "first defined here"));
         }
         let value = self.alias_value(sigil, name_span);
-        let entry = value.as_ref().map_or(Entry::Faulty, |&value| Entry::Defined {
-            value: value.id(),
-            text: self.span_from(name_span.start()),
-            is_location: self.is_location(value),
-        });
-        self.aliases.insert(name, entry);
-        let alias = Alias { name: name_span, span: self.span_from(name_span.start()), value: value?.id() };
-        self.extras.aliases.push(alias);
-        Ok(())
+        let text = self.span_from(name_span.start());
+        let table = Arc::make_mut(&mut self.aliases.table);
+        table.declare(name.as_bytes(), text);
+        table.settle(table.len() - 1, value.as_ref().map_or(Meaning::Faulty, |&value| meaning_of(value)));
+        value.map(drop)
     }
 
-    fn alias_value(&mut self, sigil: u8, name: Span) -> Result<Attr<'c>> {
+    pub(super) fn alias_value(&mut self, sigil: u8, name: Span) -> Result<Attr<'c>> {
         self.expect("=")?;
         if sigil == b'!' && self.at_keyword("type") && self.admits_syntax_of(14) {
             self.keyword()?;
@@ -142,20 +123,40 @@ impl<'c> Parser<'c> {
         Ok(value)
     }
 
+    /// Reads the alias of an attribute if one is next and is defined. Says too whether it is a builtin location.
+    #[inline(always)]
+    pub(super) fn optional_defined_alias(&mut self) -> Option<(Attr<'c>, bool)> {
+        if self.peek() == b'#' { self.defined_alias() } else { None }
+    }
+
+    #[inline(never)]
+    fn defined_alias(&mut self) -> Option<(Attr<'c>, bool)> {
+        let rest = self.cursor.rest();
+        let (name, after) = rest.split_at(1 + alias_name_len(rest.strip_prefix(b"#")?));
+        if after.first() == Some(&b'<') || self.has_quoted_symbols() {
+            return None;
+        }
+        let Meaning::Defined { value, is_builtin_location } = self.aliases.table.meaning(self.aliases.find(name)?)
+        else {
+            return None;
+        };
+        self.take(name.len());
+        Some((self.context.attr(value), is_builtin_location))
+    }
+
     /// What the alias at `span` stands for.
     #[inline]
     pub(super) fn alias(&self, span: Span) -> Result<Attr<'c>> {
         match self.aliases.get(self.text(span)) {
-            Some(Entry::Defined { value, .. }) => Ok(self.context.attr(value)),
-            Some(Entry::Faulty) => Err(self.follow_on_error(span)),
+            Some(Meaning::Defined { value, .. }) => Ok(self.context.attr(value)),
+            Some(Meaning::Faulty) => Err(self.follow_on_error(span)),
             None => Err(self.undefined_alias(span)),
         }
     }
 
     /// The text that an alias stands for.
     pub(super) fn alias_text(&self, name: &str) -> Option<&'c str> {
-        let Entry::Defined { text, .. } = self.aliases.get(name)? else { return None };
-        Some(self.text(text).split_once('=')?.1)
+        Some(self.text(self.aliases.definition(name)?).split_once('=')?.1)
     }
 
     /// Notes the aliases in a token of an opaque op. A location's may be defined further down.
@@ -178,7 +179,8 @@ impl<'c> Parser<'c> {
 
     fn undefined_alias(&self, span: Span) -> Diagnostic {
         let name = self.text(span);
-        let defined = self.extras.aliases.iter().map(|alias| self.text(alias.name));
+        let defined = self.aliases.table.definitions(self.aliases.visible);
+        let defined = defined.map(|alias| self.text(alias.name(self.source)));
         Diagnostic::syntax(codes::UNDEFINED, span, format!("the alias `{name}` is not defined"))
             .with_suggestion(
                 name,
@@ -222,16 +224,18 @@ impl<'c> Parser<'c> {
     pub(super) fn resolve_location_aliases(&mut self) {
         let context = self.context;
         let mut faults = Vec::new();
+        let table = Arc::clone(&self.aliases.table);
+        let numbered = table.numbered(LOCATION);
         for (op, AliasUse { span, number }) in std::mem::take(&mut self.aliases.of_ops) {
-            let entry = self.aliases.numbered.get(number as usize).copied();
-            match location_in(entry.unwrap_or_else(|| self.aliases.get(self.text(span)))) {
+            let meaning = index_among(numbered, number as usize).map(|index| table.meaning(index));
+            match self.location_in(meaning.or_else(|| self.aliases.get(self.text(span)))) {
                 Some(location) => self.module.set_location(op, Some(location)),
                 None => faults.push(span),
             }
         }
         let mut meant = HashMap::default();
         for (stand_in, alias) in std::mem::take(&mut self.aliases.stand_ins) {
-            let location = location_in(self.aliases.get(self.text(alias)));
+            let location = self.location_in(self.aliases.get(self.text(alias)));
             faults.extend(location.is_none().then_some(alias));
             meant.insert(stand_in, location.unwrap_or_else(|| context.location_attr(Location::Unknown).id()));
         }
@@ -244,28 +248,27 @@ impl<'c> Parser<'c> {
 
         let mut reported = HashSet::default();
         for span in faults {
-            match self.aliases.get(self.text(span)) {
-                _ if self.has_given_up() || !reported.insert(self.text(span)) => {}
-                Some(Entry::Defined { text, .. }) => {
-                    let name = named(text, self.text(span));
-                    self.report(attr_error(span, "this is not a location").with_note(name, "defined here"));
+            let name = self.text(span);
+            match self.aliases.definition(name) {
+                _ if self.has_given_up() || !reported.insert(name) => {}
+                Some(text) => {
+                    let error = attr_error(span, "this is not a location");
+                    self.report(error.with_note(named(text, name), "defined here"));
                 }
-                Some(Entry::Faulty) => {}
+                None if self.aliases.get(name).is_some() => {}
                 None => self.report(self.undefined_alias(span)),
             }
         }
+    }
+
+    #[inline]
+    fn location_in(&self, meaning: Option<Meaning>) -> Option<AttrId> {
+        let Meaning::Defined { value, is_builtin_location } = meaning? else { return None };
+        (is_builtin_location || self.is_location(self.context.attr(value))).then_some(value)
     }
 }
 
 /// Where `name` stands in its definition.
 fn named(definition: Span, name: &str) -> Span {
     Span::new(definition.start(), definition.start() + name.len())
-}
-
-#[inline]
-fn location_in(entry: Option<Entry>) -> Option<AttrId> {
-    match entry? {
-        Entry::Defined { value, is_location: true, .. } => Some(value),
-        _ => None,
-    }
 }

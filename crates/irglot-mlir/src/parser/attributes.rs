@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use irglot_ir::{Attr, AttrKind, DYNAMIC, NameId, Type};
 use irglot_syntax::{Diagnostic, FloatFormat, Span};
+use smallvec::SmallVec;
 
 use super::literals::{Notation, Number, literal_error};
 use super::{NamedAttrs, Parser};
@@ -25,6 +26,28 @@ const KEYWORDS: [&str; 12] = [
 
 pub(super) fn attr_error(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::syntax(codes::INVALID_ATTRIBUTE, span, message)
+}
+
+/// The names in one dictionary, each with where it is written.
+#[derive(Default)]
+struct SeenNames {
+    /// Most dictionaries have so few that to scan them is quicker than to hash.
+    first: SmallVec<[(NameId, Span); 16]>,
+    later: Option<HashMap<NameId, Span>>,
+}
+
+impl SeenNames {
+    /// Gives where the name was seen before.
+    fn insert(&mut self, name: NameId, span: Span) -> Option<Span> {
+        if let Some(&(_, before)) = self.first.iter().find(|(seen, _)| *seen == name) {
+            return Some(before);
+        }
+        if self.first.len() == self.first.inline_size() {
+            return self.later.get_or_insert_default().insert(name, span);
+        }
+        self.first.push((name, span));
+        None
+    }
 }
 
 impl<'c> Parser<'c> {
@@ -51,7 +74,10 @@ impl<'c> Parser<'c> {
 
     /// Reads any attribute. Given `ty`, a literal has that type and no `: type` follows it.
     pub fn attr_of_type(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
-        self.nested(|parser| parser.any_attr(ty))
+        match self.optional_defined_alias() {
+            Some((attr, _)) => Ok(attr),
+            None => self.nested(|parser| parser.any_attr(ty)),
+        }
     }
 
     fn any_attr(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
@@ -69,9 +95,14 @@ impl<'c> Parser<'c> {
     fn other_attr(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
         let context = self.context;
         match self.peek() {
-            b'[' => return Ok(context.array_attr(self.list("[", "]", Self::attr)?)),
+            b'[' => {
+                let mut items = SmallVec::<[Attr<'c>; 8]>::new();
+                self.list("[", "]", |parser| parser.attr().map(|item| items.push(item)))?;
+                return Ok(context.array_attr(items.iter().copied()));
+            }
             b'l' if self.eat_keyword("loc") => return self.enclosed("(", ")", Self::location),
             b'{' => return Ok(self.attr_dict()?.to_attr()),
+            b'd' if self.at_keyword("distinct") => return self.distinct(ty),
             b'd' if self.at_keyword("dense") => {
                 let keyword = self.take("dense".len());
                 return self.dense(keyword.start(), ty);
@@ -95,7 +126,6 @@ impl<'c> Parser<'c> {
             "affine_set" => Ok(context.integer_set_attr(self.enclosed("<", ">", Self::integer_set)?)),
             "array" => self.dense_array(),
             "dense_resource" => self.dense_resource(ty),
-            "distinct" => self.distinct(start, ty),
             "sparse" => self.sparse(start, ty),
             "unit" => Ok(context.unit_attr()),
             word => Ok(context.bool_attr(word == "true")),
@@ -109,9 +139,11 @@ impl<'c> Parser<'c> {
 
     /// string-attribute ::= string (`:` type)?
     fn string_attr(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
-        let bytes = self.string_bytes()?.into();
-        let ty = self.trailing_type(ty)?.filter(|&ty| ty != self.context.none_type());
-        Ok(self.context.intern_attr(AttrKind::String { bytes, ty: ty.map(Type::id) }))
+        let bytes = self.string_bytes()?;
+        Ok(match self.trailing_type(ty)?.filter(|&ty| ty != self.context.none_type()) {
+            Some(ty) => self.context.intern_attr(AttrKind::String { bytes: bytes.into(), ty: Some(ty.id()) }),
+            None => self.context.string_attr(bytes),
+        })
     }
 
     /// number-attribute ::= number (`:` type)?
@@ -173,7 +205,7 @@ impl<'c> Parser<'c> {
 
     #[inline(never)]
     pub(super) fn new_attr_dict(&mut self, attrs: &mut NamedAttrs<'c>) -> Result {
-        let mut seen: HashMap<NameId, Span> = HashMap::default();
+        let mut seen = SeenNames::default();
         let entry = |parser: &mut Self| {
             let start = parser.offset();
             let name =
@@ -218,14 +250,15 @@ impl<'c> Parser<'c> {
     }
 
     /// distinct ::= `distinct` `[` integer `]` `<` attribute? `>`
-    fn distinct(&mut self, start: usize, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
+    fn distinct(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
+        let start = self.take("distinct".len()).start();
         let id = self.enclosed("[", "]", Self::integer_as::<u64>)?.wrapping_add(self.first_distinct_id);
         let value = self.enclosed("<", ">", |parser| {
             if parser.at(">") { Ok(parser.context.unit_attr()) } else { parser.attr_of_type(ty) }
         })?;
         let span = self.span_from(start);
-        let (first_value, first) = *self.distinct_attrs.entry(id).or_insert((value, span));
-        if first_value != value {
+        let (first_value, first) = self.identities.distinct_attrs.first(id, value.id(), span);
+        if first_value != value.id() {
             let error = attr_error(span, format!("`distinct[{id}]` stands for another attribute"));
             return Err(error.with_note(first, "first given here"));
         }

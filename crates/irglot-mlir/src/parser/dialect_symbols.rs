@@ -5,6 +5,7 @@ use irglot_syntax::Span;
 
 use super::Parser;
 use crate::lexical::{balanced_end, is_bare_id, suffix_id_len};
+use crate::registry::split_dialect;
 use crate::{Dialect, Result};
 
 pub(super) enum Symbol<'c> {
@@ -88,7 +89,7 @@ impl<'c> Parser<'c> {
         let has_body = self.cursor.peek_at(name.len()) == b'<';
         let end = if has_body { self.body_end(name.end())? } else { name.end() };
         self.take(end - name.start());
-        let (dialect, body) = match text.split_once('.') {
+        let (dialect, body) = match split_dialect(text) {
             Some((dialect, _)) => (dialect, Span::new(name.start() + dialect.len() + 2, end)),
             None if has_body => (text, Span::new(name.end() + 1, end - 1)),
             None => return Ok(Symbol::Alias(name)),

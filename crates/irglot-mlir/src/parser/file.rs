@@ -39,7 +39,8 @@ pub(crate) fn parse_file(
     if parser.recovery.lacks_brace {
         parser.locate_missing_brace();
     }
-    parser.extras.has_distinct_attrs = !parser.distinct_attrs.is_empty();
+    parser.extras.aliases.reserve_exact(parser.aliases.table.len());
+    parser.extras.aliases.extend(parser.aliases.table.definitions(usize::MAX));
     wrap_in_module(&mut parser.module);
     diagnostics.extend(parser.diagnostics.into_sorted());
     (parser.module, parser.extras)
@@ -66,7 +67,7 @@ impl<'c> Parser<'c> {
         while !self.cursor.at_end() && !self.has_given_up() && goes_on(self) {
             let start = self.offset();
             let item = match self.peek() {
-                b'#' | b'!' if self.adopt_trailing_aliases().is_some() => Ok(()),
+                b'#' | b'!' if self.aliases_by_shortcut().is_some() => Ok(()),
                 b'#' | b'!' => self.alias_definition(),
                 b'{' if self.at("{-#") => self.metadata(),
                 _ => {

@@ -6,7 +6,7 @@ use irglot_ir::{Signedness, Type};
 use irglot_syntax::{Diagnostic, Float, FloatFormat, Integer, Span, limits};
 
 use super::Parser;
-use crate::lexical::{continues_bare_id, starts_bare_id};
+use crate::lexical::{continues_bare_id, plain_len, starts_bare_id};
 use crate::{Result, codes};
 
 /// Any number of this many decimal digits fits in 64 bits.
@@ -150,6 +150,10 @@ impl<'c> Parser<'c> {
 
     /// Reads an integer of any size. `true` and `false` are 1 and 0.
     pub fn big_integer(&mut self) -> Result<Integer> {
+        if let Some((len, value)) = small_integer(self.cursor.rest()) {
+            self.take(len);
+            return Ok(value.into());
+        }
         match self.optional_bool() {
             Some(value) => Ok(i64::from(value).into()),
             None => self.number("an integer")?.to_integer(),
@@ -202,7 +206,7 @@ impl<'c> Parser<'c> {
         let mut unescaped = Vec::new();
         loop {
             let rest = self.cursor.rest();
-            let plain = &rest[..memchr::memchr3(b'"', b'\\', b'\n', rest).unwrap_or(rest.len())];
+            let plain = &rest[..plain_len(rest)];
             self.cursor.advance(plain.len());
             if self.cursor.eat(b'"') {
                 self.end_token();

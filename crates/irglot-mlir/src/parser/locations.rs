@@ -1,7 +1,11 @@
 //! Locations.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 use irglot_ir::{Attr, AttrId, Location};
+use irglot_syntax::Span;
+use smallvec::SmallVec;
 
 use super::Parser;
 use super::attributes::attr_error;
@@ -31,8 +35,11 @@ impl<'c> Parser<'c> {
         self.nested(|parser| match parser.peek() {
             b'#' => {
                 let start = parser.offset();
-                let attr = parser.dialect_attr(None)?;
-                let is_location = parser.is_location(attr);
+                let (attr, is_builtin_location) = match parser.optional_defined_alias() {
+                    Some(alias) => alias,
+                    None => (parser.dialect_attr(None)?, false),
+                };
+                let is_location = is_builtin_location || parser.is_location(attr);
                 is_location
                     .then_some(attr)
                     .ok_or_else(|| attr_error(parser.span_from(start), "this is not a location"))
@@ -49,9 +56,11 @@ impl<'c> Parser<'c> {
     /// name-location ::= string (`(` location `)`)?
     fn file_or_name_location(&mut self) -> Result<Attr<'c>> {
         let context = self.context;
-        let bytes = self.string_bytes()?;
-        let name = context
-            .name_id(&str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes), Into::into));
+        let start = self.offset() + 1;
+        let name = match self.string_bytes()? {
+            Cow::Borrowed(bytes) => context.name_id(self.text(Span::new(start, start + bytes.len()))),
+            Cow::Owned(bytes) => context.name_id(&String::from_utf8_lossy(&bytes)),
+        };
         if !self.eat(":") {
             let child = match self.at("(") {
                 true => self.enclosed("(", ")", Self::location)?,
@@ -87,24 +96,28 @@ impl<'c> Parser<'c> {
     /// Unknown and repeated locations are dropped, and those fused in the same way are taken apart.
     fn fused_location(&mut self) -> Result<Attr<'c>> {
         let metadata = self.at("<").then(|| self.enclosed("<", ">", Self::attr)).transpose()?.map(Attr::id);
-        let mut parts: Vec<AttrId> = Vec::new();
-        for location in self.list("[", "]", Self::location)? {
+        let mut parts = SmallVec::<[AttrId; 4]>::new();
+        self.list("[", "]", |parser| {
+            let location = parser.location()?;
             match location.as_location() {
                 Some(Location::Unknown) => {}
                 Some(Location::Fused { locations, metadata: inner }) if *inner == metadata => {
-                    parts.extend(locations)
+                    parts.extend_from_slice(locations)
                 }
                 _ => parts.push(location.id()),
             }
+            Ok(())
+        })?;
+        if parts.len() > 1 {
+            let mut seen = HashSet::default();
+            parts.retain(|part| seen.insert(*part));
         }
-        let mut seen = HashSet::default();
-        parts.retain(|&part| seen.insert(part));
         if parts.is_empty() {
             parts.push(self.context.location_attr(Location::Unknown).id());
         }
         Ok(match (parts.as_slice(), metadata) {
             (&[only], None) => self.context.attr(only),
-            _ => self.context.location_attr(Location::Fused { locations: parts.into(), metadata }),
+            _ => self.context.location_attr(Location::Fused { locations: parts[..].into(), metadata }),
         })
     }
 }

@@ -1,12 +1,14 @@
 //! The parser: recursive descent over a byte cursor, straight into the IR.
 
 mod affine;
+mod alias_table;
 mod aliases;
 mod attributes;
 mod dense;
 mod dialect_symbols;
 mod file;
 mod generic;
+mod identities;
 mod indentation;
 mod literals;
 mod llvm14;
@@ -31,7 +33,7 @@ use std::sync::Arc;
 
 pub(crate) use file::{parse_file, wrap_in_module};
 use foldhash::{HashMap, HashSet};
-use irglot_ir::{Attr, AttrId, Context, Module, NameId, Type};
+use irglot_ir::{Attr, Context, Module, NameId, Type};
 use irglot_syntax::{Cursor, Diagnostic, Diagnostics, Source, Span, limits, with_stack};
 pub(crate) use snippets::Snippets;
 pub use state::{NamedAttrs, OpState};
@@ -66,15 +68,13 @@ pub struct Parser<'c> {
     /// For each open region, its block names, if it has any.
     labels: Vec<Option<regions::Labels<'c>>>,
     aliases: aliases::Aliases<'c>,
-    distinct_attrs: HashMap<u64, (Attr<'c>, Span)>,
+    identities: identities::Identities,
     /// What `distinct[0]` stands for, where several texts each have their own.
     first_distinct_id: u64,
     /// The dialect that an op without a prefix belongs to here.
     default_dialect: &'c str,
     /// The self-referring types or attributes that are being read, outermost first.
     open_recursions: Vec<Attr<'c>>,
-    /// The first type under each name, for types that a name identifies.
-    named_types: HashMap<AttrId, Type<'c>>,
     opaque: opaque::Opaque<'c>,
     recovery: recovery::Recovery<'c>,
 
@@ -115,12 +115,11 @@ impl<'c> Parser<'c> {
             diagnostics: Diagnostics::new(),
             scopes: scopes::Scopes::new(source.text()),
             labels: Vec::new(),
-            aliases: aliases::Aliases::default(),
-            distinct_attrs: HashMap::default(),
+            aliases: aliases::Aliases::new(Arc::new(alias_table::AliasTable::for_text(source.text()))),
+            identities: identities::Identities::default(),
             first_distinct_id: 0,
             default_dialect: "builtin",
             open_recursions: Vec::new(),
-            named_types: HashMap::default(),
             opaque: opaque::Opaque::default(),
             recovery: recovery::Recovery::default(),
             op_names: HashMap::default(),
@@ -170,7 +169,7 @@ impl<'c> Parser<'c> {
 
     /// The first type that was given the name `key`, which is `ty` if no other was.
     pub fn first_type_named(&mut self, key: Attr<'c>, ty: Type<'c>) -> Type<'c> {
-        *self.named_types.entry(key.id()).or_insert(ty)
+        self.context.ty(self.identities.named_types.first(key.id(), ty.id(), Span::default()).0)
     }
 
     /// Reads something that can hold its own kind, within the limit on nesting.

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use irglot_syntax::{Diagnostic, Span, run_length};
 
 use super::Parser;
-use crate::lexical::{continues_bare_id, starts_bare_id, string_len, suffix_id_len, wide_marks, word_len};
+use crate::lexical::{Prefix, continues_bare_id, starts_bare_id, string_len, suffix_id_len, wide_marks, word_len};
 use crate::{Result, codes};
 
 /// A place to come back to with [`Parser::rewind`].
@@ -174,6 +174,22 @@ impl<'c> Parser<'c> {
         starts_bare_id(self.peek()).then(|| self.text(Span::new(start, start + word_len(self.cursor.rest()))))
     }
 
+    #[inline]
+    pub(crate) fn peek_prefix(&self) -> Prefix {
+        Prefix::of_word_in(self.cursor.rest())
+    }
+
+    /// Reads a name of `len` bytes, which is known to be next, and the `=` after it.
+    #[inline]
+    pub(crate) fn assignment(&mut self, len: usize) -> Result {
+        if self.cursor.rest().get(len..len + 2) == Some(b" =") {
+            self.take(len + 2);
+            return Ok(());
+        }
+        self.take(len);
+        self.expect("=")
+    }
+
     /// Whether this bare identifier is next.
     #[inline(always)]
     pub fn at_keyword(&self, keyword: &str) -> bool {
@@ -182,8 +198,10 @@ impl<'c> Parser<'c> {
 
     #[inline(never)]
     fn at_whole_keyword(&self, keyword: &str) -> bool {
-        let mut rest = self.cursor.rest().iter().copied();
-        keyword.bytes().all(|byte| rest.next() == Some(byte)) && !rest.next().is_some_and(continues_bare_id)
+        let rest = self.cursor.rest();
+        rest.len() >= keyword.len()
+            && keyword.bytes().zip(rest).all(|(wanted, &byte)| wanted == byte)
+            && !rest.get(keyword.len()).copied().is_some_and(continues_bare_id)
     }
 
     /// Reads this bare identifier if it is next.

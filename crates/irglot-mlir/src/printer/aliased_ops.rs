@@ -1,10 +1,10 @@
 //! Finds the ops that can bring an alias about, so that the first pass can skip all others.
 
-use foldhash::HashMap;
 use irglot_ir::{Context, Module, Op, OpId, Region, TypeOrAttr, Value};
 use irglot_syntax::with_stack;
 
 use super::aliases::alias_stem;
+use super::item_map::ItemMap;
 use crate::Registry;
 
 /// Where an op has a type or attribute of which some part gets an alias.
@@ -15,8 +15,8 @@ enum Aliased {
     InRegions,
 }
 
-/// Whether a part gets an alias, by the indexes of types and of attributes.
-type Answers = [Vec<Option<bool>>; 2];
+/// Whether a part gets an alias.
+type Answers = ItemMap<bool>;
 
 pub(super) struct AliasedOps {
     ops: Vec<Aliased>,
@@ -48,7 +48,7 @@ impl AliasedOps {
     }
 
     /// Whether `op` or an op in it may have such a part that is not in `met`, which must only grow.
-    pub fn may_add_to(&mut self, met: &HashMap<TypeOrAttr, usize>, op: Op<'_>, registry: &Registry) -> bool {
+    pub fn may_add_to(&mut self, met: &ItemMap<u32>, op: Op<'_>, registry: &Registry) -> bool {
         let mut finder =
             Finder { context: op.context(), registry, answers: &mut self.answers, met: Some(met) };
         self.ops[op.id().index()] == Aliased::InRegions || finder.op_has_alias(op)
@@ -60,7 +60,7 @@ struct Finder<'a> {
     registry: &'a Registry,
     answers: &'a mut Answers,
     /// The items whose aliases do not count. With these, an earlier yes may be out of date.
-    met: Option<&'a HashMap<TypeOrAttr, usize>>,
+    met: Option<&'a ItemMap<u32>>,
 }
 
 impl Finder<'_> {
@@ -81,29 +81,22 @@ impl Finder<'_> {
 
     #[inline(always)]
     fn has_alias(&mut self, item: TypeOrAttr) -> bool {
-        let (table, index) = match item {
-            TypeOrAttr::Type(id) => (0, id.index()),
-            TypeOrAttr::Attr(id) => (1, id.index()),
-        };
-        match self.answers[table].get(index).copied().flatten() {
+        match self.answers.get(item) {
             Some(false) => false,
             Some(true) if self.met.is_none() => true,
-            _ => self.learn(item, table, index),
+            _ => self.learn(item),
         }
     }
 
     #[inline(never)]
-    fn learn(&mut self, item: TypeOrAttr, table: usize, index: usize) -> bool {
+    fn learn(&mut self, item: TypeOrAttr) -> bool {
         let found = self.look_into(item);
-        if self.answers[table].len() <= index {
-            self.answers[table].resize(2 * index + 1, None);
-        }
-        self.answers[table][index] = Some(found);
+        self.answers.insert(item, found);
         found
     }
 
     fn look_into(&mut self, item: TypeOrAttr) -> bool {
-        let is_met = self.met.is_some_and(|met| met.contains_key(&item));
+        let is_met = self.met.is_some_and(|met| met.get(item).is_some());
         let mut found = !is_met && alias_stem(item, self.context, self.registry).is_some();
         with_stack(|| self.context.for_each_part(item, |part| found = found || self.has_alias(part)));
         found

@@ -1,5 +1,8 @@
 //! Chooses the types and attributes that are printed under an alias, and the aliases' names.
 
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -8,26 +11,52 @@ use irglot_ir::{Attr, AttrKind, Context, Op, TypeKind, TypeOrAttr};
 use super::Printer;
 use super::aliased_ops::AliasedOps;
 use super::attributes::Typing;
+use super::item_map::ItemMap;
 use super::names::sanitized;
 use crate::{Program, Registry, Release};
 
 /// A tuple with more members gets an alias.
 const LONGEST_PLAIN_TUPLE: usize = 16;
 
+/// How many definitions one thread prints at a time.
+const RUN: usize = 1024;
+
 #[derive(Default)]
 pub(super) struct Aliases {
-    names: Arc<HashMap<TypeOrAttr, String>>,
-    /// In the order they are defined, each with whether it stands below the module.
-    definitions: Vec<(TypeOrAttr, bool)>,
+    names: Arc<AliasNames>,
+    /// Those that stand above the module and those below it, in the order they are defined.
+    definitions: [Vec<TypeOrAttr>; 2],
     collection: Option<Collection>,
+}
+
+#[derive(Clone, Default)]
+struct AliasNames {
+    places: HashMap<TypeOrAttr, Range<u32>>,
+    /// All of them, one after the other.
+    text: String,
+}
+
+impl AliasNames {
+    #[inline]
+    fn get(&self, item: TypeOrAttr) -> Option<&[u8]> {
+        self.places.get(&item).map(|place| &self.text.as_bytes()[place.start as usize..place.end as usize])
+    }
+
+    fn insert(&mut self, item: TypeOrAttr, name: &str) {
+        let start = self.text.len() as u32;
+        self.text.push_str(name);
+        self.places.insert(item, start..self.text.len() as u32);
+    }
 }
 
 /// What the first pass has met.
 #[derive(Default)]
 struct Collection {
     aliased_ops: Option<AliasedOps>,
-    indexes: HashMap<TypeOrAttr, usize>,
+    indexes: ItemMap<u32>,
     met: Vec<Met>,
+    /// Each stem, with the number that stands for it.
+    stems: HashMap<String, u32>,
     /// The items being printed, innermost last.
     open: Vec<usize>,
     /// Whether this is an op's own location, whose alias may be defined after its use.
@@ -36,10 +65,11 @@ struct Collection {
 
 struct Met {
     item: TypeOrAttr,
-    stem: Option<String>,
+    stem: Option<u32>,
     /// 0 if neither it nor a part has an alias; else more than that of each part.
-    depth: usize,
+    depth: u32,
     is_deferrable: bool,
+    /// Those with an alias in them, while it is deferrable.
     parts: Vec<usize>,
 }
 
@@ -84,36 +114,53 @@ impl Aliases {
 
     /// Orders the aliases so that each follows those it uses, and numbers those with one stem.
     pub fn finish_collecting(&mut self) {
-        let mut met = self.collection.take().unwrap_or_default().met;
-        met.retain(|met| met.stem.is_some());
-        met.sort_by(|left, right| left.order().cmp(&right.order()));
-        let mut counts: HashMap<String, usize> = HashMap::default();
-        let mut taken = HashSet::default();
-        for Met { item, stem, is_deferrable, .. } in met {
-            let stem = stem.unwrap_or_default();
-            let joint = if stem.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
-            let count = counts.entry(stem.clone()).or_default();
-            let name = loop {
-                let name = if *count == 0 { stem.clone() } else { format!("{stem}{joint}{count}") };
-                *count += 1;
-                if taken.insert(name.clone()) {
-                    break name;
+        let Collection { met, stems, .. } = self.collection.take().unwrap_or_default();
+        let mut stems: Vec<_> = stems.into_iter().collect();
+        stems.sort_unstable();
+        let mut ranks = vec![0; stems.len()];
+        stems.iter().enumerate().for_each(|(rank, &(_, number))| ranks[number as usize] = rank);
+        let order = |met: &Met| Some((met.depth, matches!(met.item, TypeOrAttr::Attr(_)), ranks[met.stem? as usize]));
+        let mut aliased: Vec<_> = met.iter().filter_map(|met| Some((order(met)?, met))).collect();
+        aliased.sort_by_key(|&(order, _)| order);
+
+        let ends_in_digit = |stem: &str| stem.ends_with(|last: char| last.is_ascii_digit());
+        let may_clash = stems.iter().any(|(stem, _)| ends_in_digit(stem));
+        let (mut counts, mut taken, mut name) = (vec![0; stems.len()], HashSet::default(), String::new());
+        let names = Arc::make_mut(&mut self.names);
+        names.places.reserve(aliased.len());
+        for ((_, is_attr, rank), met) in aliased {
+            let (stem, count) = (&stems[rank].0, &mut counts[rank]);
+            loop {
+                name.clear();
+                name.extend([if is_attr { "#" } else { "!" }, stem]);
+                if *count > 0 {
+                    let _ = write!(name, "{}{count}", if ends_in_digit(stem) { "_" } else { "" });
                 }
-            };
-            let sigil = if matches!(item, TypeOrAttr::Type(_)) { '!' } else { '#' };
-            Arc::make_mut(&mut self.names).insert(item, format!("{sigil}{name}"));
-            self.definitions.push((item, is_deferrable));
+                *count += 1;
+                if !may_clash || taken.insert(name[1..].to_owned()) {
+                    break;
+                }
+            }
+            names.insert(met.item, &name);
+            self.definitions[usize::from(met.is_deferrable)].push(met.item);
         }
     }
 }
 
-impl Met {
-    fn order(&self) -> (usize, bool, Option<&str>) {
-        (self.depth, matches!(self.item, TypeOrAttr::Attr(_)), self.stem.as_deref())
-    }
-}
-
 impl Collection {
+    /// Starts to meet an item for the first time.
+    fn open(&mut self, item: TypeOrAttr, stem: Option<Cow<'_, str>>) -> usize {
+        let stem = stem.map(|stem| {
+            let (stem, next) = (sanitized(&stem, "$_-"), self.stems.len() as u32);
+            self.stems.get(&*stem).copied().unwrap_or_else(|| *self.stems.entry(stem.into_owned()).or_insert(next))
+        });
+        let (index, depth) = (self.met.len(), u32::from(stem.is_some()));
+        self.met.push(Met { item, stem, depth, is_deferrable: self.is_deferrable, parts: Vec::new() });
+        self.indexes.insert(item, index as u32);
+        self.open.push(index);
+        index
+    }
+
     fn forbid_deferring(&mut self, index: usize) {
         let mut pending = vec![index];
         while let Some(index) = pending.pop() {
@@ -129,7 +176,9 @@ impl Collection {
         if let Some(&whole) = self.open.last().filter(|_| depth > 0) {
             let whole = &mut self.met[whole];
             whole.depth = whole.depth.max(depth + 1);
-            whole.parts.push(part);
+            if whole.is_deferrable {
+                whole.parts.push(part);
+            }
         }
     }
 }
@@ -142,7 +191,7 @@ fn item_of(alias: &str, value: Attr<'_>) -> TypeOrAttr {
 }
 
 /// What the item's alias starts with, if it gets one.
-pub(super) fn alias_stem(item: TypeOrAttr, context: &Context, registry: &Registry) -> Option<String> {
+pub(super) fn alias_stem<'m>(item: TypeOrAttr, context: &'m Context, registry: &'m Registry) -> Option<Cow<'m, str>> {
     let stem = match item {
         TypeOrAttr::Type(id) => match context.ty(id).kind() {
             TypeKind::Tuple(members) if members.len() > LONGEST_PLAIN_TUPLE => "tuple",
@@ -158,7 +207,17 @@ pub(super) fn alias_stem(item: TypeOrAttr, context: &Context, registry: &Registr
             }
         },
     };
-    Some(stem.to_owned())
+    Some(stem.into())
+}
+
+/// Whether it is one of the attributes that plainly have no alias and no part with one.
+fn is_plain(item: TypeOrAttr, context: &Context) -> bool {
+    let TypeOrAttr::Attr(id) = item else { return false };
+    match *context.attr(id).kind() {
+        AttrKind::Unit | AttrKind::String { ty: None, .. } | AttrKind::SymbolRef(_) => true,
+        AttrKind::Integer { ty, .. } => context.ty(ty).is_integer(),
+        _ => false,
+    }
 }
 
 impl<'m> Printer<'m> {
@@ -166,32 +225,20 @@ impl<'m> Printer<'m> {
     /// `print_in_full`, its parts.
     pub(super) fn alias(&mut self, item: TypeOrAttr, print_in_full: impl FnOnce(&mut Self)) -> bool {
         let Some(collection) = &mut self.aliases.collection else {
-            return self
-                .aliases
-                .names
-                .get(&item)
-                .map(|name| self.out.extend_from_slice(name.as_bytes()))
-                .is_some();
+            return self.aliases.names.get(item).map(|name| self.out.extend_from_slice(name)).is_some();
         };
-        let (new_index, is_deferrable) = (collection.met.len(), collection.is_deferrable);
-        let index = *collection.indexes.entry(item).or_insert(new_index);
-        if index == new_index {
-            let stem = alias_stem(item, self.context, self.registry)
-                .map(|stem| sanitized(&stem, "$_-").into_owned());
-            let collection = self.aliases.collection.get_or_insert_default();
-            collection.met.push(Met {
-                item,
-                depth: usize::from(stem.is_some()),
-                stem,
-                is_deferrable,
-                parts: Vec::new(),
-            });
-            collection.open.push(index);
-            print_in_full(self);
-            self.aliases.collection.get_or_insert_default().open.pop();
-        }
+        let index = match collection.indexes.get(item) {
+            Some(index) => index as usize,
+            None if is_plain(item, self.context) => return true,
+            None => {
+                let index = collection.open(item, alias_stem(item, self.context, self.registry));
+                print_in_full(self);
+                self.aliases.collection.get_or_insert_default().open.pop();
+                index
+            }
+        };
         let collection = self.aliases.collection.get_or_insert_default();
-        if !is_deferrable && collection.met[index].is_deferrable {
+        if !collection.is_deferrable && collection.met[index].is_deferrable {
             collection.forbid_deferring(index);
         }
         collection.add_part(index);
@@ -200,17 +247,23 @@ impl<'m> Printer<'m> {
 
     /// Prints the definitions that stand above the module, or those below it.
     pub(super) fn alias_definitions(&mut self, below: bool) {
-        for index in 0..self.aliases.definitions.len() {
-            let (item, is_deferred) = self.aliases.definitions[index];
-            if is_deferred == below {
-                self.alias(item, |_| {});
-                self.write(" = ");
-                match item {
-                    TypeOrAttr::Type(id) => self.type_in_full(self.context.ty(id)),
-                    TypeOrAttr::Attr(id) => self.attr_in_full(self.context.attr(id), Typing::Always),
-                }
-                self.end_line(irglot_syntax::Span::default());
+        let items = std::mem::take(&mut self.aliases.definitions[usize::from(below)]);
+        if self.may_share && items.len() > 4 * RUN {
+            self.in_parallel(items.chunks(RUN).map(|run| (run, true)), Self::definitions_of);
+        } else {
+            self.definitions_of(&items);
+        }
+    }
+
+    fn definitions_of(&mut self, items: &[TypeOrAttr]) {
+        for &item in items {
+            self.alias(item, |_| {});
+            self.write(" = ");
+            match item {
+                TypeOrAttr::Type(id) => self.type_in_full(self.context.ty(id)),
+                TypeOrAttr::Attr(id) => self.attr_in_full(self.context.attr(id), Typing::Always),
             }
+            self.end_line(irglot_syntax::Span::default());
         }
     }
 
@@ -225,9 +278,10 @@ impl<'m> Printer<'m> {
 
     /// Goes on with just these aliases.
     pub(super) fn use_aliases(&mut self, aliases: &[(&str, Attr<'m>)]) {
-        if !(aliases.is_empty() && self.aliases.names.is_empty()) {
-            let named = aliases.iter().map(|&(name, value)| (item_of(name, value), name.to_owned()));
-            self.aliases.names = Arc::new(named.collect());
+        if !(aliases.is_empty() && self.aliases.names.places.is_empty()) {
+            let mut names = AliasNames::default();
+            aliases.iter().for_each(|&(name, value)| names.insert(item_of(name, value), name));
+            self.aliases.names = Arc::new(names);
             self.type_texts = Default::default();
         }
     }
@@ -237,7 +291,7 @@ impl<'m> Printer<'m> {
     pub(super) fn keep_source_aliases(&mut self, program: &Program, keeps_locations: bool) {
         let source = program.module.source();
         for alias in program.aliases() {
-            let (name, value) = (source.slice(alias.name), self.context.attr(alias.value));
+            let (name, value) = (source.slice(alias.name(source)), self.context.attr(alias.value));
             if value.as_location().is_some() && !keeps_locations {
                 continue;
             }
@@ -246,10 +300,11 @@ impl<'m> Printer<'m> {
             } else {
                 self.write(source.slice(alias.span));
             }
-            self.end_line(alias.name);
+            self.end_line(alias.name(source));
             let item = item_of(name, value);
-            if alias_stem(item, self.context, self.registry).is_some() || value.has_unknown_part() {
-                Arc::make_mut(&mut self.aliases.names).entry(item).or_insert_with(|| name.to_owned());
+            let gets_alias = alias_stem(item, self.context, self.registry).is_some() || value.has_unknown_part();
+            if gets_alias && self.aliases.names.get(item).is_none() {
+                Arc::make_mut(&mut self.aliases.names).insert(item, name);
             }
         }
     }

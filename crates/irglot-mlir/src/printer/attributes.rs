@@ -142,14 +142,26 @@ impl<'m> Printer<'m> {
     }
 
     fn distinct(&mut self, id: u64, value: Attr<'m>) -> &mut Self {
-        let next = self.distinct_numbers.len();
-        let number =
-            if self.prints_pieces { id } else { *self.distinct_numbers.entry(id).or_insert(next) as u64 };
-        self.write("distinct[").display(number).write("]<");
+        self.write("distinct[").distinct_number(id).write("]<");
         if !value.is_unit() {
             self.attr(value);
         }
         self.write(">")
+    }
+
+    /// Distinct attributes are numbered in the order they are printed, which only the main printer knows.
+    pub(super) fn distinct_number(&mut self, id: u64) -> &mut Self {
+        if let Some(unnumbered) = &mut self.unnumbered {
+            unnumbered.push((self.out.len(), id));
+            self.templates.abandon();
+            return self;
+        }
+        if self.prints_pieces {
+            return self.display(id);
+        }
+        let next = self.distinct_numbers.len();
+        let number = *self.distinct_numbers.entry(id).or_insert(next);
+        self.integer(number as i64)
     }
 
     /// Prints a location without its `loc(…)`, or its alias.

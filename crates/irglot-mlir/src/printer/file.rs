@@ -44,12 +44,11 @@ pub(crate) fn print(
         choose_names();
         printer.choose_aliases(program);
     } else {
+        printer.may_share = extras.is_in_post_order;
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| choose_names());
             printer.choose_aliases(program);
         });
-        // Distinct attributes are numbered in the order they are printed.
-        printer.may_share = extras.is_in_post_order && !extras.has_distinct_attrs;
     }
     printer.names = Arc::new(names);
     printer.ops(module.body(), false);

@@ -9,6 +9,7 @@ mod aliases;
 mod attributes;
 mod dense;
 mod file;
+mod item_map;
 mod names;
 mod ops;
 mod parallel;
@@ -115,6 +116,8 @@ pub struct Printer<'m> {
     type_texts: types::TypeTexts,
     /// The number that each distinct attribute is printed with.
     distinct_numbers: foldhash::HashMap<u64, usize>,
+    /// In a helper, the ids of distinct attributes, each with where in `out` the main printer puts its number.
+    unnumbered: Option<Vec<(usize, u64)>>,
     /// The keys of the resources that were referred to, in order and with repeats.
     resource_keys: Vec<NameId>,
     /// The self-referring types or attributes that are being printed, outermost first.
@@ -146,6 +149,7 @@ impl<'m> Printer<'m> {
             signatures: Signatures::default(),
             type_texts: types::TypeTexts::default(),
             distinct_numbers: foldhash::HashMap::default(),
+            unnumbered: None,
             resource_keys: Vec::new(),
             open_recursions: Vec::new(),
         }

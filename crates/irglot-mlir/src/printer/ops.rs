@@ -153,7 +153,7 @@ impl<'m> Printer<'m> {
     }
 
     pub(super) fn ops(&mut self, block: Block<'m>, hides_terminator: bool) {
-        if self.may_share && parallel::is_large(block) {
+        if self.may_share && !self.aliases.is_collecting() && parallel::is_large(block) {
             self.ops_in_parallel(block, hides_terminator);
         } else {
             self.run_of_ops(block.ops(), hides_terminator);

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use irglot_ir::DYNAMIC;
+use irglot_syntax::run_length;
 
 use super::{PrintError, Printer};
 use crate::lexical::is_bare_id;
@@ -34,11 +35,15 @@ pub(super) fn append_part(out: &mut Vec<u8>, text: &[u8], part: Range<usize>) {
 
 fn write_quoted(bytes: &[u8], out: &mut Vec<u8>) {
     out.push(b'"');
-    for &byte in bytes {
-        match byte {
-            b'\\' => out.extend_from_slice(b"\\\\"),
-            b' '..=b'~' if byte != b'"' => out.push(byte),
-            _ => _ = write!(out, "\\{byte:02X}"),
+    let is_plain = |byte: u8| (byte.wrapping_sub(b' ') <= b'~' - b' ') & (byte != b'"') & (byte != b'\\');
+    let hex = |digit: u8| b"0123456789ABCDEF"[usize::from(digit)];
+    let mut rest = bytes;
+    loop {
+        out.extend_from_slice(rest.split_off(..run_length(rest, is_plain)).unwrap_or_default());
+        match rest.split_off_first() {
+            Some(b'\\') => out.extend_from_slice(b"\\\\"),
+            Some(&byte) => out.extend_from_slice(&[b'\\', hex(byte >> 4), hex(byte & 15)]),
+            None => break,
         }
     }
     out.push(b'"');

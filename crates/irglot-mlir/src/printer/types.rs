@@ -57,6 +57,7 @@ impl<'m> Printer<'m> {
         let is_reusable = self.extras.is_some()
             && !self.aliases.is_collecting()
             && self.open_recursions.is_empty()
+            && self.unnumbered.as_ref().and_then(|it| it.last()).is_none_or(|&(at, _)| at < start)
             && !self.is_over_budget();
         if is_reusable && (indent == 0 || !self.out[start..].contains(&b'\n')) {
             self.type_texts.insert(ty, &self.out[start..]);

@@ -175,7 +175,7 @@ impl<'m> Editor<'m> {
     fn new(program: &'m Program, to: Release) -> Self {
         let (module, registry) = (&program.module, &program.config.registry);
         let source = module.source();
-        let named = |alias: &Alias| (source.slice(alias.name), module.context().attr(alias.value));
+        let named = |alias: &Alias| (source.slice(alias.name(source)), module.context().attr(alias.value));
         let mut old_spellings = program.extras.other_spellings.clone();
         old_spellings.sort_unstable();
         Self {
@@ -192,8 +192,8 @@ impl<'m> Editor<'m> {
     fn file(mut self) -> Edits {
         for alias in self.program.aliases() {
             let (name, value) =
-                (self.source.slice(alias.name), self.program.module.context().attr(alias.value));
-            let span = Span::new(alias.name.end(), alias.span.end());
+                (self.source.slice(alias.name(self.source)), self.program.module.context().attr(alias.value));
+            let span = Span::new(alias.name(self.source).end(), alias.span.end());
             let print = |printer: &mut PiecePrinter<'m>| printer.definition(name, value);
             if value.as_location().is_none()
                 && let Some(new) = self.new_text(span, &[], false, print)

@@ -74,10 +74,8 @@ impl Spelling for Program {
     }
 
     fn aliases(&self) -> Vec<Alias<'_>> {
-        let aliases = self.extras.aliases.iter();
-        aliases
-            .map(|alias| Alias { name: self.module.source().slice(alias.name), span: alias.span })
-            .collect()
+        let (source, aliases) = (self.module.source(), self.extras.aliases.iter());
+        aliases.map(|alias| Alias { name: source.slice(alias.name(source)), span: alias.span }).collect()
     }
 }
 

@@ -121,7 +121,8 @@ impl<'m> Scopes<'m> {
 
     #[inline(always)]
     pub fn check_operands(&self, op: Op<'m>) -> Result {
-        if op.operands().is_empty() || self.are_found_by_name(op) || self.are_defined_above(op) {
+        let has_one_block = || self.open.last().is_some_and(|innermost| innermost.dominance.is_none());
+        if op.operands().is_empty() || self.are_found_by_name(op) || (has_one_block() && self.are_defined_above(op)) {
             Ok(())
         } else {
             self.check_each_operand(op)

@@ -176,6 +176,8 @@ pub(super) struct Signature {
     pub attributes: Box<[AttributeField]>,
     /// The attributes that have a default or are native properties.
     pub completed: Box<[u8]>,
+    /// Those that are neither optional nor have a default.
+    pub required: Box<[u8]>,
     pub regions: Box<[Nest]>,
     pub successors: Box<[Nest]>,
     /// An open-addressed table of the parts by the [`hash_of`] their names, at most a quarter full. Of
@@ -221,6 +223,7 @@ impl Signature {
                 .filter(|(_, it)| it.has_default() || it.is_native())
                 .map(|it| it.0)
                 .collect(),
+            required: (0..).zip(&attributes).filter(|(_, it)| !it.may_be_left_out()).map(|it| it.0).collect(),
             attributes: attributes.into(),
             regions: nests(&op.regions)?,
             successors: nests(&op.successors)?,
@@ -254,7 +257,11 @@ impl Signature {
     }
 
     pub fn attribute_index(&self, name: &str) -> Option<u8> {
-        self.attributes.iter().position(|it| &*it.name.text == name).map(|it| it as u8)
+        match self.find(name)? {
+            Part::Attribute(index) => Some(index),
+            // An operand has its name too.
+            _ => self.attributes.iter().position(|it| &*it.name.text == name).map(|it| it as u8),
+        }
     }
 
     #[inline]

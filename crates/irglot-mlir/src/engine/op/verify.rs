@@ -95,18 +95,18 @@ impl DefinedOp {
     fn verify_parts(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
         view.check()
             .map_err(|mismatch| error(codes::SIGNATURE, view.op, self.describe(view.op, mismatch)))?;
-        for (index, field) in self.signature.attributes.iter().enumerate() {
-            if let Some(value) = view.attribute_at(index as u8)
-                && !verifier
-                    .passed
-                    .remember(field, value.id().index() as u64, || field.allows(value, view.env))
-            {
-                return Err(error(
+        let refused = view.properties().filter_map(|(name, value)| {
+            let index = self.signature.attribute_index(name)?;
+            let field = self.signature.attribute(index);
+            let allows = || field.allows(value, view.env);
+            (!verifier.passed.remember(field, value.id().index() as u64, allows)).then_some((index, value))
+        });
+        if let Some((index, value)) = refused.min_by_key(|&(index, _)| index) {
+            return Err(error(
                     codes::CONSTRAINT,
                     view.op,
-                    self.attribute_complaint(index as u8, value, view.env),
+                    self.attribute_complaint(index, value, view.env),
                 ));
-            }
         }
         Ok(())
     }

@@ -86,10 +86,8 @@ impl<'m> OpView<'m> {
     #[inline(never)]
     pub(super) fn check(&self) -> Result<(), Mismatch> {
         let (op, signature) = (self.op, &self.definition.signature);
-        for (index, field) in (0..).zip(&signature.attributes) {
-            if !field.is_optional && self.attribute_at(index).is_none() {
-                return Err(Mismatch::Attribute(index));
-            }
+        if let Some(&index) = signature.required.iter().find(|&&index| self.attribute_at(index).is_none()) {
+            return Err(Mismatch::Attribute(index));
         }
         if !signature
             .operands

@@ -1,9 +1,9 @@
 //! Makes a dialect's types and attributes from their parameters, for readers that have no text.
 
-use irglot_ir::{Attr, AttrId, AttrKind, Type, TypeKind};
+use irglot_ir::{Attr, Type, TypeKind};
 use irglot_notation::Expr;
 
-use super::Parametric;
+use super::{Parameters, Parametric};
 use crate::Result;
 use crate::engine::Env;
 
@@ -46,7 +46,7 @@ impl Parametric {
         &'c self,
         given: &[(&str, Parameter<'c>)],
         env: Env<'c>,
-    ) -> Result<Option<Box<[Option<AttrId>]>>> {
+    ) -> Result<Option<Parameters<'c>>> {
         let mut parameters = self.stored(&[], env);
         for (position, &(name, value)) in given.iter().enumerate() {
             let is_in_place = self.parameters.get(position).is_some_and(|field| *field.name.text == *name);
@@ -66,10 +66,10 @@ impl Parametric {
                 Parameter::Attr(value) => value,
             };
             // A default need not be a value that the text can give.
-            parameters.values[index] = Some(value).filter(|&value| field.is_set(Some(value), env));
+            parameters.values[index] = Some(value).filter(|&value| field.is_set(Some(value), env)).map(Attr::id);
         }
         self.complete(&mut parameters)?;
-        Ok(self.is_readable().then(|| parameters.values.iter().map(|value| value.map(Attr::id)).collect()))
+        Ok(self.is_readable().then_some(parameters))
     }
 }
 
@@ -80,7 +80,7 @@ impl<'c> Env<'c> {
         let name = item.name.id(self.context);
         Ok(item
             .build(parameters, self)?
-            .map(|parameters| self.context.intern_attr(AttrKind::Dialect { name, parameters })))
+            .map(|parameters| self.context.dialect_attr_of_ids(name, &parameters.values)))
     }
 
     /// Likewise for a type.
@@ -89,6 +89,6 @@ impl<'c> Env<'c> {
         let name = item.name.id(self.context);
         Ok(item
             .build(parameters, self)?
-            .map(|parameters| self.context.intern_type(TypeKind::Dialect { name, parameters })))
+            .map(|parameters| self.context.intern_type(TypeKind::Dialect { name, parameters: parameters.values[..].into() })))
     }
 }

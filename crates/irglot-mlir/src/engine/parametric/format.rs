@@ -7,6 +7,7 @@ use crate::engine::field::AttributeField;
 use crate::engine::hooks::ParameterDirective;
 use crate::engine::key::{Arguments, Part};
 use crate::engine::spacing::{Spacing, Token};
+use crate::lexical::Prefix;
 
 pub(super) struct Step {
     pub space_before: bool,
@@ -32,6 +33,8 @@ pub(super) struct Value {
     /// The parameters that it sets.
     pub parameters: Box<[u8]>,
     pub is_qualified: bool,
+    /// Of the first parameter's name.
+    pub prefix: Prefix,
     pub custom: Option<(ParameterDirective, Arguments)>,
 }
 
@@ -112,7 +115,7 @@ impl Builder<'_> {
                 all.iter().try_for_each(|&index| self.parameters[usize::from(index)].check_writable())?;
                 self.bound.extend(&all);
                 all.into_iter()
-                    .map(|index| Value { parameters: [index].into(), is_qualified: false, custom: None })
+                    .map(|index| self.value_of(&[index], None))
                     .collect()
             }
             _ => elements.iter().map(|element| self.value(element)).collect::<Outcome<Box<[Value]>>>()?,
@@ -140,7 +143,12 @@ impl Builder<'_> {
                 None
             }
         };
-        Ok(Value { parameters: self.bound[first..].into(), is_qualified: false, custom })
+        Ok(self.value_of(&self.bound[first..], custom))
+    }
+
+    fn value_of(&self, parameters: &[u8], custom: Option<(ParameterDirective, Arguments)>) -> Value {
+        let name = parameters.first().map_or("", |&index| &self.parameters[usize::from(index)].name.text);
+        Value { parameters: parameters.into(), is_qualified: false, prefix: Prefix::of(name.as_bytes()), custom }
     }
 
     fn arguments(&mut self, elements: &[Element]) -> Outcome<Arguments> {

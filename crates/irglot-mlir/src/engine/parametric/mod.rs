@@ -6,13 +6,15 @@ mod parameters;
 mod parse;
 mod print;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use build::Parameter;
-use irglot_ir::{Attr, AttrId, AttrKind, Type, TypeKind};
+use irglot_ir::{Attr, AttrId, Type, TypeKind};
 use irglot_notation::{Expr, ItemKind, ParametricDefinition, Syntax};
 use irglot_syntax::{Span, limits, with_stack};
 pub use parameters::Parameters;
+use smallvec::SmallVec;
 
 use self::format::{Action, Step};
 use super::Env;
@@ -28,6 +30,8 @@ pub(super) struct Parametric {
     is_type: bool,
     is_of_other_release: bool,
     parameters: Box<[AttributeField]>,
+    /// The parameter that is written as the attribute's type.
+    self_type: Option<usize>,
     /// `None` where a hook has the syntax.
     steps: Outcome<Option<Box<[Step]>>>,
     alias: Option<Box<str>>,
@@ -63,7 +67,8 @@ impl Parametric {
             }
         }
         let name = Name::new(&format!("{}.{}", library.definition.name(), item.name));
-        Ok(Self { name, is_type, is_of_other_release, parameters, steps, alias, interfaces, hooks })
+        let self_type = parameters.iter().position(AttributeField::is_self_type);
+        Ok(Self { name, is_type, is_of_other_release, parameters, self_type, steps, alias, interfaces, hooks })
     }
 
     /// Why its text cannot be read, if it cannot.
@@ -97,7 +102,7 @@ impl Parametric {
     }
 
     pub fn self_type<'c>(&self, attr: Attr<'c>) -> Option<Type<'c>> {
-        attr.parameter(self.parameters.iter().position(AttributeField::is_self_type)?)?.as_type()
+        attr.parameter(self.self_type?)?.as_type()
     }
 
     /// The type with every parameter at its default, if all have one.
@@ -115,19 +120,15 @@ impl Parametric {
     }
 
     pub fn stored<'c>(&'c self, stored: &[Option<AttrId>], env: Env<'c>) -> Parameters<'c> {
-        let value = |index| stored.get(index).copied().flatten().map(|id| env.context.attr(id));
-        Parameters {
-            definition: self,
-            env,
-            values: (0..self.parameters.len()).map(value).collect(),
-            span: Span::default(),
-        }
+        let mut values = SmallVec::from_slice(stored);
+        values.resize(self.parameters.len(), None);
+        Parameters { definition: self, env, values, span: Span::default() }
     }
 
-    pub fn alias<'c>(&'c self, stored: &[Option<AttrId>], env: Env<'c>) -> Option<String> {
+    pub fn alias<'c>(&'c self, stored: &[Option<AttrId>], env: Env<'c>) -> Option<Cow<'c, str>> {
         match self.hooks.alias {
-            Some(alias) => alias(&self.stored(stored, env)),
-            None => self.alias.as_deref().map(str::to_owned),
+            Some(alias) => alias(&self.stored(stored, env)).map(Cow::Owned),
+            None => self.alias.as_deref().map(Cow::Borrowed),
         }
     }
 
@@ -145,53 +146,47 @@ impl Parametric {
     }
 
     pub fn parse_type<'c>(&'c self, parser: &mut Parser<'c>) -> Result<Type<'c>> {
-        let parameters = self.parse_body(parser, None)?;
-        let meaning =
-            self.hooks.synonym.map(|meaning| meaning(&self.stored(&parameters, Env::of_parser(parser))));
-        if let Some(ty) = meaning.and_then(Attr::as_type) {
+        let (context, mut parameters) = (parser.context(), self.stored(&[], Env::of_parser(parser)));
+        self.parse_body(parser, &mut parameters, None)?;
+        if let Some(ty) = self.hooks.synonym.and_then(|meaning| meaning(&parameters).as_type()) {
             return Ok(ty);
         }
-        Ok(parser
-            .context()
-            .intern_type(TypeKind::Dialect { name: self.name.id(parser.context()), parameters }))
+        let (name, parameters) = (self.name.id(context), parameters.values[..].into());
+        Ok(context.intern_type(TypeKind::Dialect { name, parameters }))
     }
 
     pub fn parse_attr<'c>(&'c self, parser: &mut Parser<'c>, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
-        let parameters = self.parse_body(parser, ty)?;
-        if let Some(meaning) = self.hooks.synonym {
-            return Ok(meaning(&self.stored(&parameters, Env::of_parser(parser))));
-        }
-        Ok(parser
-            .context()
-            .intern_attr(AttrKind::Dialect { name: self.name.id(parser.context()), parameters }))
+        let (context, mut parameters) = (parser.context(), self.stored(&[], Env::of_parser(parser)));
+        self.parse_body(parser, &mut parameters, ty)?;
+        Ok(match self.hooks.synonym {
+            Some(meaning) => meaning(&parameters),
+            None => context.dialect_attr_of_ids(self.name.id(context), &parameters.values),
+        })
     }
 
     fn parse_body<'c>(
         &'c self,
         parser: &mut Parser<'c>,
+        parameters: &mut Parameters<'c>,
         ty: Option<Type<'c>>,
-    ) -> Result<Box<[Option<AttrId>]>> {
-        let env = Env::of_parser(parser);
-        let start = parser.offset();
+    ) -> Result {
+        let (context, start) = (parser.context(), parser.offset());
         if self.is_of_other_release {
             parser.note_other_form(Span::at(parser.span_from(0).end().saturating_sub(1)));
         }
-        let mut parameters = self.stored(&[], env);
         parameters.span = parser.token_span();
-        if let Some(index) = self.parameters.iter().position(AttributeField::is_self_type) {
-            parameters.values[index] =
-                Some(env.context.type_attr(ty.unwrap_or_else(|| env.context.none_type())));
+        if let Some(index) = self.self_type {
+            parameters.values[index] = Some(context.type_attr(ty.unwrap_or_else(|| context.none_type())).id());
         }
         parser.nested(|parser| match (&self.steps, self.hooks.syntax) {
             (Ok(Some(steps)), _) => parameters.parse_steps(parser, steps),
-            (_, Some((parse, _))) => parse(parser, &mut parameters),
+            (_, Some((parse, _))) => parse(parser, parameters),
             _ => Ok(()),
         })?;
         if parser.offset() > start {
             parameters.span = parser.span_from(start);
         }
-        self.complete(&mut parameters)?;
-        Ok(parameters.values.iter().map(|value| value.map(Attr::id)).collect())
+        self.complete(parameters)
     }
 
     /// Fills in defaults, and verifies.
@@ -199,7 +194,7 @@ impl Parametric {
         let env = parameters.env;
         for (index, field) in self.parameters.iter().enumerate() {
             let name = &field.name.text;
-            match parameters.values[index] {
+            match parameters.at(index) {
                 Some(value) if field.allows(value, env) => {}
                 Some(value) => {
                     let (wanted, found) =
@@ -207,11 +202,12 @@ impl Parametric {
                     return Err(parameters
                         .error(format_args!("needs its `{name}` to be {wanted}, but it is {found}")));
                 }
-                None if field.may_be_left_out() => parameters.values[index] = field.default(env),
+                None if field.may_be_left_out() => parameters.values[index] = field.default(env).map(Attr::id),
                 None => return Err(parameters.error(format_args!("needs the parameter `{name}`"))),
             }
         }
-        if !env.strict && parameters.values.iter().flatten().any(|value| value.has_unknown_part()) {
+        let has_unknown_part = |&id: &AttrId| env.context.attr(id).has_unknown_part();
+        if !env.strict && parameters.values.iter().flatten().any(has_unknown_part) {
             return Ok(());
         }
         self.hooks.verify.iter().try_for_each(|verify| verify(parameters))

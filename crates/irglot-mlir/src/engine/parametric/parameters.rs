@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use irglot_ir::{Attr, Context, Type};
+use irglot_ir::{Attr, AttrId, Context, Type};
 use irglot_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
@@ -18,7 +18,7 @@ use crate::engine::{Env, codes};
 pub struct Parameters<'c> {
     pub(super) definition: &'c Parametric,
     pub(super) env: Env<'c>,
-    pub(super) values: SmallVec<[Option<Attr<'c>>; 6]>,
+    pub(super) values: SmallVec<[Option<AttrId>; 20]>,
     pub(super) span: Span,
 }
 
@@ -32,6 +32,11 @@ impl<'c> Parameters<'c> {
             Part::Attribute(index) => Some(index.into()),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub(super) fn at(&self, index: usize) -> Option<Attr<'c>> {
+        self.values[index].map(|id| self.env.context.attr(id))
     }
 
     /// The context of the parameters.
@@ -53,7 +58,7 @@ impl<'c> Parameters<'c> {
     #[track_caller]
     pub fn set<'k>(&mut self, key: impl Into<Key<'k>>, value: impl Into<Option<Attr<'c>>>) {
         if let Some(index) = self.index(key) {
-            self.values[index] = value.into();
+            self.values[index] = value.into().map(Attr::id);
         }
     }
 
@@ -69,14 +74,14 @@ impl<'c> Parameters<'c> {
         if let Some(index) = self.index(key) {
             let stored =
                 self.definition.parameters[index].constant(&irglot_notation::Expr::Integer(value), self.env);
-            self.values[index] = Some(stored.unwrap_or_else(|| self.context().i64_attr(value)));
+            self.values[index] = Some(stored.unwrap_or_else(|| self.context().i64_attr(value)).id());
         }
     }
 
     /// A parameter, unless it is absent.
     #[track_caller]
     pub fn get<'k>(&self, key: impl Into<Key<'k>>) -> Option<Attr<'c>> {
-        self.values[self.index(key)?]
+        self.at(self.index(key)?)
     }
 
     /// Whether a parameter is there and differs from its default.
@@ -85,9 +90,10 @@ impl<'c> Parameters<'c> {
         self.index(key).is_some_and(|index| self.is_set(index as u8))
     }
 
+    #[inline]
     pub(super) fn is_set(&self, index: u8) -> bool {
         let index = usize::from(index);
-        self.definition.parameters[index].is_set(self.values[index], self.env)
+        self.definition.parameters[index].is_set(self.at(index), self.env)
     }
 
     /// A parameter that is a type.
@@ -126,7 +132,7 @@ impl<'c> Parameters<'c> {
     #[track_caller]
     pub fn parse<'k>(&mut self, parser: &mut crate::Parser<'c>, key: impl Into<Key<'k>>) -> crate::Result {
         if let Some(index) = self.index(key) {
-            self.values[index] = Some(self.definition.parameters[index].parse(parser)?);
+            self.values[index] = Some(self.definition.parameters[index].parse(parser)?.id());
         }
         Ok(())
     }
@@ -135,7 +141,7 @@ impl<'c> Parameters<'c> {
     #[track_caller]
     pub fn print<'k>(&self, printer: &mut crate::Printer<'c>, key: impl Into<Key<'k>>) {
         if let Some(index) = self.index(key)
-            && let Some(value) = self.values[index]
+            && let Some(value) = self.at(index)
         {
             self.definition.parameters[index].print(printer, value, false);
         }

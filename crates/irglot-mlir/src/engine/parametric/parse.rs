@@ -1,6 +1,6 @@
 //! Parses a type or an attribute by its format.
 
-use irglot_syntax::Diagnostic;
+use irglot_syntax::{Diagnostic, limits};
 
 use super::Parameters;
 use super::format::{Action, Step, Value};
@@ -9,6 +9,7 @@ use crate::Result;
 use crate::engine::codes;
 use crate::engine::field::AttributeField;
 use crate::engine::hooks::DirectiveParser;
+use crate::lexical::{Prefix, starts_bare_id};
 
 impl<'c> Parameters<'c> {
     pub(super) fn parse_steps(&mut self, parser: &mut Parser<'c>, steps: &[Step]) -> Result {
@@ -64,7 +65,7 @@ impl<'c> Parameters<'c> {
             Some((DirectiveParser::Optional(parse), arguments)) => parse(parser, self, arguments),
             None if self.field(value).may_be_left_out() && !self.is_next(parser, value) => Ok(false),
             None => {
-                self.values[usize::from(value.parameters[0])] = Some(self.field(value).parse(parser)?);
+                self.values[usize::from(value.parameters[0])] = Some(self.field(value).parse(parser)?.id());
                 Ok(true)
             }
         }
@@ -84,25 +85,46 @@ impl<'c> Parameters<'c> {
 
     /// struct ::= (name '=' value (',' name '=' value)*)?
     fn parse_struct(&mut self, parser: &mut Parser<'c>, values: &[Value]) -> Result {
-        let mut unseen: Vec<&Value> = values.iter().collect();
-        // Without optional members the struct's length is known, so a comma may follow it.
-        let has_fixed_length = values.iter().all(|it| !self.field(it).may_be_left_out());
-        let mut has_more = parser.peek_keyword().is_some();
+        let mut is_seen = [false; limits::DEFINITION_FIELDS];
+        let (mut unseen, mut next) = (values.len(), 0);
+        let mut has_more = starts_bare_id(parser.peek());
         while has_more {
-            let start = parser.offset();
-            let name = parser.keyword()?;
-            let Some(index) = unseen.iter().position(|it| *self.field(it).name.text == *name) else {
-                let message = format!("`{}` has no parameter `{name}`, or has it already", self.name());
-                let error = Diagnostic::syntax(codes::INVALID_PARAMETER, parser.span_from(start), message);
-                return Err(error.with_suggestion(name, unseen.iter().map(|it| &*self.field(it).name.text)));
-            };
-            parser.expect("=")?;
-            let value = unseen.remove(index);
-            if !self.parse_value(parser, value)? && value.custom.is_none() {
-                self.values[usize::from(value.parameters[0])] = Some(self.field(value).parse(parser)?);
+            let found = self.find_member(parser, values, next).filter(|&index| !is_seen[index]);
+            let Some(index) = found else { return Err(self.unknown_member(parser, values, &is_seen)) };
+            let (value, field) = (&values[index], self.field(&values[index]));
+            parser.assignment(field.name.text.len())?;
+            match value.custom {
+                Some(_) => _ = self.parse_value(parser, value)?,
+                None => self.values[usize::from(value.parameters[0])] = Some(field.parse(parser)?.id()),
             }
-            has_more = !(has_fixed_length && unseen.is_empty()) && parser.eat(",");
+            (is_seen[index], unseen, next) = (true, unseen - 1, index + 1);
+            // Without optional members the struct's length is known, so a comma may follow it.
+            let is_whole = unseen == 0 && values.iter().all(|it| !self.field(it).may_be_left_out());
+            has_more = !is_whole && parser.eat(",");
         }
         Ok(())
+    }
+
+    /// The member whose name is next. They mostly stand in their order, so the search starts at `first`.
+    #[inline]
+    fn find_member(&self, parser: &Parser<'c>, values: &[Value], first: usize) -> Option<usize> {
+        let prefix = parser.peek_prefix();
+        let is_whole = |name: &str| name.len() < size_of::<Prefix>() || parser.at_keyword(name);
+        let is_next = |value: &Value| value.prefix == prefix && is_whole(&self.field(value).name.text);
+        let later = values[first..].iter().position(is_next).map(|index| first + index);
+        later.or_else(|| values.iter().position(is_next))
+    }
+
+    #[cold]
+    fn unknown_member(&self, parser: &mut Parser<'c>, values: &[Value], is_seen: &[bool]) -> Diagnostic {
+        let span = parser.token_span();
+        let name = match parser.keyword() {
+            Ok(name) => name,
+            Err(error) => return error,
+        };
+        let unseen = values.iter().zip(is_seen).filter(|(_, is_seen)| !**is_seen);
+        let message = format!("`{}` has no parameter `{name}`, or has it already", self.name());
+        Diagnostic::syntax(codes::INVALID_PARAMETER, span, message)
+            .with_suggestion(name, unseen.map(|(value, _)| &*self.field(value).name.text))
     }
 }

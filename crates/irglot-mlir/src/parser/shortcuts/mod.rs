@@ -4,7 +4,7 @@
 //! |---|---|
 //! | [`templates`] | parsing an op whose line was read before, but for its names or the sizes of its types |
 //! | [`repeats`] | parsing a type, a dictionary or an op's name whose text was read before |
-//! | [`threads`] | waiting: other threads read ahead |
+//! | [`threads`] | waiting: other threads read ops ahead, and share long runs of aliases |
 //!
 //! The rest of the parser sees none of this state. It offers each op to [`Parser::op_by_shortcut`], wraps its own
 //! reading in the other methods here, and [notes](Event) what a reading has depended on.
@@ -32,7 +32,7 @@ pub(super) struct Shortcuts<'c> {
     templates: templates::Templates<'c>,
     template_ids: TemplateIds,
     trace: templates::Trace<'c>,
-    threads: threads::Threads<'c>,
+    threads: threads::Threads,
 }
 
 /// Something that the parser of the current op has done, beyond filling in its state.

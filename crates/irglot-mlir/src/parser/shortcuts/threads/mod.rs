@@ -4,22 +4,23 @@
 //! they are, so one huge function is shared too. Helpers take chunks ahead of the main parser and
 //! read them as [fragments](fragments). They leave it as many as it needs to stay busy.
 
+mod alias_runs;
 mod fragments;
-mod trailing_aliases;
 
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
+use std::thread::ScopedJoinHandle;
 
 use irglot_ir::BlockId;
 use irglot_syntax::{Cursor, run_length};
 
 use self::fragments::{Fragment, Reading, SpentModules};
-use self::trailing_aliases::TrailingAliases;
 use crate::Parser;
 use crate::Release;
+use crate::parser::aliases::Aliases;
 use crate::parser::recovery::looks_like_statement;
 use crate::program::TemplateIds;
 
@@ -39,9 +40,10 @@ const LEFT_TO_MAIN: usize = 2;
 const MOST_FRAGMENTS_IN_CHUNK: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Threads<'c> {
+pub(super) struct Threads {
     pending: Pending,
-    trailing_aliases: Option<Receiver<TrailingAliases<'c>>>,
+    /// The main parser reads the alias definitions before this offset itself.
+    declined_until: usize,
     pub reading: Reading,
     spent_modules: SpentModules,
 }
@@ -79,15 +81,31 @@ impl Default for Pending {
     }
 }
 
-/// The indentation and the start of the first line in `range` that starts like an op and is indented
-/// at most `enough`, or else of the least indented.
-fn op_line(text: &str, range: Range<usize>, enough: usize) -> Option<(usize, usize)> {
-    let mut best: Option<(usize, usize)> = None;
-    for line_feed in memchr::memchr_iter(b'\n', text.as_bytes().get(range.clone())?) {
+fn thread_count() -> usize {
+    rayon::current_num_threads().min(MOST_THREADS)
+}
+
+fn outcome_of<T>(helper: ScopedJoinHandle<'_, T>) -> T {
+    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// The indentation of each line that starts in `range`, and a cursor past that. They end at an alias's definition.
+fn lines(text: &str, range: Range<usize>) -> impl Iterator<Item = (usize, Cursor<'_>)> {
+    let bytes = text.as_bytes().get(range.clone()).unwrap_or_default();
+    memchr::memchr_iter(b'\n', bytes).map_while(move |line_feed| {
         let mut line = Cursor::new(text);
         line.seek(range.start + line_feed + 1);
         let indent = run_length(line.rest(), |byte| (byte == b' ') | (byte == b'\t'));
         line.advance(indent);
+        (indent > 0 || line.peek() != b'#').then_some((indent, line))
+    })
+}
+
+/// The indentation and the start of the first line in `range` that starts like an op and is indented
+/// at most `enough`, or else of the least indented.
+fn op_line(text: &str, range: Range<usize>, enough: usize) -> Option<(usize, usize)> {
+    let mut best: Option<(usize, usize)> = None;
+    for (indent, line) in lines(text, range) {
         let is_better = best.is_none_or(|(least, _)| indent < least);
         if is_better && !b"^#!{".contains(&line.peek()) && looks_like_statement(line) {
             best = Some((indent, line.offset()));
@@ -99,12 +117,20 @@ fn op_line(text: &str, range: Range<usize>, enough: usize) -> Option<(usize, usi
     best
 }
 
+/// A fragment cannot hold a part of a region's blocks. So a cut among those moves on to the next op around them.
+fn outside_blocks(text: &str, (indent, start): (usize, usize)) -> (usize, usize) {
+    let outer = lines(text, start..text.len().min(start + WINDOW)).find(|&(other, _)| other < indent);
+    let Some((outer, _)) = outer.filter(|(_, line)| line.peek() == b'^') else { return (indent, start) };
+    op_line(text, start..text.len(), outer).filter(|&(found, _)| found <= outer).unwrap_or((indent, text.len()))
+}
+
 impl Planner<'_> {
     fn next_chunk(&mut self) -> Option<Range<usize>> {
         let (start, len) = (self.next, self.text.len());
         let enough = self.least_indent.unwrap_or(0);
         let cut = |offset: usize| op_line(self.text, offset..len.min(offset + WINDOW), enough);
-        let (indent, end) = (start + CHUNK..len).step_by(CHUNK).find_map(cut).unwrap_or((0, len));
+        let cut = (start + CHUNK..len).step_by(CHUNK).find_map(cut);
+        let (indent, end) = cut.map_or((0, len), |cut| outside_blocks(self.text, cut));
         self.least_indent = Some(self.least_indent.map_or(indent, |least| least.min(indent)));
         self.next = end;
         Some(start..end).filter(|chunk| !chunk.is_empty())
@@ -149,16 +175,19 @@ impl Pending {
 }
 
 impl<'c> Parser<'c> {
+    /// Whether threads may read the rest of the text, and it has at least this many bytes.
+    fn may_share(&self, bytes: usize) -> bool {
+        let is_long = self.cursor.rest().len() >= bytes;
+        is_long && self.shortcuts.are_on && self.release() == Release::TODAY && thread_count() > 1
+    }
+
     /// Runs `read` while other threads read ahead, if the text is long enough. They know the aliases so far.
     pub(in crate::parser) fn with_helpers(&mut self, read: impl FnOnce(&mut Self)) {
         let text = self.cursor.text();
-        if text.len() - self.offset() < 4 * CHUNK
-            || self.release() != Release::TODAY
-            || !self.shortcuts.are_on
-        {
+        if !self.may_share(4 * CHUNK) {
             return read(self);
         }
-        let threads = rayon::current_num_threads().min(MOST_THREADS);
+        let threads = thread_count();
         let ((sender, receiver), left_to_main) = (sync_channel(4 * threads), Arc::default());
         let plan = Some((receiver, Arc::clone(&left_to_main)));
         self.shortcuts.threads.pending = Pending { next_stop: 0, plan, ..Pending::default() };
@@ -170,33 +199,30 @@ impl<'c> Parser<'c> {
         std::thread::scope(|scope| {
             // Only helpers hold the planner. Without any, its channel closes, and the main parser reads everything.
             let planner = Arc::new(Mutex::new(planner));
-            for thread in 1..threads {
-                let (context, aliases, planner) = (&context, self.aliases.clone(), Arc::clone(&planner));
+            let spawn = |thread| {
+                let (context, aliases, planner) = (&context, Arc::clone(&self.aliases.table), Arc::clone(&planner));
                 let spent_modules = self.shortcuts.threads.spent_modules.clone();
-                let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                let help = move || {
                     let mut parser = Parser::new(source, context, config);
-                    (parser.aliases, parser.shortcuts.template_ids) =
-                        (aliases, TemplateIds::share(thread, threads));
+                    parser.aliases = Aliases::new(aliases);
+                    parser.shortcuts.template_ids = TemplateIds::share(thread, threads);
                     parser.shortcuts.threads.spent_modules = spent_modules;
                     let claim = || planner.lock().ok()?.claim();
                     while let Some((chunk, sender)) = claim() {
                         let _ = sender.send(parser.fragments_in(chunk));
                     }
-                });
-            }
+                    parser.identities
+                };
+                std::thread::Builder::new().spawn_scoped(scope, help).ok()
+            };
+            let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
             drop(planner);
-            if threads > 1 {
-                self.shortcuts.threads.trailing_aliases = self.read_trailing_aliases_ahead(scope);
-            }
             read(self);
             (self.shortcuts.threads.pending, self.shortcuts.threads.spent_modules) = Default::default();
+            for identities in helpers.into_iter().map(outcome_of) {
+                self.extras.have_threads_differed |= !self.identities.absorb(identities);
+            }
         });
-    }
-
-    /// Whether it has read a distinct attribute or a named type. These depend on text elsewhere, and
-    /// as their texts are cached, so does all that follows.
-    fn has_met_identities(&self) -> bool {
-        !self.distinct_attrs.is_empty() || !self.named_types.is_empty()
     }
 
     fn fragments_in(&mut self, chunk: Range<usize>) -> Vec<Fragment> {
