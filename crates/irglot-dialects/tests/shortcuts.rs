@@ -266,6 +266,59 @@ fn threads_change_nothing() {
     }
 }
 
+/// Debug info: many aliases that use each other, and functions of many blocks with distinct attributes in them.
+fn with_debug_info() -> String {
+    const SCOPES: usize = 4500;
+    let mut random = Rng::with_seed(4);
+    let mut text = "#scope0 = #llvm.di_file<\"a.c\" in \"/\">\n".to_owned();
+    for number in 1..SCOPES {
+        let outer = random.usize(..number);
+        text += &format!(
+            "#scope{number} = #llvm.di_subprogram<id = distinct[{number}]<>, scope = #scope{outer}>\n"
+        );
+    }
+    for number in 0..SCOPES {
+        if number % 100 == 0 {
+            text += &format!("llvm.func @f{number}(%p: !llvm.ptr) {{\n");
+        }
+        let group = format!("#llvm.access_group<id = distinct[{}]<>>", SCOPES + random.usize(..500));
+        text += &format!(
+            "  %{number} = llvm.load %p {{a = #scope{number}, b = {group}}} : !llvm.ptr -> i8 loc(#loc{number})\n"
+        );
+        text += &format!(
+            "  llvm.br ^bb{number}\n^bb{number}:  // pred: the block above, as this comment says at length\n"
+        );
+        if number % 100 == 99 {
+            text += "  llvm.return\n}\n";
+        }
+    }
+    let location =
+        |number| format!("#loc{number} = loc(fused<#scope{number}>[\"library/core/a.rs\":{number}:1])\n");
+    text + &(0..SCOPES).map(location).collect::<String>()
+}
+
+#[test]
+fn threads_change_nothing_in_debug_info() {
+    let valid = with_debug_info();
+    let changes = [
+        ("#scope3000 = ", "#scope3000 =\n", ""),
+        ("#scope3000 = ", "#scope2000 = unit\n#scope3000 = ", "defined twice"),
+        ("#scope3000 = ", "#early = #scope3001\n#scope3000 = ", "`#scope3001` is not defined"),
+        ("#scope3000 = ", "#other = distinct[7]<1>\n#scope3000 = ", "stands for another"),
+        ("a = #scope2500,", "a = distinct[7]<1>,", "stands for another"),
+        ("#loc3000 = loc", "#loc3000 = unit\n#unused = loc", "not a location"),
+    ];
+    for (old, new, message) in [("", "", "")].into_iter().chain(changes) {
+        let text = valid.replacen(old, new, 1);
+        let expected = outcome(&text, 1);
+        match &expected {
+            Ok(print) => assert!(message.is_empty() && print.contains("#di_subprogram4498 = ")),
+            Err(errors) => assert!(!message.is_empty() && errors[0].contains(message), "{errors:?}"),
+        }
+        assert!(outcome(&text, 3) == expected, "{new}");
+    }
+}
+
 /// Two threads verify half of the ops each, and may part anywhere in a block.
 #[test]
 fn no_op_falls_between_shares() {

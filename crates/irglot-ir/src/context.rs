@@ -269,12 +269,14 @@ impl Context {
             AttrKind::Integer { value: own, ty: own_type } => (own, *own_type) == (&value, ty),
             _ => false,
         };
-        self.find_attr(hash, is_wanted).unwrap_or_else(|| self.add_attr(hash, AttrKind::Integer { value, ty }))
+        self.find_attr(hash, is_wanted)
+            .unwrap_or_else(|| self.add_attr(hash, AttrKind::Integer { value, ty }))
     }
 
     pub(crate) fn intern_string(&self, bytes: &[u8]) -> Attr<'_> {
         let hash = self.hasher.hash_one(bytes);
-        let is_wanted = |kind: &AttrKind| matches!(kind, AttrKind::String { bytes: own, ty: None } if **own == *bytes);
+        let is_wanted =
+            |kind: &AttrKind| matches!(kind, AttrKind::String { bytes: own, ty: None } if **own == *bytes);
         let new = || AttrKind::String { bytes: bytes.into(), ty: None };
         self.find_attr(hash, is_wanted).unwrap_or_else(|| self.add_attr(hash, new()))
     }
@@ -289,7 +291,9 @@ impl Context {
     pub fn dialect_attr_of_ids(&self, name: NameId, parameters: &[Option<AttrId>]) -> Attr<'_> {
         let hash = self.hash_ids(Some(name), parameters.iter().copied());
         let is_wanted = |kind: &AttrKind| match kind {
-            AttrKind::Dialect { name: own_name, parameters: own } => *own_name == name && **own == *parameters,
+            AttrKind::Dialect { name: own_name, parameters: own } => {
+                *own_name == name && **own == *parameters
+            }
             _ => false,
         };
         let new = || AttrKind::Dialect { name, parameters: parameters.into() };

@@ -49,7 +49,11 @@ impl<T> Members<T> {
             number => self.later.get_or_init(empty_cells)[number].get_or_init(empty_cells),
         };
         volume[index / PAGE % PAGES].get_or_init(|| {
-            Box::new(Page { members: [const { OnceLock::new() }; _], hashes: [const { AtomicU32::new(0) }; _], summaries: [const { AtomicU64::new(0) }; _] })
+            Box::new(Page {
+                members: [const { OnceLock::new() }; _],
+                hashes: [const { AtomicU32::new(0) }; _],
+                summaries: [const { AtomicU64::new(0) }; _],
+            })
         })
     }
 

@@ -1,7 +1,7 @@
 //! What the core asks of a dialect and of its ops.
 
-use std::borrow::Cow;
 use std::any::Any;
+use std::borrow::Cow;
 use std::ops::BitOr;
 use std::sync::Arc;
 

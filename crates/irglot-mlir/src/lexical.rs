@@ -117,7 +117,8 @@ pub fn plain_len(text: &[u8]) -> usize {
 /// the error has the offsets of the one left open and of where that became clear.
 pub fn balanced_end(text: &[u8], open: usize, skips_strings: bool) -> Result<usize, (usize, usize)> {
     // Brackets come in pairs that differ in one bit.
-    let is_bracket = |byte: u8| (byte | 2 == b'>') | (byte | 1 == b')') | (byte | 32 == b'{') | (byte | 32 == b'}');
+    let is_bracket =
+        |byte: u8| (byte | 2 == b'>') | (byte | 1 == b')') | (byte | 32 == b'{') | (byte | 32 == b'}');
     let mut unclosed = smallvec::SmallVec::<[usize; 16]>::new();
     let mut at = open;
     while let Some(&byte) = text.get(at) {

@@ -28,7 +28,7 @@ fn join_reductions(op: &mut Draft<'_>) -> Option<()> {
 
 /// `scf.foreach_thread` counted from 0 in steps of 1.
 fn add_bounds(op: &mut Draft<'_>) -> Option<()> {
-    if op.take("thread_dim_mapping").and_then(Attr::as_array).is_some_and(|mapping| mapping.len() > 0) {
+    if op.take("thread_dim_mapping").and_then(Attr::as_array).is_some_and(|mapping| !mapping.is_empty()) {
         return op.give_up("its `thread_dim_mapping` does not say which device is meant");
     }
     let outputs = op.results().len();

@@ -3,7 +3,9 @@
 use irglot_syntax::{Float, Integer};
 use smallvec::SmallVec;
 
-use crate::{AffineMap, Attr, AttrId, AttrKind, Context, Elements, IntegerSet, Location, Signedness, Type, TypeKind};
+use crate::{
+    AffineMap, Attr, AttrId, AttrKind, Context, Elements, IntegerSet, Location, Signedness, Type, TypeKind,
+};
 
 impl<'c> Type<'c> {
     /// The bits that a value of an integer or index type has, and whether they read as signed.

@@ -58,7 +58,8 @@ pub(super) struct AliasTable<'c> {
 /// A name's stem and its number, which is 0 if it has none. A leading zero belongs to the stem.
 #[inline(always)]
 fn split(name: &[u8]) -> (&[u8], usize) {
-    let digit = |at: usize| name.get(at).map(|byte| usize::from(byte.wrapping_sub(b'0'))).filter(|&it| it < 10);
+    let digit =
+        |at: usize| name.get(at).map(|byte| usize::from(byte.wrapping_sub(b'0'))).filter(|&it| it < 10);
     let (mut start, mut number, mut scale) = (name.len(), 0, 1);
     while scale < MOST_NUMBERED
         && let Some(digit) = digit(start.wrapping_sub(1))
@@ -157,7 +158,8 @@ mod tests {
 
     #[test]
     fn names_that_differ_are_kept_apart() {
-        let names = ["#a", "#a0", "#a1", "#a01", "#a10", "#a010", "#a9000000", "#a19000000", "!a1", "#1", "#b1"];
+        let names =
+            ["#a", "#a0", "#a1", "#a01", "#a10", "#a010", "#a9000000", "#a19000000", "!a1", "#1", "#b1"];
         let mut table = AliasTable::for_text("");
         assert!(names.iter().all(|name| table.declare(name.as_bytes(), Span::default())));
         assert!(names.iter().enumerate().all(|(index, name)| table.find(name.as_bytes()) == Some(index)));

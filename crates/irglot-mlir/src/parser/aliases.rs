@@ -52,7 +52,13 @@ fn leading_number(text: &[u8]) -> Option<(usize, usize)> {
 
 impl<'c> Aliases<'c> {
     pub fn new(table: Arc<AliasTable<'c>>) -> Self {
-        Self { table, visible: usize::MAX, of_ops: Vec::new(), of_opaque_ops: Vec::new(), stand_ins: Vec::new() }
+        Self {
+            table,
+            visible: usize::MAX,
+            of_ops: Vec::new(),
+            of_opaque_ops: Vec::new(),
+            stand_ins: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -136,7 +142,8 @@ impl<'c> Parser<'c> {
         if after.first() == Some(&b'<') || self.has_quoted_symbols() {
             return None;
         }
-        let Meaning::Defined { value, is_builtin_location } = self.aliases.table.meaning(self.aliases.find(name)?)
+        let Meaning::Defined { value, is_builtin_location } =
+            self.aliases.table.meaning(self.aliases.find(name)?)
         else {
             return None;
         };

@@ -5,7 +5,9 @@ use std::hint::select_unpredictable;
 use irglot_syntax::{Diagnostic, Span, run_length};
 
 use super::Parser;
-use crate::lexical::{Prefix, continues_bare_id, starts_bare_id, string_len, suffix_id_len, wide_marks, word_len};
+use crate::lexical::{
+    Prefix, continues_bare_id, starts_bare_id, string_len, suffix_id_len, wide_marks, word_len,
+};
 use crate::{Result, codes};
 
 /// A place to come back to with [`Parser::rewind`].

@@ -119,7 +119,8 @@ impl Aliases {
         stems.sort_unstable();
         let mut ranks = vec![0; stems.len()];
         stems.iter().enumerate().for_each(|(rank, &(_, number))| ranks[number as usize] = rank);
-        let order = |met: &Met| Some((met.depth, matches!(met.item, TypeOrAttr::Attr(_)), ranks[met.stem? as usize]));
+        let order =
+            |met: &Met| Some((met.depth, matches!(met.item, TypeOrAttr::Attr(_)), ranks[met.stem? as usize]));
         let mut aliased: Vec<_> = met.iter().filter_map(|met| Some((order(met)?, met))).collect();
         aliased.sort_by_key(|&(order, _)| order);
 
@@ -152,7 +153,10 @@ impl Collection {
     fn open(&mut self, item: TypeOrAttr, stem: Option<Cow<'_, str>>) -> usize {
         let stem = stem.map(|stem| {
             let (stem, next) = (sanitized(&stem, "$_-"), self.stems.len() as u32);
-            self.stems.get(&*stem).copied().unwrap_or_else(|| *self.stems.entry(stem.into_owned()).or_insert(next))
+            self.stems
+                .get(&*stem)
+                .copied()
+                .unwrap_or_else(|| *self.stems.entry(stem.into_owned()).or_insert(next))
         });
         let (index, depth) = (self.met.len(), u32::from(stem.is_some()));
         self.met.push(Met { item, stem, depth, is_deferrable: self.is_deferrable, parts: Vec::new() });
@@ -191,7 +195,11 @@ fn item_of(alias: &str, value: Attr<'_>) -> TypeOrAttr {
 }
 
 /// What the item's alias starts with, if it gets one.
-pub(super) fn alias_stem<'m>(item: TypeOrAttr, context: &'m Context, registry: &'m Registry) -> Option<Cow<'m, str>> {
+pub(super) fn alias_stem<'m>(
+    item: TypeOrAttr,
+    context: &'m Context,
+    registry: &'m Registry,
+) -> Option<Cow<'m, str>> {
     let stem = match item {
         TypeOrAttr::Type(id) => match context.ty(id).kind() {
             TypeKind::Tuple(members) if members.len() > LONGEST_PLAIN_TUPLE => "tuple",
@@ -302,7 +310,8 @@ impl<'m> Printer<'m> {
             }
             self.end_line(alias.name(source));
             let item = item_of(name, value);
-            let gets_alias = alias_stem(item, self.context, self.registry).is_some() || value.has_unknown_part();
+            let gets_alias =
+                alias_stem(item, self.context, self.registry).is_some() || value.has_unknown_part();
             if gets_alias && self.aliases.names.get(item).is_none() {
                 Arc::make_mut(&mut self.aliases.names).insert(item, name);
             }

@@ -74,8 +74,10 @@ impl<'m> Printer<'m> {
         let runs = runs.enumerate().map(|(index, (run, may_go))| (run, helper_of(index).filter(|_| may_go)));
         let runs: Vec<_> = runs.collect();
         std::thread::scope(|scope| {
-            let share = |helper| runs.iter().filter(|(_, by)| *by == Some(helper)).map(|&(run, _)| run).collect();
-            let helpers: Vec<_> = (0..threads - 1).map(|helper| self.start_helper(scope, share(helper), &print)).collect();
+            let share =
+                |helper| runs.iter().filter(|(_, by)| *by == Some(helper)).map(|&(run, _)| run).collect();
+            let helpers: Vec<_> =
+                (0..threads - 1).map(|helper| self.start_helper(scope, share(helper), &print)).collect();
             for &(run, helper) in &runs {
                 // What a helper could not print is printed here, to fail as it would without helpers.
                 match helper.and_then(|helper| helpers[helper].recv().ok()) {

@@ -122,7 +122,10 @@ impl<'m> Scopes<'m> {
     #[inline(always)]
     pub fn check_operands(&self, op: Op<'m>) -> Result {
         let has_one_block = || self.open.last().is_some_and(|innermost| innermost.dominance.is_none());
-        if op.operands().is_empty() || self.are_found_by_name(op) || (has_one_block() && self.are_defined_above(op)) {
+        if op.operands().is_empty()
+            || self.are_found_by_name(op)
+            || (has_one_block() && self.are_defined_above(op))
+        {
             Ok(())
         } else {
             self.check_each_operand(op)

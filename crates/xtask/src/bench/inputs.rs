@@ -8,7 +8,9 @@ use fastrand::Rng;
 type Generator = fn(&mut String, &mut Rng, usize) -> Result;
 
 /// Each input's file name, and what makes it.
-pub const INPUTS: [(&str, Generator); 7] = [
+pub const INPUTS: [(&str, Generator); 9] = [
+    ("debug-info.mlir", debug_info),
+    ("branches.mlir", branches),
     ("one-function.mlir", one_function),
     ("small-functions.mlir", small_functions),
     ("distinct-types.mlir", distinct_types),
@@ -22,6 +24,89 @@ const SHAPES: [&str; 6] = ["8x256", "8x256x512", "512x2048", "2048", "8x8x256x25
 
 fn pick<'a>(random: &mut Rng, items: &[&'a str]) -> &'a str {
     items[random.usize(..items.len())]
+}
+
+/// A program imported from LLVM IR with its debug info: mostly aliases, no two of them alike.
+fn debug_info(out: &mut String, random: &mut Rng, size: usize) -> Result {
+    const VARIABLES: usize = 4;
+    let functions = size / 2000;
+    writeln!(out, "#di_file = #llvm.di_file<\"main.rs\" in \"src\">")?;
+    writeln!(
+        out,
+        "#di_basic_type = #llvm.di_basic_type<tag = DW_TAG_base_type, name = \"u64\", sizeInBits = 64>"
+    )?;
+    for function in 0..functions {
+        let (hash, line) = (random.u64(..), random.u16(..4000));
+        write!(
+            out,
+            "#di_subprogram{function} = #llvm.di_subprogram<id = distinct[{function}]<>, scope = #di_file, "
+        )?;
+        writeln!(out, "linkageName = \"_ZN4main17h{hash:016x}E\", file = #di_file, line = {line}>")?;
+    }
+    for variable in 0..VARIABLES * functions {
+        let (function, name, line) = (variable / VARIABLES, random.u8(..), random.u16(..4000));
+        write!(
+            out,
+            "#di_local_variable{variable} = #llvm.di_local_variable<scope = #di_subprogram{function}, "
+        )?;
+        writeln!(out, "name = \"v{name}\", file = #di_file, line = {line}, type = #di_basic_type>")?;
+    }
+    for function in 0..functions {
+        writeln!(out, "llvm.func @f{function}(%arg0: !llvm.ptr) {{")?;
+        for value in 0..VARIABLES {
+            let number = VARIABLES * function + value;
+            writeln!(
+                out,
+                "  %{value} = llvm.load %arg0 {{alignment = 8 : i64}} : !llvm.ptr -> i64 loc(#loc{number})"
+            )?;
+            writeln!(
+                out,
+                "  llvm.intr.dbg.value #di_local_variable{number} = %{value} : i64 loc(#loc{number})"
+            )?;
+        }
+        writeln!(out, "  llvm.return\n}}")?;
+    }
+    for number in 0..VARIABLES * functions {
+        let (function, line, column) = (number / VARIABLES, random.u16(..4000), random.u8(..80));
+        writeln!(
+            out,
+            "#loc{number} = loc(fused<#di_subprogram{function}>[\"src/main.rs\":{line}:{column}])"
+        )?;
+    }
+    Ok(())
+}
+
+/// Optimised code: long functions of short blocks, whose accesses each have their own alias scopes.
+fn branches(out: &mut String, random: &mut Rng, size: usize) -> Result {
+    let scopes = size / 4000;
+    writeln!(out, "#alias_scope_domain = #llvm.alias_scope_domain<id = distinct[{scopes}]<>>")?;
+    for scope in 0..scopes {
+        writeln!(
+            out,
+            "#alias_scope{scope} = #llvm.alias_scope<id = distinct[{scope}]<>, domain = #alias_scope_domain>"
+        )?;
+    }
+    while out.len() < size {
+        let (name, blocks) = (out.len(), random.usize(2..400));
+        writeln!(out, "llvm.func @f{name}(%arg0: !llvm.ptr, %arg1: i64) {{\n  llvm.br ^bb0")?;
+        for block in 0..blocks {
+            let (address, loaded, test) = (3 * block, 3 * block + 1, 3 * block + 2);
+            let (offset, scope) = (random.u16(..512), random.usize(..scopes));
+            writeln!(out, "^bb{block}:")?;
+            writeln!(
+                out,
+                "  %{address} = llvm.getelementptr inbounds %arg0[{offset}] : (!llvm.ptr) -> !llvm.ptr, i64"
+            )?;
+            writeln!(
+                out,
+                "  %{loaded} = llvm.load %{address} {{noalias_scopes = [#alias_scope{scope}]}} : !llvm.ptr -> i64"
+            )?;
+            writeln!(out, "  %{test} = llvm.icmp \"ult\" %{loaded}, %arg1 : i64")?;
+            writeln!(out, "  llvm.cond_br %{test}, ^bb{}, ^bb{}", block + 1, random.usize(..=blocks))?;
+        }
+        writeln!(out, "^bb{blocks}:\n  llvm.return\n}}")?;
+    }
+    Ok(())
 }
 
 /// What JAX writes in the generic form: one function, numbered values, few types.

@@ -60,16 +60,19 @@ pub fn run(options: &Options) -> Result {
         options.files.clone()
     };
 
-    println!("| input | MB | `wc -l` ms | irglot ms | MB/s | MiB | reference ms | MiB | faster |");
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!(
+        "| input | MB | `wc -l` ms | irglot ms | MB/s | MiB | no shortcuts ms | reference ms | MiB | faster |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     for file in &files {
-        let best = |program: &Path, arguments: &[&str]| {
+        let best_with = |program: &Path, arguments: &[&str], variables: &[(&str, &str)]| {
             let runs: Option<Vec<Measure>> =
-                (0..options.runs).map(|_| measure(program, arguments, file)).collect();
+                (0..options.runs).map(|_| measure(program, arguments, variables, file)).collect();
             runs?.into_iter().min_by(|left, right| left.seconds.total_cmp(&right.seconds))
         };
-        let ours = best(&target.join("release/irglot"), &["check"])
-            .ok_or(format!("irglot refuses {}", file.display()))?;
+        let best = |program: &Path, arguments: &[&str]| best_with(program, arguments, &[]);
+        let irglot = target.join("release/irglot");
+        let ours = best(&irglot, &["check"]).ok_or(format!("irglot refuses {}", file.display()))?;
         let theirs = match file.extension().and_then(|extension| extension.to_str()) {
             Some("mlir") => {
                 best(&options.mlir_opt, &["--allow-unregistered-dialect", "--mlir-timing", "-o", "/dev/null"])
@@ -84,6 +87,7 @@ pub fn run(options: &Options) -> Result {
             Some(ours.seconds * 1e3),
             Some(megabytes / ours.seconds),
             ours.peak_mib,
+            best_with(&irglot, &["check"], &[("IRGLOT_NO_SHORTCUTS", "1")]).map(|plain| plain.seconds * 1e3),
             theirs.map(|theirs| theirs.seconds * 1e3),
             theirs.and_then(|theirs| theirs.peak_mib),
         ];
@@ -110,13 +114,14 @@ fn generate(folder: &Path, megabytes: usize) -> Result<Vec<PathBuf>> {
 
 /// One run, or `None` if it fails. A program that reports the time of its parser is charged only
 /// that; any other, its whole process.
-fn measure(program: &Path, arguments: &[&str], file: &Path) -> Option<Measure> {
+fn measure(program: &Path, arguments: &[&str], variables: &[(&str, &str)], file: &Path) -> Option<Measure> {
     let gnu_time = Path::new("/usr/bin/time");
     let has_gnu_time = cfg!(target_os = "linux") && gnu_time.exists();
     let mut command = Command::new(if has_gnu_time { gnu_time } else { program });
     if has_gnu_time {
         command.args(["--format", "%M peak"]).arg(program);
     }
+    command.envs(variables.iter().copied());
     let start = Instant::now();
     let output = command.args(arguments).arg(file).stdout(Stdio::null()).output().ok()?;
     let elapsed = start.elapsed().as_secs_f64();

@@ -102,11 +102,7 @@ impl DefinedOp {
             (!verifier.passed.remember(field, value.id().index() as u64, allows)).then_some((index, value))
         });
         if let Some((index, value)) = refused.min_by_key(|&(index, _)| index) {
-            return Err(error(
-                    codes::CONSTRAINT,
-                    view.op,
-                    self.attribute_complaint(index, value, view.env),
-                ));
+            return Err(error(codes::CONSTRAINT, view.op, self.attribute_complaint(index, value, view.env)));
         }
         Ok(())
     }

@@ -42,11 +42,7 @@ impl Parameter<'_> {
 }
 
 impl Parametric {
-    fn build<'c>(
-        &'c self,
-        given: &[(&str, Parameter<'c>)],
-        env: Env<'c>,
-    ) -> Result<Option<Parameters<'c>>> {
+    fn build<'c>(&'c self, given: &[(&str, Parameter<'c>)], env: Env<'c>) -> Result<Option<Parameters<'c>>> {
         let mut parameters = self.stored(&[], env);
         for (position, &(name, value)) in given.iter().enumerate() {
             let is_in_place = self.parameters.get(position).is_some_and(|field| *field.name.text == *name);
@@ -66,7 +62,8 @@ impl Parametric {
                 Parameter::Attr(value) => value,
             };
             // A default need not be a value that the text can give.
-            parameters.values[index] = Some(value).filter(|&value| field.is_set(Some(value), env)).map(Attr::id);
+            parameters.values[index] =
+                Some(value).filter(|&value| field.is_set(Some(value), env)).map(Attr::id);
         }
         self.complete(&mut parameters)?;
         Ok(self.is_readable().then_some(parameters))
@@ -87,8 +84,8 @@ impl<'c> Env<'c> {
     pub fn build_type(self, name: &str, parameters: &[(&str, Parameter<'c>)]) -> Result<Option<Type<'c>>> {
         let Some(item) = self.type_definition(name) else { return Ok(None) };
         let name = item.name.id(self.context);
-        Ok(item
-            .build(parameters, self)?
-            .map(|parameters| self.context.intern_type(TypeKind::Dialect { name, parameters: parameters.values[..].into() })))
+        Ok(item.build(parameters, self)?.map(|parameters| {
+            self.context.intern_type(TypeKind::Dialect { name, parameters: parameters.values[..].into() })
+        }))
     }
 }

@@ -114,9 +114,7 @@ impl Builder<'_> {
                 let all: Vec<u8> = self.written_parameters().collect();
                 all.iter().try_for_each(|&index| self.parameters[usize::from(index)].check_writable())?;
                 self.bound.extend(&all);
-                all.into_iter()
-                    .map(|index| self.value_of(&[index], None))
-                    .collect()
+                all.into_iter().map(|index| self.value_of(&[index], None)).collect()
             }
             _ => elements.iter().map(|element| self.value(element)).collect::<Outcome<Box<[Value]>>>()?,
         };
@@ -148,7 +146,12 @@ impl Builder<'_> {
 
     fn value_of(&self, parameters: &[u8], custom: Option<(ParameterDirective, Arguments)>) -> Value {
         let name = parameters.first().map_or("", |&index| &self.parameters[usize::from(index)].name.text);
-        Value { parameters: parameters.into(), is_qualified: false, prefix: Prefix::of(name.as_bytes()), custom }
+        Value {
+            parameters: parameters.into(),
+            is_qualified: false,
+            prefix: Prefix::of(name.as_bytes()),
+            custom,
+        }
     }
 
     fn arguments(&mut self, elements: &[Element]) -> Outcome<Arguments> {

@@ -68,7 +68,17 @@ impl Parametric {
         }
         let name = Name::new(&format!("{}.{}", library.definition.name(), item.name));
         let self_type = parameters.iter().position(AttributeField::is_self_type);
-        Ok(Self { name, is_type, is_of_other_release, parameters, self_type, steps, alias, interfaces, hooks })
+        Ok(Self {
+            name,
+            is_type,
+            is_of_other_release,
+            parameters,
+            self_type,
+            steps,
+            alias,
+            interfaces,
+            hooks,
+        })
     }
 
     /// Why its text cannot be read, if it cannot.
@@ -176,7 +186,8 @@ impl Parametric {
         }
         parameters.span = parser.token_span();
         if let Some(index) = self.self_type {
-            parameters.values[index] = Some(context.type_attr(ty.unwrap_or_else(|| context.none_type())).id());
+            parameters.values[index] =
+                Some(context.type_attr(ty.unwrap_or_else(|| context.none_type())).id());
         }
         parser.nested(|parser| match (&self.steps, self.hooks.syntax) {
             (Ok(Some(steps)), _) => parameters.parse_steps(parser, steps),
@@ -202,7 +213,9 @@ impl Parametric {
                     return Err(parameters
                         .error(format_args!("needs its `{name}` to be {wanted}, but it is {found}")));
                 }
-                None if field.may_be_left_out() => parameters.values[index] = field.default(env).map(Attr::id),
+                None if field.may_be_left_out() => {
+                    parameters.values[index] = field.default(env).map(Attr::id)
+                }
                 None => return Err(parameters.error(format_args!("needs the parameter `{name}`"))),
             }
         }

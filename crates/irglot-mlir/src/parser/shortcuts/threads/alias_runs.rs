@@ -80,7 +80,10 @@ impl<'c> Parser<'c> {
         if start < self.shortcuts.threads.declined_until || !self.may_share(SHORTEST) {
             return None;
         }
-        let end = definition_lines(text, start).map(Span::end).take_while(|end| end - start < 2 * SHORTEST).last()?;
+        let end = definition_lines(text, start)
+            .map(Span::end)
+            .take_while(|end| end - start < 2 * SHORTEST)
+            .last()?;
         self.shortcuts.threads.declined_until = end;
         if end - start < SHORTEST {
             return None;
@@ -104,7 +107,8 @@ impl<'c> Parser<'c> {
     /// Gives a meaning to each definition of `table` that the parser's own lacks.
     fn read_declared_aliases(&mut self, table: &Arc<AliasTable<'c>>) -> Option<()> {
         let work = Work { table, next: self.aliases.table.len().into(), has_failed: false.into() };
-        let (source, context, config, module_context) = (self.source, self.context, self.config, self.module.context());
+        let (source, context, config, module_context) =
+            (self.source, self.context, self.config, self.module.context());
         let read = || {
             let unused = Module::new(Arc::clone(module_context), Arc::clone(source));
             let mut parser = Parser::with_module(source, context, config, unused);

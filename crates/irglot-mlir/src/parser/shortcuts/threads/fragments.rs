@@ -119,8 +119,7 @@ impl<'c> Parser<'c> {
         let mut extras = std::mem::take(&mut self.extras);
         self.extras.template_ids = std::mem::take(&mut extras.template_ids);
         let has_errors = std::mem::take(&mut self.diagnostics).has_errors() || self.recovery.has_given_up;
-        let is_doubtful = self.shortcuts.threads.reading.is_doubtful
-            || extras.first_opaque.is_some();
+        let is_doubtful = self.shortcuts.threads.reading.is_doubtful || extras.first_opaque.is_some();
         let is_sure = !has_errors && !is_doubtful;
         self.recovery = Recovery::default();
         self.excused_names.clear();

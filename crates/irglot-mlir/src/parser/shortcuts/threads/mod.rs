@@ -121,7 +121,9 @@ fn op_line(text: &str, range: Range<usize>, enough: usize) -> Option<(usize, usi
 fn outside_blocks(text: &str, (indent, start): (usize, usize)) -> (usize, usize) {
     let outer = lines(text, start..text.len().min(start + WINDOW)).find(|&(other, _)| other < indent);
     let Some((outer, _)) = outer.filter(|(_, line)| line.peek() == b'^') else { return (indent, start) };
-    op_line(text, start..text.len(), outer).filter(|&(found, _)| found <= outer).unwrap_or((indent, text.len()))
+    op_line(text, start..text.len(), outer)
+        .filter(|&(found, _)| found <= outer)
+        .unwrap_or((indent, text.len()))
 }
 
 impl Planner<'_> {
@@ -200,7 +202,8 @@ impl<'c> Parser<'c> {
             // Only helpers hold the planner. Without any, its channel closes, and the main parser reads everything.
             let planner = Arc::new(Mutex::new(planner));
             let spawn = |thread| {
-                let (context, aliases, planner) = (&context, Arc::clone(&self.aliases.table), Arc::clone(&planner));
+                let (context, aliases, planner) =
+                    (&context, Arc::clone(&self.aliases.table), Arc::clone(&planner));
                 let spent_modules = self.shortcuts.threads.spent_modules.clone();
                 let help = move || {
                     let mut parser = Parser::new(source, context, config);
