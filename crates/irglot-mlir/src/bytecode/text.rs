@@ -49,8 +49,7 @@ impl Program {
     pub fn reread(&self, source: &Arc<Source>, diagnostics: &mut Diagnostics) -> Self {
         let config =
             Config { strict: false, ..self.config.clone() }.release(self.release().max(Release::TODAY));
-        let (mut module, extras) =
-            parser::parse_file(source, self.module.context(), &config, diagnostics);
+        let (mut module, extras) = parser::parse_file(source, self.module.context(), &config, diagnostics);
         let pairs = Pairs::of(&self.module, &module);
         for (old, new) in pairs.ops {
             module.set_location(new, self.module.op(old).location().map(Attr::id));

@@ -142,8 +142,7 @@ impl<'c> Parser<'c> {
         &mut self,
         mut read: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let is_of_2020 = self.config.is_release_named && self.config.is_early();
-        if self.config.other_releases.is_none() || self.releases.is_in_symbol || is_of_2020 {
+        if self.config.other_releases.is_none() || self.releases.is_in_symbol {
             return read(self);
         }
         self.releases.is_in_symbol = true;

@@ -7,11 +7,12 @@ use irglot_syntax::{Cursor, Source, Span};
 use crate::parser::Parser;
 use crate::parser::dialect_symbols::{DialectSymbol, Symbol};
 use crate::printer::{is_pretty_body, quoted};
-use crate::{Dialect, Result};
+use crate::{Dialect, Release, Result};
 
 impl<'c> Parser<'c> {
     pub(in crate::parser) fn has_quoted_symbols(&self) -> bool {
         self.release().number() <= 14
+            || (self.config.is_release_named && self.config.release == Release::OLDEST)
     }
 
     /// symbol ::= alias | dialect `<` string `>` | dialect `.` name (`<` body `>`)?
