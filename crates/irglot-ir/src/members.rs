@@ -38,7 +38,10 @@ impl<T> Default for Members<T> {
 impl<T> Members<T> {
     #[inline]
     fn page(&self, index: usize) -> &Page<T> {
-        self.first.get(index / PAGE).and_then(OnceLock::get).map_or_else(|| self.any_page(index), |page| page)
+        match self.first.get(index / PAGE).and_then(OnceLock::get) {
+            Some(page) => page,
+            None => self.any_page(index),
+        }
     }
 
     #[cold]

@@ -72,7 +72,10 @@ fn of_binary(bytes: &[u8]) -> Option<Container> {
 fn of_text(text: &str) -> Option<Container> {
     /// The fields that may stand before the first computation, in a text that was written by hand too.
     const MOST_FIELDS: usize = 8;
-    let (mut reader, mut depth) = (TextFormat::new(text), 0);
+    /// The aliases that start an MLIR dump would pass as megabytes of comments.
+    const LONGEST_HEAD: usize = 64 << 10;
+    let head = &text[..text.floor_char_boundary(LONGEST_HEAD)];
+    let (mut reader, mut depth) = (TextFormat::new(head), 0);
     for _ in 0..MOST_FIELDS {
         match reader.next_key().ok()?? {
             Key::Name("hlo" | "hlo_module") => {

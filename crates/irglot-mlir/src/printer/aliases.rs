@@ -1,7 +1,6 @@
 //! Chooses the types and attributes that are printed under an alias, and the aliases' names.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -135,7 +134,8 @@ impl Aliases {
                 name.clear();
                 name.extend([if is_attr { "#" } else { "!" }, stem]);
                 if *count > 0 {
-                    let _ = write!(name, "{}{count}", if ends_in_digit(stem) { "_" } else { "" });
+                    name.push_str(if ends_in_digit(stem) { "_" } else { "" });
+                    name.push_str(itoa::Buffer::new().format(*count));
                 }
                 *count += 1;
                 if !may_clash || taken.insert(name[1..].to_owned()) {
@@ -229,6 +229,12 @@ fn is_plain(item: TypeOrAttr, context: &Context) -> bool {
 }
 
 impl<'m> Printer<'m> {
+    /// Whether this is the pass that only looks for aliases, and `attr` has none.
+    #[inline]
+    pub(crate) fn can_pass_over(&self, attr: Attr<'m>) -> bool {
+        self.aliases.is_collecting() && is_plain(TypeOrAttr::Attr(attr.id()), self.context)
+    }
+
     /// Prints the item's alias if it has one. The first pass instead meets the item and, through
     /// `print_in_full`, its parts.
     pub(super) fn alias(&mut self, item: TypeOrAttr, print_in_full: impl FnOnce(&mut Self)) -> bool {

@@ -49,7 +49,7 @@ impl<'m> Parameters<'m> {
             return (directive.print)(printer, self, arguments);
         }
         let index = usize::from(value.parameters[0]);
-        if let Some(stored) = self.at(index) {
+        if let Some(stored) = self.at(index).filter(|&stored| !printer.can_pass_over(stored)) {
             self.definition.parameters[index].print(printer, stored, value.is_qualified);
         }
     }
