@@ -93,7 +93,9 @@ impl Surface {
                         None => self.add_module(&path, &items_of(format!("src/{}.rs", inner.ident).as_ref())),
                     }
                 }
-                Item::Use(export) if is_shown(&export.vis, &export.attrs) => self.add_export(module, &export.tree),
+                Item::Use(export) if is_shown(&export.vis, &export.attrs) => {
+                    self.add_export(module, &export.tree)
+                }
                 _ => {}
             }
         }

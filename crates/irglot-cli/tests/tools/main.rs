@@ -203,6 +203,7 @@ fn every_op_of_the_examples_has_a_valid_slice() {
 #[cfg(unix)]
 #[test]
 fn the_manual_shows_what_its_commands_do() {
+    check_manual("README.md");
     check_manual("docs/debugging.md");
     check_manual("docs/models.md");
 }
@@ -223,9 +224,10 @@ fn check_manual(page: &str) {
     for line in manual.lines() {
         if line.starts_with("```") {
             is_in_block = line == "```console";
-        } else if let Some(arguments) = line.strip_prefix("$ irglot ").filter(|_| is_in_block) {
+        } else if let Some(command) = line.strip_prefix("$ ").filter(|_| is_in_block) {
             let mut shell = Command::new("sh");
-            shell.args(["-c", &format!("\"$0\" {arguments} 2>&1"), IRGLOT]).env("NO_COLOR", "1");
+            let script = format!(r#"irglot() {{ "$0" "$@"; }}; {command} 2>&1"#);
+            shell.args(["-c", &script, IRGLOT]).env("NO_COLOR", "1");
             actual +=
                 &format!("{line}\n{}", text(&shell.current_dir(folder.path()).output().unwrap().stdout));
             continue;
