@@ -107,13 +107,21 @@ CALL = """func.func @main(%x: tensor<8xf32>) -> tensor<8xf32> {
 """
 
 
+NO_LOCATION = """
+#function = #llvm.di_subprogram<name = "f">
+llvm.func @f() {
+  llvm.call @f() : () -> () loc(unknown)
+  llvm.return
+} loc(fused<#function>["a.c":1:1])"""
+
+
 def write(name, data):
     (HERE / name).parent.mkdir(exist_ok=True)
     (HERE / name).write_bytes(data if isinstance(data, bytes) else data.encode())
 
 
-def of_release(release, text, version=None):
-    flags = [] if version is None else [f"--emit-bytecode-version={version}"]
+def of_release(release, text, version=None, flags=()):
+    flags = flags if version is None else [f"--emit-bytecode-version={version}"]
     command = [f"mlir-opt-{release}", "--allow-unregistered-dialect", "--emit-bytecode", *flags]
     return subprocess.run(command, input=text.encode(), stdout=subprocess.PIPE, check=True).stdout
 
@@ -162,6 +170,8 @@ def write_faults(exported):
     write("damaged.bin", of_release(22, '"t.op"() : () -> !t.type<1>').replace(b"<1>", b"<1("))
     mixed = '%0 = "t.x"() : () -> tensor<f32>\n"stablehlo.abs"(%0) : (tensor<f32>) -> tensor<2xf32>'
     write("invalid.bin", of_release(22, mixed))
+    unchecked = ["--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=false"]
+    write("no-location.bin", of_release(22, NO_LOCATION, flags=unchecked))
     known = '%0 = "t.x"() : () -> !quant.any<i8>\n%1 = "t.y"() : () -> i8\n%2 = math.ctlz %1 : i8\n'
     known += "%3 = arith.trunci %2 overflow<nsw> : i8 to i4"
     renamed = of_release(22, known).replace(b"quant\0", b"other\0").replace(b"trunci\0", b"powers\0")

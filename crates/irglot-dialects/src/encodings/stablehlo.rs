@@ -118,7 +118,7 @@ pub(super) fn future<'c>(entry: &mut Entry<'_, 'c>) -> Result<Option<Type<'c>>> 
 /// The two lists of batching dimensions came in StableHLO 1.1, under the same code.
 fn with_or_without_batches<'c>(
     entry: &mut Entry<'_, 'c>,
-    name: &str,
+    name: &'static str,
     fields: Fields,
 ) -> Result<Option<Attr<'c>>> {
     match entry.attempt(|entry| entry.record(name, fields))? {

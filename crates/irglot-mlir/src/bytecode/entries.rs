@@ -14,7 +14,7 @@ use super::cursor::{Cursor, damaged};
 use super::file::{File, StoredEntry};
 use super::locations::{Sketch, is_location};
 use super::{Encoding, Encodings, Entry, Producer};
-use crate::engine::Env;
+use crate::engine::{AttrBuilder, Env};
 use crate::parser::Snippets;
 use crate::{Config, Registry, Result};
 
@@ -103,6 +103,9 @@ pub(super) struct Entries<'c> {
     /// By attribute, one more than the index of the name, for the strings that are used as one.
     names: Vec<u32>,
     pub sketch: Option<Sketch>,
+    pub builder: AttrBuilder<'c>,
+    /// `false` and `true`.
+    pub booleans: [Attr<'c>; 2],
     /// Whether it only [reads ahead](Self::read_ahead) of another thread.
     is_helper: bool,
     texts: &'c Texts,
@@ -140,6 +143,8 @@ impl<'c> Entries<'c> {
             types,
             names: vec![0; file.attrs.len()],
             sketch: None,
+            builder: AttrBuilder::default(),
+            booleans: [false, true].map(|value| context.bool_attr(value)),
             is_helper: false,
             texts,
             parser: Snippets::new(&texts.source, context, &texts.config),

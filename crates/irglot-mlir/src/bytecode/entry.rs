@@ -245,7 +245,7 @@ impl<'c> Entry<'_, 'c> {
             Stored::Optional(&value) => {
                 return if self.boolean()? { self.parameter(value) } else { Ok(Parameter::Absent) };
             }
-            Stored::Bool => context.bool_attr(self.boolean()?),
+            Stored::Bool => self.boolean().map(|value| self.entries.booleans[usize::from(value)])?,
             Stored::Double => context.float_attr(self.double()?),
             Stored::String => context.string_attr(self.string()?),
             Stored::Attr => self.attr()?,
@@ -270,7 +270,7 @@ impl<'c> Entry<'_, 'c> {
     /// These parameters, in this order. Gives the attribute with this full name, as [`Self::build_attr`] does.
     pub fn record(
         &mut self,
-        name: &str,
+        name: &'static str,
         fields: impl IntoIterator<Item = impl Borrow<(&'static str, Stored)>>,
     ) -> Result<Option<Attr<'c>>> {
         let mut parameters = SmallVec::<[_; 16]>::new();
@@ -282,8 +282,15 @@ impl<'c> Entry<'_, 'c> {
     }
 
     /// Makes and verifies a dialect's attribute. With `None` no definition has room for these parameters.
-    pub fn build_attr(&self, name: &str, parameters: &[(&str, Parameter<'c>)]) -> Result<Option<Attr<'c>>> {
-        self.env().build_attr(name, parameters).map_err(|error| self.error(error.message()))
+    pub fn build_attr(
+        &mut self,
+        name: &'static str,
+        parameters: &[(&str, Parameter<'c>)],
+    ) -> Result<Option<Attr<'c>>> {
+        self.entries
+            .builder
+            .build(self.entries.env, name, parameters)
+            .map_err(|error| self.error(error.message()))
     }
 
     /// Likewise for a type.

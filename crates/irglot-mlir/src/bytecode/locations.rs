@@ -1,8 +1,8 @@
 //! The encodings of locations.
 //!
-//! Nearly every op has a line and a column of its own, and interning those takes as long as reading the ops. No
-//! rule looks at them, nor does a print without locations. So a *sketch* of the program reads and checks them, but
-//! keeps one stand-in for all.
+//! Nearly every op has a location of its own, and interning those takes as long as reading the ops. A print without
+//! locations needs none, and the rules need only whether an op has one, and the metadata of a function's. So a
+//! *sketch* of the program reads and checks them all, but keeps one stand-in for most.
 
 use irglot_ir::{Attr, AttrId, AttrKind, Location};
 
@@ -11,20 +11,24 @@ use super::cursor::Cursor;
 use super::entries::Entries;
 use crate::{AttrRole, Result};
 
+const CALL_SITE: u64 = 10;
 const FILE: u64 = 11;
+const FUSED: u64 = 12;
+const FUSED_WITH_METADATA: u64 = 13;
+const NAME: u64 = 14;
 const UNKNOWN: u64 = 15;
 const FILE_RANGE: u64 = 22;
 
 /// Whether this code of a builtin attribute is a location's.
 pub(super) fn is_location(code: u64) -> bool {
-    matches!(code, 10..=UNKNOWN | FILE_RANGE)
+    matches!(code, CALL_SITE..=UNKNOWN | FILE_RANGE)
 }
 
 /// What a sketch needs.
 pub(super) struct Sketch {
     stand_in: AttrId,
-    /// By attribute, one more than the index of its sketch, for locations that have others in them.
-    known: Vec<u32>,
+    /// By attribute, the depth of each location that has others in it, once it is checked.
+    depths: Vec<u16>,
 }
 
 impl Sketch {
@@ -33,54 +37,49 @@ impl Sketch {
         let place = Location::File { path, line: 0, column: 0, end_line: 0, end_column: 0 };
         Self {
             stand_in: entries.context().location_attr(place).id(),
-            known: vec![0; entries.file.attrs.len()],
+            depths: vec![0; entries.file.attrs.len()],
         }
     }
 }
 
 impl Entries<'_> {
-    /// Reads a reference to the location of an op or an argument.
+    /// Reads a reference to the location of an argument, or of an op that perhaps `has_regions`.
     #[inline(always)]
-    pub fn location_of_op(&mut self, cursor: &mut Cursor<'_>) -> Result<AttrId> {
+    pub fn location_of_op(&mut self, cursor: &mut Cursor<'_>, has_regions: bool) -> Result<AttrId> {
         let index = cursor.index(self.file.attrs.len(), "attribute")?;
         let (Some(sketch), Some((code, rest))) = (&self.sketch, self.builtin_attr(index)) else {
             return self.exact_location(index as u64, cursor);
         };
         let stand_in = sketch.stand_in;
-        match code {
-            FILE => {
-                let mut entry = Entry { cursor: rest, entries: self };
-                entry.place()?;
-                entry.cursor.expect_end("a location").map(|()| stand_in)
-            }
-            UNKNOWN => self.exact_location(index as u64, cursor),
-            _ if is_location(code) => self.sketch_of(index, code, rest.offset()),
-            _ => self.exact_location(index as u64, cursor),
+        if code == FILE {
+            let mut entry = Entry { cursor: rest, entries: self };
+            entry.place()?;
+            return entry.cursor.expect_end("a location").map(|()| stand_in);
+        }
+        match code == UNKNOWN || !is_location(code) || (code == FUSED_WITH_METADATA && has_regions) {
+            true => self.exact_location(index as u64, cursor),
+            false => self.check_location(index, cursor).map(|_| stand_in),
         }
     }
 
-    /// `start` is the offset past the code.
-    #[inline(never)]
-    fn sketch_of(&mut self, index: usize, code: u64, start: usize) -> Result<AttrId> {
-        if let Some(id) = self.sketch.as_ref().and_then(|sketch| sketch.known[index].checked_sub(1)) {
-            return Ok(AttrId::from_index(id as usize));
+    /// Gives its depth.
+    fn check_location(&mut self, index: usize, cursor: &Cursor<'_>) -> Result<usize> {
+        if let Some(depth @ 1..) = self.sketch.as_ref().map(|sketch| sketch.depths[index]) {
+            return Ok(depth.into());
         }
-        let span = self.file.attrs[index].span;
-        let id = self.nested(span, |entries| {
-            let mut entry =
-                Entry { cursor: entries.cursor(irglot_syntax::Span::new(start, span.end())), entries };
-            let location = read(&mut entry, code, |entry| entry.entries.location_of_op(&mut entry.cursor))?;
+        let Some((code, rest)) = self.builtin_attr(index).filter(|&(code, _)| is_location(code)) else {
+            return self.exact_location(index as u64, cursor).map(|id| self.context().attr(id).depth());
+        };
+        let depth = self.nested(self.file.attrs[index].span, |entries| {
+            let mut entry = Entry { cursor: rest, entries };
+            let depth = 1 + entry.depth_of_parts(code)?;
             entry.cursor.expect_end("a location")?;
-            let attr = match (&entries.sketch, location) {
-                (Some(sketch), Location::File { .. }) => return Ok(sketch.stand_in),
-                (_, location) => entries.context().location_attr(location),
-            };
-            entries.check_extent(attr.depth(), attr.expanded_size()).map(|()| attr.id())
+            entries.check_extent(depth, 1).map(|()| depth)
         })?;
         if let Some(sketch) = &mut self.sketch {
-            sketch.known[index] = id.index() as u32 + 1;
+            sketch.depths[index] = depth as u16;
         }
-        Ok(id)
+        Ok(depth)
     }
 
     /// It may be a dialect's.
@@ -99,6 +98,22 @@ impl Entries<'_> {
 }
 
 impl Entry<'_, '_> {
+    /// Checks a location after its code, without making it.
+    fn depth_of_parts(&mut self, code: u64) -> Result<usize> {
+        let count = match code {
+            CALL_SITE => 2,
+            FUSED | FUSED_WITH_METADATA => self.cursor.count()?,
+            NAME => self.name().map(|_| 1)?,
+            _ => return exact(self, code).map(|_| 0),
+        };
+        let mut deepest = 0;
+        for _ in 0..count {
+            let index = self.cursor.index(self.entries.file.attrs.len(), "attribute")?;
+            deepest = deepest.max(self.entries.check_location(index, &self.cursor)?);
+        }
+        Ok(if code == FUSED_WITH_METADATA { deepest.max(self.attr()?.depth()) } else { deepest })
+    }
+
     #[inline(always)]
     fn position(&mut self) -> Result<u32> {
         u32::try_from(self.unsigned()?).map_err(|_| self.error("a line or a column does not fit in 32 bits"))
@@ -112,27 +127,20 @@ impl Entry<'_, '_> {
     }
 }
 
-/// Reads a location that is an attribute's value, after its code.
+/// Reads a location after its code.
 pub(super) fn exact(entry: &mut Entry<'_, '_>, code: u64) -> Result<Location> {
-    read(entry, code, |entry| {
+    let part = |entry: &mut Entry<'_, '_>| {
         let index = entry.unsigned()?;
         entry.entries.exact_location(index, &entry.cursor)
-    })
-}
-
-fn read(
-    entry: &mut Entry<'_, '_>,
-    code: u64,
-    part: fn(&mut Entry<'_, '_>) -> Result<AttrId>,
-) -> Result<Location> {
+    };
     Ok(match code {
-        10 => Location::CallSite { callee: part(entry)?, caller: part(entry)? },
+        CALL_SITE => Location::CallSite { callee: part(entry)?, caller: part(entry)? },
         FILE => entry.place()?,
-        12 | 13 => Location::Fused {
+        FUSED | FUSED_WITH_METADATA => Location::Fused {
             locations: entry.list(part)?.into(),
-            metadata: (code == 13).then(|| entry.attr().map(Attr::id)).transpose()?,
+            metadata: (code == FUSED_WITH_METADATA).then(|| entry.attr().map(Attr::id)).transpose()?,
         },
-        14 => Location::Name { name: entry.name()?, child: part(entry)? },
+        NAME => Location::Name { name: entry.name()?, child: part(entry)? },
         UNKNOWN => Location::Unknown,
         _ => {
             let path = entry.name()?;

@@ -105,8 +105,11 @@ impl<'c> Ops<'_, 'c> {
                 false => (cursor.unsigned()?, true),
             };
             let ty = self.entries.ty(ty, cursor)?;
-            let location =
-                if has_location { self.entries.location_of_op(cursor)? } else { self.unknown_location };
+            let location = if has_location {
+                self.entries.location_of_op(cursor, false)?
+            } else {
+                self.unknown_location
+            };
             arguments.push(NewArgument::new(ty, Span::default()).location(Some(location)));
         }
         let (first, count) = (self.module.value_count(), arguments.len());
@@ -144,7 +147,7 @@ impl<'c> Ops<'_, 'c> {
         let (start, file) = (cursor.offset(), self.entries.file);
         let name = cursor.index(file.op_names.len(), "op name")? as u32;
         let parts = cursor.byte()?;
-        let location = self.entries.location_of_op(cursor)?;
+        let location = self.entries.location_of_op(cursor, parts & has::REGIONS != 0)?;
         let mut optional = |part: u8, len: usize, noun: &str| match parts & part {
             0 => Ok(None),
             _ => cursor.index(len, noun).map(|index| Some(index as u32)),

@@ -52,6 +52,7 @@ pub use hooks::{Hooks, OpHooks, ParametricHooks, SignatureAnnotation};
 pub use irglot_notation::{Definition, Error as DefinitionError, ItemKind};
 pub use key::{Arguments, Key};
 pub use op::{OpBuilder, OpInContext, OpView};
+pub(crate) use parametric::AttrBuilder;
 pub use parametric::{Parameter, Parameters};
 pub(crate) use steps::Steps;
 

@@ -213,14 +213,19 @@ impl<'c> Attributes<'_, 'c> {
         Ok(())
     }
 
-    fn build(&mut self, name: &str, attribute: &str, parameters: &[(&str, Parameter<'c>)]) -> Outcome {
+    fn build(
+        &mut self,
+        name: &str,
+        attribute: &'static str,
+        parameters: &[(&str, Parameter<'c>)],
+    ) -> Outcome {
         let built = self.env.build_attr(attribute, parameters).map_err(|error| error.message().to_owned())?;
         self.all.set(name, built.ok_or_else(|| format!("the definition of `#{attribute}` does not fit it"))?);
         Ok(())
     }
 
     /// Moves the attributes that have the names of `fields` into one.
-    fn gather(&mut self, name: &str, attribute: &str, fields: Fields) -> Outcome {
+    fn gather(&mut self, name: &str, attribute: &'static str, fields: Fields) -> Outcome {
         let mut parameters = Vec::new();
         for &(field, stored) in fields {
             if matches!(stored, Stored::Dimensions) {

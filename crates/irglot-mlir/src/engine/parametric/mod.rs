@@ -9,6 +9,7 @@ mod print;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub(crate) use build::AttrBuilder;
 pub use build::Parameter;
 use irglot_ir::{Attr, AttrId, Type, TypeKind};
 use irglot_notation::{Expr, ItemKind, ParametricDefinition, Syntax};
