@@ -25,3 +25,11 @@ func.func @load(%p: !ptr.ptr<#ptr.generic_space>) -> f32 {
   return %0 : f32
 }
 "t.unregistered"() <{own = 1}> : () -> ()
+// No rule may tell ops apart by their spans, which those of bytecode lack.
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @first() { transform.yield }
+  transform.named_sequence @second() {
+    transform.include @first failures(propagate) () : () -> ()
+    transform.yield
+  }
+}

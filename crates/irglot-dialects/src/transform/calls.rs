@@ -1,5 +1,7 @@
 //! The rules of named sequences, and of the ops that run them.
 
+use std::collections::HashMap;
+
 use irglot_ir::{Attr, Op, Types};
 use irglot_mlir::engine::{Hooks, OpInContext, ensure};
 use irglot_mlir::{OpTraits, Result, Verifier};
@@ -49,10 +51,9 @@ fn verify_annotation<'m>(verifier: &Verifier<'m>, op: Op<'m>, name: &str, value:
 /// Takes away the sequences that nothing includes, until none is left or each is included by another.
 fn verify_no_recursion<'m>(verifier: &Verifier<'m>, table: Op<'m>) -> Result {
     let sequences: Vec<Op<'m>> = table.walk().filter(|it| it.name() == SEQUENCE).collect();
+    let positions: HashMap<_, usize> = sequences.iter().map(|it| it.id()).zip(0..).collect();
     let callee_of = |call: Op<'m>| match verifier.lookup_symbol(call, call.attr("target")?) {
-        irglot_mlir::Lookup::Found(callee) => {
-            sequences.binary_search_by_key(&callee.span().start(), |it| it.span().start()).ok()
-        }
+        irglot_mlir::Lookup::Found(callee) => positions.get(&callee.id()).copied(),
         _ => None,
     };
     let includes = |sequence: &Op<'m>| {
