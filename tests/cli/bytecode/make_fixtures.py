@@ -22,6 +22,7 @@ llvm.func @f(%p: !llvm.ptr<i32>) -> i32 {
 }
 func.func @g(%n: index, %v: vector<2x[4]xf32>) -> memref<?xf32> {
   %0 = memref.alloc(%n) : memref<?xf32>
+  affine.for %i = 0 to %n {}
   return %0 : memref<?xf32>
 }"""
 

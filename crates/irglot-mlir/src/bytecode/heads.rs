@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use irglot_ir::{Attr, AttrId, NameId};
+use irglot_ir::{Attr, AttrId, NameId, ValueId};
 use irglot_notation::Change;
 use irglot_syntax::{Diagnostic, Span};
 
@@ -20,6 +20,7 @@ pub(super) struct Key {
     pub name: u32,
     pub attributes: Option<u32>,
     pub properties: Option<u32>,
+    pub has_operands: bool,
     /// The name of the op around it, where that can matter.
     pub parent: Option<NameId>,
 }
@@ -30,7 +31,8 @@ impl Key {
     fn packed(self) -> u128 {
         let optional = |index: Option<u32>| index.map_or(0, |index| u128::from(index) + 1);
         let parent = optional(self.parent.map(|name| name.index() as u32));
-        u128::from(self.name)
+        u128::from(self.name) << 1
+            | u128::from(self.has_operands)
             | optional(self.attributes) << 32
             | optional(self.properties) << 64
             | parent << 96
@@ -108,8 +110,11 @@ impl<'c> Heads<'c> {
     #[inline(never)]
     fn work_out(&mut self, entries: &mut Entries<'c>, key: Key, offset: usize) -> Result<Head> {
         let (context, name) = (entries.context(), self.name(entries, key.name as usize, offset)?);
-        clear(&mut self.state.properties);
-        clear(&mut self.state.attributes);
+        self.state.clear();
+        if key.has_operands {
+            // A definition that completes an op asks only whether it has any.
+            self.state.add_operand(ValueId::from_index(0), context.unknown_type());
+        }
         let mut raw_properties = None;
         if let Some(index) = key.properties {
             let span = entries.file.properties[index as usize];

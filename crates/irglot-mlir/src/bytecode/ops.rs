@@ -154,8 +154,12 @@ impl<'c> Ops<'_, 'c> {
         };
         let attributes = optional(has::ATTRIBUTES, file.attrs.len(), "attribute")?;
         let properties = optional(has::PROPERTIES, file.properties.len(), "list of properties")?;
-        let parent = self.cast.and(scope.parent);
-        let head = self.heads.get(self.entries, Key { name, attributes, properties, parent }, start)?;
+        let (has_operands, parent) = (parts & has::OPERANDS != 0, self.cast.and(scope.parent));
+        let head = self.heads.get(
+            self.entries,
+            Key { name, attributes, properties, has_operands, parent },
+            start,
+        )?;
 
         let (first_result, first_operand) = (self.results.len(), self.operands.len());
         if parts & has::RESULTS != 0 {

@@ -151,7 +151,7 @@ impl<'c> OpState<'c> {
     }
 
     /// Drops all parts, but keeps their memory.
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.operands.clear();
         self.operand_spans.clear();
         self.operand_types.clear();
