@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use irglot::prove::{Prover, Settings};
 use irglot::tools::PassLog;
-use irglot::{Dialects, Document, Formatting, Language, Options, PrintOptions, Source, Stage};
+use irglot::{Dialects, Document, Formatting, Language, Options, PrintOptions, Release, Source, Stage};
 use irglot_ods::Records;
 pub use mutation::mutate;
 use serde_json::json;
@@ -28,7 +28,10 @@ pub fn document(bytes: &[u8], language: Language) {
     document.stats();
     let _ = document.to_text(&PrintOptions::new().generic(true).debuginfo(true));
     let Ok(printed) = document.to_text(&PrintOptions::new()) else { return };
-    let reread = Document::parse(Source::new("print", printed), &Options::new().language(language.current()));
+    // A file of a newer release is printed in its own syntax.
+    let release = document.release().unwrap_or(Release::TODAY).max(Release::TODAY);
+    let options = Options::new().language(language.current()).llvm(release);
+    let reread = Document::parse(Source::new("print", printed), &options);
     let misread = reread.diagnostics().iter().find(|found| found.is_error() && found.stage() == Stage::Syntax);
     if let Some(error) = misread.filter(|_| !document.has_errors()) {
         panic!("the print does not read back: {}", error.render(reread.source(), false));
