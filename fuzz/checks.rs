@@ -18,8 +18,8 @@ pub fn document(bytes: &[u8], language: Language) {
     let Ok(source) = Source::from_bytes("fuzz", bytes.to_vec()) else { return };
     Language::detect(&source);
     let options = Options::new().language(language);
-    let document = Document::parse(source, &options);
-    let plain = Document::parse(document.source().clone(), &options.clone().shortcuts(false));
+    let document = Document::parse(source.clone(), &options);
+    let plain = Document::parse(source, &options.clone().shortcuts(false));
     assert_eq!(outcome(&document), outcome(&plain), "a shortcut has changed the result");
     for diagnostic in document.diagnostics().iter().take(3) {
         diagnostic.render(document.source(), false);
@@ -32,7 +32,8 @@ pub fn document(bytes: &[u8], language: Language) {
     let release = document.release().unwrap_or(Release::TODAY).max(Release::TODAY);
     let options = Options::new().language(language.current()).llvm(release);
     let reread = Document::parse(Source::new("print", printed), &options);
-    let misread = reread.diagnostics().iter().find(|found| found.is_error() && found.stage() == Stage::Syntax);
+    let misread =
+        reread.diagnostics().iter().find(|found| found.is_error() && found.stage() == Stage::Syntax);
     if let Some(error) = misread.filter(|_| !document.has_errors()) {
         panic!("the print does not read back: {}", error.render(reread.source(), false));
     }
