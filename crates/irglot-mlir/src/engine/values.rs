@@ -38,6 +38,12 @@ pub(super) fn parse<'c>(constraint: &Constraint, parser: &mut Parser<'c>) -> Res
             Ok(context.string_attr(parser.string_bytes()?))
         }
         Constraint::Class(Class::BoolAttr) => parser.attr_of_type(Some(context.integer_type(1))),
+        // A word here may be another release's enum, which only an error of syntax brings to light.
+        Constraint::Class(Class::IntAttr | Class::FloatAttr)
+            if parser.peek_keyword().is_some_and(|word| !matches!(word, "true" | "false")) =>
+        {
+            Err(parser.expected("a number"))
+        }
         Constraint::Class(Class::IntAttr | Class::FloatAttr) => match constraint.value_type() {
             Some(scalar) => parser.attr_of_type(Some(scalar.build(context))),
             None => parser.attr(),
