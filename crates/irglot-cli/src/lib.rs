@@ -1,5 +1,6 @@
 //! The `irglot` command, as a function for its binary and for the Python package to call.
 
+mod changes;
 mod commands;
 mod input;
 #[cfg(target_os = "linux")]

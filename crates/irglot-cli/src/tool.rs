@@ -4,19 +4,14 @@ use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use anstream::{AutoStream, ColorChoice};
-use clap::builder::styling::{AnsiColor, Style as Paint};
 use irglot::Document;
-use irglot::tools::{Diff, DumpedModule, Excerpt, NotCompared};
+use irglot::tools::DumpedModule;
 use tempfile::NamedTempFile;
 
 use crate::input::{Input, ReadArguments, report_skipped};
 use crate::output::Output;
 use crate::report::{Format, OpaqueOps, show_diagnostics};
 use crate::status::{Failure, Status};
-
-/// The lines of an added or removed op that a diff shows.
-const SHOWN_LINES: usize = 40;
 
 /// How a result is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -219,49 +214,4 @@ impl Rereadable {
 pub fn write_json(out: &mut impl Write, row: &impl serde::Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, row)?;
     writeln!(out)
-}
-
-/// Writes a diff for people, in colour on a terminal.
-pub fn write_diff(out: &mut Output, diff: &Diff) -> io::Result<()> {
-    let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-    let paint = |style: Paint, text: &str| {
-        if has_colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
-    };
-    for change in &diff.changes {
-        for (sign, colour, excerpt) in
-            [('-', AnsiColor::Red, &change.before), ('+', AnsiColor::Green, &change.after)]
-        {
-            let Some(excerpt) = excerpt else { continue };
-            write_excerpt(out, sign, excerpt, |text, is_marked| {
-                paint(if is_marked { colour.on_default().invert() } else { colour.on_default() }, text)
-            })?;
-        }
-        let source = change.source.as_ref().map(|source| format!("from {source}"));
-        for detail in change.details.iter().chain(&source) {
-            writeln!(out, "{:9}{}", "", paint(Paint::new().dimmed(), detail))?;
-        }
-    }
-    for NotCompared { file, op, reason, count, line, .. } in &diff.not_compared {
-        writeln!(out, "not compared: {count} {op} from {file}:{line}: {reason}")?;
-    }
-    writeln!(out, "added: {}, removed: {}, changed: {}", diff.added, diff.removed, diff.changed)
-}
-
-fn write_excerpt(
-    out: &mut Output,
-    sign: char,
-    excerpt: &Excerpt,
-    paint: impl Fn(&str, bool) -> String,
-) -> io::Result<()> {
-    let painted = excerpt.pieces().into_iter().enumerate().map(|(position, piece)| {
-        piece.split('\n').map(|part| paint(part, position % 2 == 1)).collect::<Vec<_>>().join("\n")
-    });
-    let text: String = painted.collect();
-    for (offset, line) in text.lines().enumerate().take(SHOWN_LINES) {
-        writeln!(out, "{} {line}", paint(&format!("{sign}{:7}", excerpt.line + offset), false))?;
-    }
-    match text.lines().count().saturating_sub(SHOWN_LINES) {
-        0 => Ok(()),
-        hidden => writeln!(out, "{sign}{:7} … {hidden} more lines", ""),
-    }
 }

@@ -24,6 +24,7 @@ pub(crate) struct Lowered {
     /// By computation.
     pub has_schedule: Vec<bool>,
     pub is_folded: Vec<bool>,
+    pub has_control_dependencies: bool,
     pub folded_properties: HashMap<OpId, AttrId>,
 }
 
@@ -46,6 +47,10 @@ impl Lowered {
             computations,
             has_schedule: module.scheduled_computations(),
             is_folded: module.folded_computations(),
+            has_control_dependencies: module
+                .lists
+                .iter()
+                .any(|list| list.attributes.get("control-predecessors").is_some()),
             folded_properties: lowering.folded_properties,
             ir: lowering.ir,
         }
@@ -175,10 +180,7 @@ impl<'m> Lowering<'m> {
 
     fn attr(&mut self, attribute: &Attribute) -> Attr<'m> {
         let (module, context) = (self.module, self.context);
-        let symbol = |id: &ComputationId| {
-            context
-                .intern_attr(AttrKind::SymbolRef(Box::new([context.name_id(module.computation(*id).name())])))
-        };
+        let symbol = |id: &ComputationId| context.symbol_attr(module.computation(*id).name());
         match attribute {
             Attribute::Bool(value) => context.bool_attr(*value),
             Attribute::Integer(value) => context.i64_attr(*value),

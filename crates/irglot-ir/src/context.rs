@@ -9,7 +9,7 @@ use irglot_syntax::{FloatFormat, Integer};
 use smallvec::SmallVec;
 
 use crate::attr::name_order;
-use crate::interner::{BATCHES_KEPT, Interner};
+use crate::interner::Interner;
 use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Signedness, Type, TypeId, TypeKind, Types};
 
 /// Interns types, attributes and names, so that comparing two is comparing their ids.
@@ -134,12 +134,11 @@ impl Context {
     pub fn new() -> Self {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
         let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
-        let first = BATCHES_KEPT * serial;
         let mut context = Self {
-            types: Interner::new(first),
-            attrs: Interner::new(first + 1),
-            names: Interner::new(first + 2),
-            spellings: Interner::new(first + 3),
+            types: Interner::default(),
+            attrs: Interner::default(),
+            names: Interner::default(),
+            spellings: Interner::default(),
             hasher: RandomState::default(),
             serial,
             has_unknown_parts: AtomicBool::new(false),
@@ -169,6 +168,13 @@ impl Context {
     #[doc(hidden)]
     pub fn reserve_attrs(&self, count: usize) {
         self.attrs.reserve(count);
+    }
+
+    /// Says that this attribute will soon be looked at.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn prefetch_attr(&self, id: AttrId) {
+        self.attrs.prefetch(id.index());
     }
 
     /// The id of `name`.
@@ -247,7 +253,13 @@ impl Context {
 
     /// The attribute of this kind, which must keep the invariants that [`AttrKind`] states.
     pub fn intern_attr(&self, kind: AttrKind) -> Attr<'_> {
-        let hash = match &kind {
+        let hash = self.hash_of(&kind);
+        self.find_attr(hash, |own| *own == kind).unwrap_or_else(|| self.add_attr(hash, kind))
+    }
+
+    #[inline]
+    fn hash_of(&self, kind: &AttrKind) -> u64 {
+        match kind {
             AttrKind::Dictionary(entries) => self.hash_in_any_order(entries),
             AttrKind::DenseArray { element, words } => self.hasher.hash_one((*element, &**words)),
             AttrKind::Integer { value, ty } => self.hasher.hash_one((value, ty)),
@@ -256,8 +268,7 @@ impl Context {
             AttrKind::Dialect { name, parameters } => self.hash_ids(Some(*name), parameters.iter().copied()),
             AttrKind::Location(location) => self.hasher.hash_one(location),
             other => self.hasher.hash_one(other),
-        };
-        self.find_attr(hash, |own| *own == kind).unwrap_or_else(|| self.add_attr(hash, kind))
+        }
     }
 
     // The commonest kinds are looked up by their parts, which are copied only if the attribute is new.
@@ -353,11 +364,24 @@ impl Context {
     }
 
     fn add_attr(&self, hash: u64, kind: AttrKind) -> Attr<'_> {
+        self.attr(AttrId::from_index(self.attrs.add(hash, self.summary_of_new(&kind), kind)))
+    }
+
+    #[inline]
+    pub(crate) fn presume_attr(&self, kind: AttrKind) -> AttrId {
+        AttrId::from_index(self.attrs.presume(self.hash_of(&kind), self.summary_of_new(&kind), kind))
+    }
+
+    pub(crate) fn confirm_attr(&self, id: AttrId) -> bool {
+        self.attrs.confirm(id.index())
+    }
+
+    fn summary_of_new(&self, kind: &AttrKind) -> u64 {
         let mut extent = Extent::leaf(matches!(kind, AttrKind::Opaque { .. }));
         let is_shared = matches!(kind, AttrKind::Location(_) | AttrKind::Dialect { .. });
         kind.for_each_part(|part| extent.include(self.extent(part), is_shared));
         self.note_unknown_parts(extent);
-        self.attr(AttrId::from_index(self.attrs.add(hash, extent.to_word(), kind)))
+        extent.to_word()
     }
 
     /// This comes before the member is added, so whoever has its id sees the note.

@@ -1,55 +1,31 @@
 //! A set that numbers its members, and never moves or drops them.
 
-use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
+
+use irglot_syntax::prefetch_to_write;
 
 use crate::members::Members;
 
 /// Interns through `&self`, so a reference to one member can be held while another is added.
 ///
-/// Threads do not slow each other down: finding a member writes nothing, and adding one takes no lock. Each thread
-/// takes its indexes in batches, so there may be gaps between them.
+/// Threads do not slow each other down: finding a member writes nothing, and adding one takes no lock.
 pub(crate) struct Interner<T> {
     members: Members<T>,
     /// Each is larger than the one before. An outgrown one stays, as a thread may be reading it.
     tables: [OnceLock<Table>; GENERATIONS],
     newest: AtomicUsize,
-    serial: u64,
-    /// How many indexes have been handed to threads.
-    reserved: OwnCacheLine<AtomicUsize>,
     /// Held while a table is replaced.
     growth: Mutex<()>,
 }
-
-/// How many interners with consecutive serial numbers a thread can add to in turn, and keep its batch of each.
-pub(crate) const BATCHES_KEPT: u64 = 4;
 
 const FIRST_SIZE: usize = 1 << 8;
 /// A smaller table grows fourfold, and a larger one twofold.
 const LARGE_SIZE: usize = 1 << 16;
 const GENERATIONS: usize = 20;
-const LARGEST_BATCH: usize = 64;
 
 /// A slot that stays free, as its table is being replaced.
 const SEALED: u32 = 1 << 31;
-
-#[repr(align(128))]
-struct OwnCacheLine<T>(T);
-
-/// The indexes that one thread may give to new members of the interner `serial`.
-#[derive(Clone, Copy)]
-struct Batch {
-    serial: u64,
-    next: usize,
-    end: usize,
-    size: usize,
-}
-
-thread_local! {
-    static BATCHES: [Cell<Batch>; BATCHES_KEPT as usize] =
-        const { [const { Cell::new(Batch { serial: 0, next: 0, end: 0, size: 0 }) }; _] };
-}
 
 /// An open-addressed table. A slot is 0, or has a member's index plus one in as many bits as a position
 /// has, and the rest of its hash above them. Lookups mostly wait for memory, so slots are narrow.
@@ -90,28 +66,34 @@ impl Table {
         }
     }
 
+    /// How many indexes it has room for.
+    #[inline]
+    fn capacity(&self) -> usize {
+        self.0.len() / 4 * 3
+    }
+
     /// Lets no more be added, and gives the indexes of all members.
     fn seal(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().filter_map(|slot| {
-            let seal_if_free = |entry| (entry == 0).then_some(SEALED);
-            self.index_in(slot.fetch_update(Ordering::AcqRel, Ordering::Acquire, seal_if_free).err()?)
-        })
+        // In a loop of its own, as no load is started ahead of such an exchange.
+        for slot in self.0.iter().filter(|slot| slot.load(Ordering::Relaxed) == 0) {
+            _ = slot.compare_exchange(0, SEALED, Ordering::Relaxed, Ordering::Relaxed);
+        }
+        self.0.iter().filter_map(|slot| self.index_in(slot.load(Ordering::Acquire)))
     }
 }
 
-impl<T> Interner<T> {
-    /// An empty one. No other in this process may have `serial`, which is not 0.
-    pub fn new(serial: u64) -> Self {
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
         Self {
             members: Members::default(),
             tables: [const { OnceLock::new() }; _],
             newest: AtomicUsize::new(0),
-            serial,
-            reserved: OwnCacheLine(AtomicUsize::new(0)),
             growth: Mutex::default(),
         }
     }
+}
 
+impl<T> Interner<T> {
     #[inline]
     fn table(&self) -> &Table {
         self.tables[self.newest.load(Ordering::Acquire)].get_or_init(|| Table::new(FIRST_SIZE))
@@ -124,14 +106,43 @@ impl<T> Interner<T> {
     }
 
     /// Adds a member that [`find`](Self::find) missed, unless another thread has done so since.
+    #[inline(always)]
     pub fn add(&self, hash: u64, summary: u64, member: T) -> usize
     where
         T: PartialEq,
     {
-        let (index, hash) = (self.new_index(), hash as u32);
-        let member = self.members.set(index, hash, summary, member);
+        let (index, member) = self.members.push(hash as u32, summary, member);
+        self.enter(hash as u32, index, member)
+    }
+
+    /// Gives a member an index without looking for it. Nobody finds it until it is [confirmed](Self::confirm).
+    #[inline(always)]
+    pub fn presume(&self, hash: u64, summary: u64, member: T) -> usize {
+        let table = self.table();
+        prefetch_to_write(&table.0[(hash as u32 & table.mask()) as usize]);
+        self.members.push(hash as u32, summary, member).0
+    }
+
+    /// Lets a presumed member be found, and says whether it is new indeed.
+    pub fn confirm(&self, index: usize) -> bool
+    where
+        T: PartialEq,
+    {
+        self.enter(self.members.hash(index), index, self.get(index)) == index
+    }
+
+    /// Puts a member into the table, unless an equal one is there. Gives the index of the one that is.
+    #[inline(always)]
+    fn enter(&self, hash: u32, index: usize, member: &T) -> usize
+    where
+        T: PartialEq,
+    {
         loop {
             let table = self.table();
+            if index >= table.capacity() {
+                self.replace(table, 0);
+                continue;
+            }
             let free = match table.find(hash, |other| self.get(other) == member) {
                 Ok(other) => return other,
                 Err(free) => free,
@@ -144,36 +155,11 @@ impl<T> Interner<T> {
         }
     }
 
-    #[inline]
-    fn new_index(&self) -> usize {
-        BATCHES.with(|batches| {
-            let own = &batches[(self.serial % BATCHES_KEPT) as usize];
-            let batch = match own.get() {
-                batch if batch.serial != self.serial => self.new_batch(1),
-                // As batches start small, a thread that changes between contexts leaves few indexes unused.
-                batch if batch.next == batch.end => self.new_batch(LARGEST_BATCH.min(2 * batch.size)),
-                batch => batch,
-            };
-            own.set(Batch { next: batch.next + 1, ..batch });
-            batch.next
-        })
-    }
-
-    #[cold]
-    fn new_batch(&self, size: usize) -> Batch {
-        let next = self.reserved.0.fetch_add(size, Ordering::Relaxed);
-        self.make_room_for(next + size);
-        Batch { serial: self.serial, next, end: next + size, size }
-    }
-
     /// Spares the steps by which the table would grow for this many more members.
     pub fn reserve(&self, count: usize) {
-        self.make_room_for(self.reserved.0.load(Ordering::Relaxed) + count);
-    }
-
-    fn make_room_for(&self, count: usize) {
+        let count = self.members.bound() + count;
         while let table = self.table()
-            && count > table.0.len() / 4 * 3
+            && count > table.capacity()
         {
             self.replace(table, (count / 3 * 4).next_power_of_two());
         }
@@ -200,13 +186,18 @@ impl<T> Interner<T> {
 
     #[inline]
     pub fn get(&self, index: usize) -> &T {
-        self.members.get(index)
+        self.members.get(index).0
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        self.members.prefetch(index);
     }
 
     /// The word that the member was added with.
     #[inline]
     pub fn summary(&self, index: usize) -> u64 {
-        self.members.summary(index)
+        self.members.get(index).1
     }
 }
 
@@ -216,7 +207,7 @@ mod tests {
 
     #[test]
     fn threads_agree_on_each_index_while_the_table_grows() {
-        let interner = Interner::<u64>::new(u64::MAX);
+        let interner = Interner::<u64>::default();
         let intern = |number: u64| {
             let hash = number.wrapping_mul(0x9E37_79B9) % 4001;
             interner.find(hash, |&member| member == number).unwrap_or_else(|| interner.add(hash, 0, number))

@@ -31,6 +31,7 @@ mod id;
 mod interner;
 mod members;
 mod module;
+mod new_attrs;
 #[doc(hidden)]
 pub mod semantics;
 mod types;
@@ -41,4 +42,5 @@ pub use context::{Context, TypeOrAttr};
 pub use dominance::Dominance;
 pub use id::{AttrId, BlockId, NameId, OpId, RegionId, TypeId, ValueId};
 pub use module::{Block, Module, NewArgument, NewOp, Op, Region, Spliced, Use, Value, Values};
+pub use new_attrs::NewAttrs;
 pub use types::{DYNAMIC, Signedness, Type, TypeKind, Types, add_sizes, multiply_sizes};

@@ -1,105 +1,232 @@
-//! A list that is filled in any order through `&self`, and whose members never move.
+//! A list that threads add to through `&self`, and whose members never move.
 
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, UnsafeCell};
+use std::mem::MaybeUninit;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
-const PAGE: usize = 256;
-const PAGES: usize = 1024;
-/// Enough for every index of 31 bits.
-const VOLUMES: usize = (1 << 31) / (PAGES * PAGE);
+/// The first members are in small pages, so that a small file costs little.
+const SMALL_PAGE: usize = 1 << 8;
+const SMALL_PAGES: usize = 1 << 7;
+const IN_SMALL_PAGES: usize = SMALL_PAGE * SMALL_PAGES;
+
+/// The others are in pages that an allocator can back with huge ones. There are enough for every index of 31 bits.
+const LARGE_PAGE: usize = 1 << 18;
+const LARGE_PAGES: usize = (1 << 31) / LARGE_PAGE;
+
+const LARGEST_BATCH: usize = 64;
+
+/// How many lists that were made in a row a thread can add to in turn, and keep its batch of each.
+const BATCHES_KEPT: u64 = 4;
+
+/// The bit of a slot's state that says that it has its member. The others are the member's summary.
+const IS_SET: u64 = 1 << 63;
+
+/// As a `OnceLock`, but one word holds both the state and the summary, and setting it locks nothing. On debug info
+/// that spares a seventh of the list's memory, and three atomic operations for each member.
+#[repr(C)]
+struct Slot<T> {
+    state: AtomicU64,
+    member: UnsafeCell<MaybeUninit<T>>,
+}
+
+// SAFETY: one thread writes the member, once, and others get references to it only after that.
+unsafe impl<T: Send + Sync> Sync for Slot<T> {}
+
+// A member is either whole or absent, whatever panics.
+impl<T: std::panic::RefUnwindSafe> std::panic::RefUnwindSafe for Slot<T> {}
+
+impl<T> Drop for Slot<T> {
+    fn drop(&mut self) {
+        if *self.state.get_mut() & IS_SET != 0 {
+            // SAFETY: the bit is set only once the member is written.
+            unsafe { self.member.get_mut().assume_init_drop() }
+        }
+    }
+}
 
 struct Page<T> {
-    members: [OnceLock<T>; PAGE],
-    hashes: [AtomicU32; PAGE],
-    /// Apart from the members, as they are read much more often and so stay in the processor's cache.
-    summaries: [AtomicU64; PAGE],
+    slots: Box<[Slot<T>]>,
+    hashes: Box<[AtomicU32]>,
 }
 
-type Cells<T, const N: usize> = Box<[OnceLock<T>; N]>;
-type Volume<T> = Cells<Box<Page<T>>, PAGES>;
+impl<T> Page<T> {
+    /// Memory that is asked for as zeros is not touched before it is used.
+    fn new(size: usize) -> Self {
+        let (slots, hashes) = (Box::new_zeroed_slice(size), Box::new_zeroed_slice(size));
+        // SAFETY: zeros are a valid atomic number, and so a valid slot without a member.
+        unsafe { Self { slots: slots.assume_init(), hashes: hashes.assume_init() } }
+    }
+}
 
-/// Nearly every question about a type or an attribute reads one of these. So they are in pages of one size, which
-/// take half the time to index that growing ones do, and all but a huge list is in the first volume.
+/// The indexes that one thread may give to new members of the list `serial`.
+#[derive(Clone, Copy)]
+struct Batch {
+    serial: u64,
+    next: usize,
+    end: usize,
+    size: usize,
+}
+
+thread_local! {
+    static BATCHES: [Cell<Batch>; BATCHES_KEPT as usize] =
+        const { [const { Cell::new(Batch { serial: 0, next: 0, end: 0, size: 0 }) }; _] };
+}
+
+#[repr(align(128))]
+struct OwnCacheLine<T>(T);
+
+/// Each thread takes its indexes in batches, so there may be gaps between them.
 pub(crate) struct Members<T> {
-    first: Volume<T>,
-    later: OnceLock<Cells<Volume<T>, VOLUMES>>,
-}
-
-fn empty_cells<T, const N: usize>() -> Cells<T, N> {
-    Box::new([const { OnceLock::new() }; N])
+    small: Box<[OnceLock<Page<T>>; SMALL_PAGES]>,
+    large: OnceLock<Box<[OnceLock<Box<Page<T>>>]>>,
+    /// Above zero, and no other list in this process has it.
+    serial: u64,
+    /// How many indexes have been handed to threads.
+    reserved: OwnCacheLine<AtomicUsize>,
 }
 
 impl<T> Default for Members<T> {
     fn default() -> Self {
-        Self { first: empty_cells(), later: OnceLock::new() }
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
+        Self {
+            small: Box::new([const { OnceLock::new() }; _]),
+            large: OnceLock::new(),
+            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+            reserved: OwnCacheLine(AtomicUsize::new(0)),
+        }
     }
 }
 
 impl<T> Members<T> {
-    #[inline]
-    fn page(&self, index: usize) -> &Page<T> {
-        match self.first.get(index / PAGE).and_then(OnceLock::get) {
-            Some(page) => page,
-            None => self.any_page(index),
+    /// The page that has this index, and the position in it.
+    #[inline(always)]
+    fn place(&self, index: usize) -> Option<(&Page<T>, usize)> {
+        match index.checked_sub(IN_SMALL_PAGES) {
+            None => Some((self.small[index / SMALL_PAGE].get()?, index % SMALL_PAGE)),
+            Some(later) => Some((self.large.get()?.get(later / LARGE_PAGE)?.get()?, later % LARGE_PAGE)),
         }
     }
 
+    #[inline(always)]
+    fn slot(&self, index: usize) -> Option<&Slot<T>> {
+        let (page, position) = self.place(index)?;
+        page.slots.get(position)
+    }
+
     #[cold]
-    #[inline(never)]
-    fn any_page(&self, index: usize) -> &Page<T> {
-        let volume = match index / (PAGES * PAGE) {
-            0 => &self.first,
-            number => self.later.get_or_init(empty_cells)[number].get_or_init(empty_cells),
+    fn new_place(&self, index: usize) -> (&Page<T>, usize) {
+        let Some(later) = index.checked_sub(IN_SMALL_PAGES) else {
+            return (
+                self.small[index / SMALL_PAGE].get_or_init(|| Page::new(SMALL_PAGE)),
+                index % SMALL_PAGE,
+            );
         };
-        volume[index / PAGE % PAGES].get_or_init(|| {
-            Box::new(Page {
-                members: [const { OnceLock::new() }; _],
-                hashes: [const { AtomicU32::new(0) }; _],
-                summaries: [const { AtomicU64::new(0) }; _],
-            })
+        let pages = self.large.get_or_init(|| (0..LARGE_PAGES).map(|_| OnceLock::new()).collect());
+        (pages[later / LARGE_PAGE].get_or_init(|| Box::new(Page::new(LARGE_PAGE))), later % LARGE_PAGE)
+    }
+
+    /// Every index so far is below this.
+    pub fn bound(&self) -> usize {
+        self.reserved.0.load(Ordering::Relaxed)
+    }
+
+    /// Adds a member, with its hash and 63 bits that sum it up. Gives its index too.
+    #[inline(always)]
+    pub fn push(&self, hash: u32, summary: u64, member: T) -> (usize, &T) {
+        let index = self.new_index();
+        let (page, position) = self.place(index).unwrap_or_else(|| self.new_place(index));
+        let slot = &page.slots[position];
+        page.hashes[position].store(hash, Ordering::Relaxed);
+        // SAFETY: no index is handed out twice, and nothing reads the member before the bit below is set.
+        let member: &T = unsafe { (*slot.member.get()).write(member) };
+        slot.state.store(summary | IS_SET, Ordering::Release);
+        (index, member)
+    }
+
+    #[inline(always)]
+    fn new_index(&self) -> usize {
+        BATCHES.with(|batches| {
+            let own = &batches[(self.serial % BATCHES_KEPT) as usize];
+            let batch = match own.get() {
+                batch if batch.serial != self.serial => self.new_batch(1),
+                // As batches start small, a thread that changes between contexts leaves few indexes unused.
+                batch if batch.next == batch.end => self.new_batch(LARGEST_BATCH.min(2 * batch.size)),
+                batch => batch,
+            };
+            own.set(Batch { next: batch.next + 1, ..batch });
+            batch.next
         })
     }
 
-    /// Puts a member, with its hash and a word that sums it up, at an index that has none.
-    #[inline]
-    pub fn set(&self, index: usize, hash: u32, summary: u64, member: T) -> &T {
-        let page = self.page(index);
-        page.hashes[index % PAGE].store(hash, Ordering::Relaxed);
-        page.summaries[index % PAGE].store(summary, Ordering::Relaxed);
-        page.members[index % PAGE].get_or_init(|| member)
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> &T {
-        let page = self.first.get(index / PAGE).and_then(OnceLock::get);
-        page.and_then(|page| page.members[index % PAGE].get()).unwrap_or_else(|| self.get_later(index))
-    }
-
     #[cold]
-    #[inline(never)]
-    fn get_later(&self, index: usize) -> &T {
-        self.page(index).members[index % PAGE].get().expect("an id is used only with its own context")
+    fn new_batch(&self, size: usize) -> Batch {
+        let next = self.reserved.0.fetch_add(size, Ordering::Relaxed);
+        Batch { serial: self.serial, next, end: next + size, size }
     }
 
-    #[inline]
-    pub fn summary(&self, index: usize) -> u64 {
-        self.page(index).summaries[index % PAGE].load(Ordering::Relaxed)
+    /// The member with this index, and its summary.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> (&T, u64) {
+        let Some(slot) = self.slot(index) else { absent() };
+        let state = slot.state.load(Ordering::Acquire);
+        if state & IS_SET == 0 {
+            absent()
+        }
+        // SAFETY: the bit is set only once the member is written, which it never is again.
+        (unsafe { (*slot.member.get()).assume_init_ref() }, state ^ IS_SET)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        if let Some(slot) = self.slot(index) {
+            irglot_syntax::prefetch(slot);
+        }
     }
 
     #[inline]
     pub fn hash(&self, index: usize) -> u32 {
-        self.page(index).hashes[index % PAGE].load(Ordering::Relaxed)
+        let Some((page, position)) = self.place(index) else { absent() };
+        page.hashes[position].load(Ordering::Relaxed)
     }
+}
+
+#[cold]
+#[inline(never)]
+fn absent() -> ! {
+    panic!("an id is used only with its own context")
 }
 
 #[cfg(test)]
 mod tests {
+    use std::rc::Rc;
+
     use super::*;
 
     #[test]
-    fn members_keep_their_indexes_past_the_first_volume() {
-        let (members, count) = (Members::default(), PAGES * PAGE + 10);
-        (0..count).rev().for_each(|index| _ = members.set(index, index as u32 + 1, 0, 3 * index));
-        assert!((0..count).all(|at| (*members.get(at), members.hash(at)) == (3 * at, at as u32 + 1)));
+    fn members_keep_their_indexes_in_pages_of_both_sizes() {
+        let (members, count) = (Members::default(), IN_SMALL_PAGES + LARGE_PAGE + 10);
+        assert!((0..count).all(|at| members.push(at as u32 + 1, 2 * at as u64, 3 * at) == (at, &(3 * at))));
+        assert!((0..count).all(|at| members.get(at) == (&(3 * at), 2 * at as u64)));
+        assert!((0..count).all(|at| members.hash(at) == at as u32 + 1));
+    }
+
+    #[test]
+    fn each_member_is_dropped_once() {
+        let (members, shared) = (Members::default(), Rc::new(()));
+        (0..300).for_each(|_| _ = members.push(0, 0, Rc::clone(&shared)));
+        assert_eq!(Rc::strong_count(&shared), 301);
+        drop(members);
+        assert_eq!(Rc::strong_count(&shared), 1);
+    }
+
+    #[test]
+    #[should_panic(expected = "its own context")]
+    fn an_index_without_a_member_is_refused() {
+        let members = Members::default();
+        members.push(0, 0, String::new());
+        members.get(1);
     }
 }

@@ -55,15 +55,6 @@ fn any_suffix_id_len(text: &[u8]) -> usize {
     }
 }
 
-/// [`suffix_id_len`], for names that are mostly long words.
-#[inline(always)]
-pub fn alias_name_len(text: &[u8]) -> usize {
-    if text.first().is_some_and(u8::is_ascii_digit) {
-        return any_suffix_id_len(text);
-    }
-    run_length(text, continues_suffix_id)
-}
-
 /// How many bytes at the start of `text` could go on a bare-id.
 #[inline(never)]
 pub fn word_len(text: &[u8]) -> usize {

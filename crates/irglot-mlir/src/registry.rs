@@ -121,9 +121,12 @@ pub(crate) struct Definitions<'r> {
     /// them all would be large.
     recent: Box<[Cell<Answer<'r>>; RECENT]>,
     all: RefCell<HashMap<NameId, Answer<'r>>>,
+    /// Likewise for the names of types and attributes.
+    recent_dialects: [Cell<Option<(NameId, &'r dyn Dialect)>>; RECENT_DIALECTS],
 }
 
 const RECENT: usize = 512;
+const RECENT_DIALECTS: usize = 32;
 
 #[derive(Clone, Copy)]
 struct Answer<'r> {
@@ -139,11 +142,21 @@ impl Answer<'_> {
 impl<'r> Definitions<'r> {
     pub fn new(registry: &'r Registry, context: &'r Context) -> Self {
         let recent = Box::new([const { Cell::new(Answer::NONE) }; _]);
-        Self { registry, context, recent, all: RefCell::default() }
+        Self { registry, context, recent, all: RefCell::default(), recent_dialects: Default::default() }
     }
 
     pub fn registry(&self) -> &'r Registry {
         self.registry
+    }
+
+    /// The dialect of the type or attribute with this full name.
+    #[inline]
+    pub fn dialect(&self, name: NameId) -> Option<&'r dyn Dialect> {
+        let slot = &self.recent_dialects[name.index() % RECENT_DIALECTS];
+        if slot.get().is_none_or(|(own, _)| own != name) {
+            slot.set(Some((name, self.registry.dialect_of(self.context.name(name))?)));
+        }
+        Some(slot.get()?.1)
     }
 
     #[inline(always)]

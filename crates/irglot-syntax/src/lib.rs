@@ -16,7 +16,7 @@ pub use content::{Content, Format, decompressed};
 pub use cursor::{Cursor, is_name_byte, marks, run_length};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Note, Severity, Stage};
 pub use number::{Float, FloatFormat, Integer};
-pub use prefetch::prefetch_ahead;
+pub use prefetch::{prefetch, prefetch_ahead, prefetch_to_write};
 pub use source::{Excerpt, LogLines, Position, Source};
 pub use span::Span;
 pub use suggest::closest;

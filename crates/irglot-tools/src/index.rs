@@ -1,10 +1,10 @@
 //! What the tools look up about a program: the roles of its ops, and who refers to which symbol.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::{Role, Semantics};
-use irglot_ir::{Attr, AttrId, AttrKind, Block, Op, OpId};
+use irglot_ir::{Attr, AttrId, AttrKind, Block, Op};
 use irglot_syntax::with_stack;
 
 use crate::scan::own_tokens;
@@ -27,7 +27,9 @@ pub(crate) struct Index<'m> {
     /// By op.
     roles: Vec<Role>,
     symbols: HashMap<(Block<'m>, &'m str), Op<'m>>,
-    references: HashMap<OpId, Vec<Op<'m>>>,
+    /// The definitions that ops name, and by op where its own are among those.
+    references: Vec<Op<'m>>,
+    reference_runs: Vec<Range<u32>>,
     view: View,
     /// The definitions for which [`is_anonymous`](Self::is_anonymous) holds, and their names.
     pub anonymous: Vec<Op<'m>>,
@@ -53,7 +55,18 @@ impl<'m> Index<'m> {
         ops.extend(module.walk());
         let roles = vec![Role::Statement; module.op_count()];
         let (symbols, references, anonymous, arbitrary_names) = Default::default();
-        let mut index = Self { semantics, ops, roles, symbols, references, view, anonymous, arbitrary_names };
+        let reference_runs = vec![0..0; module.op_count()];
+        let mut index = Self {
+            semantics,
+            ops,
+            roles,
+            symbols,
+            references,
+            reference_runs,
+            view,
+            anonymous,
+            arbitrary_names,
+        };
         index.find_roles();
         index.find_references();
         if view != View::Written {
@@ -107,7 +120,8 @@ impl<'m> Index<'m> {
 
     /// The definitions that the op itself names.
     pub fn references(&self, op: Op<'_>) -> &[Op<'m>] {
-        self.references.get(&op.id()).map_or(&[], Vec::as_slice)
+        let run = &self.reference_runs[op.id().index()];
+        &self.references[run.start as usize..run.end as usize]
     }
 
     /// The symbol that an op defines. That of an opaque op is a guess: the first in its text.
@@ -145,9 +159,9 @@ impl<'m> Index<'m> {
     }
 
     fn find_references(&mut self) {
-        let mut known = SymbolsInAttrs::default();
+        let (mut known, mut found) = (SymbolsInAttrs::default(), Vec::new());
         for &op in &self.ops {
-            let mut found = Vec::new();
+            let start = found.len() as u32;
             if op.is_opaque() {
                 let names =
                     own_tokens(op, self.comment_start()).filter_map(|token| token.text.strip_prefix('@'));
@@ -163,10 +177,9 @@ impl<'m> Index<'m> {
                     });
                 }
             }
-            if !found.is_empty() {
-                self.references.insert(op.id(), found);
-            }
+            self.reference_runs[op.id().index()] = start..found.len() as u32;
         }
+        self.references = found;
     }
 
     /// The first definition that the text of an opaque attribute names.

@@ -21,7 +21,7 @@ mod sources;
 mod stats;
 mod view;
 
-pub use diff::{Change, ChangeKind, Diff, Excerpt, NotCompared, diff};
+pub use diff::{Change, ChangeKind, Diff, Excerpt, NotCompared, for_each_change};
 pub use export::export;
 pub use find::{Query, find};
 pub use graph::graph;

@@ -1,5 +1,7 @@
 //! Which line of the user's own program each op stands for.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use irglot_ir::semantics::{Frame, Role, Semantics};
 use irglot_ir::{Op, OpId};
@@ -119,12 +121,19 @@ fn users_frame<'m>(program: &'m dyn Semantics, op: Op<'m>) -> Option<Frame<'m>> 
 }
 
 /// The frame that counts in a stack, and an op that has this stack.
-type Found<'m> = Option<(Frame<'m>, Op<'m>)>;
+type Found<'m> = Option<(Arc<Chosen<'m>>, Op<'m>)>;
+
+/// A frame, with what is asked of it for each op.
+struct Chosen<'m> {
+    frame: Frame<'m>,
+    text: String,
+    is_users: bool,
+}
 
 pub(crate) struct Sources<'i, 'm> {
     index: &'i Index<'m>,
     /// By stack id.
-    stacks: HashMap<usize, Option<Frame<'m>>>,
+    stacks: HashMap<usize, Option<Arc<Chosen<'m>>>>,
     /// By op with regions: what the ops in it inherit.
     inherited: HashMap<Op<'m>, Found<'m>>,
     /// The ops that name each definition, once they are asked for.
@@ -138,7 +147,12 @@ impl<'i, 'm> Sources<'i, 'm> {
 
     /// The line that an op stands for.
     pub fn of(&mut self, op: Op<'m>) -> Option<Frame<'m>> {
-        self.find(op).map(|(frame, _)| frame)
+        self.find(op).map(|(chosen, _)| chosen.frame.clone())
+    }
+
+    /// The same as it displays.
+    pub fn text_of(&mut self, op: Op<'m>) -> Option<String> {
+        self.find(op).map(|(chosen, _)| chosen.text.clone())
     }
 
     /// The op whose stack counts for `op`.
@@ -154,25 +168,24 @@ impl<'i, 'm> Sources<'i, 'm> {
             &[callee] => self.own(index.implicit_operands(callee).first()?.defining_op()?),
             _ => None,
         });
-        if own.as_ref().is_some_and(|(frame, _)| !is_library(frame)) {
+        if own.as_ref().is_some_and(|(chosen, _)| chosen.is_users) {
             return own;
         }
         let around = op.parent().and_then(|parent| with_stack(|| self.inherited_from(parent)));
-        if own.is_none() || around.as_ref().is_some_and(|(frame, _)| !is_library(frame)) {
-            around
-        } else {
-            own
-        }
+        if own.is_none() || around.as_ref().is_some_and(|(chosen, _)| chosen.is_users) { around } else { own }
     }
 
     fn own(&mut self, op: Op<'m>) -> Found<'m> {
         let index = self.index;
-        let choose = || users_frame(**index, op);
-        let frame = match index.stack_id(op) {
+        let choose = || {
+            let frame = users_frame(**index, op)?;
+            Some(Arc::new(Chosen { text: frame.to_string(), is_users: !is_library(&frame), frame }))
+        };
+        let chosen = match index.stack_id(op) {
             Some(id) => self.stacks.entry(id).or_insert_with(choose).clone(),
             None => choose(),
         };
-        frame.map(|frame| (frame, op))
+        chosen.map(|chosen| (chosen, op))
     }
 
     /// A definition has the line of its callers, if they all have the same.
@@ -187,7 +200,8 @@ impl<'i, 'm> Sources<'i, 'm> {
             Role::Definition => {
                 let mut callers = self.take_callers(parent).into_iter();
                 let first = callers.next().and_then(|caller| self.find(caller));
-                first.filter(|(frame, _)| callers.all(|other| self.of(other).as_ref() == Some(frame)))
+                first
+                    .filter(|(chosen, _)| callers.all(|other| self.of(other).as_ref() == Some(&chosen.frame)))
             }
             _ => self.find(parent),
         };

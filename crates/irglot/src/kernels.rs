@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use irglot_ir::Op;
 use irglot_syntax::{Source, Span};
-use irglot_tools::{ChangeKind, Diff};
-use memchr::memmem;
+use irglot_tools::{Change, ChangeKind, NotCompared};
 
+use crate::tools::Held;
 use crate::{Document, Language, Options, PrintOptions};
 
 /// How bytecode starts in base64, as a TPU's kernels are stored, and in an MLIR string, as a GPU's are.
@@ -63,12 +63,6 @@ impl Document {
     /// The Pallas kernels in its custom calls, in order.
     pub fn kernels(&self) -> Vec<Kernel> {
         let source = self.source();
-        if [IN_BASE64, IN_STRING]
-            .iter()
-            .all(|start| memmem::find(source.text().as_bytes(), start.as_bytes()).is_none())
-        {
-            return Vec::new();
-        }
         let options = Options { dialects: self.options.dialects.clone(), ..Options::new() };
         let options = options.syntax_only(true).shortcuts(!self.options.without_shortcuts);
         let mut known: HashMap<&str, Arc<Document>> = HashMap::new();
@@ -104,42 +98,46 @@ impl Document {
         self.reread(Arc::new(self.source().replacing(edits)))
     }
 
-    /// Compares two programs by `diff`, and then the kernels of each call that changed. Their bytes also differ by
-    /// mere locations, so those are not compared.
-    pub(crate) fn diff_with_kernels(&self, new: &Self, diff: impl Fn(&Self, &Self) -> Diff) -> Diff {
-        let may_have_kernels = |it: &Self| matches!(it.language().current(), Language::Mlir | Language::Hlo);
-        let [old_kernels, new_kernels] =
-            [self, new].map(|it| if may_have_kernels(it) { it.kernels() } else { Vec::new() });
+    /// Compares two programs, and then the kernels of each call that changed. Their bytes also differ by mere
+    /// locations, so those are not compared.
+    pub(crate) fn diff_with_kernels(&self, new: &Self, report: &mut dyn FnMut(Change)) -> Vec<NotCompared> {
+        let kernels = |it: &Self| match it.language().current() {
+            Language::Mlir | Language::Hlo => it.kernels(),
+            _ => Vec::new(),
+        };
+        let (old_kernels, new_kernels) = rayon::join(|| kernels(self), || kernels(new));
         if old_kernels.is_empty() || new_kernels.is_empty() {
-            return diff(self, new);
+            return compare(self, new, report);
         }
         let mut numbers = HashMap::new();
         let old = self.with_numbered_kernels(&old_kernels, &mut numbers);
-        let mut whole = diff(&old, &new.with_numbered_kernels(&new_kernels, &mut numbers));
+        let new = new.with_numbered_kernels(&new_kernels, &mut numbers);
         let [old_kernels, new_kernels] = [&old_kernels, &new_kernels].map(|kernels| {
             let readable = kernels.iter().filter(|kernel| !kernel.document.has_errors());
             readable.map(|kernel| (kernel.line, &kernel.document)).collect::<HashMap<_, _>>()
         });
-        for change in std::mem::take(&mut whole.changes) {
-            let lines =
-                change.before.as_ref().zip(change.after.as_ref()).map(|(old, new)| (old.line, new.line));
-            let is_changed_call = change.kind == ChangeKind::Changed && change.op.contains("custom");
-            whole.changes.push(change);
-            let Some((old_line, line)) = lines.filter(|_| is_changed_call) else { continue };
-            let Some((old, new)) = old_kernels.get(&old_line).zip(new_kernels.get(&line)) else { continue };
-            if let Some(call) = whole.changes.last_mut().filter(|_| has_blobs(old) || has_blobs(new)) {
-                call.details.push("its kernel has opaque blobs, whose meaning was not compared".into());
+        let kernels_of = |call: &Change| {
+            let (old_line, line) = (call.before.as_ref()?.line, call.after.as_ref()?.line);
+            let is_changed_call = call.kind == ChangeKind::Changed && call.op.contains("custom");
+            is_changed_call.then_some((old_kernels.get(&old_line)?, new_kernels.get(&line)?, line))
+        };
+        let mut gaps_in_kernels = Vec::new();
+        let mut gaps = compare(&old, &new, &mut |mut change| {
+            let Some((old, new, line)) = kernels_of(&change) else { return report(change) };
+            if has_blobs(old) || has_blobs(new) {
+                change.details.push("its kernel has opaque blobs, whose meaning was not compared".into());
             }
-            let inner = diff(old, new);
-            whole.added += inner.added;
-            whole.removed += inner.removed;
-            whole.changed += inner.changed;
-            whole.not_compared.extend(inner.not_compared);
-            whole.changes.extend(inner.changes.into_iter().map(|mut change| {
-                change.details.push(format!("in the kernel of the call on line {line}"));
-                change
+            report(change);
+            gaps_in_kernels.extend(compare(old, new, &mut |mut inner| {
+                inner.details.push(format!("in the kernel of the call on line {line}"));
+                report(inner);
             }));
-        }
-        whole
+        });
+        gaps.extend(gaps_in_kernels);
+        gaps
     }
+}
+
+fn compare(old: &Document, new: &Document, report: &mut dyn FnMut(Change)) -> Vec<NotCompared> {
+    irglot_tools::for_each_change(&Held::Borrowed(old), &Held::Borrowed(new), report)
 }

@@ -85,7 +85,15 @@ impl Document {
     /// assert_eq!((diff.added, diff.removed, diff.changed), (1, 0, 0));
     /// ```
     pub fn diff(&self, new: &Document) -> Diff {
-        self.diff_with_kernels(new, |old, new| irglot_tools::diff(&Held::Borrowed(old), &Held::Borrowed(new)))
+        let mut diff = Diff::default();
+        diff.not_compared = self.for_each_change(new, |change| diff.push(change));
+        diff
+    }
+
+    /// As [`diff`](Self::diff), but gives each change to `report` as it is found, so that many need no memory.
+    #[must_use = "what could not be compared may differ too"]
+    pub fn for_each_change(&self, new: &Document, mut report: impl FnMut(Change)) -> Vec<NotCompared> {
+        self.diff_with_kernels(new, &mut report)
     }
 
     /// Why `new` costs more or less than this document, line by line of the user's program.

@@ -9,10 +9,11 @@ use irglot::Options;
 use irglot::tools::{Moment, PassLog, PassRun};
 use irglot_syntax::counted;
 
+use crate::changes::write_diff;
 use crate::input::{Input, ReadArguments};
 use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::{Rereadable, Style, write_diff, write_text};
+use crate::tool::{Rereadable, Style, write_text};
 
 /// The size from which reading a log takes long enough to show that it goes on.
 const LARGE_LOG_BYTES: u64 = 32 << 20;

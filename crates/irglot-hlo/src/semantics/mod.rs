@@ -146,6 +146,7 @@ impl Structure for Module {
 
     fn implicit_operands<'m>(&'m self, op: Op<'m>) -> Vec<Value<'m>> {
         match self.instruction_of(op) {
+            Some(_) if !self.lowered().has_control_dependencies => Vec::new(),
             Some(own) => own.control_predecessors().map(|earlier| self.ir().value(earlier.id())).collect(),
             None => {
                 let root = self.position_of(op).and_then(|index| self.computations[index].root);

@@ -77,7 +77,7 @@ impl Context {
 
     /// A reference to a symbol that is not nested.
     pub fn symbol_attr(&self, name: &str) -> Attr<'_> {
-        self.intern_attr(AttrKind::SymbolRef(Box::new([self.name_id(name)])))
+        self.intern_attr(AttrKind::SymbolRef([self.name_id(name)][..].into()))
     }
 
     /// A dense array of signless integers of `width` bits, such as `array<i32: 1, 2>`.

@@ -32,11 +32,11 @@ pub enum AttrKind {
     /// A type.
     Type(TypeId),
     /// A list of attributes.
-    Array(Box<[AttrId]>),
+    Array(ShortList<AttrId, 6>),
     /// Named attributes, sorted by name, with no name twice.
     Dictionary(ShortList<(NameId, AttrId)>),
     /// A symbol, then the symbols nested in it: `@a::@b`.
-    SymbolRef(Box<[NameId]>),
+    SymbolRef(ShortList<NameId, 6>),
     /// A list of numbers: integers by value and floats by bits. An element wider than 64 bits
     /// takes several words, low word first.
     DenseArray { element: TypeId, words: ShortList<i64> },
@@ -59,7 +59,7 @@ pub enum AttrKind {
     /// A place in the program that the IR came from.
     Location(Location),
     /// An attribute that a dialect or language defines, with a full `name` such as `arith.fastmath`.
-    Dialect { name: NameId, parameters: Box<[Option<AttrId>]> },
+    Dialect { name: NameId, parameters: ShortList<Option<AttrId>, 6> },
     /// An attribute of a dialect without a definition, kept as text. With an empty `dialect` it is
     /// a constant of a type without a definition.
     Opaque { dialect: NameId, body: Box<str>, ty: Option<TypeId> },
@@ -81,7 +81,7 @@ pub enum Location {
     /// A place in a function that was called from another.
     CallSite { callee: AttrId, caller: AttrId },
     /// Several places at once.
-    Fused { locations: Box<[AttrId]>, metadata: Option<AttrId> },
+    Fused { locations: ShortList<AttrId, 4>, metadata: Option<AttrId> },
 }
 
 impl AttrKind {
@@ -146,11 +146,13 @@ impl<'c> Attr<'c> {
     }
 
     /// Whether it is the unit attribute.
+    #[inline]
     pub fn is_unit(self) -> bool {
         matches!(self.kind(), AttrKind::Unit)
     }
 
     /// The value of an integer or Boolean attribute.
+    #[inline]
     pub fn as_integer(self) -> Option<&'c Integer> {
         match self.kind() {
             AttrKind::Integer { value, .. } => Some(value),
@@ -164,6 +166,7 @@ impl<'c> Attr<'c> {
     }
 
     /// The value of an `i1` attribute.
+    #[inline]
     pub fn as_bool(self) -> Option<bool> {
         let value = self.as_integer()?;
         self.ty()?.is_signless(1).then(|| !value.is_zero())
@@ -178,6 +181,7 @@ impl<'c> Attr<'c> {
     }
 
     /// The bytes of a string attribute.
+    #[inline]
     pub fn as_bytes(self) -> Option<&'c [u8]> {
         match self.kind() {
             AttrKind::String { bytes, .. } => Some(bytes),
@@ -195,6 +199,7 @@ impl<'c> Attr<'c> {
     }
 
     /// The type that a type attribute holds.
+    #[inline]
     pub fn as_type(self) -> Option<Type<'c>> {
         match *self.kind() {
             AttrKind::Type(id) => Some(self.context.ty(id)),
@@ -203,6 +208,7 @@ impl<'c> Attr<'c> {
     }
 
     /// The items of an array attribute.
+    #[inline]
     pub fn as_array(self) -> Option<Attrs<'c>> {
         match self.kind() {
             AttrKind::Array(items) => Some(self.context.attrs(items)),
@@ -271,6 +277,7 @@ impl<'c> Attr<'c> {
     }
 
     /// The place of a location attribute.
+    #[inline]
     pub fn as_location(self) -> Option<&'c Location> {
         match self.kind() {
             AttrKind::Location(location) => Some(location),
@@ -279,6 +286,7 @@ impl<'c> Attr<'c> {
     }
 
     /// The full name of a dialect attribute, such as `arith.fastmath`.
+    #[inline]
     pub fn name(self) -> Option<&'c str> {
         match *self.kind() {
             AttrKind::Dialect { name, .. } => Some(self.context.name(name)),
@@ -287,11 +295,13 @@ impl<'c> Attr<'c> {
     }
 
     /// Whether it is the dialect attribute with this full name.
+    #[inline]
     pub fn is(self, name: &str) -> bool {
         self.name() == Some(name)
     }
 
     /// A parameter of a dialect attribute, unless it is absent.
+    #[inline]
     pub fn parameter(self, index: usize) -> Option<Attr<'c>> {
         match self.kind() {
             AttrKind::Dialect { parameters, .. } => Some(self.context.attr((*parameters.get(index)?)?)),
@@ -312,12 +322,14 @@ impl<'c> Attr<'c> {
     }
 
     /// How deep its parts nest; 1 without parts.
+    #[inline]
     pub fn depth(self) -> usize {
         self.context.extent(TypeOrAttr::Attr(self.id)).depth.into()
     }
 
     /// The number of its parts when written out, up to `u32::MAX`. Locations and dialect
     /// attributes share their parts through aliases, so they count as their largest part.
+    #[inline]
     pub fn expanded_size(self) -> usize {
         self.context.extent(TypeOrAttr::Attr(self.id)).size as usize
     }

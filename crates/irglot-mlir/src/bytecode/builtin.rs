@@ -45,7 +45,7 @@ impl Encoding for Builtin {
             1 => return entry.dictionary().map(Some),
             2 => AttrKind::String { bytes: entry.string()?.into(), ty: None },
             3 => AttrKind::String { bytes: entry.string()?.into(), ty: Some(entry.ty()?.id()) },
-            4 => AttrKind::SymbolRef(Box::new([entry.name()?])),
+            4 => AttrKind::SymbolRef([entry.name()?][..].into()),
             5 => AttrKind::SymbolRef([vec![entry.name()?], entry.list(Entry::flat_symbol)?].concat().into()),
             6 => AttrKind::Type(entry.ty()?.id()),
             7 => AttrKind::Unit,

@@ -90,6 +90,11 @@ impl AttributeField {
             || matches!(&self.kind, Kind::Attribute(it) if it.leads_with(Class::UnitAttr))
     }
 
+    /// Whether it is a number, a string or a word, with no type or attribute in it.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self.kind, Kind::Bool | Kind::Integer { .. } | Kind::String | Kind::Enum { .. })
+    }
+
     pub fn is_self_type(&self) -> bool {
         matches!(self.kind, Kind::SelfType)
     }

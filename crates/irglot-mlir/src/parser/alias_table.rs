@@ -1,15 +1,24 @@
-//! What each alias stands for.
+//! What each alias stands for. Threads read and fill it at the same time.
 //!
 //! A dump with debug info has more aliases than ops. MLIR names them with a few stems and a running number, so
 //! only the stem is hashed, and the number indexes an array.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-use foldhash::HashMap;
-use irglot_ir::AttrId;
-use irglot_syntax::Span;
+use foldhash::fast::FixedState;
+use irglot_ir::{AttrId, Context};
 
-use crate::Alias;
+use super::alias_name::{AliasName, Stem};
+
+/// How many stems can have an array, and how many of the places are tried for one.
+const STEMS: usize = 64;
+const PROBES: usize = 4;
+
+const FIRST_SEGMENT: usize = 64;
+/// Enough for every index of 31 bits.
+const SEGMENTS: usize = 26;
 
 /// What a definition has given.
 #[derive(Clone, Copy)]
@@ -22,133 +31,158 @@ pub(super) enum Meaning {
     Faulty,
 }
 
-/// A [`Meaning`] in one word, which one thread sets and others may wait for.
+#[derive(Clone, Copy)]
+pub(super) struct Definition {
+    /// The offset of its name.
+    pub start: usize,
+    pub meaning: Meaning,
+}
+
+/// A [`Definition`] in one word, or 0.
 #[derive(Default)]
-struct Slot(AtomicU32);
+pub(super) struct Entry(AtomicU64);
 
-impl Slot {
-    const PENDING: u32 = 0;
+impl Definition {
     const FAULTY: u32 = 1;
-}
 
-impl Clone for Slot {
-    fn clone(&self) -> Self {
-        Self(AtomicU32::new(self.0.load(Ordering::Relaxed)))
-    }
-}
-
-/// The further digits of a greater number belong to the stem.
-pub(super) const MOST_NUMBERED: usize = 10_000_000;
-
-/// The definitions of one stem: for each number the definition's index plus one, or 0.
-pub(super) type Numbered = [u32];
-
-#[derive(Clone, Default)]
-pub(super) struct AliasTable<'c> {
-    stems: HashMap<&'c [u8], Vec<u32>>,
-    /// The names whose numbers are too far apart for an array.
-    others: HashMap<&'c [u8], u32>,
-    /// How much longer the arrays may get together, so that `#loc9000000` costs no memory.
-    room: usize,
-    /// Each definition in the order of the text, from its name to the end of its value.
-    texts: Vec<Span>,
-    meanings: Vec<Slot>,
-}
-
-/// A name's stem and its number, which is 0 if it has none. A leading zero belongs to the stem.
-#[inline(always)]
-fn split(name: &[u8]) -> (&[u8], usize) {
-    let digit =
-        |at: usize| name.get(at).map(|byte| usize::from(byte.wrapping_sub(b'0'))).filter(|&it| it < 10);
-    let (mut start, mut number, mut scale) = (name.len(), 0, 1);
-    while scale < MOST_NUMBERED
-        && let Some(digit) = digit(start.wrapping_sub(1))
-    {
-        (start, number, scale) = (start - 1, number + scale * digit, 10 * scale);
-    }
-    while name.get(start) == Some(&b'0') {
-        start += 1;
-    }
-    (&name[..start], number)
-}
-
-#[inline]
-pub(super) fn index_among(numbered: &Numbered, number: usize) -> Option<usize> {
-    (*numbered.get(number)? as usize).checked_sub(1)
-}
-
-impl<'c> AliasTable<'c> {
-    pub fn for_text(text: &str) -> Self {
-        Self { room: text.len() / 8 + 1024, ..Self::default() }
-    }
-
-    pub fn len(&self) -> usize {
-        self.texts.len()
-    }
-
-    /// The index of the latest definition of `name`.
-    #[inline(always)]
-    pub fn find(&self, name: &[u8]) -> Option<usize> {
-        let (stem, number) = split(name);
-        index_among(self.stems.get(stem)?, number).or_else(|| Some(*self.others.get(name)? as usize - 1))
-    }
-
-    pub fn numbered(&self, stem: &[u8]) -> &Numbered {
-        self.stems.get(stem).map_or(&[], Vec::as_slice)
-    }
-
-    /// Adds a definition whose meaning is pending, and says whether its name is new.
-    pub fn declare(&mut self, name: &'c [u8], text: Span) -> bool {
-        self.texts.push(text);
-        self.meanings.push(Slot::default());
-        let ((stem, number), entry) = (split(name), self.texts.len() as u32);
-        let numbered = self.stems.entry(stem).or_default();
-        let growth = (number + 1).saturating_sub(numbered.len());
-        if growth > self.room || (!self.others.is_empty() && self.others.contains_key(name)) {
-            return self.others.insert(name, entry).is_none();
-        }
-        self.room -= growth;
-        numbered.resize(numbered.len() + growth, 0);
-        std::mem::replace(&mut numbered[number], entry) == 0
-    }
-
-    /// Gives a declared definition its meaning.
     #[inline]
-    pub fn settle(&self, index: usize, meaning: Meaning) {
-        let word = match meaning {
+    fn to_word(self) -> u64 {
+        let meaning = match self.meaning {
             Meaning::Defined { value, is_builtin_location } => {
                 (value.index() as u32 + 1) << 1 | u32::from(is_builtin_location)
             }
-            Meaning::Faulty => Slot::FAULTY,
+            Meaning::Faulty => Self::FAULTY,
         };
-        self.meanings[index].0.store(word, Ordering::Release);
+        (self.start as u64) << 32 | u64::from(meaning)
+    }
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn get(&self) -> Option<Definition> {
+        let word = self.0.load(Ordering::Acquire);
+        let meaning = match word as u32 {
+            0 => return None,
+            Definition::FAULTY => Meaning::Faulty,
+            low => Meaning::Defined {
+                value: AttrId::from_index((low >> 1) as usize - 1),
+                is_builtin_location: low & 1 == 1,
+            },
+        };
+        Some(Definition { start: (word >> 32) as usize, meaning })
     }
 
-    /// Waits while another thread reads the definition.
+    pub fn set(&self, definition: Definition) {
+        self.0.store(definition.to_word(), Ordering::Release);
+    }
+
+    /// Sets it if it is empty, and says whether it was.
     #[inline]
-    pub fn meaning(&self, index: usize) -> Meaning {
-        loop {
-            match self.meanings[index].0.load(Ordering::Acquire) {
-                Slot::PENDING => std::thread::yield_now(),
-                Slot::FAULTY => return Meaning::Faulty,
-                word => {
-                    let value = AttrId::from_index((word >> 1) as usize - 1);
-                    return Meaning::Defined { value, is_builtin_location: word & 1 == 1 };
-                }
+    pub fn set_first(&self, definition: Definition) -> bool {
+        self.0.compare_exchange(0, definition.to_word(), Ordering::Release, Ordering::Relaxed).is_ok()
+    }
+}
+
+/// Entries by number, in segments that double in size. One for which there was no room stays empty.
+#[derive(Default)]
+struct Numbered([OnceLock<Box<[Entry]>>; SEGMENTS]);
+
+impl Numbered {
+    /// The segment that has this number, and the position in it.
+    #[inline(always)]
+    fn place(number: usize) -> (usize, usize) {
+        let segment = (number / FIRST_SEGMENT + 1).ilog2() as usize;
+        (segment, number + FIRST_SEGMENT - (FIRST_SEGMENT << segment))
+    }
+
+    #[inline(always)]
+    fn existing(&self, number: usize) -> Option<&Entry> {
+        let (segment, position) = Self::place(number);
+        self.0.get(segment)?.get()?.get(position)
+    }
+
+    fn entry(&self, number: usize, has_room: impl FnOnce(usize) -> bool) -> Option<&Entry> {
+        let (segment, position) = Self::place(number);
+        let size = FIRST_SEGMENT << segment;
+        let new = || (0..if has_room(size) { size } else { 0 }).map(|_| Entry::default()).collect();
+        self.0.get(segment)?.get_or_init(new).get(position)
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.0.iter().filter_map(OnceLock::get).flatten()
+    }
+}
+
+pub(super) struct AliasTable<'c> {
+    context: &'c Context,
+    stems: [OnceLock<Box<(Stem, Numbered)>>; STEMS],
+    /// How many more entries the stems may have together, so that `#loc9000000` costs no memory.
+    room: AtomicUsize,
+    /// The names that have no place among those, by their id in the context.
+    others: Numbered,
+}
+
+#[inline(always)]
+fn places_of(stem: Stem) -> impl Iterator<Item = usize> {
+    let first = FixedState::default().hash_one(stem) as usize % STEMS;
+    (first..first + PROBES).map(|place| place % STEMS)
+}
+
+impl<'c> AliasTable<'c> {
+    pub fn new(context: &'c Context, text: &str) -> Self {
+        let room = AtomicUsize::new(text.len() / 8 + STEMS * FIRST_SEGMENT);
+        Self { context, stems: [const { OnceLock::new() }; _], room, others: Numbered::default() }
+    }
+
+    /// The entry of the name with these parts, if its stem has one for it yet.
+    #[inline(always)]
+    pub fn numbered(&self, stem: Stem, number: usize) -> Option<&Entry> {
+        for place in places_of(stem) {
+            let (own, numbered) = &**self.stems[place].get()?;
+            if *own == stem {
+                return numbered.existing(number);
             }
         }
+        None
     }
 
-    pub fn text(&self, index: usize) -> Span {
-        self.texts[index]
+    /// The entry of a name, which is the same for every thread and at any time.
+    #[inline(always)]
+    pub fn entry(&self, name: AliasName<'_>) -> &Entry {
+        if let Some((stem, number)) = name.parts()
+            && let Some(entry) = self.numbered(stem, number)
+        {
+            return entry;
+        }
+        self.any_entry(name.text())
     }
 
-    /// Those of the first `count` definitions that have no error.
-    pub fn definitions(&self, count: usize) -> impl Iterator<Item = Alias> {
-        (0..count.min(self.len())).filter_map(|index| match self.meaning(index) {
-            Meaning::Defined { value, .. } => Some(Alias { span: self.text(index), value }),
-            Meaning::Faulty => None,
+    #[cold]
+    fn any_entry(&self, text: &[u8]) -> &Entry {
+        let take_room = |size| {
+            self.room
+                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(size))
+                .is_ok()
+        };
+        let numbered = AliasName::at(text).parts().and_then(|(stem, number)| {
+            let new = || Box::new((stem, Numbered::default()));
+            let mut stems = places_of(stem).map(|place| self.stems[place].get_or_init(new));
+            stems.find(|own| own.0 == stem)?.1.entry(number, take_room)
+        });
+        numbered.unwrap_or_else(|| {
+            let id = self.context.name_id(&String::from_utf8_lossy(text));
+            self.others.entry(id.index(), |_| true).expect("an id has 31 bits")
         })
+    }
+
+    /// Forgets the definitions from this offset on.
+    pub fn truncate(&self, offset: usize) {
+        let stems = self.stems.iter().filter_map(OnceLock::get).map(|stem| &stem.1);
+        for entry in stems.chain([&self.others]).flat_map(Numbered::entries) {
+            if entry.get().is_some_and(|definition| definition.start >= offset) {
+                entry.0.store(0, Ordering::Relaxed);
+            }
+        }
     }
 }
 
@@ -158,12 +192,21 @@ mod tests {
 
     #[test]
     fn names_that_differ_are_kept_apart() {
-        let names =
-            ["#a", "#a0", "#a1", "#a01", "#a10", "#a010", "#a9000000", "#a19000000", "!a1", "#1", "#b1"];
-        let mut table = AliasTable::for_text("");
-        assert!(names.iter().all(|name| table.declare(name.as_bytes(), Span::default())));
-        assert!(names.iter().enumerate().all(|(index, name)| table.find(name.as_bytes()) == Some(index)));
-        assert_eq!(["#a2", "#a00", "#a9000001", "#c"].map(|name| table.find(name.as_bytes())), [None; 4]);
-        assert!(names.iter().all(|name| !table.declare(name.as_bytes(), Span::default())));
+        let odd = ["#a", "#a0", "#a1", "#a01", "#a63", "#a64", "#a9000000", "#a19000000", "!a1", "#1"];
+        let many = (0..2 * STEMS).map(|count| format!("#b{count}{}1", "c".repeat(count / 3 + 1)));
+        let names: Vec<String> = many.chain(odd.map(String::from)).collect();
+        let context = Context::new();
+        let table = AliasTable::new(&context, "");
+        let entry = |name: &str| table.entry(AliasName::at(name.as_bytes()));
+        let define = |(start, name): (usize, &String)| {
+            entry(name).set_first(Definition { start, meaning: Meaning::Faulty })
+        };
+        assert!(names.iter().enumerate().all(define));
+        assert!(!names.iter().enumerate().any(define));
+        assert!(["#a2", "#a00", "#a9000001", "#c"].iter().all(|name| entry(name).get().is_none()));
+        let starts = || names.iter().filter_map(|name| Some(entry(name).get()?.start));
+        assert!(starts().eq(0..names.len()));
+        table.truncate(5);
+        assert!(starts().eq(0..5));
     }
 }

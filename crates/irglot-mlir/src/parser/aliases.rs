@@ -7,16 +7,22 @@ use irglot_ir::{Attr, AttrId, AttrKind, Location, OpId};
 use irglot_syntax::{Diagnostic, Excerpt, Span, limits};
 
 use super::Parser;
-use super::alias_table::{AliasTable, MOST_NUMBERED, Meaning, index_among};
+use super::alias_name::{AliasName, Stem};
+use super::alias_table::{AliasTable, Definition, Entry, Meaning};
 use super::attributes::attr_error;
-use crate::lexical::{alias_name_len, starts_bare_id, string_len, suffix_id_len};
-use crate::{Result, codes};
+use super::shortcuts::Turn;
+use crate::lexical::{starts_bare_id, string_len, suffix_id_len};
+use crate::{Alias, Result, codes};
 
 pub(super) struct Aliases<'c> {
     /// Shared with the threads that read ahead.
     pub table: Arc<AliasTable<'c>>,
-    /// How many of the table's definitions stand above the text that is being read, unless all do.
-    pub visible: usize,
+    /// The definitions from this offset on are not known to this parser, though other threads may have made them.
+    pub horizon: usize,
+    /// Present while other threads may still be reading definitions before the horizon.
+    pub turn: Option<Turn>,
+    /// Those without an error, in the order of the text. Only the main parser has them.
+    pub defined: Vec<Alias>,
     /// The ops whose location is an alias, which is looked up once the whole file is read.
     pub of_ops: Vec<(OpId, AliasUse)>,
     /// The uses in opaque ops of aliases that were not defined by then.
@@ -25,36 +31,21 @@ pub(super) struct Aliases<'c> {
     pub stand_ins: Vec<(AttrId, Span)>,
 }
 
-/// The stem of nearly every alias of an op's location.
-const LOCATION: &[u8] = b"#loc";
-
-/// The name of an alias, read while its text is in the processor's cache.
+/// The alias that ends an op's text: its number if it has the stem [`Stem::LOCATION`], which spares reading it again.
 #[derive(Clone, Copy)]
-pub(super) struct AliasUse {
-    span: Span,
-    /// Its number after [`LOCATION`], or else [`MOST_NUMBERED`].
-    number: u32,
-}
+pub(super) struct AliasUse(u32);
 
-/// The number of an alias that `text` starts with, if it looks like a numbered one, and the length of that.
-#[inline]
-fn leading_number(text: &[u8]) -> Option<(usize, usize)> {
-    let (mut number, mut len) = (0, LOCATION.len());
-    for digit in text.strip_prefix(LOCATION)?.iter().take_while(|byte| byte.is_ascii_digit()) {
-        (number, len) = (number * 10 + usize::from(digit - b'0'), len + 1);
-        // `#loc012` is another name than `#loc12`.
-        if !(1..MOST_NUMBERED).contains(&number) {
-            return None;
-        }
-    }
-    Some((number, len))
+impl AliasUse {
+    const OTHER: Self = Self(u32::MAX);
 }
 
 impl<'c> Aliases<'c> {
     pub fn new(table: Arc<AliasTable<'c>>) -> Self {
         Self {
             table,
-            visible: usize::MAX,
+            horizon: usize::MAX,
+            turn: None,
+            defined: Vec::new(),
             of_ops: Vec::new(),
             of_opaque_ops: Vec::new(),
             stand_ins: Vec::new(),
@@ -62,19 +53,25 @@ impl<'c> Aliases<'c> {
     }
 
     #[inline(always)]
-    fn find(&self, name: &[u8]) -> Option<usize> {
-        self.table.find(name).filter(|&index| index < self.visible)
+    fn find(&self, name: AliasName<'_>) -> Option<Definition> {
+        let entry = self.table.entry(name);
+        entry.get().or_else(|| self.wait_for(entry)).filter(|definition| definition.start < self.horizon)
     }
 
-    #[inline]
+    #[cold]
+    fn wait_for(&self, entry: &Entry) -> Option<Definition> {
+        self.turn.as_ref()?.wait_unless(|| entry.get().is_some());
+        entry.get()
+    }
+
     fn get(&self, name: &str) -> Option<Meaning> {
-        Some(self.table.meaning(self.find(name.as_bytes())?))
+        Some(self.find(AliasName::at(name.as_bytes()))?.meaning)
     }
 
-    /// The text of the definition of `name`, unless that has an error.
+    /// Where `name` stands in its definition, unless that has an error.
     fn definition(&self, name: &str) -> Option<Span> {
-        let index = self.find(name.as_bytes())?;
-        matches!(self.table.meaning(index), Meaning::Defined { .. }).then(|| self.table.text(index))
+        let Definition { start, meaning } = self.find(AliasName::at(name.as_bytes()))?;
+        matches!(meaning, Meaning::Defined { .. }).then(|| Span::new(start, start + name.len()))
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
@@ -97,14 +94,14 @@ impl<'c> Parser<'c> {
         }
         if let Some(first) = self.aliases.definition(name) {
             let error = Diagnostic::syntax(codes::REDEFINED, name_span, format!("`{name}` is defined twice"));
-            return Err(error.with_note(named(first, name), "first defined here"));
+            return Err(error.with_note(first, "first defined here"));
         }
         let value = self.alias_value(sigil, name_span);
-        let text = self.span_from(name_span.start());
-        let table = Arc::make_mut(&mut self.aliases.table);
-        table.declare(name.as_bytes(), text);
-        table.settle(table.len() - 1, value.as_ref().map_or(Meaning::Faulty, |&value| meaning_of(value)));
-        value.map(drop)
+        let (start, meaning) =
+            (name_span.start(), value.as_ref().map_or(Meaning::Faulty, |&it| meaning_of(it)));
+        self.aliases.table.entry(AliasName::at(name.as_bytes())).set(Definition { start, meaning });
+        self.aliases.defined.push(Alias { span: self.span_from(start), value: value?.id() });
+        Ok(())
     }
 
     pub(super) fn alias_value(&mut self, sigil: u8, name: Span) -> Result<Attr<'c>> {
@@ -138,16 +135,15 @@ impl<'c> Parser<'c> {
     #[inline(never)]
     fn defined_alias(&mut self) -> Option<(Attr<'c>, bool)> {
         let rest = self.cursor.rest();
-        let (name, after) = rest.split_at(1 + alias_name_len(rest.strip_prefix(b"#")?));
-        if after.first() == Some(&b'<') || self.has_quoted_symbols() {
+        let name = AliasName::at(rest);
+        if !name.is_valid() || rest.get(name.text().len()) == Some(&b'<') || self.has_quoted_symbols() {
             return None;
         }
-        let Meaning::Defined { value, is_builtin_location } =
-            self.aliases.table.meaning(self.aliases.find(name)?)
-        else {
+        let Meaning::Defined { value, is_builtin_location } = self.aliases.find(name)?.meaning else {
             return None;
         };
-        self.take(name.len());
+        self.context.prefetch_attr(value);
+        self.take(name.text().len());
         Some((self.context.attr(value), is_builtin_location))
     }
 
@@ -163,7 +159,9 @@ impl<'c> Parser<'c> {
 
     /// The text that an alias stands for.
     pub(super) fn alias_text(&self, name: &str) -> Option<&'c str> {
-        Some(self.text(self.aliases.definition(name)?).split_once('=')?.1)
+        let (start, defined) = (self.aliases.definition(name)?.start(), &self.aliases.defined);
+        let index = defined.binary_search_by_key(&start, |alias| alias.span.start()).ok()?;
+        Some(self.text(defined[index].span).split_once('=')?.1)
     }
 
     /// Notes the aliases in a token of an opaque op. A location's may be defined further down.
@@ -186,8 +184,7 @@ impl<'c> Parser<'c> {
 
     fn undefined_alias(&self, span: Span) -> Diagnostic {
         let name = self.text(span);
-        let defined = self.aliases.table.definitions(self.aliases.visible);
-        let defined = defined.map(|alias| self.text(alias.name(self.source)));
+        let defined = self.aliases.defined.iter().map(|alias| self.text(alias.name(self.source)));
         Diagnostic::syntax(codes::UNDEFINED, span, format!("the alias `{name}` is not defined"))
             .with_suggestion(
                 name,
@@ -198,21 +195,23 @@ impl<'c> Parser<'c> {
     /// Reads an op's `loc(#alias)` if just that is next, and gives the alias.
     #[inline]
     pub(super) fn optional_op_location_alias(&mut self) -> Option<AliasUse> {
-        let name = self.cursor.rest().strip_prefix(b"loc(")?;
-        let (number, len) = match leading_number(name) {
-            Some((number, len)) if name.get(len) == Some(&b')') => (number, len),
-            _ => (MOST_NUMBERED, 1 + suffix_id_len(name.strip_prefix(b"#")?)),
+        let rest = self.cursor.rest().strip_prefix(b"loc(")?;
+        let name = AliasName::at(rest);
+        let text = name.text();
+        let alias = match name.parts() {
+            Some((Stem::LOCATION, number)) => AliasUse(number as u32),
+            _ if name.is_valid() && text[0] == b'#' => AliasUse::OTHER,
+            _ => return None,
         };
-        if number == MOST_NUMBERED
-            && (len == 1 || name.get(len) != Some(&b')') || name[..len].contains(&b'.'))
-        {
-            return None;
-        }
-        let whole = self.take("loc()".len() + len);
-        Some(AliasUse {
-            span: Span::new(whole.start() + "loc(".len(), whole.end() - 1),
-            number: number as u32,
-        })
+        (rest.get(text.len()) == Some(&b')')).then(|| self.take("loc()".len() + text.len()))?;
+        Some(alias)
+    }
+
+    /// Where the alias of an op's location is written.
+    #[cold]
+    fn location_alias_of(&self, op: OpId) -> Span {
+        let span = self.module.op(op).span();
+        Span::new(span.start() + self.text(span).rfind('#').unwrap_or(0), span.end() - ")".len())
     }
 
     /// Reads an alias that is not defined yet, if one is next. Its text stands in for it until the end.
@@ -231,13 +230,13 @@ impl<'c> Parser<'c> {
     pub(super) fn resolve_location_aliases(&mut self) {
         let context = self.context;
         let mut faults = Vec::new();
-        let table = Arc::clone(&self.aliases.table);
-        let numbered = table.numbered(LOCATION);
-        for (op, AliasUse { span, number }) in std::mem::take(&mut self.aliases.of_ops) {
-            let meaning = index_among(numbered, number as usize).map(|index| table.meaning(index));
-            match self.location_in(meaning.or_else(|| self.aliases.get(self.text(span)))) {
+        for (op, AliasUse(number)) in std::mem::take(&mut self.aliases.of_ops) {
+            let meaning = self.aliases.table.numbered(Stem::LOCATION, number as usize).and_then(Entry::get);
+            let meaning = meaning.map(|definition| definition.meaning);
+            let by_name = || self.aliases.get(self.text(self.location_alias_of(op)));
+            match self.location_in(meaning.or_else(by_name)) {
                 Some(location) => self.module.set_location(op, Some(location)),
-                None => faults.push(span),
+                None => faults.push(self.location_alias_of(op)),
             }
         }
         let mut meant = HashMap::default();
@@ -258,9 +257,9 @@ impl<'c> Parser<'c> {
             let name = self.text(span);
             match self.aliases.definition(name) {
                 _ if self.has_given_up() || !reported.insert(name) => {}
-                Some(text) => {
+                Some(definition) => {
                     let error = attr_error(span, "this is not a location");
-                    self.report(error.with_note(named(text, name), "defined here"));
+                    self.report(error.with_note(definition, "defined here"));
                 }
                 None if self.aliases.get(name).is_some() => {}
                 None => self.report(self.undefined_alias(span)),
@@ -273,9 +272,4 @@ impl<'c> Parser<'c> {
         let Meaning::Defined { value, is_builtin_location } = meaning? else { return None };
         (is_builtin_location || self.is_location(self.context.attr(value))).then_some(value)
     }
-}
-
-/// Where `name` stands in its definition.
-fn named(definition: Span, name: &str) -> Span {
-    Span::new(definition.start(), definition.start() + name.len())
 }

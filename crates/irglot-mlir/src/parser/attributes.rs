@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use irglot_ir::{Attr, AttrKind, DYNAMIC, NameId, Type};
 use irglot_syntax::{Diagnostic, FloatFormat, Span};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::literals::{Notation, Number, literal_error};
 use super::{NamedAttrs, Parser};
@@ -178,11 +178,11 @@ impl<'c> Parser<'c> {
 
     /// symbol-ref ::= symbol-name (`::` symbol-name)*
     pub fn symbol_ref(&mut self) -> Result<Attr<'c>> {
-        let mut path = vec![self.context.name_id(&self.symbol_name()?)];
+        let mut path: SmallVec<[_; 4]> = smallvec![self.context.name_id(&self.symbol_name()?)];
         while self.eat("::") {
             path.push(self.context.name_id(&self.symbol_name()?));
         }
-        Ok(self.context.intern_attr(AttrKind::SymbolRef(path.into())))
+        Ok(self.context.intern_attr(AttrKind::SymbolRef(path[..].into())))
     }
 
     /// dictionary ::= `{` (entry (`,` entry)*)? `}`, where entry ::= (bare-id | string) (`=` attribute)?

@@ -39,8 +39,7 @@ pub(crate) fn parse_file(
     if parser.recovery.lacks_brace {
         parser.locate_missing_brace();
     }
-    parser.extras.aliases.reserve_exact(parser.aliases.table.len());
-    parser.extras.aliases.extend(parser.aliases.table.definitions(usize::MAX));
+    parser.extras.aliases = parser.aliases.defined;
     wrap_in_module(&mut parser.module);
     diagnostics.extend(parser.diagnostics.into_sorted());
     (parser.module, parser.extras)

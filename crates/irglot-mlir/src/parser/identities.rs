@@ -10,6 +10,8 @@ use irglot_syntax::Span;
 /// What each key has stood for first, and where.
 pub(super) struct Firsts<K, V> {
     by_key: HashMap<K, (V, Span)>,
+    /// While all keys stand for one thing, as the `distinct` numbers of debug info do, they are merely listed.
+    alike: Vec<(K, V, Span)>,
     /// Whether a key has stood for two things.
     has_conflict: bool,
 }
@@ -22,13 +24,24 @@ pub(super) struct Identities {
 
 impl<K, V> Default for Firsts<K, V> {
     fn default() -> Self {
-        Self { by_key: HashMap::default(), has_conflict: false }
+        Self { by_key: HashMap::default(), alike: Vec::new(), has_conflict: false }
     }
 }
 
 impl<K: Eq + Hash, V: Copy + Eq> Firsts<K, V> {
     /// Notes that `key` stands for `value` at `span`, and gives what it has stood for first.
     pub fn first(&mut self, key: K, value: V, span: Span) -> (V, Span) {
+        if self.by_key.is_empty() && self.alike.first().is_none_or(|&(_, first, _)| first == value) {
+            self.alike.push((key, value, span));
+            return (value, span);
+        }
+        std::mem::take(&mut self.alike)
+            .into_iter()
+            .for_each(|(key, value, span)| _ = self.enter(key, value, span));
+        self.enter(key, value, span)
+    }
+
+    fn enter(&mut self, key: K, value: V, span: Span) -> (V, Span) {
         match self.by_key.entry(key) {
             Entry::Vacant(new) => *new.insert((value, span)),
             Entry::Occupied(known) => {
@@ -41,9 +54,9 @@ impl<K: Eq + Hash, V: Copy + Eq> Firsts<K, V> {
     }
 
     fn absorb(&mut self, other: Self) -> bool {
-        let is_empty = other.by_key.is_empty();
-        self.by_key.reserve(other.by_key.len());
-        other.by_key.into_iter().for_each(|(key, (value, span))| _ = self.first(key, value, span));
+        let is_empty = other.by_key.is_empty() && other.alike.is_empty();
+        let mapped = other.by_key.into_iter().map(|(key, (value, span))| (key, value, span));
+        mapped.chain(other.alike).for_each(|(key, value, span)| _ = self.first(key, value, span));
         is_empty || !(self.has_conflict || other.has_conflict)
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashSet;
-use irglot_ir::{Attr, AttrId, Location};
+use irglot_ir::{Attr, AttrId, AttrKind, Location};
 use irglot_syntax::Span;
 use smallvec::SmallVec;
 
@@ -52,6 +52,12 @@ impl<'c> Parser<'c> {
         })
     }
 
+    #[inline]
+    fn located(&mut self, location: Location) -> Attr<'c> {
+        let new = self.value_in_run(2, || AttrKind::Location(location.clone()));
+        new.unwrap_or_else(|| self.context.location_attr(location))
+    }
+
     /// file-location ::= string `:` line (`:` column (`to` line? `:` column)?)?
     /// name-location ::= string (`(` location `)`)?
     fn file_or_name_location(&mut self) -> Result<Attr<'c>> {
@@ -66,7 +72,7 @@ impl<'c> Parser<'c> {
                 true => self.enclosed("(", ")", Self::location)?,
                 false => context.location_attr(Location::Unknown),
             };
-            return Ok(context.location_attr(Location::Name { name, child: child.id() }));
+            return Ok(self.located(Location::Name { name, child: child.id() }));
         }
         let line = self.integer_as()?;
         let column = if self.eat(":") { self.integer_as()? } else { 0 };
@@ -78,7 +84,7 @@ impl<'c> Parser<'c> {
             self.expect(":")?;
             end_column = self.integer_as()?;
         }
-        Ok(context.location_attr(Location::File { path: name, line, column, end_line, end_column }))
+        Ok(self.located(Location::File { path: name, line, column, end_line, end_column }))
     }
 
     /// call-site ::= `callsite` `(` location `at` location `)`
@@ -88,7 +94,7 @@ impl<'c> Parser<'c> {
         self.expect_keyword("at")?;
         let caller = self.location()?.id();
         self.expect(")")?;
-        Ok(self.context.location_attr(Location::CallSite { callee, caller }))
+        Ok(self.located(Location::CallSite { callee, caller }))
     }
 
     /// fused ::= `fused` (`<` attribute `>`)? `[` (location (`,` location)*)? `]`
@@ -117,7 +123,7 @@ impl<'c> Parser<'c> {
         }
         Ok(match (parts.as_slice(), metadata) {
             (&[only], None) => self.context.attr(only),
-            _ => self.context.location_attr(Location::Fused { locations: parts[..].into(), metadata }),
+            _ => self.located(Location::Fused { locations: parts[..].into(), metadata }),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The parser: recursive descent over a byte cursor, straight into the IR.
 
 mod affine;
+mod alias_name;
 mod alias_table;
 mod aliases;
 mod attributes;
@@ -115,7 +116,7 @@ impl<'c> Parser<'c> {
             diagnostics: Diagnostics::new(),
             scopes: scopes::Scopes::new(source.text()),
             labels: Vec::new(),
-            aliases: aliases::Aliases::new(Arc::new(alias_table::AliasTable::for_text(source.text()))),
+            aliases: aliases::Aliases::new(Arc::new(alias_table::AliasTable::new(context, source.text()))),
             identities: identities::Identities::default(),
             first_distinct_id: 0,
             default_dialect: "builtin",

@@ -5,7 +5,7 @@ use irglot_syntax::with_stack;
 
 use super::aliases::alias_stem;
 use super::item_map::ItemMap;
-use crate::Registry;
+use crate::registry::Definitions;
 
 /// Where an op has a type or attribute of which some part gets an alias.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,9 +24,9 @@ pub(super) struct AliasedOps {
 }
 
 impl AliasedOps {
-    pub fn of(module: &Module, registry: &Registry) -> Self {
+    pub fn of<'m>(module: &'m Module, definitions: &Definitions<'m>) -> Self {
         let (mut ops, mut answers) = (vec![Aliased::Nowhere; module.op_count()], Answers::default());
-        let mut finder = Finder { context: module.context(), registry, answers: &mut answers, met: None };
+        let mut finder = Finder { context: module.context(), definitions, answers: &mut answers, met: None };
         for op in (0..module.op_count()).map(|index| module.op(OpId::from_index(index))) {
             if ops[op.id().index()] == Aliased::InRegions || !finder.op_has_alias(op) {
                 continue;
@@ -48,22 +48,22 @@ impl AliasedOps {
     }
 
     /// Whether `op` or an op in it may have such a part that is not in `met`, which must only grow.
-    pub fn may_add_to(&mut self, met: &ItemMap<u32>, op: Op<'_>, registry: &Registry) -> bool {
+    pub fn may_add_to<'m>(&mut self, met: &ItemMap<u32>, op: Op<'m>, definitions: &Definitions<'m>) -> bool {
         let mut finder =
-            Finder { context: op.context(), registry, answers: &mut self.answers, met: Some(met) };
+            Finder { context: op.context(), definitions, answers: &mut self.answers, met: Some(met) };
         self.ops[op.id().index()] == Aliased::InRegions || finder.op_has_alias(op)
     }
 }
 
-struct Finder<'a> {
-    context: &'a Context,
-    registry: &'a Registry,
+struct Finder<'a, 'm> {
+    context: &'m Context,
+    definitions: &'a Definitions<'m>,
     answers: &'a mut Answers,
     /// The items whose aliases do not count. With these, an earlier yes may be out of date.
     met: Option<&'a ItemMap<u32>>,
 }
 
-impl Finder<'_> {
+impl Finder<'_, '_> {
     fn op_has_alias(&mut self, op: Op<'_>) -> bool {
         let attrs = [op.properties_attr(), op.attributes_attr()];
         if attrs.into_iter().flatten().any(|attr| self.has_alias(TypeOrAttr::Attr(attr.id()))) {
@@ -97,7 +97,7 @@ impl Finder<'_> {
 
     fn look_into(&mut self, item: TypeOrAttr) -> bool {
         let is_met = self.met.is_some_and(|met| met.get(item).is_some());
-        let mut found = !is_met && alias_stem(item, self.context, self.registry).is_some();
+        let mut found = !is_met && alias_stem(item, self.context, self.definitions).is_some();
         with_stack(|| self.context.for_each_part(item, |part| found = found || self.has_alias(part)));
         found
     }

@@ -12,7 +12,8 @@ use super::aliased_ops::AliasedOps;
 use super::attributes::Typing;
 use super::item_map::ItemMap;
 use super::names::sanitized;
-use crate::{Program, Registry, Release};
+use crate::registry::Definitions;
+use crate::{Program, Release};
 
 /// A tuple with more members gets an alias.
 const LONGEST_PLAIN_TUPLE: usize = 16;
@@ -96,10 +97,10 @@ impl Aliases {
     }
 
     /// Whether the first pass has met every alias that `op` can bring about.
-    pub fn has_met_all_of(&mut self, op: Op<'_>, registry: &Registry) -> bool {
+    pub fn has_met_all_of<'m>(&mut self, op: Op<'m>, definitions: &Definitions<'m>) -> bool {
         match &mut self.collection {
             Some(Collection { aliased_ops: Some(ops), indexes, .. }) => {
-                !ops.may_add_to(indexes, op, registry)
+                !ops.may_add_to(indexes, op, definitions)
             }
             _ => false,
         }
@@ -198,21 +199,26 @@ fn item_of(alias: &str, value: Attr<'_>) -> TypeOrAttr {
 pub(super) fn alias_stem<'m>(
     item: TypeOrAttr,
     context: &'m Context,
-    registry: &'m Registry,
+    definitions: &Definitions<'m>,
 ) -> Option<Cow<'m, str>> {
+    let registry = definitions.registry();
     let stem = match item {
         TypeOrAttr::Type(id) => match context.ty(id).kind() {
             TypeKind::Tuple(members) if members.len() > LONGEST_PLAIN_TUPLE => "tuple",
-            _ => return registry.dialect_of(context.ty(id).name()?)?.type_alias(registry, context.ty(id)),
+            &TypeKind::Dialect { name, .. } => {
+                return definitions.dialect(name)?.type_alias(registry, context.ty(id));
+            }
+            _ => return None,
         },
         TypeOrAttr::Attr(id) => match context.attr(id).kind() {
             AttrKind::AffineMap(_) => "map",
             AttrKind::IntegerSet(_) => "set",
             AttrKind::Location(_) => "loc",
             AttrKind::Distinct { value, .. } if !context.attr(*value).is_unit() => "distinct",
-            _ => {
-                return registry.dialect_of(context.attr(id).name()?)?.attr_alias(registry, context.attr(id));
+            &AttrKind::Dialect { name, .. } => {
+                return definitions.dialect(name)?.attr_alias(registry, context.attr(id));
             }
+            _ => return None,
         },
     };
     Some(stem.into())
@@ -223,16 +229,17 @@ fn is_plain(item: TypeOrAttr, context: &Context) -> bool {
     let TypeOrAttr::Attr(id) = item else { return false };
     match *context.attr(id).kind() {
         AttrKind::Unit | AttrKind::String { ty: None, .. } | AttrKind::SymbolRef(_) => true,
+        AttrKind::Distinct { value, .. } => value == context.unit_attr().id(),
         AttrKind::Integer { ty, .. } => context.ty(ty).is_integer(),
         _ => false,
     }
 }
 
 impl<'m> Printer<'m> {
-    /// Whether this is the pass that only looks for aliases, and `attr` has none.
+    /// Whether this is the pass that only looks for aliases, whose text is dropped.
     #[inline]
-    pub(crate) fn can_pass_over(&self, attr: Attr<'m>) -> bool {
-        self.aliases.is_collecting() && is_plain(TypeOrAttr::Attr(attr.id()), self.context)
+    pub(crate) fn is_seeking_aliases(&self) -> bool {
+        self.aliases.is_collecting()
     }
 
     /// Prints the item's alias if it has one. The first pass instead meets the item and, through
@@ -245,7 +252,7 @@ impl<'m> Printer<'m> {
             Some(index) => index as usize,
             None if is_plain(item, self.context) => return true,
             None => {
-                let index = collection.open(item, alias_stem(item, self.context, self.registry));
+                let index = collection.open(item, alias_stem(item, self.context, &self.definitions));
                 print_in_full(self);
                 self.aliases.collection.get_or_insert_default().open.pop();
                 index
@@ -317,7 +324,7 @@ impl<'m> Printer<'m> {
             self.end_line(alias.name(source));
             let item = item_of(name, value);
             let gets_alias =
-                alias_stem(item, self.context, self.registry).is_some() || value.has_unknown_part();
+                alias_stem(item, self.context, &self.definitions).is_some() || value.has_unknown_part();
             if gets_alias && self.aliases.names.get(item).is_none() {
                 Arc::make_mut(&mut self.aliases.names).insert(item, name);
             }

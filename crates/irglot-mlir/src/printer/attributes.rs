@@ -1,6 +1,6 @@
 //! Attributes, locations, and the wrapping of dialects' types and attributes.
 
-use irglot_ir::{Attr, AttrKind, Location, Type, TypeKind, TypeOrAttr};
+use irglot_ir::{Attr, AttrKind, Location, NameId, Type, TypeKind, TypeOrAttr};
 use irglot_syntax::{Float, FloatFormat, with_stack};
 
 use super::Printer;
@@ -78,9 +78,11 @@ impl<'m> Printer<'m> {
             return;
         }
         with_stack(|| _ = self.attr_by_kind(attr));
-        let ty = match attr.name().and_then(|name| self.registry.dialect_of(name)) {
-            Some(dialect) => dialect.type_of_attr(attr),
-            None => attr.ty(),
+        let ty = match *attr.kind() {
+            AttrKind::Dialect { name, .. } => {
+                self.definitions.dialect(name).and_then(|it| it.type_of_attr(attr))
+            }
+            _ => attr.ty(),
         };
         let is_default = |ty: Type<'_>| match attr.as_float() {
             Some(value) => ty.as_float() == Some(FloatFormat::F64) && value.to_decimal().is_some(),
@@ -131,11 +133,9 @@ impl<'m> Printer<'m> {
             AttrKind::IntegerSet(set) => self.write("affine_set<").integer_set(set).write(">"),
             AttrKind::Distinct { id, value } => self.distinct(*id, context.attr(*value)),
             AttrKind::Location(location) => self.write("loc(").location_by_kind(location).write(")"),
-            AttrKind::Dialect { name, .. } => {
-                self.dialect_symbol("#", context.name(*name), |dialect, printer| {
-                    dialect.print_attr(printer, attr);
-                })
-            }
+            AttrKind::Dialect { name, .. } => self.dialect_symbol("#", *name, |dialect, printer| {
+                dialect.print_attr(printer, attr);
+            }),
             AttrKind::Opaque { dialect, body, .. } => self.opaque_symbol("#", context.name(*dialect), body),
             _ => self.string(attr.as_str().unwrap_or_default()),
         }
@@ -243,12 +243,13 @@ impl<'m> Printer<'m> {
     pub(super) fn dialect_symbol(
         &mut self,
         sigil: &str,
-        name: &str,
+        name: NameId,
         print: impl FnOnce(&'m dyn Dialect, &mut Self),
     ) -> &mut Self {
-        match self.registry.dialect_of(name) {
+        let context = self.context;
+        match self.definitions.dialect(name) {
             Some(dialect) => self.wrapped_body(sigil, dialect.name(), |printer| print(dialect, printer)),
-            None => self.write(sigil).write(name),
+            None => self.write(sigil).write(context.name(name)),
         }
     }
 }

@@ -91,7 +91,7 @@ impl<'m> Printer<'m> {
         // Every op has a location, and every location an alias.
         self.aliases.start_collecting(
             (program.config.shortcuts && !self.options.debuginfo)
-                .then(|| AliasedOps::of(&program.module, self.registry)),
+                .then(|| AliasedOps::of(&program.module, &self.definitions)),
         );
         self.ops(program.module.body(), false);
         self.out.clear();

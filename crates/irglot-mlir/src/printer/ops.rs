@@ -201,7 +201,7 @@ impl<'m> Printer<'m> {
             self.aliases.set_deferrable(true);
             self.attr(self.location_of(op));
             self.aliases.set_deferrable(false);
-        } else if self.aliases.has_met_all_of(op, self.registry) {
+        } else if self.aliases.has_met_all_of(op, &self.definitions) {
             return;
         }
         let Some(extras) = self.extras else { return self.custom_or_generic(op, known) };

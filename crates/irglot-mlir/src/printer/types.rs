@@ -139,11 +139,9 @@ impl<'m> Printer<'m> {
                 self.write(">")
             }
             TypeKind::Vector { .. } => self.write("vector<").shape_and_element(ty).write(">"),
-            TypeKind::Dialect { name, .. } => {
-                self.dialect_symbol("!", context.name(*name), |dialect, printer| {
-                    dialect.print_type(printer, ty);
-                })
-            }
+            TypeKind::Dialect { name, .. } => self.dialect_symbol("!", *name, |dialect, printer| {
+                dialect.print_type(printer, ty);
+            }),
             TypeKind::Opaque { dialect, body } => self.opaque_symbol("!", context.name(*dialect), body),
             _ => self.write("<unknown>"),
         }

@@ -78,9 +78,9 @@ impl<'m> Parts<'m> {
                 context.dictionary_attr_of_ids(&entries)
             }
             AttrKind::Dialect { name, parameters } => {
-                let mut parameters = parameters.clone();
+                let mut parameters = parameters.to_vec();
                 self.each_attr(parameters.iter_mut().flatten());
-                context.intern_attr(AttrKind::Dialect { name: *name, parameters })
+                context.dialect_attr_of_ids(*name, &parameters)
             }
             _ => attr,
         }

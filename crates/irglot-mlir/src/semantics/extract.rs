@@ -127,8 +127,8 @@ impl<'w> Writer<'w> {
             false => (format!("{values} = "), format!(" {values} : {types}")),
         };
         let context = program.module.context();
-        let callee = irglot_ir::AttrKind::SymbolRef(Box::new([context.name_id(function.symbol_name()?)]));
-        let (callee, ty) = (program.attr_text(context.intern_attr(callee)), program.type_text(ty));
+        let callee = context.symbol_attr(function.symbol_name()?);
+        let (callee, ty) = (program.attr_text(callee), program.type_text(ty));
         _ = writeln!(self.out, "{indent}func.func @main({}) -> ({types}) {{", parameters.join(", "));
         _ = writeln!(self.out, "{indent}  {assigned}call {callee}({}) : {ty}", arguments.join(", "));
         writeln!(self.out, "{indent}  return{returned}\n{indent}}}").ok()

@@ -10,7 +10,7 @@ use irglot_syntax::{Span, with_stack};
 use super::equality::Equality;
 use super::matching::{Matching, Side};
 use super::texts::{Texts, contrast};
-use super::{Change, ChangeKind, Diff, excerpt};
+use super::{Change, ChangeKind, excerpt};
 use crate::damage::Damage;
 use crate::index::Index;
 use crate::line_of;
@@ -30,7 +30,7 @@ struct Differences {
 /// What is looked up about one program to describe its changes.
 pub(super) struct Describer<'i, 'm> {
     index: &'i Index<'m>,
-    pub damage: &'i Damage<'m>,
+    damage: &'i Damage<'m>,
     texts: Texts<'i, 'm>,
     sources: Sources<'i, 'm>,
 }
@@ -48,7 +48,7 @@ pub(super) struct Comparison<'c, 'i, 'm> {
     new: &'c mut Describer<'i, 'm>,
     /// The properties and annotations of an old and a new op that were found equal.
     equal_dictionaries: HashSet<[[Option<Attr<'m>>; 2]; 2]>,
-    pub diff: Diff,
+    report: &'c mut dyn FnMut(Change),
 }
 
 impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
@@ -56,9 +56,10 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         matching: &'c Matching<'c, 'i, 'm>,
         old: &'c mut Describer<'i, 'm>,
         new: &'c mut Describer<'i, 'm>,
+        report: &'c mut dyn FnMut(Change),
     ) -> Self {
-        let (equal_dictionaries, diff) = Default::default();
-        Self { matching, equality: Equality::new(matching), old, new, equal_dictionaries, diff }
+        let equal_dictionaries = HashSet::default();
+        Self { matching, equality: Equality::new(matching), old, new, equal_dictionaries, report }
     }
 
     pub fn compare_headers(&mut self) {
@@ -77,7 +78,7 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
             |index: &Index<'_>, header: &Header| excerpt::of_span(index.module().source(), header.span);
         let (mut before, mut after) = (shown(self.old.index, &old), shown(self.new.index, &new));
         excerpt::mark_differences(&mut before, &mut after, self.old.index.comment_start());
-        self.diff.push(Change {
+        (self.report)(Change {
             kind: ChangeKind::Changed,
             op: new.keyword.to_owned(),
             ops: 1,
@@ -170,14 +171,14 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
             let (count, shown) = (op.walk().count(), Some(excerpt::whole(op)));
             let (before, after) = if kind == ChangeKind::Added { (None, shown) } else { (shown, None) };
             let side = if kind == ChangeKind::Added { &mut self.new } else { &mut self.old };
-            self.diff.push(Change {
+            (self.report)(Change {
                 kind,
                 op: op.name().to_owned(),
                 ops: count,
                 before,
                 after,
                 details: Vec::new(),
-                source: side.sources.of(op).map(|frame| frame.to_string()),
+                source: side.sources.text_of(op),
             });
         }
     }
@@ -202,14 +203,14 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         excerpt::mark(&mut before, old, &found.old_operands);
         excerpt::mark(&mut after, new, &found.new_operands);
         let (before, after, op) = (Some(before), Some(after), new.name().to_owned());
-        self.diff.push(Change {
+        (self.report)(Change {
             kind: ChangeKind::Changed,
             op,
             ops: 1,
             before,
             after,
             details: found.details,
-            source: self.new.sources.of(new).map(|frame| frame.to_string()),
+            source: self.new.sources.text_of(new),
         });
     }
 

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::Role;
 use irglot_ir::{Block, BlockId, Op, OpId, Value, ValueId};
 
@@ -85,6 +85,12 @@ const NAME: Level = |print| print.name;
 struct Lists<'l, 'm> {
     old: &'l [Op<'m>],
     new: &'l [Op<'m>],
+}
+
+/// Drops the ops whose key is none of those in `other`.
+fn keep_shared(keyed: &mut Vec<(u64, u32)>, other: &[(u64, u32)]) {
+    let keys: HashSet<u64> = other.iter().map(|&(key, _)| key).collect();
+    keyed.retain(|(key, _)| keys.contains(key));
 }
 
 pub(super) struct Matching<'s, 'i, 'm> {
@@ -315,14 +321,17 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
         must_be_unique: bool,
         key: impl Fn(&Side<'i, 'm>, Op<'m>) -> Option<u64>,
     ) {
-        let keyed = |side: &Side<'i, 'm>, list: &[Op<'m>]| {
+        let keyed = |side: &Side<'i, 'm>, list: &[Op<'m>]| -> Vec<_> {
             let free = list.iter().zip(0u32..).filter(|&(&op, _)| side.is_free(op));
-            let mut keyed: Vec<_> =
-                free.filter_map(|(&op, position)| Some((key(side, op)?, position))).collect();
-            keyed.sort_unstable();
-            keyed
+            free.filter_map(|(&op, position)| Some((key(side, op)?, position))).collect()
         };
-        let (old, new) = (keyed(self.old, lists.old), keyed(self.new, lists.new));
+        let (mut old, mut new) = (keyed(self.old, lists.old), keyed(self.new, lists.new));
+        // Most of what is still free has no partner, and need not be sorted.
+        let (fewer, more) = if old.len() < new.len() { (&mut old, &mut new) } else { (&mut new, &mut old) };
+        keep_shared(more, fewer);
+        keep_shared(fewer, more);
+        old.sort_unstable();
+        new.sort_unstable();
         let mut new_groups = new.chunk_by(|a, b| a.0 == b.0).peekable();
         let mut pairs = Vec::new();
         for old_group in old.chunk_by(|a, b| a.0 == b.0) {
@@ -385,10 +394,14 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
             Some(level) => level(side.prints.of(op)),
             None => mix(side.users[op.id().index()], op.results().len() as u64),
         };
-        let mut waiting: HashMap<u64, Vec<Op<'m>>> = HashMap::default();
-        for &op in lists.new.iter().rev().filter(|&&op| self.new.is_free(op) && !op.operands().is_empty()) {
-            let key = op.operands().fold(own(self.new, op), |key, value| mix(key, value.id().index() as u64));
-            waiting.entry(key).or_default().push(op);
+        // For each key the position of the first new op, and by position that of the next with the same key.
+        let (mut waiting, mut next) = (HashMap::<u64, Option<u32>>::default(), vec![None; lists.new.len()]);
+        for (position, &op) in lists.new.iter().enumerate().rev() {
+            if self.new.is_free(op) && !op.operands().is_empty() {
+                let key =
+                    op.operands().fold(own(self.new, op), |key, value| mix(key, value.id().index() as u64));
+                next[position] = waiting.insert(key, Some(position as u32)).flatten();
+            }
         }
         if waiting.is_empty() {
             return;
@@ -399,8 +412,11 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
             }
             let with_partner = |key, value| Some(mix(key, self.old.value_partner(value)?.index() as u64));
             let key = op.operands().try_fold(own(self.old, op), with_partner);
-            if let Some(partner) = key.and_then(|key| waiting.get_mut(&key)?.pop()) {
-                self.pair(op, partner);
+            if let Some(first) = key.and_then(|key| waiting.get_mut(&key))
+                && let Some(position) = *first
+            {
+                *first = next[position as usize];
+                self.pair(op, lists.new[position as usize]);
             }
         }
     }

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 pub(crate) use alignment::{Compared, Row};
 use compare::{Comparison, Describer};
-use gaps::{Elisions, gaps};
+use gaps::Gaps;
 use irglot_ir::Op;
 use matching::{Matching, Side};
 use serde::{Serialize, Serializer};
@@ -144,7 +144,8 @@ impl Diff {
         self.not_compared.append(&mut other.not_compared);
     }
 
-    pub(crate) fn push(&mut self, change: Change) {
+    /// Adds a change, and counts it.
+    pub fn push(&mut self, change: Change) {
         *match change.kind {
             ChangeKind::Added => &mut self.added,
             ChangeKind::Removed => &mut self.removed,
@@ -154,17 +155,33 @@ impl Diff {
     }
 }
 
-/// Compares two whole programs.
-pub fn diff(old: &impl Subject, new: &impl Subject) -> Diff {
-    diff_with(old, new, |_| ()).0
+/// Compares two whole programs, and gives each change to `report` as it is found.
+pub fn for_each_change(
+    old: &impl Subject,
+    new: &impl Subject,
+    report: &mut dyn FnMut(Change),
+) -> Vec<NotCompared> {
+    with_prepared(old, new, |old, new| compare_parts(old, new, report))
 }
 
-/// The same, with what `inspect` makes of the pairs.
+/// Compares two whole programs, and gives also what `inspect` makes of the pairs.
 pub(crate) fn diff_with<T>(
     old: &impl Subject,
     new: &impl Subject,
     inspect: impl FnOnce(&Compared<'_, '_, '_>) -> T,
 ) -> (Diff, T) {
+    with_prepared(old, new, |(old, old_part), (new, new_part)| {
+        let diff = diff_parts((old, old_part), (new, new_part));
+        let found = inspect(&Compared { programs: [old, new], parts: [old_part, new_part], diff: &diff });
+        (diff, found)
+    })
+}
+
+fn with_prepared<T>(
+    old: &impl Subject,
+    new: &impl Subject,
+    compare: impl for<'i, 'm> FnOnce(Input<'_, 'i, 'm>, Input<'_, 'i, 'm>) -> T,
+) -> T {
     let is_large = old.semantics().module().op_count() >= PARALLEL_OPS;
     let index = |program| Index::with_view(program, View::Whole);
     let (old_index, new_index) = both(is_large, index, old.semantics(), new.semantics());
@@ -173,22 +190,20 @@ pub(crate) fn diff_with<T>(
         (Prepared::new(index, damage), Part { roots: Index::roots(index), containers: Vec::new() })
     };
     let (mut old, mut new) = both(is_large, prepare, (&old_index, &old_damage), (&new_index, &new_damage));
-    let diff = diff_parts((&mut old.0, &old.1), (&mut new.0, &new.1));
-    let found = inspect(&Compared { programs: [&old.0, &new.0], parts: [&old.1, &new.1], diff: &diff });
-    (diff, found)
+    compare((&mut old.0, &old.1), (&mut new.0, &new.1))
 }
 
 /// A program that is ready to be compared. Each of its ops can be, once.
 pub(crate) struct Prepared<'i, 'm> {
     side: Side<'i, 'm>,
     describer: Describer<'i, 'm>,
-    elisions: Elisions<'i, 'm>,
+    gaps: Gaps<'i, 'm>,
 }
 
 impl<'i, 'm> Prepared<'i, 'm> {
     pub fn new(index: &'i Index<'m>, damage: &'i Damage<'m>) -> Self {
         let side = Side::new(Fingerprints::new(index));
-        Self { side, describer: Describer::new(index, damage), elisions: Elisions::new(index) }
+        Self { side, describer: Describer::new(index, damage), gaps: Gaps::new(index, damage) }
     }
 }
 
@@ -199,18 +214,28 @@ pub(crate) struct Part<'m> {
     pub containers: Vec<Option<Op<'m>>>,
 }
 
+/// One side of a comparison.
+type Input<'p, 'i, 'm> = (&'p mut Prepared<'i, 'm>, &'p Part<'m>);
+
 /// Compares some ops of one program with some of another.
-pub(crate) fn diff_parts<'i, 'm>(
-    (old, old_part): (&mut Prepared<'i, 'm>, &Part<'m>),
-    (new, new_part): (&mut Prepared<'i, 'm>, &Part<'m>),
-) -> Diff {
-    let mut not_compared = gaps(&mut old.elisions, &old_part.roots, old.describer.damage);
-    not_compared.extend(gaps(&mut new.elisions, &new_part.roots, new.describer.damage));
+pub(crate) fn diff_parts<'i, 'm>(old: Input<'_, 'i, 'm>, new: Input<'_, 'i, 'm>) -> Diff {
+    let mut diff = Diff::default();
+    diff.not_compared = compare_parts(old, new, &mut |change| diff.push(change));
+    diff
+}
+
+fn compare_parts<'i, 'm>(
+    (old, old_part): Input<'_, 'i, 'm>,
+    (new, new_part): Input<'_, 'i, 'm>,
+    report: &mut dyn FnMut(Change),
+) -> Vec<NotCompared> {
+    let mut not_compared = old.gaps.within(&old_part.roots);
+    not_compared.extend(new.gaps.within(&new_part.roots));
     let mut seen = foldhash::HashSet::default();
     not_compared.retain(|gap| seen.insert(gap.clone()));
 
     let matching = Matching::new(&mut old.side, &mut new.side, &old_part.roots, &new_part.roots);
-    let mut comparison = Comparison::new(&matching, &mut old.describer, &mut new.describer);
+    let mut comparison = Comparison::new(&matching, &mut old.describer, &mut new.describer, report);
     comparison.compare_headers();
     for (old, new) in
         old_part.containers.iter().zip(&new_part.containers).filter_map(|(&old, &new)| old.zip(new))
@@ -218,7 +243,7 @@ pub(crate) fn diff_parts<'i, 'm>(
         comparison.compare_ops(old, new, false);
     }
     comparison.compare_lists(&old_part.roots, &new_part.roots);
-    Diff { not_compared, ..comparison.diff }
+    not_compared
 }
 
 /// The op of `other` that `op` is paired with.

@@ -9,12 +9,11 @@ use irglot::Document;
 use irglot::tools::DumpedModule;
 use serde::Serialize;
 
+use crate::changes::ChangeWriter;
 use crate::input::{Input, ReadArguments};
 use crate::output::Output;
 use crate::status::{Failure, Status};
-use crate::tool::{
-    Style, dumped_modules, load_buffer_assignment, reported, status_of, with_ops, write_diff, write_json,
-};
+use crate::tool::{Style, dumped_modules, load_buffer_assignment, reported, status_of, with_ops, write_json};
 
 /// Show what changed between two programs, whatever their names, aliases, locations and spelling
 #[derive(clap::Args)]
@@ -160,10 +159,17 @@ fn compare(
         }
         return Ok(report.is_empty());
     }
-    let report = &old.diff(new);
-    match arguments.format {
-        Style::Human => write_diff(out, report)?,
-        Style::Json => write_json(out, &Row { module, report })?,
+    if arguments.format == Style::Json {
+        let report = &old.diff(new);
+        write_json(out, &Row { module, report })?;
+        return Ok(report.is_empty());
     }
-    Ok(report.is_empty())
+    // The outcome of writing the changes so far, if there are any.
+    let (mut writer, mut written) = (ChangeWriter::new(out), None);
+    let not_compared = old.for_each_change(new, |change| {
+        written = Some(written.take().unwrap_or(Ok(())).and_then(|()| writer.write(&change)));
+    });
+    let is_same = written.transpose()?.is_none();
+    writer.finish(&not_compared)?;
+    Ok(is_same)
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use build::AttrBuilder;
 pub use build::Parameter;
-use irglot_ir::{Attr, AttrId, Type, TypeKind};
+use irglot_ir::{Attr, AttrId, AttrKind, Type, TypeKind};
 use irglot_notation::{Expr, ItemKind, ParametricDefinition, Syntax};
 use irglot_syntax::{Span, limits, with_stack};
 pub use parameters::Parameters;
@@ -169,10 +169,12 @@ impl Parametric {
     pub fn parse_attr<'c>(&'c self, parser: &mut Parser<'c>, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
         let (context, mut parameters) = (parser.context(), self.stored(&[], Env::of_parser(parser)));
         self.parse_body(parser, &mut parameters, ty)?;
-        Ok(match self.hooks.synonym {
-            Some(meaning) => meaning(&parameters),
-            None => context.dialect_attr_of_ids(self.name.id(context), &parameters.values),
-        })
+        if let Some(meaning) = self.hooks.synonym {
+            return Ok(meaning(&parameters));
+        }
+        let (name, values) = (self.name.id(context), &parameters.values[..]);
+        let new = parser.value_in_run(1, || AttrKind::Dialect { name, parameters: values.into() });
+        Ok(new.unwrap_or_else(|| context.dialect_attr_of_ids(name, values)))
     }
 
     fn parse_body<'c>(
@@ -230,6 +232,7 @@ impl Parametric {
     /// Prints what follows the name.
     pub fn print_body<'m>(&'m self, printer: &mut Printer<'m>, stored: &[Option<AttrId>]) {
         let parameters = self.stored(stored, Env::of_printer(printer));
+        stored.iter().flatten().for_each(|&id| parameters.context().prefetch_attr(id));
         with_stack(|| match (&self.steps, self.hooks.syntax) {
             (Ok(Some(steps)), _) => parameters.print_steps(printer, steps),
             (_, Some((_, print))) => print(printer, &parameters),

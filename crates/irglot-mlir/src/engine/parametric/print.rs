@@ -23,6 +23,13 @@ impl<'m> Parameters<'m> {
                 Action::Blank => {}
                 Action::Newline => _ = printer.newline(),
                 Action::Value(value) => self.print_value(printer, value),
+                Action::List { values, .. } if printer.is_seeking_aliases() => {
+                    let may_hold_alias =
+                        |value: &&Value| value.custom.is_some() || !self.field(value).is_scalar();
+                    for value in values.iter().filter(may_hold_alias).filter(|value| self.shows(value)) {
+                        self.print_value(printer, value);
+                    }
+                }
                 Action::List { values, is_named } => {
                     printer.commas(values.iter().filter(|value| self.shows(value)), |printer, value| {
                         if *is_named {
@@ -49,7 +56,7 @@ impl<'m> Parameters<'m> {
             return (directive.print)(printer, self, arguments);
         }
         let index = usize::from(value.parameters[0]);
-        if let Some(stored) = self.at(index).filter(|&stored| !printer.can_pass_over(stored)) {
+        if let Some(stored) = self.at(index) {
             self.definition.parameters[index].print(printer, stored, value.is_qualified);
         }
     }

@@ -16,9 +16,10 @@ mod threads;
 
 use std::cell::Cell;
 
-use irglot_ir::{BlockId, RegionId};
+use irglot_ir::{BlockId, NewAttrs, RegionId};
 
 pub(super) use self::templates::Line;
+pub(super) use self::threads::Turn;
 use super::Parser;
 use super::regions::Ending;
 use crate::Config;
@@ -33,6 +34,8 @@ pub(super) struct Shortcuts<'c> {
     template_ids: TemplateIds,
     trace: templates::Trace<'c>,
     threads: threads::Threads,
+    /// Present while it reads its share of a run of aliases.
+    new_attrs: Option<NewAttrs<'c>>,
 }
 
 /// Something that the parser of the current op has done, beyond filling in its state.
@@ -63,6 +66,7 @@ impl Shortcuts<'_> {
             template_ids: TemplateIds::share(0, 1),
             trace: templates::Trace::default(),
             threads: threads::Threads::default(),
+            new_attrs: None,
         }
     }
 }

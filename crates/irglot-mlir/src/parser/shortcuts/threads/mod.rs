@@ -17,6 +17,7 @@ use std::thread::ScopedJoinHandle;
 use irglot_ir::BlockId;
 use irglot_syntax::{Cursor, run_length};
 
+pub(in crate::parser) use self::alias_runs::Turn;
 use self::fragments::{Fragment, Reading, SpentModules};
 use crate::Parser;
 use crate::Release;
@@ -197,6 +198,7 @@ impl<'c> Parser<'c> {
         self.extras.template_ids.reserve(text.len() / 64);
         let planner = Planner { text, next: self.offset(), least_indent: None, left_to_main, chunks: sender };
 
+        let start = self.offset();
         let (source, context, config) = (self.source, Arc::clone(self.module.context()), self.config);
         std::thread::scope(|scope| {
             // Only helpers hold the planner. Without any, its channel closes, and the main parser reads everything.
@@ -208,6 +210,7 @@ impl<'c> Parser<'c> {
                 let help = move || {
                     let mut parser = Parser::new(source, context, config);
                     parser.aliases = Aliases::new(aliases);
+                    parser.aliases.horizon = start;
                     parser.shortcuts.template_ids = TemplateIds::share(thread, threads);
                     parser.shortcuts.threads.spent_modules = spent_modules;
                     let claim = || planner.lock().ok()?.claim();
