@@ -158,10 +158,11 @@ fn outcome_with(config: &Config, text: &str, threads: usize) -> Result<String, V
                 .map(|it| format!("{:?} {}", source.position(it.span().start()), it.message()))
                 .collect());
         }
-        // Only the generic form shows hidden regions.
+        // The second print shows hidden regions and locations.
         let mut out = Vec::new();
         for is_generic in [false, true] {
-            program.print(&PrintOptions::default().generic(is_generic), &mut out).unwrap();
+            let options = PrintOptions::default().generic(is_generic).debuginfo(is_generic);
+            program.print(&options, &mut out).unwrap();
         }
         Ok(String::from_utf8(out).unwrap())
     };
@@ -306,6 +307,10 @@ fn threads_change_nothing_in_debug_info() {
         ("#scope3000 = ", "#early = #scope3001\n#scope3000 = ", "`#scope3001` is not defined"),
         ("#scope3000 = ", "#other = distinct[7]<1>\n#scope3000 = ", "stands for another"),
         ("a = #scope2500,", "a = distinct[7]<1>,", "stands for another"),
+        ("#loc3000 = loc", "#loc3000 = loc(fused<#scope9>[\"library/core/a.rs\":9:1])\n#unused = loc", ""),
+        ("#loc3000 = loc", "#loc3000 = loc(callsite(#loc2999 at #loc1))\n#unused = loc", ""),
+        ("#loc3000 = loc", "#a.b1 = unit\n#loc3000 = loc", "has no dot"),
+        ("#loc3000 = loc", "#loc03000 = loc", "`#loc3000` is not defined"),
         ("#loc3000 = loc", "#loc3000 = unit\n#unused = loc", "not a location"),
     ];
     for (old, new, message) in [("", "", "")].into_iter().chain(changes) {
@@ -317,6 +322,21 @@ fn threads_change_nothing_in_debug_info() {
         }
         assert!(outcome(&text, 3) == expected, "{new}");
     }
+}
+
+/// Each line needs the one before it, which another thread may be reading.
+#[test]
+fn a_chain_of_aliases_is_read_in_order() {
+    let name = |number: usize| {
+        ["#a", "#a_name_that_is_too_long_for_a_stem", "#b1x"][number % 3].to_owned() + &number.to_string()
+    };
+    let link = |number: usize| match number % 50 {
+        0 => format!("{} = {number}\n", name(number)),
+        _ => format!("{} = [{}, {number}]\n", name(number), name(number - 1)),
+    };
+    let text = (0..12_000).map(link).collect::<String>()
+        + &format!("\"test.op\"() {{a = {}}} : () -> ()", name(9602));
+    assert!(outcome(&text, 3).unwrap().contains("{a = [[9600, 9601], 9602]}"));
 }
 
 /// Two threads verify half of the ops each, and may part anywhere in a block.

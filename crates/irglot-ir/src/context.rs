@@ -1,8 +1,9 @@
 //! The owner of interned types, attributes and names.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hasher};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 
 use foldhash::quality::RandomState;
 use irglot_syntax::{FloatFormat, Integer};
@@ -21,7 +22,11 @@ pub struct Context {
     attrs: Interner<AttrKind>,
     names: Interner<Box<str>>,
     spellings: Interner<Spelling>,
+    /// By common type and by value, an attribute's index or 0. Most numbers are small, such as lines and sizes.
+    small_integers: [OnceLock<Box<[AtomicU32; SMALL_INTEGERS]>>; Common::KINDS.len()],
     hasher: RandomState,
+    /// An odd number for hashing lists of ids, for which a hasher takes twice the time.
+    seed: u64,
     serial: u64,
     has_unknown_parts: AtomicBool,
     has_respellings: AtomicBool,
@@ -79,6 +84,8 @@ impl Common {
         TypeId::from_index(self as usize)
     }
 }
+
+const SMALL_INTEGERS: usize = 1 << 12;
 
 /// A longer dictionary is sorted before it is looked up.
 const LONGEST_UNSORTED: usize = 16;
@@ -139,7 +146,9 @@ impl Context {
             attrs: Interner::default(),
             names: Interner::default(),
             spellings: Interner::default(),
+            small_integers: Default::default(),
             hasher: RandomState::default(),
+            seed: RandomState::default().hash_one(serial) | 1,
             serial,
             has_unknown_parts: AtomicBool::new(false),
             has_respellings: AtomicBool::new(false),
@@ -273,7 +282,26 @@ impl Context {
 
     // The commonest kinds are looked up by their parts, which are copied only if the attribute is new.
 
-    #[inline]
+    /// The integer with this value and type, which `make` gives unless it is small and was asked for before.
+    #[inline(always)]
+    pub(crate) fn integer_by_value<'c>(
+        &'c self,
+        value: Option<i64>,
+        ty: TypeId,
+        make: impl FnOnce() -> Attr<'c>,
+    ) -> Attr<'c> {
+        let known = self.small_integers.get(ty.index()).and_then(|of_type| {
+            let of_type = of_type.get_or_init(|| Box::new([const { AtomicU32::new(0) }; _]));
+            of_type.get(usize::try_from(value?).ok()?)
+        });
+        if let Some(index @ 1..) = known.map(|known| known.load(Ordering::Acquire)) {
+            return self.attr(AttrId::from_index(index as usize));
+        }
+        let attr = make();
+        known.inspect(|known| known.store(attr.id.index() as u32, Ordering::Release));
+        attr
+    }
+
     pub(crate) fn intern_integer(&self, value: Integer, ty: TypeId) -> Attr<'_> {
         let hash = self.hasher.hash_one((&value, ty));
         let is_wanted = |kind: &AttrKind| match kind {
@@ -313,10 +341,12 @@ impl Context {
 
     #[inline]
     fn hash_ids(&self, name: Option<NameId>, ids: impl Iterator<Item = Option<AttrId>>) -> u64 {
-        let mut hasher = self.hasher.build_hasher();
-        hasher.write_u32(name.map_or(0, |name| !name.index() as u32));
-        ids.for_each(|id| hasher.write_u32(id.map_or(1, |id| !id.index() as u32)));
-        hasher.finish()
+        let first = self.seed ^ name.map_or(0, |name| !name.index() as u64);
+        let step = |state: u64, id: Option<AttrId>| {
+            let product = u128::from(state ^ id.map_or(0, |id| !id.index() as u64)) * u128::from(self.seed);
+            product as u64 ^ (product >> 64) as u64
+        };
+        self.hasher.hash_one(ids.fold(first, step))
     }
 
     /// A dictionary of interned entries. Of entries with one name, the last wins.
@@ -367,7 +397,7 @@ impl Context {
         self.attr(AttrId::from_index(self.attrs.add(hash, self.summary_of_new(&kind), kind)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn presume_attr(&self, kind: AttrKind) -> AttrId {
         AttrId::from_index(self.attrs.presume(self.hash_of(&kind), self.summary_of_new(&kind), kind))
     }
@@ -445,6 +475,18 @@ mod tests {
             assert_eq!(context.float_type(format).as_float(), Some(format));
         }
         assert!(!context.has_unknown_parts());
+    }
+
+    #[test]
+    fn an_integer_is_one_attribute_however_it_is_made() {
+        let context = Context::new();
+        let (byte, word) = (context.integer_type(8), context.integer_type(32));
+        for _ in 0..2 {
+            assert_eq!(context.integer_attr(200, byte), context.integer_attr(-56, byte));
+            assert_eq!(context.integer_attr(200, word).as_i64(), Some(200));
+            let kind = AttrKind::Integer { value: 7.into(), ty: word.id() };
+            assert_eq!(context.intern_attr(kind), context.integer_attr(7, word));
+        }
     }
 
     #[test]

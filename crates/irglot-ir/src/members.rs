@@ -5,7 +5,7 @@
 use std::cell::{Cell, UnsafeCell};
 use std::mem::MaybeUninit;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
 /// The first members are in small pages, so that a small file costs little.
 const SMALL_PAGE: usize = 1 << 8;
@@ -15,6 +15,9 @@ const IN_SMALL_PAGES: usize = SMALL_PAGE * SMALL_PAGES;
 /// The others are in pages that an allocator can back with huge ones. There are enough for every index of 31 bits.
 const LARGE_PAGE: usize = 1 << 18;
 const LARGE_PAGES: usize = (1 << 31) / LARGE_PAGE;
+
+/// How many runs of a small page's size the directory has.
+const LISTED: usize = 1 << 11;
 
 const LARGEST_BATCH: usize = 64;
 
@@ -81,7 +84,10 @@ struct OwnCacheLine<T>(T);
 /// Each thread takes its indexes in batches, so there may be gaps between them.
 pub(crate) struct Members<T> {
     small: Box<[OnceLock<Page<T>>; SMALL_PAGES]>,
-    large: OnceLock<Box<[OnceLock<Box<Page<T>>>]>>,
+    large: OnceLock<Box<[OnceLock<Page<T>>]>>,
+    /// Null, or where each run of slots is in its page. Nearly every question about a type or an attribute reads
+    /// a slot, and this finds one in less than half the instructions.
+    directory: Box<[AtomicPtr<[Slot<T>; SMALL_PAGE]>; LISTED]>,
     /// Above zero, and no other list in this process has it.
     serial: u64,
     /// How many indexes have been handed to threads.
@@ -94,6 +100,7 @@ impl<T> Default for Members<T> {
         Self {
             small: Box::new([const { OnceLock::new() }; _]),
             large: OnceLock::new(),
+            directory: Box::new([const { AtomicPtr::new(std::ptr::null_mut()) }; _]),
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
             reserved: OwnCacheLine(AtomicUsize::new(0)),
         }
@@ -102,30 +109,35 @@ impl<T> Default for Members<T> {
 
 impl<T> Members<T> {
     /// The page that has this index, and the position in it.
-    #[inline(always)]
-    fn place(&self, index: usize) -> Option<(&Page<T>, usize)> {
-        match index.checked_sub(IN_SMALL_PAGES) {
-            None => Some((self.small[index / SMALL_PAGE].get()?, index % SMALL_PAGE)),
-            Some(later) => Some((self.large.get()?.get(later / LARGE_PAGE)?.get()?, later % LARGE_PAGE)),
-        }
-    }
-
-    #[inline(always)]
-    fn slot(&self, index: usize) -> Option<&Slot<T>> {
-        let (page, position) = self.place(index)?;
-        page.slots.get(position)
-    }
-
-    #[cold]
-    fn new_place(&self, index: usize) -> (&Page<T>, usize) {
-        let Some(later) = index.checked_sub(IN_SMALL_PAGES) else {
+    #[inline]
+    fn place(&self, index: usize) -> (&Page<T>, usize) {
+        let Some(past) = index.checked_sub(IN_SMALL_PAGES) else {
             return (
                 self.small[index / SMALL_PAGE].get_or_init(|| Page::new(SMALL_PAGE)),
                 index % SMALL_PAGE,
             );
         };
         let pages = self.large.get_or_init(|| (0..LARGE_PAGES).map(|_| OnceLock::new()).collect());
-        (pages[later / LARGE_PAGE].get_or_init(|| Box::new(Page::new(LARGE_PAGE))), later % LARGE_PAGE)
+        (pages[past / LARGE_PAGE].get_or_init(|| Page::new(LARGE_PAGE)), past % LARGE_PAGE)
+    }
+
+    #[inline(always)]
+    fn slot(&self, index: usize) -> &Slot<T> {
+        let listed = self.directory.get(index / SMALL_PAGE).map(|run| run.load(Ordering::Acquire));
+        // SAFETY: the directory has only pointers from shared references into pages, which stay until it is dropped.
+        let run = listed.and_then(|run| unsafe { run.as_ref() });
+        &run.unwrap_or_else(|| self.unlisted_run(index))[index % SMALL_PAGE]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn unlisted_run(&self, index: usize) -> &[Slot<T>; SMALL_PAGE] {
+        let (page, position) = self.place(index);
+        let run = &page.slots.as_chunks().0[position / SMALL_PAGE];
+        if let Some(listed) = self.directory.get(index / SMALL_PAGE) {
+            listed.store(std::ptr::from_ref(run).cast_mut(), Ordering::Release);
+        }
+        run
     }
 
     /// Every index so far is below this.
@@ -137,7 +149,7 @@ impl<T> Members<T> {
     #[inline(always)]
     pub fn push(&self, hash: u32, summary: u64, member: T) -> (usize, &T) {
         let index = self.new_index();
-        let (page, position) = self.place(index).unwrap_or_else(|| self.new_place(index));
+        let (page, position) = self.place(index);
         let slot = &page.slots[position];
         page.hashes[position].store(hash, Ordering::Relaxed);
         // SAFETY: no index is handed out twice, and nothing reads the member before the bit below is set.
@@ -170,7 +182,7 @@ impl<T> Members<T> {
     /// The member with this index, and its summary.
     #[inline(always)]
     pub fn get(&self, index: usize) -> (&T, u64) {
-        let Some(slot) = self.slot(index) else { absent() };
+        let slot = self.slot(index);
         let state = slot.state.load(Ordering::Acquire);
         if state & IS_SET == 0 {
             absent()
@@ -181,14 +193,12 @@ impl<T> Members<T> {
 
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
-        if let Some(slot) = self.slot(index) {
-            irglot_syntax::prefetch(slot);
-        }
+        irglot_syntax::prefetch(self.slot(index));
     }
 
     #[inline]
     pub fn hash(&self, index: usize) -> u32 {
-        let Some((page, position)) = self.place(index) else { absent() };
+        let (page, position) = self.place(index);
         page.hashes[position].load(Ordering::Relaxed)
     }
 }
@@ -207,7 +217,7 @@ mod tests {
 
     #[test]
     fn members_keep_their_indexes_in_pages_of_both_sizes() {
-        let (members, count) = (Members::default(), IN_SMALL_PAGES + LARGE_PAGE + 10);
+        let (members, count) = (Members::default(), IN_SMALL_PAGES + 2 * LARGE_PAGE);
         assert!((0..count).all(|at| members.push(at as u32 + 1, 2 * at as u64, 3 * at) == (at, &(3 * at))));
         assert!((0..count).all(|at| members.get(at) == (&(3 * at), 2 * at as u64)));
         assert!((0..count).all(|at| members.hash(at) == at as u32 + 1));

@@ -19,6 +19,7 @@ impl<'c> NewAttrs<'c> {
     }
 
     /// The attribute of this kind, if it is new.
+    #[inline(always)]
     pub fn add(&mut self, kind: AttrKind) -> Attr<'c> {
         let id = self.context.presume_attr(kind);
         self.unconfirmed.push(id);

@@ -62,24 +62,25 @@ pub fn word_len(text: &[u8]) -> usize {
 }
 
 /// The first sixteen bytes of a word, which tell it from nearly every other in one comparison.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Prefix(u128);
+#[derive(Clone, Copy)]
+pub struct Prefix {
+    bits: u128,
+    mask: u128,
+}
 
 impl Prefix {
     pub fn of(word: &[u8]) -> Self {
-        Self(word[..word.len().min(16)].iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)))
+        let word = &word[..word.len().min(16)];
+        Self {
+            bits: word.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)),
+            mask: MASKS[word.len()],
+        }
     }
 
-    /// That of the word that `text` starts with.
-    #[inline]
-    pub fn of_word_in(text: &[u8]) -> Self {
-        match text.first_chunk() {
-            Some(chunk) => {
-                let len = marks(chunk, continues_bare_id).trailing_ones() as usize;
-                Self(u128::from_le_bytes(*chunk) & MASKS[len])
-            }
-            None => Self::of(&text[..word_len(text)]),
-        }
+    /// Whether `text` may start with the word.
+    #[inline(always)]
+    pub fn may_start(self, text: &[u8]) -> bool {
+        text.first_chunk().is_none_or(|chunk| u128::from_le_bytes(*chunk) & self.mask == self.bits)
     }
 }
 

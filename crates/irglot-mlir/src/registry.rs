@@ -122,11 +122,14 @@ pub(crate) struct Definitions<'r> {
     recent: Box<[Cell<Answer<'r>>; RECENT]>,
     all: RefCell<HashMap<NameId, Answer<'r>>>,
     /// Likewise for the names of types and attributes.
-    recent_dialects: [Cell<Option<(NameId, &'r dyn Dialect)>>; RECENT_DIALECTS],
+    recent_dialects: [Cell<Option<OwnDialect<'r>>>; RECENT_DIALECTS],
 }
 
 const RECENT: usize = 512;
 const RECENT_DIALECTS: usize = 32;
+
+/// A name, with the dialect that its prefix names.
+type OwnDialect<'r> = (NameId, &'r dyn Dialect);
 
 #[derive(Clone, Copy)]
 struct Answer<'r> {

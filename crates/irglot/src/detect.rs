@@ -59,7 +59,8 @@ pub(crate) fn is_code(line: &str) -> bool {
 fn code_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let text = text.trim_start();
     let after_licence = text.strip_prefix("/*").and_then(|comment| comment.split_once("*/"));
-    after_licence.map_or(text, |(_, rest)| rest).lines().filter(|line| is_code(line)).map(str::trim)
+    let lines = split::lines(after_licence.map_or(text, |(_, rest)| rest)).map(|(_, line)| line);
+    lines.filter(|line| is_code(line)).map(str::trim)
 }
 
 /// Whether a line, without the space before it, looks like one of IR.

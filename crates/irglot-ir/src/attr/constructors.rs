@@ -38,10 +38,16 @@ impl Context {
     }
 
     /// An integer of type `ty`, wrapped into its range.
+    #[inline]
     pub fn integer_attr(&self, value: impl Into<Integer>, ty: Type<'_>) -> Attr<'_> {
+        let value = value.into();
+        self.integer_by_value(value.to_i64(), ty.id, || self.wrapped_integer(value, ty))
+    }
+
+    fn wrapped_integer(&self, value: Integer, ty: Type<'_>) -> Attr<'_> {
         let value = match ty.integer_range() {
-            Some((width, signed)) => value.into().wrapped(width, signed),
-            None => value.into(),
+            Some((width, signed)) => value.wrapped(width, signed),
+            None => value,
         };
         self.intern_integer(value, ty.id)
     }

@@ -41,17 +41,39 @@ impl From<Error> for Fault {
 /// One cell for each item of one kind in a definition, filled on first use.
 pub(super) struct Cells<T> {
     kind: ItemKind,
-    by_name: OnceLock<HashMap<Box<str>, OnceLock<T>>>,
+    all: OnceLock<AllCells<T>>,
+}
+
+struct AllCells<T> {
+    indexes: HashMap<Box<str>, usize>,
+    cells: Box<[OnceLock<T>]>,
 }
 
 impl<T> Cells<T> {
     pub fn new(kind: ItemKind) -> Self {
-        Self { kind, by_name: OnceLock::new() }
+        Self { kind, all: OnceLock::new() }
+    }
+
+    fn all(&self, definition: &Definition) -> &AllCells<T> {
+        self.all.get_or_init(|| {
+            let names = || definition.names(self.kind);
+            let indexes = names().map(Box::from).zip(0..).collect();
+            AllCells { indexes, cells: names().map(|_| OnceLock::new()).collect() }
+        })
+    }
+
+    pub fn index(&self, definition: &Definition, name: &str) -> Option<usize> {
+        self.all(definition).indexes.get(name).copied()
     }
 
     pub fn cell(&self, definition: &Definition, name: &str) -> Option<&OnceLock<T>> {
-        let empty = || definition.names(self.kind).map(|name| (name.into(), OnceLock::new())).collect();
-        self.by_name.get_or_init(empty).get(name)
+        Some(&self.all(definition).cells[self.index(definition, name)?])
+    }
+
+    /// What the cell with this index holds, if it is filled.
+    #[inline]
+    pub fn filled(&self, index: usize) -> Option<&T> {
+        self.all.get()?.cells.get(index)?.get()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use irglot_ir::{Attr, AttrKind, Context, Op, Type, TypeKind};
@@ -30,6 +31,8 @@ pub struct DefinedDialect {
     ops: Cells<Outcome<Box<DefinedOp>>>,
     types: Cells<Outcome<Box<Parametric>>>,
     attributes: Cells<Outcome<Box<Parametric>>>,
+    /// For each remainder of a name's index, the attribute that was asked for last. A printer asks for each several times.
+    recent_attributes: [AtomicUsize; 32],
 }
 
 type Load = fn(&str, Release) -> (Definition, Hooks);
@@ -77,6 +80,7 @@ impl DefinedDialect {
             ops: Cells::new(ItemKind::Op),
             types: Cells::new(ItemKind::Type),
             attributes: Cells::new(ItemKind::Attribute),
+            recent_attributes: Default::default(),
         }
     }
 
@@ -222,7 +226,16 @@ impl DefinedDialect {
     }
 
     fn of_attr(&self, attr: Attr<'_>) -> Option<&Parametric> {
-        self.parametric(false, self.unprefixed(attr.name()?)?)
+        let (&AttrKind::Dialect { name, .. }, context) = (attr.kind(), attr.context()) else { return None };
+        let recent = &self.recent_attributes[name.index() % self.recent_attributes.len()];
+        if let Some(Ok(item)) = self.attributes.filled(recent.load(Ordering::Relaxed))
+            && item.name_id(context) == name
+        {
+            return Some(item);
+        }
+        let name = self.unprefixed(context.name(name))?;
+        recent.store(self.attributes.index(self.definition(), name)?, Ordering::Relaxed);
+        self.parametric(false, name)
     }
 
     /// Reads the name of a type or an attribute. With `None` its text is to be kept opaque.
@@ -231,7 +244,7 @@ impl DefinedDialect {
         match self.parametric(is_type, name) {
             Some(item) if item.is_readable() => {
                 // MLIR passes over what follows the name of an item without a syntax.
-                parser.keyword()?;
+                parser.take(name.len());
                 if !item.has_syntax() && (parser.at("<") || !self.library().hooks.is_closed) {
                     parser.guess();
                 }

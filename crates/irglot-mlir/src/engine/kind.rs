@@ -5,6 +5,7 @@ use std::sync::Arc;
 use irglot_ir::{Attr, Signedness};
 use irglot_notation::Expr;
 use irglot_syntax::Diagnostic;
+use smallvec::{SmallVec, smallvec};
 
 use super::compiler::{Compiler, Outcome, invalid};
 use super::constraint::{Constraint, Subject};
@@ -162,11 +163,11 @@ impl Kind {
             Self::Enum { cases, is_quoted: true } => cases.attr(context, cases.parse_quoted(parser)?),
             Self::Enum { cases, .. } => cases.attr(context, cases.parse_flags(parser)?),
             Self::List(member) => {
-                let mut items = vec![member.parse(parser)?];
+                let mut items: SmallVec<[_; 16]> = smallvec![member.parse(parser)?];
                 while parser.eat(",") {
                     items.push(member.parse(parser)?);
                 }
-                context.array_attr(items)
+                context.array_attr(items.iter().copied())
             }
             Self::Type(constraint) => context.type_attr(match constraint.leader() {
                 Constraint::DialectType(name) => stripped::parse_type(parser, name)?,

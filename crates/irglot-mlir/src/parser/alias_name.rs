@@ -1,90 +1,85 @@
-//! The name of an alias, as a stem and a running number.
+//! The name of an alias that is a stem and a running number.
 //!
 //! Debug info has one in every few words, with lengths that vary at random. So nothing here loops over its bytes.
 
-use crate::lexical::{MASKS, continues_suffix_id, suffix_id_len, wide_marks};
+use crate::lexical::{continues_suffix_id, wide_marks};
 
-/// A name, with room to read a word from anywhere in it.
-type Window = [u8; 40];
+/// The text that a numbered name is looked for in.
+type Window = [u8; 32];
 
+const LONGEST_STEM: usize = 24;
 const MOST_DIGITS: usize = 7;
 
-/// A name without its number, filled up with zeros.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Stem(u128, u128);
+/// For each length, the bits of a stem.
+static MASKS: [[u64; 3]; LONGEST_STEM + 1] = {
+    let (mut masks, mut at) = ([[0; 3]; _], 0);
+    while at < LONGEST_STEM {
+        masks[at + 1] = masks[at];
+        masks[at + 1][at / 8] |= 0xFF << (8 * (at % 8));
+        at += 1;
+    }
+    masks
+};
+
+/// The text before a number, filled up with zeros.
+#[derive(Clone, Copy)]
+pub(super) struct Stem {
+    words: [u64; 3],
+    len: usize,
+}
 
 impl Stem {
     /// That of nearly every alias of an op's location.
-    pub const LOCATION: Self = Self(u32::from_le_bytes(*b"#loc") as u128, 0);
+    pub const LOCATION: Self = Self { words: [u32::from_le_bytes(*b"#loc") as u64, 0, 0], len: 4 };
+
+    #[inline(always)]
+    pub fn hash(self) -> usize {
+        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+        ((self.words[0] ^ self.words[1] ^ self.words[2]).wrapping_mul(ODD) >> 56) as usize
+    }
+}
+
+impl PartialEq for Stem {
+    /// Word by word, so that a stem can stay in registers.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let difference = |word: usize| self.words[word] ^ other.words[word];
+        difference(0) | difference(1) | difference(2) == 0 && self.len == other.len
+    }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct AliasName<'t> {
-    text: &'t [u8],
-    parts: Option<(Stem, usize)>,
+pub(super) struct NumberedName {
+    pub stem: Stem,
+    pub number: usize,
+    pub len: usize,
 }
 
-impl<'t> AliasName<'t> {
-    /// The name that `text` starts with: any sigil, and a suffix-id that may be empty.
+impl NumberedName {
+    /// The text up to the end of its first number, if that comes soon, has no leading zero, and ends a word.
+    ///
+    /// Nothing checks the stem. The text starts with a name if the stem is known to be that of one.
     #[inline(always)]
-    pub fn at(text: &'t [u8]) -> Self {
-        if let Some(window) = text.first_chunk()
-            && let Some((len, parts)) = split(window)
-        {
-            return Self { text: &text[..len], parts: Some(parts) };
+    pub fn at(text: &[u8]) -> Option<Self> {
+        let window: &Window = text.first_chunk()?;
+        let digits = wide_marks(window, |byte| byte.is_ascii_digit());
+        let stem_len = digits.trailing_zeros() as usize;
+        let (masks, number) = (MASKS.get(stem_len)?, window[stem_len..].first_chunk()?);
+        let count = (digits >> stem_len).trailing_ones() as usize;
+        if count > MOST_DIGITS || number[0] == b'0' || continues_suffix_id(number[count]) {
+            return None;
         }
-        Self::unusual(text)
+        let word = |index: usize| u64::from_le_bytes(window.as_chunks().0[index]) & masks[index];
+        let stem = Stem { words: [word(0), word(1), word(2)], len: stem_len };
+        Some(Self { stem, number: decimal(number, count), len: stem_len + count })
     }
 
-    /// One near the end of the text, or without parts.
-    #[cold]
-    fn unusual(text: &'t [u8]) -> Self {
-        let text = text.split_first().map_or(text, |(_, name)| &text[..=suffix_id_len(name)]);
+    /// A whole name with its sigil, if it is numbered.
+    pub fn of(name: &str) -> Option<Self> {
         let mut window: Window = [0; _];
-        window.iter_mut().zip(text).for_each(|(place, &byte)| *place = byte);
-        Self { text, parts: split(&window).map(|(_, parts)| parts) }
+        window.get_mut(..name.len())?.copy_from_slice(name.as_bytes());
+        Self::at(&window)
     }
-
-    /// With the sigil.
-    #[inline]
-    pub fn text(self) -> &'t [u8] {
-        self.text
-    }
-
-    /// Whether an alias may have it. A name with a dot is a dialect's.
-    #[inline]
-    pub fn is_valid(self) -> bool {
-        self.text.len() > 1 && (self.parts.is_some() || !self.text.contains(&b'.'))
-    }
-
-    /// The stem and the number, which is 0 if it has none. A name has none if it is long, has a dot, starts with a
-    /// digit, or has a long number or one with a leading zero.
-    #[inline]
-    pub fn parts(self) -> Option<(Stem, usize)> {
-        self.parts
-    }
-}
-
-/// The length and the parts of the name that `window` starts with.
-#[inline(always)]
-fn split(window: &Window) -> Option<(usize, (Stem, usize))> {
-    let chunk = window.first_chunk()?;
-    let len =
-        (wide_marks(chunk, |byte| continues_suffix_id(byte) & (byte != b'.')) | 1).trailing_ones() as usize;
-    let digits = wide_marks(chunk, |byte| byte.is_ascii_digit());
-    if len == chunk.len() || window[len] == b'.' || digits & 0b11 != 0 {
-        return None;
-    }
-    let count = (digits << (chunk.len() - len)).leading_ones() as usize;
-    let stem_len = len - count;
-    let number: &[u8; 8] = window[stem_len..].first_chunk()?;
-    if count > MOST_DIGITS || number[0] == b'0' {
-        return None;
-    }
-    let [low, high] = chunk.as_chunks().0 else { return None };
-    let part = |half: &[u8; 16], len: usize| u128::from_le_bytes(*half) & MASKS[len.min(16)];
-    let stem = Stem(part(low, stem_len), part(high, stem_len.saturating_sub(16)));
-    Some((len, (stem, decimal(number, count))))
 }
 
 /// The value of the first `count` bytes, which are digits. Neighbours are joined three times.
@@ -93,7 +88,7 @@ fn decimal(bytes: &[u8; 8], count: usize) -> usize {
     let ones = u64::from_le_bytes(*bytes).unbounded_shl(64 - 8 * count as u32) & 0x0F0F_0F0F_0F0F_0F0F;
     let hundreds = (ones * 10 + (ones >> 8)) & 0x00FF_00FF_00FF_00FF;
     let myriads = (hundreds * 100 + (hundreds >> 16)) & 0x0000_FFFF_0000_FFFF;
-    (myriads * 10_000 + (myriads >> 32)) as u32 as usize
+    myriads.wrapping_mul(10_000).wrapping_add(myriads >> 32) as u32 as usize
 }
 
 #[cfg(test)]
@@ -102,16 +97,20 @@ mod tests {
 
     #[test]
     fn a_name_is_the_same_wherever_it_stands() {
-        let long = format!("#{}", "a".repeat(31));
-        let numbers = [("#loc", Some(0)), ("#loc7", Some(7)), ("#a1b9876543", Some(9_876_543))];
-        for (name, number) in
-            numbers.into_iter().chain(["#a07", "#a.b", "#12", "#a12345678", &long].map(|it| (it, None)))
-        {
+        let longest = format!("#{}9876543", "a".repeat(LONGEST_STEM - 1));
+        for (name, number) in [("#loc7", 7), ("!a.b120", 120), (&longest, 9_876_543)] {
             let in_text = format!("{name}, 0{}", "x".repeat(40));
-            let (alone, in_text) = (AliasName::at(name.as_bytes()), AliasName::at(in_text.as_bytes()));
-            assert_eq!([alone.text(), in_text.text()], [name.as_bytes(); 2]);
-            assert_eq!(alone.parts().map(|(_, number)| number), number);
-            assert!(alone.parts() == in_text.parts());
+            let (alone, in_text) =
+                (NumberedName::of(name).unwrap(), NumberedName::at(in_text.as_bytes()).unwrap());
+            assert_eq!([(alone.number, alone.len), (in_text.number, in_text.len)], [(number, name.len()); 2]);
+            assert!(alone.stem == in_text.stem && (alone.stem == Stem::LOCATION) == (number == 7));
         }
+    }
+
+    #[test]
+    fn other_names_are_not_numbered() {
+        let long = format!("#{}1", "a".repeat(LONGEST_STEM));
+        let names = ["#loc", "#a07", "#a0", "#a1b2", "#a1.b", "#a12345678", &long];
+        assert!(names.into_iter().all(|name| NumberedName::of(name).is_none()));
     }
 }

@@ -3,14 +3,12 @@
 //! A dump with debug info has more aliases than ops. MLIR names them with a few stems and a running number, so
 //! only the stem is hashed, and the number indexes an array.
 
-use std::hash::BuildHasher;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-use foldhash::fast::FixedState;
 use irglot_ir::{AttrId, Context};
 
-use super::alias_name::{AliasName, Stem};
+use super::alias_name::{NumberedName, Stem};
 
 /// How many stems can have an array, and how many of the places are tried for one.
 const STEMS: usize = 64;
@@ -124,14 +122,18 @@ pub(super) struct AliasTable<'c> {
 
 #[inline(always)]
 fn places_of(stem: Stem) -> impl Iterator<Item = usize> {
-    let first = FixedState::default().hash_one(stem) as usize % STEMS;
+    let first = stem.hash();
     (first..first + PROBES).map(|place| place % STEMS)
 }
 
 impl<'c> AliasTable<'c> {
     pub fn new(context: &'c Context, text: &str) -> Self {
         let room = AtomicUsize::new(text.len() / 8 + STEMS * FIRST_SEGMENT);
-        Self { context, stems: [const { OnceLock::new() }; _], room, others: Numbered::default() }
+        let table =
+            Self { context, stems: [const { OnceLock::new() }; _], room, others: Numbered::default() };
+        // However many other stems come first.
+        table.add_stem(Stem::LOCATION);
+        table
     }
 
     /// The entry of the name with these parts, if its stem has one for it yet.
@@ -146,33 +148,31 @@ impl<'c> AliasTable<'c> {
         None
     }
 
-    /// The entry of a name, which is the same for every thread and at any time.
+    /// The entry of the numbered name that `text` starts with, and its length, if it is quickly found.
     #[inline(always)]
-    pub fn entry(&self, name: AliasName<'_>) -> &Entry {
-        if let Some((stem, number)) = name.parts()
-            && let Some(entry) = self.numbered(stem, number)
-        {
-            return entry;
-        }
-        self.any_entry(name.text())
+    pub fn entry_at(&self, text: &[u8]) -> Option<(&Entry, usize)> {
+        let NumberedName { stem, number, len } = NumberedName::at(text)?;
+        Some((self.numbered(stem, number)?, len))
     }
 
-    #[cold]
-    fn any_entry(&self, text: &[u8]) -> &Entry {
+    /// The entry of a name, which is the same for every thread and at any time.
+    pub fn entry(&self, name: &str) -> &Entry {
         let take_room = |size| {
             self.room
                 .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(size))
                 .is_ok()
         };
-        let numbered = AliasName::at(text).parts().and_then(|(stem, number)| {
-            let new = || Box::new((stem, Numbered::default()));
-            let mut stems = places_of(stem).map(|place| self.stems[place].get_or_init(new));
-            stems.find(|own| own.0 == stem)?.1.entry(number, take_room)
-        });
-        numbered.unwrap_or_else(|| {
-            let id = self.context.name_id(&String::from_utf8_lossy(text));
-            self.others.entry(id.index(), |_| true).expect("an id has 31 bits")
-        })
+        // `entry_at` takes the stems that are here for those of aliases, and a name with a dot is a dialect's.
+        let numbered = NumberedName::of(name).filter(|_| !name.contains('.'));
+        let numbered = numbered.and_then(|name| self.add_stem(name.stem)?.entry(name.number, take_room));
+        let other = || self.others.entry(self.context.name_id(name).index(), |_| true);
+        numbered.or_else(other).expect("an id has 31 bits")
+    }
+
+    fn add_stem(&self, stem: Stem) -> Option<&Numbered> {
+        let new = || Box::new((stem, Numbered::default()));
+        let mut stems = places_of(stem).map(|place| &**self.stems[place].get_or_init(new));
+        stems.find(|(own, _)| *own == stem).map(|(_, numbered)| numbered)
     }
 
     /// Forgets the definitions from this offset on.
@@ -193,11 +193,12 @@ mod tests {
     #[test]
     fn names_that_differ_are_kept_apart() {
         let odd = ["#a", "#a0", "#a1", "#a01", "#a63", "#a64", "#a9000000", "#a19000000", "!a1", "#1"];
-        let many = (0..2 * STEMS).map(|count| format!("#b{count}{}1", "c".repeat(count / 3 + 1)));
+        let many =
+            (0..2 * STEMS).map(|count| format!("#{}{}1", "b".repeat(count % 16 + 1), "c".repeat(count / 16)));
         let names: Vec<String> = many.chain(odd.map(String::from)).collect();
         let context = Context::new();
         let table = AliasTable::new(&context, "");
-        let entry = |name: &str| table.entry(AliasName::at(name.as_bytes()));
+        let entry = |name: &str| table.entry(name);
         let define = |(start, name): (usize, &String)| {
             entry(name).set_first(Definition { start, meaning: Meaning::Faulty })
         };

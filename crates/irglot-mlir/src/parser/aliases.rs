@@ -7,11 +7,11 @@ use irglot_ir::{Attr, AttrId, AttrKind, Location, OpId};
 use irglot_syntax::{Diagnostic, Excerpt, Span, limits};
 
 use super::Parser;
-use super::alias_name::{AliasName, Stem};
+use super::alias_name::{NumberedName, Stem};
 use super::alias_table::{AliasTable, Definition, Entry, Meaning};
 use super::attributes::attr_error;
 use super::shortcuts::Turn;
-use crate::lexical::{starts_bare_id, string_len, suffix_id_len};
+use crate::lexical::{continues_suffix_id, starts_bare_id, string_len, suffix_id_len};
 use crate::{Alias, Result, codes};
 
 pub(super) struct Aliases<'c> {
@@ -32,10 +32,12 @@ pub(super) struct Aliases<'c> {
 }
 
 /// The alias that ends an op's text: its number if it has the stem [`Stem::LOCATION`], which spares reading it again.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct AliasUse(u32);
 
 impl AliasUse {
+    /// `#loc`, which mostly is the unknown location.
+    const FIRST: Self = Self(0);
     const OTHER: Self = Self(u32::MAX);
 }
 
@@ -53,24 +55,27 @@ impl<'c> Aliases<'c> {
     }
 
     #[inline(always)]
-    fn find(&self, name: AliasName<'_>) -> Option<Definition> {
-        let entry = self.table.entry(name);
-        entry.get().or_else(|| self.wait_for(entry)).filter(|definition| definition.start < self.horizon)
+    fn definition_in(&self, entry: &Entry) -> Option<Definition> {
+        if entry.get().is_none() {
+            self.wait_for(entry);
+        }
+        entry.get().filter(|definition| definition.start < self.horizon)
     }
 
     #[cold]
-    fn wait_for(&self, entry: &Entry) -> Option<Definition> {
-        self.turn.as_ref()?.wait_unless(|| entry.get().is_some());
-        entry.get()
+    fn wait_for(&self, entry: &Entry) {
+        if let Some(turn) = &self.turn {
+            turn.wait_until(self.horizon, || entry.get().is_some());
+        }
     }
 
     fn get(&self, name: &str) -> Option<Meaning> {
-        Some(self.find(AliasName::at(name.as_bytes()))?.meaning)
+        Some(self.definition_in(self.table.entry(name))?.meaning)
     }
 
     /// Where `name` stands in its definition, unless that has an error.
     fn definition(&self, name: &str) -> Option<Span> {
-        let Definition { start, meaning } = self.find(AliasName::at(name.as_bytes()))?;
+        let Definition { start, meaning } = self.definition_in(self.table.entry(name))?;
         matches!(meaning, Meaning::Defined { .. }).then(|| Span::new(start, start + name.len()))
     }
 
@@ -99,7 +104,7 @@ impl<'c> Parser<'c> {
         let value = self.alias_value(sigil, name_span);
         let (start, meaning) =
             (name_span.start(), value.as_ref().map_or(Meaning::Faulty, |&it| meaning_of(it)));
-        self.aliases.table.entry(AliasName::at(name.as_bytes())).set(Definition { start, meaning });
+        self.aliases.table.entry(name).set(Definition { start, meaning });
         self.aliases.defined.push(Alias { span: self.span_from(start), value: value?.id() });
         Ok(())
     }
@@ -134,17 +139,35 @@ impl<'c> Parser<'c> {
 
     #[inline(never)]
     fn defined_alias(&mut self) -> Option<(Attr<'c>, bool)> {
-        let rest = self.cursor.rest();
-        let name = AliasName::at(rest);
-        if !name.is_valid() || rest.get(name.text().len()) == Some(&b'<') || self.has_quoted_symbols() {
+        let (entry, len) = self.alias_entry()?;
+        if self.cursor.peek_at(len) == b'<' || self.has_quoted_symbols() {
             return None;
         }
-        let Meaning::Defined { value, is_builtin_location } = self.aliases.find(name)?.meaning else {
+        let Meaning::Defined { value, is_builtin_location } = self.aliases.definition_in(entry)?.meaning
+        else {
             return None;
         };
         self.context.prefetch_attr(value);
-        self.take(name.text().len());
+        self.take(len);
         Some((self.context.attr(value), is_builtin_location))
+    }
+
+    /// The entry of the alias whose name is next, and the length of that.
+    #[inline(always)]
+    fn alias_entry(&self) -> Option<(&Entry, usize)> {
+        match self.aliases.table.entry_at(self.cursor.rest()) {
+            None => self.any_alias_entry(),
+            found => found,
+        }
+    }
+
+    #[inline(never)]
+    fn any_alias_entry(&self) -> Option<(&Entry, usize)> {
+        let (start, rest) = (self.offset(), self.cursor.rest());
+        let is_dialects =
+            rest.iter().skip(1).take_while(|&&byte| continues_suffix_id(byte)).any(|&byte| byte == b'.');
+        let len = if is_dialects { None } else { self.sigil_name_len(self.peek()) }?;
+        Some((self.aliases.table.entry(self.text(Span::new(start, start + len))), len))
     }
 
     /// What the alias at `span` stands for.
@@ -196,14 +219,13 @@ impl<'c> Parser<'c> {
     #[inline]
     pub(super) fn optional_op_location_alias(&mut self) -> Option<AliasUse> {
         let rest = self.cursor.rest().strip_prefix(b"loc(")?;
-        let name = AliasName::at(rest);
-        let text = name.text();
-        let alias = match name.parts() {
-            Some((Stem::LOCATION, number)) => AliasUse(number as u32),
-            _ if name.is_valid() && text[0] == b'#' => AliasUse::OTHER,
-            _ => return None,
+        let (alias, len) = match NumberedName::at(rest) {
+            Some(name) if name.stem == Stem::LOCATION => (AliasUse(name.number as u32), name.len),
+            _ if rest.starts_with(b"#loc)") => (AliasUse::FIRST, "#loc".len()),
+            _ => (AliasUse::OTHER, 1 + suffix_id_len(rest.strip_prefix(b"#")?)),
         };
-        (rest.get(text.len()) == Some(&b')')).then(|| self.take("loc()".len() + text.len()))?;
+        let is_alias = alias != AliasUse::OTHER || (len > 1 && !rest[..len].contains(&b'.'));
+        (is_alias && rest.get(len) == Some(&b')')).then(|| self.take("loc()".len() + len))?;
         Some(alias)
     }
 
@@ -230,9 +252,15 @@ impl<'c> Parser<'c> {
     pub(super) fn resolve_location_aliases(&mut self) {
         let context = self.context;
         let mut faults = Vec::new();
-        for (op, AliasUse(number)) in std::mem::take(&mut self.aliases.of_ops) {
-            let meaning = self.aliases.table.numbered(Stem::LOCATION, number as usize).and_then(Entry::get);
-            let meaning = meaning.map(|definition| definition.meaning);
+        let table = Arc::clone(&self.aliases.table);
+        let first = table.entry("#loc");
+        for (op, alias) in std::mem::take(&mut self.aliases.of_ops) {
+            let entry = if alias == AliasUse::FIRST {
+                Some(first)
+            } else {
+                table.numbered(Stem::LOCATION, alias.0 as usize)
+            };
+            let meaning = entry.and_then(Entry::get).map(|definition| definition.meaning);
             let by_name = || self.aliases.get(self.text(self.location_alias_of(op)));
             match self.location_in(meaning.or_else(by_name)) {
                 Some(location) => self.module.set_location(op, Some(location)),

@@ -29,6 +29,22 @@ enum Form {
     Nested(Vec<i64>),
 }
 
+/// How many hex digits `text` has before a quote, if they are pairs and there is nothing else.
+fn hex_string_len(text: &[u8]) -> Option<usize> {
+    // Weights are far larger than a cache, so each piece is searched and checked at once.
+    const PIECE: usize = 16 << 10;
+    for (index, piece) in text.chunks(PIECE).enumerate() {
+        let quote = memchr::memchr(b'"', piece);
+        let digits = &piece[..quote.unwrap_or(piece.len())];
+        if digits.len() % 2 != 0 || !const_hex::check_raw(digits) {
+            return None;
+        } else if quote.is_some() {
+            return Some(index * PIECE + digits.len());
+        }
+    }
+    None
+}
+
 impl<'c> Parser<'c> {
     /// dense ::= `dense` `<` literal? `>` `:` type
     pub(super) fn dense(&mut self, start: usize, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
@@ -150,11 +166,7 @@ impl<'c> Parser<'c> {
     /// Reads `"0x…"` if that is next with whole bytes of valid digits, and gives the digits.
     pub(super) fn optional_hex_string(&mut self) -> Option<Span> {
         let rest = self.cursor.rest().strip_prefix(b"\"0x")?;
-        let digits = &rest[..memchr::memchr(b'"', rest)?];
-        if digits.len() % 2 != 0 || !const_hex::check_raw(digits) {
-            return None;
-        }
-        let string = self.take(digits.len() + 4);
+        let string = self.take(hex_string_len(rest)? + 4);
         Some(Span::new(string.start() + 3, string.end() - 1))
     }
 
@@ -316,5 +328,18 @@ impl<'c> Parser<'c> {
         let has_spare_bits = width % 8 != 0;
         value.wrapped(width, signed && !has_spare_bits).write_le_bytes(size, bytes);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_hex_string_is_checked_to_its_end() {
+        let digits = "aB".repeat(1 << 14);
+        let len = |end: &str| hex_string_len(format!("{digits}{end}").as_bytes());
+        assert_eq!([len("\"0"), len("00\"")], [Some(1 << 15), Some((1 << 15) + 2)]);
+        assert_eq!([len(""), len("0\""), len("0g\"")], [None; 3]);
     }
 }

@@ -4,7 +4,7 @@ use irglot_ir::{Attr, AttrKind, Type, TypeKind};
 use irglot_syntax::Span;
 
 use super::Parser;
-use crate::lexical::{balanced_end, is_bare_id, suffix_id_len};
+use crate::lexical::{balanced_end, starts_bare_id, suffix_id_len};
 use crate::registry::split_dialect;
 use crate::{Dialect, Result};
 
@@ -19,6 +19,11 @@ pub(super) struct DialectSymbol<'c> {
     pub body: Span,
     /// The body, if it is written as a string with escapes, as it could be up to LLVM 14.
     pub unescaped: Option<Vec<u8>>,
+}
+
+/// Whether the start of a suffix-id is a bare-id.
+fn is_dialect_name(name: &str) -> bool {
+    name.bytes().next().is_some_and(starts_bare_id) && name.bytes().all(|byte| byte != b'-')
 }
 
 impl<'c> Parser<'c> {
@@ -74,7 +79,7 @@ impl<'c> Parser<'c> {
         let symbol =
             if self.has_quoted_symbols() { self.old_symbol(name)? } else { self.current_symbol(name)? };
         match symbol {
-            Symbol::Dialect(DialectSymbol { dialect, .. }) if !is_bare_id(dialect.as_bytes()) => {
+            Symbol::Dialect(DialectSymbol { dialect, .. }) if !is_dialect_name(dialect) => {
                 Err(self.error(name, format!("`{dialect}` cannot be a dialect's name")))
             }
             symbol => Ok(symbol),

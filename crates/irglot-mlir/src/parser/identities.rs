@@ -11,7 +11,8 @@ use irglot_syntax::Span;
 pub(super) struct Firsts<K, V> {
     by_key: HashMap<K, (V, Span)>,
     /// While all keys stand for one thing, as the `distinct` numbers of debug info do, they are merely listed.
-    alike: Vec<(K, V, Span)>,
+    alike: Vec<(K, Span)>,
+    first_value: Option<V>,
     /// Whether a key has stood for two things.
     has_conflict: bool,
 }
@@ -24,20 +25,21 @@ pub(super) struct Identities {
 
 impl<K, V> Default for Firsts<K, V> {
     fn default() -> Self {
-        Self { by_key: HashMap::default(), alike: Vec::new(), has_conflict: false }
+        Self { by_key: HashMap::default(), alike: Vec::new(), first_value: None, has_conflict: false }
     }
 }
 
 impl<K: Eq + Hash, V: Copy + Eq> Firsts<K, V> {
     /// Notes that `key` stands for `value` at `span`, and gives what it has stood for first.
     pub fn first(&mut self, key: K, value: V, span: Span) -> (V, Span) {
-        if self.by_key.is_empty() && self.alike.first().is_none_or(|&(_, first, _)| first == value) {
-            self.alike.push((key, value, span));
+        let first_value = *self.first_value.get_or_insert(value);
+        if self.by_key.is_empty() && first_value == value {
+            self.alike.push((key, span));
             return (value, span);
         }
-        std::mem::take(&mut self.alike)
-            .into_iter()
-            .for_each(|(key, value, span)| _ = self.enter(key, value, span));
+        for (key, span) in std::mem::take(&mut self.alike) {
+            self.enter(key, first_value, span);
+        }
         self.enter(key, value, span)
     }
 
@@ -54,9 +56,11 @@ impl<K: Eq + Hash, V: Copy + Eq> Firsts<K, V> {
     }
 
     fn absorb(&mut self, other: Self) -> bool {
-        let is_empty = other.by_key.is_empty() && other.alike.is_empty();
-        let mapped = other.by_key.into_iter().map(|(key, (value, span))| (key, value, span));
-        mapped.chain(other.alike).for_each(|(key, value, span)| _ = self.first(key, value, span));
+        let is_empty = other.first_value.is_none();
+        other.by_key.into_iter().for_each(|(key, (value, span))| _ = self.first(key, value, span));
+        if let Some(value) = other.first_value {
+            other.alike.into_iter().for_each(|(key, span)| _ = self.first(key, value, span));
+        }
         is_empty || !(self.has_conflict || other.has_conflict)
     }
 }

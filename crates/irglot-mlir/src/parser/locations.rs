@@ -52,7 +52,7 @@ impl<'c> Parser<'c> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn located(&mut self, location: Location) -> Attr<'c> {
         let new = self.value_in_run(2, || AttrKind::Location(location.clone()));
         new.unwrap_or_else(|| self.context.location_attr(location))

@@ -85,7 +85,7 @@ impl<'c> Parser<'c> {
 
     /// Takes the next `len` bytes as a token.
     #[inline]
-    pub(super) fn take(&mut self, len: usize) -> Span {
+    pub(crate) fn take(&mut self, len: usize) -> Span {
         let start = self.offset();
         self.resume_at(start + len);
         self.span_from(start)
@@ -176,9 +176,16 @@ impl<'c> Parser<'c> {
         starts_bare_id(self.peek()).then(|| self.text(Span::new(start, start + word_len(self.cursor.rest()))))
     }
 
-    #[inline]
-    pub(crate) fn peek_prefix(&self) -> Prefix {
-        Prefix::of_word_in(self.cursor.rest())
+    #[inline(always)]
+    pub(crate) fn may_be_at(&self, prefix: Prefix) -> bool {
+        prefix.may_start(self.cursor.rest())
+    }
+
+    /// [`at_keyword`](Self::at_keyword), for one whose prefix [may be next](Self::may_be_at).
+    #[inline(always)]
+    pub(crate) fn ends_word(&self, word: &str) -> bool {
+        let after = self.cursor.rest().first_chunk::<17>().and_then(|chunk| chunk.get(word.len()));
+        after == Some(&b' ') || self.at_whole_keyword(word)
     }
 
     /// Reads a name of `len` bytes, which is known to be next, and the `=` after it.

@@ -1,7 +1,6 @@
 //! Chooses the types and attributes that are printed under an alias, and the aliases' names.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -31,21 +30,55 @@ pub(super) struct Aliases {
 
 #[derive(Clone, Default)]
 struct AliasNames {
-    places: HashMap<TypeOrAttr, Range<u32>>,
-    /// All of them, one after the other.
-    text: String,
+    names: ItemMap<AliasName>,
+    /// Each with its sigil.
+    stems: Vec<String>,
+    /// The items whose names were [given](Self::insert).
+    given: Vec<TypeOrAttr>,
+}
+
+#[derive(Clone, Copy)]
+struct AliasName {
+    stem: u32,
+    /// It is not written if it is 0.
+    number: u32,
 }
 
 impl AliasNames {
+    /// Says whether the item has a name.
     #[inline]
-    fn get(&self, item: TypeOrAttr) -> Option<&[u8]> {
-        self.places.get(&item).map(|place| &self.text.as_bytes()[place.start as usize..place.end as usize])
+    fn write(&self, item: TypeOrAttr, out: &mut Vec<u8>) -> bool {
+        let Some(AliasName { stem, number }) = self.names.get(item) else { return false };
+        let stem = self.stems[stem as usize].as_bytes();
+        out.extend_from_slice(stem);
+        if number > 0 {
+            out.extend(stem.last().is_some_and(u8::is_ascii_digit).then_some(b'_'));
+            out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        }
+        true
+    }
+
+    fn without_sigil(&self, item: TypeOrAttr) -> Vec<u8> {
+        let mut name = Vec::new();
+        self.write(item, &mut name);
+        name.split_off(1)
+    }
+
+    fn add_stem(&mut self, stem: String) -> u32 {
+        self.stems.push(stem);
+        self.stems.len() as u32 - 1
     }
 
     fn insert(&mut self, item: TypeOrAttr, name: &str) {
-        let start = self.text.len() as u32;
-        self.text.push_str(name);
-        self.places.insert(item, start..self.text.len() as u32);
+        let stem = self.add_stem(name.to_owned());
+        self.names.insert(item, AliasName { stem, number: 0 });
+        self.given.push(item);
+    }
+
+    /// Takes back the names that were given, in time that does not grow with the context.
+    fn forget_given(&mut self) {
+        self.given.drain(..).for_each(|item| self.names.remove(item));
+        self.stems.clear();
     }
 }
 
@@ -57,6 +90,8 @@ struct Collection {
     met: Vec<Met>,
     /// Each stem, with the number that stands for it.
     stems: HashMap<String, u32>,
+    /// The same by the address and the length of a text that outlives the pass.
+    borrowed_stems: HashMap<(usize, usize), u32>,
     /// The items being printed, innermost last.
     open: Vec<usize>,
     /// Whether this is an op's own location, whose alias may be defined after its use.
@@ -119,32 +154,36 @@ impl Aliases {
         stems.sort_unstable();
         let mut ranks = vec![0; stems.len()];
         stems.iter().enumerate().for_each(|(rank, &(_, number))| ranks[number as usize] = rank);
-        let order =
-            |met: &Met| Some((met.depth, matches!(met.item, TypeOrAttr::Attr(_)), ranks[met.stem? as usize]));
-        let mut aliased: Vec<_> = met.iter().filter_map(|met| Some((order(met)?, met))).collect();
-        aliased.sort_by_key(|&(order, _)| order);
-
-        let ends_in_digit = |stem: &str| stem.ends_with(|last: char| last.is_ascii_digit());
-        let may_clash = stems.iter().any(|(stem, _)| ends_in_digit(stem));
-        let (mut counts, mut taken, mut name) = (vec![0; stems.len()], HashSet::default(), String::new());
-        let names = Arc::make_mut(&mut self.names);
-        names.places.reserve(aliased.len());
-        for ((_, is_attr, rank), met) in aliased {
-            let (stem, count) = (&stems[rank].0, &mut counts[rank]);
-            loop {
-                name.clear();
-                name.extend([if is_attr { "#" } else { "!" }, stem]);
-                if *count > 0 {
-                    name.push_str(if ends_in_digit(stem) { "_" } else { "" });
-                    name.push_str(itoa::Buffer::new().format(*count));
-                }
-                *count += 1;
-                if !may_clash || taken.insert(name[1..].to_owned()) {
-                    break;
-                }
+        let mut groups: HashMap<_, Vec<_>> = HashMap::default();
+        for Met { item, stem, depth, is_deferrable, .. } in met {
+            if let Some(stem) = stem {
+                let order = (depth, matches!(item, TypeOrAttr::Attr(_)), ranks[stem as usize]);
+                groups.entry(order).or_default().push((item, is_deferrable));
             }
-            names.insert(met.item, &name);
-            self.definitions[usize::from(met.is_deferrable)].push(met.item);
+        }
+        let mut groups: Vec<_> = groups.into_iter().collect();
+        groups.sort_unstable_by_key(|&(order, _)| order);
+
+        let may_clash = stems.iter().any(|(stem, _)| stem.ends_with(|last: char| last.is_ascii_digit()));
+        let (mut counts, mut taken) = (vec![0; stems.len()], HashSet::default());
+        let names = Arc::make_mut(&mut self.names);
+        let with_sigils =
+            |(stem, _): &(String, u32)| ['!', '#'].map(|it| names.add_stem(format!("{it}{stem}")));
+        let stems: Vec<_> = stems.iter().map(with_sigils).collect();
+        for ((_, is_attr, rank), items) in groups {
+            for (item, is_deferrable) in items {
+                loop {
+                    names.names.insert(
+                        item,
+                        AliasName { stem: stems[rank][usize::from(is_attr)], number: counts[rank] },
+                    );
+                    counts[rank] += 1;
+                    if !may_clash || taken.insert(names.without_sigil(item)) {
+                        break;
+                    }
+                }
+                self.definitions[usize::from(is_deferrable)].push(item);
+            }
         }
     }
 }
@@ -152,18 +191,23 @@ impl Aliases {
 impl Collection {
     /// Starts to meet an item for the first time.
     fn open(&mut self, item: TypeOrAttr, stem: Option<Cow<'_, str>>) -> usize {
-        let stem = stem.map(|stem| {
-            let (stem, next) = (sanitized(&stem, "$_-"), self.stems.len() as u32);
-            self.stems
-                .get(&*stem)
-                .copied()
-                .unwrap_or_else(|| *self.stems.entry(stem.into_owned()).or_insert(next))
-        });
+        let stem = stem.map(|stem| self.number_of(stem));
         let (index, depth) = (self.met.len(), u32::from(stem.is_some()));
         self.met.push(Met { item, stem, depth, is_deferrable: self.is_deferrable, parts: Vec::new() });
         self.indexes.insert(item, index as u32);
         self.open.push(index);
         index
+    }
+
+    fn number_of(&mut self, stem: Cow<'_, str>) -> u32 {
+        let next = self.stems.len() as u32;
+        let mut by_text = || *self.stems.entry(sanitized(&stem, "$_-").into_owned()).or_insert(next);
+        match stem {
+            Cow::Borrowed(text) => {
+                *self.borrowed_stems.entry((text.as_ptr().addr(), text.len())).or_insert_with(by_text)
+            }
+            Cow::Owned(_) => by_text(),
+        }
     }
 
     fn forbid_deferring(&mut self, index: usize) {
@@ -246,7 +290,7 @@ impl<'m> Printer<'m> {
     /// `print_in_full`, its parts.
     pub(super) fn alias(&mut self, item: TypeOrAttr, print_in_full: impl FnOnce(&mut Self)) -> bool {
         let Some(collection) = &mut self.aliases.collection else {
-            return self.aliases.names.get(item).map(|name| self.out.extend_from_slice(name)).is_some();
+            return self.aliases.names.write(item, &mut self.out);
         };
         let index = match collection.indexes.get(item) {
             Some(index) => index as usize,
@@ -299,10 +343,10 @@ impl<'m> Printer<'m> {
 
     /// Goes on with just these aliases.
     pub(super) fn use_aliases(&mut self, aliases: &[(&str, Attr<'m>)]) {
-        if !(aliases.is_empty() && self.aliases.names.places.is_empty()) {
-            let mut names = AliasNames::default();
+        if !(aliases.is_empty() && self.aliases.names.stems.is_empty()) {
+            let names = Arc::make_mut(&mut self.aliases.names);
+            names.forget_given();
             aliases.iter().for_each(|&(name, value)| names.insert(item_of(name, value), name));
-            self.aliases.names = Arc::new(names);
             self.type_texts = Default::default();
         }
     }
@@ -325,7 +369,7 @@ impl<'m> Printer<'m> {
             let item = item_of(name, value);
             let gets_alias =
                 alias_stem(item, self.context, &self.definitions).is_some() || value.has_unknown_part();
-            if gets_alias && self.aliases.names.get(item).is_none() {
+            if gets_alias && self.aliases.names.names.get(item).is_none() {
                 Arc::make_mut(&mut self.aliases.names).insert(item, name);
             }
         }

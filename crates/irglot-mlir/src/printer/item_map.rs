@@ -3,6 +3,7 @@
 use irglot_ir::TypeOrAttr;
 
 /// A value for some types and attributes, in arrays that their ids index.
+#[derive(Clone)]
 pub(super) struct ItemMap<T>([Vec<Option<T>>; 2]);
 
 impl<T> Default for ItemMap<T> {
@@ -24,6 +25,11 @@ impl<T: Copy> ItemMap<T> {
     pub fn get(&self, item: TypeOrAttr) -> Option<T> {
         let (table, index) = place_of(item);
         *self.0[table].get(index)?
+    }
+
+    pub fn remove(&mut self, item: TypeOrAttr) {
+        let (table, index) = place_of(item);
+        self.0[table].get_mut(index).map(Option::take);
     }
 
     pub fn insert(&mut self, item: TypeOrAttr, value: T) {

@@ -30,14 +30,29 @@ struct Differences {
 /// What is looked up about one program to describe its changes.
 pub(super) struct Describer<'i, 'm> {
     index: &'i Index<'m>,
-    damage: &'i Damage<'m>,
+    pub damage: &'i Damage<'m>,
     texts: Texts<'i, 'm>,
     sources: Sources<'i, 'm>,
+    /// That of the latest op that was added or removed.
+    line: usize,
 }
 
 impl<'i, 'm> Describer<'i, 'm> {
     pub fn new(index: &'i Index<'m>, damage: &'i Damage<'m>) -> Self {
-        Self { index, damage, texts: Texts::new(index), sources: Sources::new(index) }
+        Self { index, damage, texts: Texts::new(index), sources: Sources::new(index), line: 0 }
+    }
+
+    /// Counts the lines, for which the first change would have to wait.
+    pub fn prepare(&mut self) {
+        self.line = self.index.module().source().line_number(0);
+    }
+
+    /// The line of an op, which mostly is the one after that of the last.
+    fn next_line(&mut self, op: Op<'m>) -> usize {
+        let next = self.index.module().source().line(self.line + 1);
+        let is_next = next.is_some_and(|line| line.contains(op.span().start()));
+        self.line = if is_next { self.line + 1 } else { line_of(op) };
+        self.line
     }
 }
 
@@ -74,8 +89,10 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         if fields.is_empty() {
             return;
         }
-        let shown =
-            |index: &Index<'_>, header: &Header| excerpt::of_span(index.module().source(), header.span);
+        let shown = |index: &Index<'_>, header: &Header| {
+            let source = index.module().source();
+            excerpt::of_span(source, header.span, source.line_number(header.span.start()))
+        };
         let (mut before, mut after) = (shown(self.old.index, &old), shown(self.new.index, &new));
         excerpt::mark_differences(&mut before, &mut after, self.old.index.comment_start());
         (self.report)(Change {
@@ -94,19 +111,20 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
 
     pub fn compare_lists(&mut self, old_ops: &[Op<'m>], new_ops: &[Op<'m>]) {
         // A removed op is listed after the paired op that came before it.
-        let mut removed: HashMap<Option<Op<'m>>, Vec<Op<'m>>> = HashMap::default();
-        let mut last_paired = None;
-        for &op in old_ops {
-            match self.matching.old.partner(op) {
-                Some(_) => last_paired = Some(op),
-                None => removed.entry(last_paired).or_default().push(op),
+        let is_removed = |op: Op<'m>| self.matching.old.partner(op).is_none();
+        let mut removed: HashMap<Option<Op<'m>>, &[Op<'m>]> = HashMap::default();
+        for run in old_ops.chunk_by(|_, &next| is_removed(next)) {
+            if is_removed(run[0]) {
+                removed.insert(None, run);
+            } else if run.len() > 1 {
+                removed.insert(Some(run[0]), &run[1..]);
             }
         }
         let (module, moved) = (self.old.index.module(), self.moved(old_ops, new_ops));
         self.whole_ops(ChangeKind::Removed, removed.remove(&None).unwrap_or_default());
         for &new in new_ops {
             let Some(old) = self.matching.new.partner(new).map(|id| module.op(id)) else {
-                self.whole_ops(ChangeKind::Added, [new]);
+                self.whole_ops(ChangeKind::Added, &[new]);
                 continue;
             };
             // What is known of an op that could not be read is only its text.
@@ -151,9 +169,9 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
 
     fn compare_regions(&mut self, old: Op<'m>, new: Op<'m>) {
         let blocks = |op: Op<'m>| op.regions().flat_map(|region| region.blocks());
-        let gone: Vec<_> =
-            blocks(old).filter(|&block| self.matching.old.block_partner(block).is_none()).collect();
-        self.whole_ops(ChangeKind::Removed, gone.into_iter().flat_map(Block::ops));
+        let gone = blocks(old).filter(|&block| self.matching.old.block_partner(block).is_none());
+        let gone: Vec<_> = gone.flat_map(Block::ops).collect();
+        self.whole_ops(ChangeKind::Removed, &gone);
         for block in blocks(new) {
             let partner = self.matching.new.block_partner(block).map(|id| old.module().block(id));
             let old_ops: Vec<_> = partner.into_iter().flat_map(Block::ops).collect();
@@ -161,16 +179,19 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         }
     }
 
-    fn whole_ops(&mut self, kind: ChangeKind, ops: impl IntoIterator<Item = Op<'m>>) {
+    fn whole_ops(&mut self, kind: ChangeKind, ops: &[Op<'m>]) {
         let (own, other) = match kind {
             ChangeKind::Added => (self.new.damage, self.old.damage),
             _ => (self.old.damage, self.new.damage),
         };
         // These are listed as not compared.
-        for op in ops.into_iter().filter(|&op| !own.is_unread(op) && !other.may_hold(op)) {
-            let (count, shown) = (op.walk().count(), Some(excerpt::whole(op)));
-            let (before, after) = if kind == ChangeKind::Added { (None, shown) } else { (shown, None) };
+        for &op in ops.iter().filter(|&&op| !own.is_unread(op) && !other.may_hold(op)) {
             let side = if kind == ChangeKind::Added { &mut self.new } else { &mut self.old };
+            let (count, shown) = (
+                op.walk().count(),
+                Some(excerpt::of_span(op.module().source(), op.span(), side.next_line(op))),
+            );
+            let (before, after) = if kind == ChangeKind::Added { (None, shown) } else { (shown, None) };
             (self.report)(Change {
                 kind,
                 op: op.name().to_owned(),

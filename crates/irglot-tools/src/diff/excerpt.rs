@@ -14,16 +14,11 @@ const EXCERPT_BYTES: usize = 16 << 10;
 /// The words of one op that are compared for marks, which takes quadratic time at worst.
 const MARKED_WORDS: usize = 512;
 
-pub(super) fn of_span(source: &Source, span: Span) -> Excerpt {
+pub(super) fn of_span(source: &Source, span: Span, line: usize) -> Excerpt {
     let text = source.slice(span).trim_end();
     let shown = &text[..text.floor_char_boundary(EXCERPT_BYTES)];
     let text = if shown.len() < text.len() { format!("{shown}…") } else { shown.to_owned() };
-    Excerpt { line: source.line_number(span.start()), text, marks: Vec::new() }
-}
-
-/// An op with its regions.
-pub(super) fn whole(op: Op<'_>) -> Excerpt {
-    of_span(op.module().source(), op.span())
+    Excerpt { line, text, marks: Vec::new() }
 }
 
 /// An op with `{…}` for each of its regions.

@@ -67,6 +67,12 @@ impl<'i, 'm> Side<'i, 'm> {
         self.partner(op).is_none()
     }
 
+    /// Those of `list` whose name is that of an op in the other program's list.
+    fn with_names_of(&self, list: &[Op<'m>], other: &Self, other_list: &[Op<'m>]) -> Vec<Op<'m>> {
+        let names: HashSet<u64> = other_list.iter().map(|&op| other.prints.of(op).name).collect();
+        list.iter().copied().filter(|&op| names.contains(&self.prints.of(op).name)).collect()
+    }
+
     fn position_in(&self, list: &[Op<'m>], op: Op<'m>) -> Option<usize> {
         let position = self.positions[op.id().index()] as usize;
         (list.get(position) == Some(&op)).then_some(position)
@@ -85,12 +91,6 @@ const NAME: Level = |print| print.name;
 struct Lists<'l, 'm> {
     old: &'l [Op<'m>],
     new: &'l [Op<'m>],
-}
-
-/// Drops the ops whose key is none of those in `other`.
-fn keep_shared(keyed: &mut Vec<(u64, u32)>, other: &[(u64, u32)]) {
-    let keys: HashSet<u64> = other.iter().map(|&(key, _)| key).collect();
-    keyed.retain(|(key, _)| keys.contains(key));
 }
 
 pub(super) struct Matching<'s, 'i, 'm> {
@@ -281,33 +281,37 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
             }
         };
 
+        // Every level takes in the name. After a lowering, few ops have one that the other list has too.
+        let new = self.new.with_names_of(lists.new, self.old, lists.old);
+        let alike = Lists { old: &self.old.with_names_of(lists.old, self.new, &new), new: &new };
+
         // Equal expressions that nothing uses can only be told apart by their order.
         let is_expression = |side: &Side<'i, 'm>, op| !side.prints.index.has_fixed_place(op);
-        self.pair_by(lists, true, |side, op| is_expression(side, op).then(|| EXACT(side.prints.of(op))));
-        self.pair_by(lists, false, |side, op| {
+        self.pair_by(alike, true, |side, op| is_expression(side, op).then(|| EXACT(side.prints.of(op))));
+        self.pair_by(alike, false, |side, op| {
             let is_unused = is_expression(side, op) && side.users[op.id().index()] == 0;
             is_unused.then(|| EXACT(side.prints.of(op)))
         });
-        self.pair_by(lists, true, with_users(DEEP));
+        self.pair_by(alike, true, with_users(DEEP));
         self.spread_backward(lists, parents, DEEP);
-        self.pair_by(lists, true, at(DEEP));
-        self.pair_by(lists, true, |side, op| {
+        self.pair_by(alike, true, at(DEEP));
+        self.pair_by(alike, true, |side, op| {
             side.prints.index.is_global(op).then(|| side.prints.of(op).name)
         });
         self.spread_backward(lists, parents, NEAR);
-        self.spread_forward(lists, Some(LABEL));
-        self.pair_by(lists, true, with_users(NEAR));
+        self.spread_forward(alike, Some(LABEL));
+        self.pair_by(alike, true, with_users(NEAR));
         self.spread_backward(lists, parents, NEAR);
-        self.spread_forward(lists, Some(LABEL));
+        self.spread_forward(alike, Some(LABEL));
         self.spread_backward(lists, parents, LABEL);
-        self.pair_by(lists, false, at(DEEP));
-        self.pair_by(lists, true, at(LABEL));
+        self.pair_by(alike, false, at(DEEP));
+        self.pair_by(alike, true, at(LABEL));
         for level in [LABEL, NAME] {
-            self.spread_forward(lists, Some(level));
+            self.spread_forward(alike, Some(level));
             self.spread_backward(lists, parents, level);
         }
         self.spread_forward(lists, None);
-        self.pair_by(lists, false, at(NEAR));
+        self.pair_by(alike, false, at(NEAR));
         // What is left of a kind that occurs once on each side was renamed or edited.
         self.pair_by(lists, true, |side, op| {
             (side.prints.index.is_global(op) || op.regions().len() > 0).then(|| hash(op.name()))
@@ -321,17 +325,14 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
         must_be_unique: bool,
         key: impl Fn(&Side<'i, 'm>, Op<'m>) -> Option<u64>,
     ) {
-        let keyed = |side: &Side<'i, 'm>, list: &[Op<'m>]| -> Vec<_> {
+        let keyed = |side: &Side<'i, 'm>, list: &[Op<'m>]| {
             let free = list.iter().zip(0u32..).filter(|&(&op, _)| side.is_free(op));
-            free.filter_map(|(&op, position)| Some((key(side, op)?, position))).collect()
+            let mut keyed: Vec<_> =
+                free.filter_map(|(&op, position)| Some((key(side, op)?, position))).collect();
+            keyed.sort_unstable();
+            keyed
         };
-        let (mut old, mut new) = (keyed(self.old, lists.old), keyed(self.new, lists.new));
-        // Most of what is still free has no partner, and need not be sorted.
-        let (fewer, more) = if old.len() < new.len() { (&mut old, &mut new) } else { (&mut new, &mut old) };
-        keep_shared(more, fewer);
-        keep_shared(fewer, more);
-        old.sort_unstable();
-        new.sort_unstable();
+        let (old, new) = (keyed(self.old, lists.old), keyed(self.new, lists.new));
         let mut new_groups = new.chunk_by(|a, b| a.0 == b.0).peekable();
         let mut pairs = Vec::new();
         for old_group in old.chunk_by(|a, b| a.0 == b.0) {

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 pub(crate) use alignment::{Compared, Row};
 use compare::{Comparison, Describer};
-use gaps::Gaps;
+use gaps::{Elisions, gaps};
 use irglot_ir::Op;
 use matching::{Matching, Side};
 use serde::{Serialize, Serializer};
@@ -21,9 +21,6 @@ use crate::damage::Damage;
 use crate::fingerprint::Fingerprints;
 use crate::index::{Index, View};
 use crate::{Subject, json_line};
-
-/// From this many ops on, the two programs are hashed at the same time.
-const PARALLEL_OPS: usize = 10_000;
 
 /// The differences between two programs.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -182,28 +179,30 @@ fn with_prepared<T>(
     new: &impl Subject,
     compare: impl for<'i, 'm> FnOnce(Input<'_, 'i, 'm>, Input<'_, 'i, 'm>) -> T,
 ) -> T {
-    let is_large = old.semantics().module().op_count() >= PARALLEL_OPS;
+    let (old_program, new_program) = (old.semantics(), new.semantics());
     let index = |program| Index::with_view(program, View::Whole);
-    let (old_index, new_index) = both(is_large, index, old.semantics(), new.semantics());
+    let (old_index, new_index) = rayon::join(|| index(old_program), || index(new_program));
     let (old_damage, new_damage) = (Damage::of(old), Damage::of(new));
-    let prepare = |(index, damage)| {
-        (Prepared::new(index, damage), Part { roots: Index::roots(index), containers: Vec::new() })
-    };
-    let (mut old, mut new) = both(is_large, prepare, (&old_index, &old_damage), (&new_index, &new_damage));
+    let (mut old, mut new) =
+        rayon::join(|| whole(&old_index, &old_damage), || whole(&new_index, &new_damage));
     compare((&mut old.0, &old.1), (&mut new.0, &new.1))
+}
+
+fn whole<'i, 'm>(index: &'i Index<'m>, damage: &'i Damage<'m>) -> (Prepared<'i, 'm>, Part<'m>) {
+    (Prepared::new(index, damage), Part { roots: index.roots(), containers: Vec::new() })
 }
 
 /// A program that is ready to be compared. Each of its ops can be, once.
 pub(crate) struct Prepared<'i, 'm> {
     side: Side<'i, 'm>,
     describer: Describer<'i, 'm>,
-    gaps: Gaps<'i, 'm>,
+    elisions: Elisions<'i, 'm>,
 }
 
 impl<'i, 'm> Prepared<'i, 'm> {
     pub fn new(index: &'i Index<'m>, damage: &'i Damage<'m>) -> Self {
         let side = Side::new(Fingerprints::new(index));
-        Self { side, describer: Describer::new(index, damage), gaps: Gaps::new(index, damage) }
+        Self { side, describer: Describer::new(index, damage), elisions: Elisions::new(index) }
     }
 }
 
@@ -229,12 +228,19 @@ fn compare_parts<'i, 'm>(
     (new, new_part): Input<'_, 'i, 'm>,
     report: &mut dyn FnMut(Change),
 ) -> Vec<NotCompared> {
-    let mut not_compared = old.gaps.within(&old_part.roots);
-    not_compared.extend(new.gaps.within(&new_part.roots));
+    let meanwhile = || {
+        [&mut old.describer, &mut new.describer].into_iter().for_each(Describer::prepare);
+        let mut found = gaps(&mut old.elisions, &old_part.roots, old.describer.damage);
+        found.extend(gaps(&mut new.elisions, &new_part.roots, new.describer.damage));
+        found
+    };
+    let (matching, mut not_compared) = rayon::join(
+        || Matching::new(&mut old.side, &mut new.side, &old_part.roots, &new_part.roots),
+        meanwhile,
+    );
     let mut seen = foldhash::HashSet::default();
     not_compared.retain(|gap| seen.insert(gap.clone()));
 
-    let matching = Matching::new(&mut old.side, &mut new.side, &old_part.roots, &new_part.roots);
     let mut comparison = Comparison::new(&matching, &mut old.describer, &mut new.describer, report);
     comparison.compare_headers();
     for (old, new) in
@@ -251,14 +257,4 @@ pub(crate) fn partner<'m>(own: &Index<'m>, op: Op<'m>, other: &Index<'m>) -> Opt
     let [mut old, mut new] = [own, other].map(|index| Side::new(Fingerprints::new(index)));
     let matching = Matching::new(&mut old, &mut new, &own.roots(), &other.roots());
     matching.old.partner(op).map(|id| other.module().op(id))
-}
-
-fn both<In: Send, Out: Send>(at_once: bool, work: impl Fn(In) -> Out + Sync, old: In, new: In) -> (Out, Out) {
-    if !at_once {
-        return (work(old), work(new));
-    }
-    std::thread::scope(|scope| {
-        let other = scope.spawn(|| work(new));
-        (work(old), other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
 }

@@ -114,6 +114,9 @@ pub(crate) fn write<'m>(index: &Index<'m>, extract: &Extract<'m>) -> Option<Stri
             }
         }
     }
+    if used.is_empty() {
+        return Some(body);
+    }
     used.sort();
     Some(used.into_iter().flat_map(|span| [source.slice(span), "\n"]).chain([body.as_str()]).collect())
 }

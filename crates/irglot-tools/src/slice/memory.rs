@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::Role;
-use irglot_ir::{Block, Op, Value};
+use irglot_ir::{Block, Op, Value, ValueId};
 
 use crate::index::Index;
 use crate::line_of;
@@ -40,6 +40,11 @@ impl<'i, 'm> Stores<'i, 'm> {
     pub fn around(index: &'i Index<'m>, target: Op<'m>) -> Self {
         let mut stores =
             Self { index, parents: HashMap::default(), classes: HashMap::default(), has_globals: false };
+        let mut values =
+            (0..index.module().value_count()).map(|id| index.module().value(ValueId::from_index(id)));
+        if !values.any(|value| index.is_memory(value.ty())) {
+            return stores;
+        }
         stores.has_globals = index.ops.iter().any(|&op| stores.takes_global(op));
         let Some(function) = index.definition_around(target).or(target.ancestors().last()) else {
             return stores;

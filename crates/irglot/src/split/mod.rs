@@ -54,8 +54,13 @@ fn skipped(message: String, help: &str) -> Diagnostic {
 }
 
 /// Each line of `text` with its offset, and without its line feed.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split('\n').scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    // One line of weights has many megabytes, which `str::split` is slow to pass.
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.scan(0, |next, end| {
+        let start = std::mem::replace(next, end + 1);
+        Some((start, &text[start..end]))
+    })
 }
 
 /// The IR in a pasted text: each code block that holds some, or the text without its margin. Any other file is

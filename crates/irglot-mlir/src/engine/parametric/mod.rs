@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use build::AttrBuilder;
 pub use build::Parameter;
-use irglot_ir::{Attr, AttrId, AttrKind, Type, TypeKind};
+use irglot_ir::{Attr, AttrId, AttrKind, Context, NameId, Type, TypeKind};
 use irglot_notation::{Expr, ItemKind, ParametricDefinition, Syntax};
 use irglot_syntax::{Span, limits, with_stack};
 pub use parameters::Parameters;
@@ -87,6 +87,11 @@ impl Parametric {
         self.steps.as_ref().err()
     }
 
+    #[inline]
+    pub fn name_id(&self, context: &Context) -> NameId {
+        self.name.id(context)
+    }
+
     pub fn is_readable(&self) -> bool {
         self.steps.is_ok()
     }
@@ -130,10 +135,12 @@ impl Parametric {
         Some(env.context.dialect_attr(&self.name.text, [Some(parameter.constant(expr, env)?)]))
     }
 
+    #[inline(always)]
     pub fn stored<'c>(&'c self, stored: &[Option<AttrId>], env: Env<'c>) -> Parameters<'c> {
-        let mut values = SmallVec::from_slice(stored);
-        values.resize(self.parameters.len(), None);
-        Parameters { definition: self, env, values, span: Span::default() }
+        let values = SmallVec::from_elem(None, self.parameters.len());
+        let mut parameters = Parameters { definition: self, env, values, span: Span::default() };
+        parameters.values.iter_mut().zip(stored).for_each(|(value, &id)| *value = id);
+        parameters
     }
 
     pub fn alias<'c>(&'c self, stored: &[Option<AttrId>], env: Env<'c>) -> Option<Cow<'c, str>> {

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::engine::codes;
 use crate::engine::field::AttributeField;
 use crate::engine::hooks::DirectiveParser;
-use crate::lexical::{Prefix, starts_bare_id};
+use crate::lexical::starts_bare_id;
 
 impl<'c> Parameters<'c> {
     pub(super) fn parse_steps(&mut self, parser: &mut Parser<'c>, steps: &[Step]) -> Result {
@@ -108,11 +108,17 @@ impl<'c> Parameters<'c> {
     /// The member whose name is next. They mostly stand in their order, so the search starts at `first`.
     #[inline]
     fn find_member(&self, parser: &Parser<'c>, values: &[Value], first: usize) -> Option<usize> {
-        let prefix = parser.peek_prefix();
-        let is_whole = |name: &str| name.len() < size_of::<Prefix>() || parser.at_keyword(name);
-        let is_next = |value: &Value| value.prefix == prefix && is_whole(&self.field(value).name.text);
-        let later = values[first..].iter().position(is_next).map(|index| first + index);
-        later.or_else(|| values.iter().position(is_next))
+        let mut index = first;
+        for _ in values {
+            index = if index < values.len() { index } else { 0 };
+            if parser.may_be_at(values[index].prefix)
+                && parser.ends_word(&self.field(&values[index]).name.text)
+            {
+                return Some(index);
+            }
+            index += 1;
+        }
+        None
     }
 
     #[cold]

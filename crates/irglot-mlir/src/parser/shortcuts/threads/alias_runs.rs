@@ -4,27 +4,22 @@
 //! all is dropped, and the main parser reads the run itself. A printer gives no attribute two aliases, so each value
 //! is [presumed to be new](NewAttrs).
 
-use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use irglot_ir::{Attr, AttrKind, Module, NewAttrs};
-use irglot_syntax::{Span, prefetch_ahead};
+use irglot_syntax::Span;
 
-use crate::parser::alias_name::AliasName;
-use crate::parser::alias_table::Definition;
+use crate::parser::alias_table::{AliasTable, Definition};
 use crate::parser::aliases::{Aliases, meaning_of};
 use crate::{Alias, Parser};
 
 /// Fewer bytes are read before another thread would have started.
 const SHORTEST: usize = 256 << 10;
-const BATCH: usize = 128;
+const BATCH: usize = 96;
 
-/// In debug info, a definition brings a name or a number as well.
-const ATTRS_FOR_A_DEFINITION: usize = 2;
-
-/// The text after a run is taken to bring attributes at the same rate, up to this many times the run's length.
-const FARTHEST_FORESEEN: usize = 3;
+/// Debug info brings a new attribute in about this much text.
+const BYTES_FOR_AN_ATTR: usize = 96;
 
 /// The lines from `start` on that look like one definition each, without white space at their ends. The last is
 /// left out, as it may go on in the next line.
@@ -33,7 +28,6 @@ fn definition_lines(text: &[u8], mut start: usize) -> impl Iterator<Item = Span>
     memchr::memchr_iter(b'\n', &text[first..]).map_while(move |line_feed| {
         let (line_start, line) = (start, &text[start..first + line_feed]);
         start = first + line_feed + 1;
-        prefetch_ahead(text, start);
         let goes_on = matches!(text.get(start), Some(b'#' | b'!'));
         goes_on.then(|| Span::new(line_start, line_start + line.trim_ascii_end().len()))
     })
@@ -41,35 +35,60 @@ fn definition_lines(text: &[u8], mut start: usize) -> impl Iterator<Item = Span>
 
 /// A thread's place among those that read a run.
 pub(in crate::parser) struct Turn {
-    /// By batch.
-    is_done: Arc<[AtomicBool]>,
-    own: Option<usize>,
-    /// The batches before this one are known to be done.
-    first_open: Cell<usize>,
+    /// For each thread, the start of the batch that it is reading, if any.
+    places: Arc<[AtomicUsize]>,
+    own: usize,
 }
 
 impl Turn {
-    /// Waits until the batches before its own are done, or until `is_moot`.
-    pub fn wait_unless(&self, is_moot: impl Fn() -> bool) {
-        while Some(self.first_open.get()) < self.own && !is_moot() {
-            match self.is_done[self.first_open.get()].load(Ordering::Acquire) {
-                true => self.first_open.update(|batch| batch + 1),
-                false => std::thread::yield_now(),
+    const NOWHERE: usize = usize::MAX;
+
+    /// Waits until no other thread reads what stands before `offset`, or until `is_moot`.
+    pub fn wait_until(&self, offset: usize, is_moot: impl Fn() -> bool) {
+        for (_, place) in self.places.iter().enumerate().filter(|&(thread, _)| thread != self.own) {
+            while place.load(Ordering::Acquire) < offset && !is_moot() {
+                std::thread::yield_now();
             }
         }
     }
 
-    fn move_to(&mut self, next: Option<usize>) {
-        if let Some(batch) = std::mem::replace(&mut self.own, next) {
-            self.is_done[batch].store(true, Ordering::Release);
-        }
+    fn move_to(&self, offset: usize) {
+        self.places[self.own].store(offset, Ordering::Release);
     }
 }
 
 /// So that nobody waits for a thread that has left, even by a panic.
 impl Drop for Turn {
     fn drop(&mut self) {
-        self.move_to(None);
+        self.move_to(Self::NOWHERE);
+    }
+}
+
+/// What the threads of a run share.
+struct Run<'d, L> {
+    /// Those that no thread has taken. Absent once one has failed.
+    lines: Option<L>,
+    /// The definitions so far. Those that are being read lack their values.
+    defined: &'d mut Vec<Alias>,
+}
+
+/// The definitions that one thread has taken.
+#[derive(Default)]
+struct Batch {
+    /// The index of the first among all.
+    first: usize,
+    aliases: Vec<Alias>,
+}
+
+impl<L: Iterator<Item = Alias>> Run<'_, L> {
+    /// Takes the values of a batch, and fills it with the next lines, if there are any.
+    fn exchange(&mut self, batch: &mut Batch, turn: &Turn) -> bool {
+        self.defined[batch.first..][..batch.aliases.len()].copy_from_slice(&batch.aliases);
+        batch.first = self.defined.len();
+        batch.aliases.clear();
+        batch.aliases.extend(self.lines.iter_mut().flatten().take(BATCH));
+        self.defined.extend_from_slice(&batch.aliases);
+        batch.aliases.first().inspect(|first| turn.move_to(first.span.start())).is_some()
     }
 }
 
@@ -80,83 +99,87 @@ impl<'c> Parser<'c> {
         if start < self.shortcuts.threads.declined_until || !self.may_share(SHORTEST) {
             return None;
         }
+        let ends = definition_lines(text, start).map(Span::end);
+        let end = ends.take_while(|end| end - start < 2 * SHORTEST).last()?;
+        self.shortcuts.threads.declined_until = end;
+        if end - start < SHORTEST {
+            return None;
+        }
+        self.context.reserve_attrs((text.len() - start) / BYTES_FOR_AN_ATTR);
         let mut defined = std::mem::take(&mut self.aliases.defined);
-        let (known, unread) = (defined.len(), self.context.unit_attr().id());
-        defined.extend(definition_lines(text, start).map(|span| Alias { span, value: unread }));
-        let end = defined[known..].last().map_or(start, |last| last.span.end());
-        let outcome = if end - start < SHORTEST { None } else { self.read_run(&mut defined[known..], end) };
-        if outcome.is_some() {
+        let known = defined.len();
+        let end = self.read_run(&mut defined);
+        if let Some(end) = end {
             self.resume_at(end);
         } else {
             defined.truncate(known);
-            self.shortcuts.threads.declined_until = self.shortcuts.threads.declined_until.max(end);
+            self.aliases.table.truncate(start);
+            // A failure must not cost its time again for each later run.
+            self.shortcuts.threads.declined_until = usize::MAX;
         }
         self.aliases.defined = defined;
-        outcome
+        end.map(drop)
     }
 
-    /// Gives each alias of a run its value.
-    fn read_run(&mut self, run: &mut [Alias], end: usize) -> Option<()> {
-        let (start, table) = (self.offset(), &self.aliases.table);
-        let (source, context, config) = (self.source, self.context, self.config);
-        let foreseen = self.cursor.rest().len().min(FARTHEST_FORESEEN * (end - start));
-        context.reserve_attrs(ATTRS_FOR_A_DEFINITION * foreseen / ((end - start) / run.len()));
-
-        let is_done: Arc<[_]> = run.chunks(BATCH).map(|_| AtomicBool::new(false)).collect();
-        let (batches, has_failed) = (Mutex::new(run.chunks_mut(BATCH).enumerate()), AtomicBool::new(false));
-        let claim = || batches.lock().ok()?.next().filter(|_| !has_failed.load(Ordering::Relaxed));
-        let module_context = self.module.context();
-        let read = || {
+    /// Adds the definitions of the run to `defined`, and gives its end.
+    fn read_run(&mut self, defined: &mut Vec<Alias>) -> Option<usize> {
+        let (source, context, config, table) = (self.source, self.context, self.config, &self.aliases.table);
+        let unread = |span| Alias { span, value: context.unit_attr().id() };
+        let lines = definition_lines(source.text().as_bytes(), self.offset()).map(unread).fuse();
+        let (run, module_context) = (Mutex::new(Run { lines: Some(lines), defined }), self.module.context());
+        let places: Arc<[_]> = (0..super::thread_count()).map(|_| AtomicUsize::new(Turn::NOWHERE)).collect();
+        let read = |thread: usize| {
             let unused = Module::new(Arc::clone(module_context), Arc::clone(source));
             let mut parser = Parser::with_module(source, context, config, unused);
             parser.aliases = Aliases::new(Arc::clone(table));
-            parser.aliases.turn =
-                Some(Turn { is_done: Arc::clone(&is_done), own: None, first_open: 0.into() });
+            parser.aliases.turn = Some(Turn { places: Arc::clone(&places), own: thread });
             parser.shortcuts.new_attrs = Some(NewAttrs::new(context));
-            let outcome =
-                std::iter::from_fn(claim).try_for_each(|(number, batch)| parser.read_batch(number, batch));
-            has_failed.fetch_or(outcome.is_none(), Ordering::Relaxed);
-            (parser.identities, parser.extras.has_hidden_alias_use)
+            if parser.read_batches(&run).is_none() {
+                run.lock().ok()?.lines = None;
+                return None;
+            }
+            Some((parser.identities, parser.extras.has_hidden_alias_use))
         };
-        let outcomes: Vec<_> = std::thread::scope(|scope| {
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, read).ok();
-            let helpers: Vec<_> = (1..super::thread_count()).filter_map(spawn).collect();
-            let own = read();
+        let outcomes: Option<Vec<_>> = std::thread::scope(|scope| {
+            let spawn = |thread| std::thread::Builder::new().spawn_scoped(scope, move || read(thread)).ok();
+            let helpers: Vec<_> = (1..places.len()).filter_map(spawn).collect();
+            let own = read(0);
             helpers.into_iter().map(super::outcome_of).chain([own]).collect()
         });
-        if has_failed.into_inner() {
-            table.truncate(start);
-            // A failure must not cost its time again for each later run.
-            self.shortcuts.threads.declined_until = usize::MAX;
-            return None;
-        }
-        for (identities, has_hidden_alias_use) in outcomes {
+        for (identities, has_hidden_alias_use) in outcomes? {
             self.extras.have_threads_differed |= !self.identities.absorb(identities);
             self.extras.has_hidden_alias_use |= has_hidden_alias_use;
+        }
+        Some(run.into_inner().ok()?.defined.last()?.span.end())
+    }
+
+    fn read_batches(&mut self, run: &Mutex<Run<'_, impl Iterator<Item = Alias>>>) -> Option<()> {
+        let (table, mut batch) = (Arc::clone(&self.aliases.table), Batch::default());
+        while run.lock().ok()?.exchange(&mut batch, self.aliases.turn.as_ref()?) {
+            for alias in &mut batch.aliases {
+                alias.value = self.definition_on(alias.span, &table)?.id();
+            }
+            self.shortcuts.new_attrs.as_mut()?.confirm().then_some(())?;
         }
         Some(())
     }
 
-    fn read_batch(&mut self, number: usize, batch: &mut [Alias]) -> Option<()> {
-        self.aliases.turn.as_mut()?.move_to(Some(number));
-        for alias in batch {
-            alias.value = self.definition_on(alias.span)?.id();
-        }
-        self.shortcuts.new_attrs.as_mut()?.confirm().then_some(())
-    }
-
     /// Reads a definition, if it is just this line and has no fault.
-    fn definition_on(&mut self, line: Span) -> Option<Attr<'c>> {
+    fn definition_on(&mut self, line: Span, table: &AliasTable<'c>) -> Option<Attr<'c>> {
         self.aliases.horizon = line.start();
         self.cursor.seek(line.start());
         let rest = self.cursor.rest();
-        (0..line.len()).step_by(64).for_each(|at| prefetch_ahead(rest, at));
-        let name = AliasName::at(rest);
-        let name_span = Some(self.take(name.text().len())).filter(|_| name.is_valid())?;
-        let value = self.alias_value(name.text()[0], name_span).ok()?;
+        let (entry, name) = match table.entry_at(rest) {
+            Some((entry, len)) => (entry, self.take(len)),
+            None => {
+                let name = self.sigil_name(rest[0], "an alias's name").ok()?;
+                (table.entry(Some(self.text(name)).filter(|name| !name.contains('.'))?), name)
+            }
+        };
+        let value = self.alias_value(rest[0], name).ok()?;
         let is_plain = self.diagnostics.iter().len() == 0 && self.previous_end == line.end();
         let definition = Definition { start: line.start(), meaning: meaning_of(value) };
-        (is_plain && self.aliases.table.entry(name).set_first(definition)).then_some(value)
+        (is_plain && entry.set_first(definition)).then_some(value)
     }
 
     /// The attribute of this kind, if it is the whole value of a definition in a run. `depth` is how deep the
