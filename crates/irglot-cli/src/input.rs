@@ -246,8 +246,8 @@ impl Input {
 /// As [`Source::open`], but a large file may be mapped, and then a change to it ends the command.
 fn open_briefly(path: &Path) -> io::Result<Source> {
     #[cfg(target_os = "linux")]
-    if let Some(bytes) = crate::mapping::map(path) {
-        return Source::from_content(path.display().to_string(), irglot::Content::new(bytes)?);
+    if let Some(content) = crate::mapping::map(path) {
+        return Source::from_content(path.display().to_string(), content?);
     }
     Source::open(path)
 }

@@ -3,10 +3,14 @@
 //! Copying a file of weights takes as long as checking it. But mapped bytes change with the file, and are gone
 //! if it is cut. So a mapping has a lease: Linux holds up whoever opens the file to write, and signals this
 //! process, which then ends with an error.
+//!
+//! The pages that a parser has passed are unmapped, so the process does not hold both a dump and its IR. They stay in
+//! the system's file cache for as long as that has room.
 
 #![allow(unsafe_code)]
 
 use std::fs::File;
+use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -14,7 +18,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use bytes::Bytes;
-use memmap2::Mmap;
+use irglot::Content;
+use memmap2::{Mmap, UncheckedAdvice};
 use signal_hook::{SigId, low_level};
 
 use crate::status::Status;
@@ -29,9 +34,21 @@ struct Mapping {
     _leased: File,
 }
 
-impl AsRef<[u8]> for Mapping {
+impl Mapping {
+    /// Unmaps the pages of `passed`, if it is a part of the file.
+    fn release(&self, passed: &[u8]) {
+        if let Some(start) = passed.first().and_then(|first| self.bytes.element_offset(first)) {
+            // SAFETY: the mapping is shared and read-only, so a page comes back as it was when it is read again.
+            _ = unsafe { self.bytes.unchecked_advise_range(UncheckedAdvice::DontNeed, start, passed.len()) };
+        }
+    }
+}
+
+struct SharedMapping(Arc<Mapping>);
+
+impl AsRef<[u8]> for SharedMapping {
     fn as_ref(&self) -> &[u8] {
-        &self.bytes
+        &self.0.bytes
     }
 }
 
@@ -44,8 +61,16 @@ impl Drop for Watch {
     }
 }
 
-/// The bytes of a large file, if the system grants a lease on it: it is the user's own, and nobody is writing it.
-pub fn map(path: &Path) -> Option<Bytes> {
+/// The content of a large file, if the system grants a lease on it: it is the user's own, and nobody is writing it.
+pub fn map(path: &Path) -> Option<io::Result<Content>> {
+    let mapping = Arc::new(leased(path)?);
+    // A compressed file needs its mapping only until it is unpacked.
+    let while_needed = Arc::downgrade(&mapping);
+    let release = move |passed: &[u8]| while_needed.upgrade().iter().for_each(|it| it.release(passed));
+    Some(Content::new(Bytes::from_owner(SharedMapping(mapping))).map(|content| content.with_release(release)))
+}
+
+fn leased(path: &Path) -> Option<Mapping> {
     // A file with several names is rewritten in place, which would break this process's own lease.
     path.metadata().ok().filter(|file| file.is_file() && file.len() >= SMALLEST && file.nlink() == 1)?;
     let file = File::open(path).ok()?;
@@ -71,5 +96,5 @@ pub fn map(path: &Path) -> Option<Bytes> {
     // SAFETY: while the lease holds, nobody can write to the file or cut it. If it holds now, then the
     // handler ends the process before a writer is let in.
     let bytes = is_leased().then(|| unsafe { Mmap::map(&file) })?.ok()?;
-    Some(Bytes::from_owner(Mapping { bytes, _watch: watch, _leased: file }))
+    Some(Mapping { bytes, _watch: watch, _leased: file })
 }

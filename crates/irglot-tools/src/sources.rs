@@ -150,9 +150,12 @@ impl<'i, 'm> Sources<'i, 'm> {
         self.find(op).map(|(chosen, _)| chosen.frame.clone())
     }
 
-    /// The same as it displays.
-    pub fn text_of(&mut self, op: Op<'m>) -> Option<String> {
-        self.find(op).map(|(chosen, _)| chosen.text.clone())
+    /// Sets `text` to the same as it displays, in the memory that it has.
+    pub fn write_text_of(&mut self, op: Op<'m>, text: &mut Option<String>) {
+        match self.find(op) {
+            Some((chosen, _)) => text.get_or_insert_default().clone_from(&chosen.text),
+            None => *text = None,
+        }
     }
 
     /// The op whose stack counts for `op`.

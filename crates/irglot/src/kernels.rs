@@ -100,7 +100,7 @@ impl Document {
 
     /// Compares two programs, and then the kernels of each call that changed. Their bytes also differ by mere
     /// locations, so those are not compared.
-    pub(crate) fn diff_with_kernels(&self, new: &Self, report: &mut dyn FnMut(Change)) -> Vec<NotCompared> {
+    pub(crate) fn diff_with_kernels(&self, new: &Self, report: &mut dyn FnMut(&Change)) -> Vec<NotCompared> {
         let kernels = |it: &Self| match it.language().current() {
             Language::Mlir | Language::Hlo => it.kernels(),
             _ => Vec::new(),
@@ -122,15 +122,17 @@ impl Document {
             is_changed_call.then_some((old_kernels.get(&old_line)?, new_kernels.get(&line)?, line))
         };
         let mut gaps_in_kernels = Vec::new();
-        let mut gaps = compare(&old, &new, &mut |mut change| {
-            let Some((old, new, line)) = kernels_of(&change) else { return report(change) };
+        let mut gaps = compare(&old, &new, &mut |change| {
+            let Some((old, new, line)) = kernels_of(change) else { return report(change) };
+            let mut change = change.clone();
             if has_blobs(old) || has_blobs(new) {
                 change.details.push("its kernel has opaque blobs, whose meaning was not compared".into());
             }
-            report(change);
-            gaps_in_kernels.extend(compare(old, new, &mut |mut inner| {
+            report(&change);
+            gaps_in_kernels.extend(compare(old, new, &mut |inner| {
+                let mut inner = inner.clone();
                 inner.details.push(format!("in the kernel of the call on line {line}"));
-                report(inner);
+                report(&inner);
             }));
         });
         gaps.extend(gaps_in_kernels);
@@ -138,6 +140,6 @@ impl Document {
     }
 }
 
-fn compare(old: &Document, new: &Document, report: &mut dyn FnMut(Change)) -> Vec<NotCompared> {
+fn compare(old: &Document, new: &Document, report: &mut dyn FnMut(&Change)) -> Vec<NotCompared> {
     irglot_tools::for_each_change(&Held::Borrowed(old), &Held::Borrowed(new), report)
 }

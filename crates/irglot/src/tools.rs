@@ -86,13 +86,13 @@ impl Document {
     /// ```
     pub fn diff(&self, new: &Document) -> Diff {
         let mut diff = Diff::default();
-        diff.not_compared = self.for_each_change(new, |change| diff.push(change));
+        diff.not_compared = self.for_each_change(new, |change| diff.push(change.clone()));
         diff
     }
 
     /// As [`diff`](Self::diff), but gives each change to `report` as it is found, so that many need no memory.
     #[must_use = "what could not be compared may differ too"]
-    pub fn for_each_change(&self, new: &Document, mut report: impl FnMut(Change)) -> Vec<NotCompared> {
+    pub fn for_each_change(&self, new: &Document, mut report: impl FnMut(&Change)) -> Vec<NotCompared> {
         self.diff_with_kernels(new, &mut report)
     }
 

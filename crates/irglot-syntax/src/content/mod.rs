@@ -5,7 +5,9 @@ mod format;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::panic::RefUnwindSafe;
 use std::path::Path;
+use std::sync::Arc;
 
 use bytes::Bytes;
 pub use compression::decompressed;
@@ -20,7 +22,11 @@ pub struct Content {
     bytes: Bytes,
     format: Format,
     is_compressed: bool,
+    release: Option<Arc<Release>>,
 }
+
+/// Told of bytes that a reader has passed.
+type Release = dyn Fn(&[u8]) + Send + Sync + RefUnwindSafe;
 
 pub(crate) fn check_size(bytes: usize) -> io::Result<()> {
     if bytes > limits::SOURCE_BYTES {
@@ -54,7 +60,7 @@ impl Content {
             bytes = unpacked.into();
         }
         check_size(bytes.len())?;
-        Ok(Self { format: Format::of(&bytes), bytes, is_compressed })
+        Ok(Self { format: Format::of(&bytes), bytes, is_compressed, release: None })
     }
 
     /// Reads a stream to its end.
@@ -70,7 +76,18 @@ impl Content {
     }
 
     pub(crate) fn of_text(bytes: Bytes) -> Self {
-        Self { bytes, format: Format::Text, is_compressed: false }
+        Self { bytes, format: Format::Text, is_compressed: false, release: None }
+    }
+
+    /// Has `release` called with long stretches of text that a parser has passed. They may be a copy of these
+    /// bytes, and may yet be read again. The owner of a mapped file can give up their pages.
+    #[must_use]
+    pub fn with_release(self, release: impl Fn(&[u8]) + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self { release: Some(Arc::new(release)), ..self }
+    }
+
+    pub(crate) fn release(&self, passed: &[u8]) {
+        self.release.iter().for_each(|release| release(passed));
     }
 
     /// The bytes. A [slice](Bytes::slice) of them shares their memory, so a blob needs no copy.

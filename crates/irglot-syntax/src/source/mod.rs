@@ -203,6 +203,12 @@ impl Source {
         self.text().get(span.range()).unwrap_or_default()
     }
 
+    /// Says that the text of `span` will hardly be read again. See [`Content::with_release`].
+    #[doc(hidden)]
+    pub fn release(&self, span: Span) {
+        self.content.release(self.slice(span).as_bytes());
+    }
+
     /// The line and column of `offset` in the user's file.
     pub fn position(&self, offset: usize) -> Position {
         let offset = self.text().floor_char_boundary(offset);

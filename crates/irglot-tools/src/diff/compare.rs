@@ -63,7 +63,7 @@ pub(super) struct Comparison<'c, 'i, 'm> {
     new: &'c mut Describer<'i, 'm>,
     /// The properties and annotations of an old and a new op that were found equal.
     equal_dictionaries: HashSet<[[Option<Attr<'m>>; 2]; 2]>,
-    report: &'c mut dyn FnMut(Change),
+    report: &'c mut dyn FnMut(&Change),
 }
 
 impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
@@ -71,7 +71,7 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         matching: &'c Matching<'c, 'i, 'm>,
         old: &'c mut Describer<'i, 'm>,
         new: &'c mut Describer<'i, 'm>,
-        report: &'c mut dyn FnMut(Change),
+        report: &'c mut dyn FnMut(&Change),
     ) -> Self {
         let equal_dictionaries = HashSet::default();
         Self { matching, equality: Equality::new(matching), old, new, equal_dictionaries, report }
@@ -91,11 +91,11 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         }
         let shown = |index: &Index<'_>, header: &Header| {
             let source = index.module().source();
-            excerpt::of_span(source, header.span, source.line_number(header.span.start()))
+            excerpt::of_span(source, header.span, source.line_number(header.span.start()), String::new())
         };
         let (mut before, mut after) = (shown(self.old.index, &old), shown(self.new.index, &new));
         excerpt::mark_differences(&mut before, &mut after, self.old.index.comment_start());
-        (self.report)(Change {
+        (self.report)(&Change {
             kind: ChangeKind::Changed,
             op: new.keyword.to_owned(),
             ops: 1,
@@ -184,23 +184,21 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
             ChangeKind::Added => (self.new.damage, self.old.damage),
             _ => (self.old.damage, self.new.damage),
         };
+        // There may be as many as ops, so one change's memory serves for all.
+        let (op, details) = Default::default();
+        let mut change = Change { kind, op, ops: 0, before: None, after: None, details, source: None };
         // These are listed as not compared.
         for &op in ops.iter().filter(|&&op| !own.is_unread(op) && !other.may_hold(op)) {
-            let side = if kind == ChangeKind::Added { &mut self.new } else { &mut self.old };
-            let (count, shown) = (
-                op.walk().count(),
-                Some(excerpt::of_span(op.module().source(), op.span(), side.next_line(op))),
-            );
-            let (before, after) = if kind == ChangeKind::Added { (None, shown) } else { (shown, None) };
-            (self.report)(Change {
-                kind,
-                op: op.name().to_owned(),
-                ops: count,
-                before,
-                after,
-                details: Vec::new(),
-                source: side.sources.text_of(op),
-            });
+            let (side, shown) = match kind {
+                ChangeKind::Added => (&mut *self.new, &mut change.after),
+                _ => (&mut *self.old, &mut change.before),
+            };
+            let text = shown.take().map(|last| last.text).unwrap_or_default();
+            *shown = Some(excerpt::of_span(op.module().source(), op.span(), side.next_line(op), text));
+            op.name().clone_into(&mut change.op);
+            change.ops = op.walk().count();
+            side.sources.write_text_of(op, &mut change.source);
+            (self.report)(&change);
         }
     }
 
@@ -224,14 +222,14 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         excerpt::mark(&mut before, old, &found.old_operands);
         excerpt::mark(&mut after, new, &found.new_operands);
         let (before, after, op) = (Some(before), Some(after), new.name().to_owned());
-        (self.report)(Change {
+        (self.report)(&Change {
             kind: ChangeKind::Changed,
             op,
             ops: 1,
             before,
             after,
             details: found.details,
-            source: self.new.sources.text_of(new),
+            source: self.new.sources.of(new).map(|frame| frame.to_string()),
         });
     }
 

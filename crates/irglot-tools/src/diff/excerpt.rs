@@ -14,10 +14,11 @@ const EXCERPT_BYTES: usize = 16 << 10;
 /// The words of one op that are compared for marks, which takes quadratic time at worst.
 const MARKED_WORDS: usize = 512;
 
-pub(super) fn of_span(source: &Source, span: Span, line: usize) -> Excerpt {
-    let text = source.slice(span).trim_end();
-    let shown = &text[..text.floor_char_boundary(EXCERPT_BYTES)];
-    let text = if shown.len() < text.len() { format!("{shown}…") } else { shown.to_owned() };
+/// A span that starts on `line`, in the memory of `text`.
+pub(super) fn of_span(source: &Source, span: Span, line: usize, mut text: String) -> Excerpt {
+    let whole = source.slice(span).trim_end();
+    whole[..whole.floor_char_boundary(EXCERPT_BYTES)].clone_into(&mut text);
+    text.extend((text.len() < whole.len()).then_some('…'));
     Excerpt { line, text, marks: Vec::new() }
 }
 

@@ -156,7 +156,7 @@ impl Diff {
 pub fn for_each_change(
     old: &impl Subject,
     new: &impl Subject,
-    report: &mut dyn FnMut(Change),
+    report: &mut dyn FnMut(&Change),
 ) -> Vec<NotCompared> {
     with_prepared(old, new, |old, new| compare_parts(old, new, report))
 }
@@ -219,14 +219,14 @@ type Input<'p, 'i, 'm> = (&'p mut Prepared<'i, 'm>, &'p Part<'m>);
 /// Compares some ops of one program with some of another.
 pub(crate) fn diff_parts<'i, 'm>(old: Input<'_, 'i, 'm>, new: Input<'_, 'i, 'm>) -> Diff {
     let mut diff = Diff::default();
-    diff.not_compared = compare_parts(old, new, &mut |change| diff.push(change));
+    diff.not_compared = compare_parts(old, new, &mut |change| diff.push(change.clone()));
     diff
 }
 
 fn compare_parts<'i, 'm>(
     (old, old_part): Input<'_, 'i, 'm>,
     (new, new_part): Input<'_, 'i, 'm>,
-    report: &mut dyn FnMut(Change),
+    report: &mut dyn FnMut(&Change),
 ) -> Vec<NotCompared> {
     let meanwhile = || {
         [&mut old.describer, &mut new.describer].into_iter().for_each(Describer::prepare);

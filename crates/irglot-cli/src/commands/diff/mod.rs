@@ -167,7 +167,7 @@ fn compare(
     // The outcome of writing the changes so far, if there are any.
     let (mut writer, mut written) = (ChangeWriter::new(out), None);
     let not_compared = old.for_each_change(new, |change| {
-        written = Some(written.take().unwrap_or(Ok(())).and_then(|()| writer.write(&change)));
+        written = Some(written.take().unwrap_or(Ok(())).and_then(|()| writer.write(change)));
     });
     let is_same = written.transpose()?.is_none();
     writer.finish(&not_compared)?;

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::ScopedJoinHandle;
 
 use irglot_ir::BlockId;
-use irglot_syntax::{Cursor, run_length};
+use irglot_syntax::{Cursor, Span, run_length};
 
 pub(in crate::parser) use self::alias_runs::Turn;
 use self::fragments::{Fragment, Reading, SpentModules};
@@ -40,8 +40,13 @@ const LEFT_TO_MAIN: usize = 2;
 /// A fragment ends with its block. A chunk whose blocks end more often is left unfinished.
 const MOST_FRAGMENTS_IN_CHUNK: usize = 4;
 
+/// This much text is worth a call to the system that releases it.
+const RELEASED_AT_ONCE: usize = 2 << 20;
+
 #[derive(Default)]
 pub(super) struct Threads {
+    /// The text before this offset is released.
+    released: usize,
     pending: Pending,
     /// The main parser reads the alias definitions before this offset itself.
     declined_until: usize,
@@ -184,6 +189,14 @@ impl<'c> Parser<'c> {
         is_long && self.shortcuts.are_on && self.release() == Release::TODAY && thread_count() > 1
     }
 
+    fn release_passed_text(&mut self) {
+        let passed = Span::new(self.shortcuts.threads.released, self.offset());
+        if passed.len() >= RELEASED_AT_ONCE {
+            self.source.release(passed);
+            self.shortcuts.threads.released = passed.end();
+        }
+    }
+
     /// Runs `read` while other threads read ahead, if the text is long enough. They know the aliases so far.
     pub(in crate::parser) fn with_helpers(&mut self, read: impl FnOnce(&mut Self)) {
         let text = self.cursor.text();
@@ -258,6 +271,7 @@ impl<'c> Parser<'c> {
             self.recovery.has_given_up = true;
             return true;
         }
+        self.release_passed_text();
         self.shortcuts
             .threads
             .pending
