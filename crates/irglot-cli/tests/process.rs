@@ -367,3 +367,24 @@ fn results_do_not_depend_on_the_number_of_threads() {
         assert!(alone == shared, "with {fault:?}");
     }
 }
+
+#[test]
+fn text_that_was_unmapped_is_still_quoted() {
+    let function = |name: usize| format!("func.func private @f{name}() // {}\n", "x".repeat(1000));
+    let text: String = (0..5000).chain([1]).map(function).collect();
+    let folder = folder_with(&[("large.mlir", text.as_bytes())]);
+    let shown = String::from_utf8(irglot(folder.path(), &["check", "large.mlir"]).stderr).unwrap();
+    assert!(shown.contains("`@f1` is defined twice"), "{shown}");
+    assert_eq!(shown.matches("func.func private @f1()").count(), 2, "{shown}");
+}
+
+#[test]
+fn a_diff_in_colour_marks_what_differs() {
+    let new = VALID.replace("1 :", "2 :");
+    let folder = folder_with(&[("old.mlir", VALID.as_bytes()), ("new.mlir", new.as_bytes())]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_irglot"));
+    command.args(["diff", "old.mlir", "new.mlir"]).current_dir(folder.path());
+    let output = command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR").output().unwrap();
+    let shown = String::from_utf8(output.stdout).unwrap().replace("\u{1B}[", "<");
+    assert!(shown.contains("<32m%0 = arith.constant <0m<7m<32m2<0m<32m : i32<0m\n"), "{shown}");
+}

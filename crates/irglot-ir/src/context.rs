@@ -2,8 +2,7 @@
 
 use std::fmt;
 use std::hash::BuildHasher;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use foldhash::quality::RandomState;
 use irglot_syntax::{FloatFormat, Integer};
@@ -11,6 +10,7 @@ use smallvec::SmallVec;
 
 use crate::attr::name_order;
 use crate::interner::Interner;
+use crate::small_integers::SmallIntegers;
 use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Signedness, Type, TypeId, TypeKind, Types};
 
 /// Interns types, attributes and names, so that comparing two is comparing their ids.
@@ -22,10 +22,9 @@ pub struct Context {
     attrs: Interner<AttrKind>,
     names: Interner<Box<str>>,
     spellings: Interner<Spelling>,
-    /// By common type and by value, an attribute's index or 0. Most numbers are small, such as lines and sizes.
-    small_integers: [OnceLock<Box<[AtomicU32; SMALL_INTEGERS]>>; Common::KINDS.len()],
+    pub(crate) small_integers: SmallIntegers,
     hasher: RandomState,
-    /// An odd number for hashing lists of ids, for which a hasher takes twice the time.
+    /// An odd number for hashing lists of ids, in fewer steps than a hasher takes.
     seed: u64,
     serial: u64,
     has_unknown_parts: AtomicBool,
@@ -63,7 +62,7 @@ pub(crate) enum Common {
 }
 
 impl Common {
-    const KINDS: [TypeKind; 13] = [
+    pub const KINDS: [TypeKind; 13] = [
         TypeKind::Unknown,
         TypeKind::Index,
         TypeKind::None,
@@ -84,8 +83,6 @@ impl Common {
         TypeId::from_index(self as usize)
     }
 }
-
-const SMALL_INTEGERS: usize = 1 << 12;
 
 /// A longer dictionary is sorted before it is looked up.
 const LONGEST_UNSORTED: usize = 16;
@@ -146,7 +143,7 @@ impl Context {
             attrs: Interner::default(),
             names: Interner::default(),
             spellings: Interner::default(),
-            small_integers: Default::default(),
+            small_integers: SmallIntegers::default(),
             hasher: RandomState::default(),
             seed: RandomState::default().hash_one(serial) | 1,
             serial,
@@ -281,26 +278,6 @@ impl Context {
     }
 
     // The commonest kinds are looked up by their parts, which are copied only if the attribute is new.
-
-    /// The integer with this value and type, which `make` gives unless it is small and was asked for before.
-    #[inline(always)]
-    pub(crate) fn integer_by_value<'c>(
-        &'c self,
-        value: Option<i64>,
-        ty: TypeId,
-        make: impl FnOnce() -> Attr<'c>,
-    ) -> Attr<'c> {
-        let known = self.small_integers.get(ty.index()).and_then(|of_type| {
-            let of_type = of_type.get_or_init(|| Box::new([const { AtomicU32::new(0) }; _]));
-            of_type.get(usize::try_from(value?).ok()?)
-        });
-        if let Some(index @ 1..) = known.map(|known| known.load(Ordering::Acquire)) {
-            return self.attr(AttrId::from_index(index as usize));
-        }
-        let attr = make();
-        known.inspect(|known| known.store(attr.id.index() as u32, Ordering::Release));
-        attr
-    }
 
     pub(crate) fn intern_integer(&self, value: Integer, ty: TypeId) -> Attr<'_> {
         let hash = self.hasher.hash_one((&value, ty));

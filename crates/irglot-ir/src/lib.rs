@@ -34,6 +34,7 @@ mod module;
 mod new_attrs;
 #[doc(hidden)]
 pub mod semantics;
+mod small_integers;
 mod types;
 
 pub use affine::{AffineExpr, AffineMap, AffineOp, Constraint, IntegerSet};

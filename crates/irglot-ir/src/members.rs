@@ -28,7 +28,7 @@ const BATCHES_KEPT: u64 = 4;
 const IS_SET: u64 = 1 << 63;
 
 /// As a `OnceLock`, but one word holds both the state and the summary, and setting it locks nothing. On debug info
-/// that spares a seventh of the list's memory, and three atomic operations for each member.
+/// that spares a seventh of the list's memory, and two atomic exchanges for each member.
 #[repr(C)]
 struct Slot<T> {
     state: AtomicU64,
@@ -40,15 +40,6 @@ unsafe impl<T: Send + Sync> Sync for Slot<T> {}
 
 // A member is either whole or absent, whatever panics.
 impl<T: std::panic::RefUnwindSafe> std::panic::RefUnwindSafe for Slot<T> {}
-
-impl<T> Drop for Slot<T> {
-    fn drop(&mut self) {
-        if *self.state.get_mut() & IS_SET != 0 {
-            // SAFETY: the bit is set only once the member is written.
-            unsafe { self.member.get_mut().assume_init_drop() }
-        }
-    }
-}
 
 struct Page<T> {
     slots: Box<[Slot<T>]>,
@@ -103,6 +94,18 @@ impl<T> Default for Members<T> {
             directory: Box::new([const { AtomicPtr::new(std::ptr::null_mut()) }; _]),
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
             reserved: OwnCacheLine(AtomicUsize::new(0)),
+        }
+    }
+}
+
+/// Looks only at the slots that were handed out, as the others may never have been touched.
+impl<T> Drop for Members<T> {
+    fn drop(&mut self) {
+        for slot in (0..self.bound()).map(|index| self.slot(index)) {
+            if slot.state.load(Ordering::Acquire) & IS_SET != 0 {
+                // SAFETY: the bit is set only once the member is written, and no reference to it outlives the list.
+                unsafe { (*slot.member.get()).assume_init_drop() }
+            }
         }
     }
 }

@@ -14,6 +14,9 @@ use crate::{Document, Language, Options, PrintOptions};
 const IN_BASE64: &str = "TUzvU";
 const IN_STRING: &str = r"ML\EFR";
 
+/// The IR of HLO is built when its kernels are sought. From this size on, two threads do that for two programs.
+const PARALLEL_BYTES: usize = 1 << 20;
+
 /// The program inside a custom call.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -105,7 +108,10 @@ impl Document {
             Language::Mlir | Language::Hlo => it.kernels(),
             _ => Vec::new(),
         };
-        let (old_kernels, new_kernels) = rayon::join(|| kernels(self), || kernels(new));
+        let (old_kernels, new_kernels) = match self.source().size() {
+            ..PARALLEL_BYTES => (kernels(self), kernels(new)),
+            _ => rayon::join(|| kernels(self), || kernels(new)),
+        };
         if old_kernels.is_empty() || new_kernels.is_empty() {
             return compare(self, new, report);
         }

@@ -1,6 +1,5 @@
 //! Checks each instruction by itself, on all cores.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use foldhash::HashSet;
@@ -41,24 +40,13 @@ pub(super) fn check_all(module: &Module) -> Vec<Findings> {
 }
 
 /// All that an instruction's own rules depend on.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Hash)]
 struct Signature {
     opcode: Opcode,
     list: ListId,
     /// The result, then the operands, then the result again in the places left.
     shapes: [ShapeId; 4],
     operand_count: u8,
-}
-
-/// In two words, which takes half the time that its fields would.
-impl Hash for Signature {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let [first, second, third, fourth] = self.shapes.map(|shape| u64::from(shape.0));
-        let kind = u64::from(self.list.0) << 8 | self.opcode as u64;
-        state.write_u64(first << 32 | second);
-        state.write_u64((third << 32 | fourth) ^ kind.rotate_left(12));
-    }
 }
 
 impl Signature {

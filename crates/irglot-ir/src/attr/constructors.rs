@@ -41,7 +41,7 @@ impl Context {
     #[inline]
     pub fn integer_attr(&self, value: impl Into<Integer>, ty: Type<'_>) -> Attr<'_> {
         let value = value.into();
-        self.integer_by_value(value.to_i64(), ty.id, || self.wrapped_integer(value, ty))
+        self.attr(self.small_integers.get_or(value.to_i64(), ty.id, || self.wrapped_integer(value, ty).id))
     }
 
     fn wrapped_integer(&self, value: Integer, ty: Type<'_>) -> Attr<'_> {

@@ -13,7 +13,7 @@ use std::ops::Range;
 pub(crate) use alignment::{Compared, Row};
 use compare::{Comparison, Describer};
 use gaps::{Elisions, gaps};
-use irglot_ir::Op;
+use irglot_ir::{Module, Op};
 use matching::{Matching, Side};
 use serde::{Serialize, Serializer};
 
@@ -21,6 +21,9 @@ use crate::damage::Damage;
 use crate::fingerprint::Fingerprints;
 use crate::index::{Index, View};
 use crate::{Subject, json_line};
+
+/// From this many ops on, two programs are compared on two threads.
+const PARALLEL_OPS: usize = 10_000;
 
 /// The differences between two programs.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -181,10 +184,10 @@ fn with_prepared<T>(
 ) -> T {
     let (old_program, new_program) = (old.semantics(), new.semantics());
     let index = |program| Index::with_view(program, View::Whole);
-    let (old_index, new_index) = rayon::join(|| index(old_program), || index(new_program));
+    let (old_index, new_index) = both(old_program.module(), || index(old_program), || index(new_program));
     let (old_damage, new_damage) = (Damage::of(old), Damage::of(new));
     let (mut old, mut new) =
-        rayon::join(|| whole(&old_index, &old_damage), || whole(&new_index, &new_damage));
+        both(old_program.module(), || whole(&old_index, &old_damage), || whole(&new_index, &new_damage));
     compare((&mut old.0, &old.1), (&mut new.0, &new.1))
 }
 
@@ -228,13 +231,15 @@ fn compare_parts<'i, 'm>(
     (new, new_part): Input<'_, 'i, 'm>,
     report: &mut dyn FnMut(&Change),
 ) -> Vec<NotCompared> {
+    let module = old.side.prints.index.module();
     let meanwhile = || {
         [&mut old.describer, &mut new.describer].into_iter().for_each(Describer::prepare);
         let mut found = gaps(&mut old.elisions, &old_part.roots, old.describer.damage);
         found.extend(gaps(&mut new.elisions, &new_part.roots, new.describer.damage));
         found
     };
-    let (matching, mut not_compared) = rayon::join(
+    let (matching, mut not_compared) = both(
+        module,
         || Matching::new(&mut old.side, &mut new.side, &old_part.roots, &new_part.roots),
         meanwhile,
     );
@@ -257,4 +262,13 @@ pub(crate) fn partner<'m>(own: &Index<'m>, op: Op<'m>, other: &Index<'m>) -> Opt
     let [mut old, mut new] = [own, other].map(|index| Side::new(Fingerprints::new(index)));
     let matching = Matching::new(&mut old, &mut new, &own.roots(), &other.roots());
     matching.old.partner(op).map(|id| other.module().op(id))
+}
+
+/// Runs two jobs, at the same time if `module` is large.
+fn both<A: Send, B: Send>(
+    module: &Module,
+    one: impl FnOnce() -> A + Send,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if module.op_count() >= PARALLEL_OPS { rayon::join(one, other) } else { (one(), other()) }
 }

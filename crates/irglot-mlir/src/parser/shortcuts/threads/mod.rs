@@ -209,9 +209,9 @@ impl<'c> Parser<'c> {
         self.shortcuts.threads.pending = Pending { next_stop: 0, plan, ..Pending::default() };
         self.shortcuts.template_ids = TemplateIds::share(0, threads);
         self.extras.template_ids.reserve(text.len() / 64);
-        let planner = Planner { text, next: self.offset(), least_indent: None, left_to_main, chunks: sender };
-
         let start = self.offset();
+        let planner = Planner { text, next: start, least_indent: None, left_to_main, chunks: sender };
+
         let (source, context, config) = (self.source, Arc::clone(self.module.context()), self.config);
         std::thread::scope(|scope| {
             // Only helpers hold the planner. Without any, its channel closes, and the main parser reads everything.
