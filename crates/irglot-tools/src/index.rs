@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 
 use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::{Role, Semantics};
-use irglot_ir::{Attr, AttrId, AttrKind, Block, Op};
+use irglot_ir::{Attr, AttrId, AttrKind, Block, Op, OpId, Value};
 use irglot_syntax::with_stack;
 
 use crate::scan::own_tokens;
@@ -26,6 +26,9 @@ pub(crate) struct Index<'m> {
     pub ops: Vec<Op<'m>>,
     /// By op.
     roles: Vec<Role>,
+    /// By op, so that the language is asked again only about the few that have these.
+    has_folded_properties: Vec<bool>,
+    has_implicit_operands: Vec<bool>,
     symbols: HashMap<(Block<'m>, &'m str), Op<'m>>,
     /// The definitions that ops name, and by op where its own are among those.
     references: Vec<Op<'m>>,
@@ -55,14 +58,17 @@ impl<'m> Index<'m> {
         ops.extend(module.walk());
         let roles = vec![Role::Statement; module.op_count()];
         let (symbols, references, anonymous, arbitrary_names) = Default::default();
-        let reference_runs = vec![0..0; module.op_count()];
+        let by_id = || (0..module.op_count()).map(|id| module.op(OpId::from_index(id)));
+        let is_folded = |op| view != View::Written && semantics.folded_properties(op).is_some();
         let mut index = Self {
             semantics,
             ops,
             roles,
+            has_folded_properties: by_id().map(is_folded).collect(),
+            has_implicit_operands: by_id().map(|op| !semantics.implicit_operands(op).is_empty()).collect(),
             symbols,
             references,
-            reference_runs,
+            reference_runs: vec![0..0; module.op_count()],
             view,
             anonymous,
             arbitrary_names,
@@ -108,8 +114,19 @@ impl<'m> Index<'m> {
 
     /// The op's properties and its annotations, each as one attribute.
     pub fn dictionaries(&self, op: Op<'m>) -> [Option<Attr<'m>>; 2] {
-        let folded = if self.view == View::Written { None } else { self.semantics.folded_properties(op) };
-        [folded.or(op.properties_attr()), op.attributes_attr()]
+        let folded =
+            self.has_folded_properties[op.id().index()].then(|| self.semantics.folded_properties(op));
+        [folded.flatten().or(op.properties_attr()), op.attributes_attr()]
+    }
+
+    /// As [`Structure::implicit_operands`](irglot_ir::semantics::Structure::implicit_operands).
+    #[inline]
+    pub fn implicit_operands(&self, op: Op<'m>) -> Vec<Value<'m>> {
+        if self.has_implicit_operands[op.id().index()] {
+            self.semantics.implicit_operands(op)
+        } else {
+            Vec::new()
+        }
     }
 
     /// The outermost ops, without those that are only spelling.

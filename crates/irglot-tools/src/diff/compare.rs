@@ -251,7 +251,9 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
             ));
         }
         let arguments = |op: Op<'m>| op.regions().flat_map(|region| region.arguments());
-        if !self.equality.types(arguments(old), arguments(new)) {
+        if old.regions().len() + new.regions().len() > 0
+            && !self.equality.types(arguments(old), arguments(new))
+        {
             let (before, after) =
                 (self.old.texts.types(arguments(old)), self.new.texts.types(arguments(new)));
             details.push(contrast("arguments", &before, &after));

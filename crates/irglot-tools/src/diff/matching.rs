@@ -10,6 +10,7 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::Role;
 use irglot_ir::{Block, BlockId, Op, OpId, Value, ValueId};
 
+use super::both;
 use crate::fingerprint::{Fingerprints, Print, hash, mix};
 
 /// One of the two programs, with the partner that each of its parts has in the other.
@@ -69,8 +70,19 @@ impl<'i, 'm> Side<'i, 'm> {
 
     /// Those of `list` whose name is that of an op in the other program's list.
     fn with_names_of(&self, list: &[Op<'m>], other: &Self, other_list: &[Op<'m>]) -> Vec<Op<'m>> {
-        let names: HashSet<u64> = other_list.iter().map(|&op| other.prints.of(op).name).collect();
+        // They are few, and `collect` would make room for one for each op.
+        let mut names = HashSet::default();
+        other_list.iter().for_each(|&op| _ = names.insert(other.prints.of(op).name));
         list.iter().copied().filter(|&op| names.contains(&self.prints.of(op).name)).collect()
+    }
+
+    /// Whether a pair can spread back from an op of `list`: to the op before it, or to one whose value it takes.
+    fn follows_free_op(&self, list: &[Op<'m>], op: Op<'m>) -> bool {
+        let before = self.position_in(list, op).and_then(|position| list.get(position.checked_sub(1)?));
+        let is_free = |value: Value<'m>| value.defining_op().is_some_and(|maker| self.is_free(maker));
+        before.is_some_and(|&before| self.is_free(before))
+            || op.operands().any(is_free)
+            || self.prints.index.implicit_operands(op).into_iter().any(is_free)
     }
 
     fn position_in(&self, list: &[Op<'m>], op: Op<'m>) -> Option<usize> {
@@ -91,6 +103,14 @@ const NAME: Level = |print| print.name;
 struct Lists<'l, 'm> {
     old: &'l [Op<'m>],
     new: &'l [Op<'m>],
+}
+
+/// Where pairs may yet spread back from, in two paired blocks.
+struct Frontier<'l, 'm> {
+    lists: Lists<'l, 'm>,
+    parents: Option<(Op<'m>, Op<'m>)>,
+    /// The old ops that may still follow a free one. After one edit, they soon are very few.
+    ops: Vec<Op<'m>>,
 }
 
 pub(super) struct Matching<'s, 'i, 'm> {
@@ -189,8 +209,10 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
                 for (old_block, new_block) in
                     self.pair_blocks(old_region.blocks().collect(), new_region.blocks().collect())
                 {
-                    old_ops.splice(.., old_block.ops());
-                    new_ops.splice(.., new_block.ops());
+                    for (ops, block) in [(&mut old_ops, old_block), (&mut new_ops, new_block)] {
+                        ops.clear();
+                        ops.extend(block.ops());
+                    }
                     let (lists, parents) = (Lists { old: &old_ops, new: &new_ops }, Some((old, new)));
                     match old_index.role(old) {
                         Role::Container => self.match_definitions(lists, parents),
@@ -284,6 +306,7 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
         // Every level takes in the name. After a lowering, few ops have one that the other list has too.
         let new = self.new.with_names_of(lists.new, self.old, lists.old);
         let alike = Lists { old: &self.old.with_names_of(lists.old, self.new, &new), new: &new };
+        let frontier = &mut Frontier { lists, parents, ops: lists.old.to_vec() };
 
         // Equal expressions that nothing uses can only be told apart by their order.
         let is_expression = |side: &Side<'i, 'm>, op| !side.prints.index.has_fixed_place(op);
@@ -293,22 +316,22 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
             is_unused.then(|| EXACT(side.prints.of(op)))
         });
         self.pair_by(alike, true, with_users(DEEP));
-        self.spread_backward(lists, parents, DEEP);
+        self.spread_backward(frontier, DEEP);
         self.pair_by(alike, true, at(DEEP));
         self.pair_by(alike, true, |side, op| {
             side.prints.index.is_global(op).then(|| side.prints.of(op).name)
         });
-        self.spread_backward(lists, parents, NEAR);
+        self.spread_backward(frontier, NEAR);
         self.spread_forward(alike, Some(LABEL));
         self.pair_by(alike, true, with_users(NEAR));
-        self.spread_backward(lists, parents, NEAR);
+        self.spread_backward(frontier, NEAR);
         self.spread_forward(alike, Some(LABEL));
-        self.spread_backward(lists, parents, LABEL);
+        self.spread_backward(frontier, LABEL);
         self.pair_by(alike, false, at(DEEP));
         self.pair_by(alike, true, at(LABEL));
         for level in [LABEL, NAME] {
             self.spread_forward(alike, Some(level));
-            self.spread_backward(lists, parents, level);
+            self.spread_backward(frontier, level);
         }
         self.spread_forward(lists, None);
         self.pair_by(alike, false, at(NEAR));
@@ -323,7 +346,7 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
         &mut self,
         lists: Lists<'_, 'm>,
         must_be_unique: bool,
-        key: impl Fn(&Side<'i, 'm>, Op<'m>) -> Option<u64>,
+        key: impl Fn(&Side<'i, 'm>, Op<'m>) -> Option<u64> + Sync,
     ) {
         let keyed = |side: &Side<'i, 'm>, list: &[Op<'m>]| {
             let free = list.iter().zip(0u32..).filter(|&(&op, _)| side.is_free(op));
@@ -332,7 +355,8 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
             keyed.sort_unstable();
             keyed
         };
-        let (old, new) = (keyed(self.old, lists.old), keyed(self.new, lists.new));
+        let shorter = lists.old.len().min(lists.new.len());
+        let (old, new) = both(shorter, || keyed(self.old, lists.old), || keyed(self.new, lists.new));
         let mut new_groups = new.chunk_by(|a, b| a.0 == b.0).peekable();
         let mut pairs = Vec::new();
         for old_group in old.chunk_by(|a, b| a.0 == b.0) {
@@ -348,14 +372,16 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
     }
 
     /// Pairs the definitions of the operands of paired ops, and failing that the ops just before them.
-    fn spread_backward(&mut self, lists: Lists<'_, 'm>, parents: Option<(Op<'m>, Op<'m>)>, level: Level) {
+    fn spread_backward(&mut self, frontier: &mut Frontier<'_, 'm>, level: Level) {
+        let Frontier { lists, parents, .. } = *frontier;
         if lists.old.iter().all(|&op| !self.old.is_free(op))
             || lists.new.iter().all(|&op| !self.new.is_free(op))
         {
             return;
         }
         let module = self.new.prints.index.module();
-        let paired = lists.old.iter().filter_map(|&old| Some((old, module.op(self.old.partner(old)?))));
+        frontier.ops.retain(|&op| self.old.follows_free_op(lists.old, op));
+        let paired = frontier.ops.iter().filter_map(|&old| Some((old, module.op(self.old.partner(old)?))));
         let mut users: Vec<(Op<'m>, Op<'m>)> = paired.chain(parents).collect();
         let mut neighbours: Vec<(Op<'m>, Op<'m>)> = Vec::new();
         let mut candidates: Vec<(Op<'m>, Op<'m>)> = Vec::new();

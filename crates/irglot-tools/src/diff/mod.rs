@@ -13,7 +13,7 @@ use std::ops::Range;
 pub(crate) use alignment::{Compared, Row};
 use compare::{Comparison, Describer};
 use gaps::{Elisions, gaps};
-use irglot_ir::{Module, Op};
+use irglot_ir::Op;
 use matching::{Matching, Side};
 use serde::{Serialize, Serializer};
 
@@ -183,11 +183,11 @@ fn with_prepared<T>(
     compare: impl for<'i, 'm> FnOnce(Input<'_, 'i, 'm>, Input<'_, 'i, 'm>) -> T,
 ) -> T {
     let (old_program, new_program) = (old.semantics(), new.semantics());
+    let ops = old_program.module().op_count();
     let index = |program| Index::with_view(program, View::Whole);
-    let (old_index, new_index) = both(old_program.module(), || index(old_program), || index(new_program));
+    let (old_index, new_index) = both(ops, || index(old_program), || index(new_program));
     let (old_damage, new_damage) = (Damage::of(old), Damage::of(new));
-    let (mut old, mut new) =
-        both(old_program.module(), || whole(&old_index, &old_damage), || whole(&new_index, &new_damage));
+    let (mut old, mut new) = both(ops, || whole(&old_index, &old_damage), || whole(&new_index, &new_damage));
     compare((&mut old.0, &old.1), (&mut new.0, &new.1))
 }
 
@@ -231,7 +231,7 @@ fn compare_parts<'i, 'm>(
     (new, new_part): Input<'_, 'i, 'm>,
     report: &mut dyn FnMut(&Change),
 ) -> Vec<NotCompared> {
-    let module = old.side.prints.index.module();
+    let ops = old.side.prints.index.ops.len();
     let meanwhile = || {
         [&mut old.describer, &mut new.describer].into_iter().for_each(Describer::prepare);
         let mut found = gaps(&mut old.elisions, &old_part.roots, old.describer.damage);
@@ -239,7 +239,7 @@ fn compare_parts<'i, 'm>(
         found
     };
     let (matching, mut not_compared) = both(
-        module,
+        ops,
         || Matching::new(&mut old.side, &mut new.side, &old_part.roots, &new_part.roots),
         meanwhile,
     );
@@ -264,11 +264,11 @@ pub(crate) fn partner<'m>(own: &Index<'m>, op: Op<'m>, other: &Index<'m>) -> Opt
     matching.old.partner(op).map(|id| other.module().op(id))
 }
 
-/// Runs two jobs, at the same time if `module` is large.
+/// Runs two jobs, at the same time if they are about many ops.
 fn both<A: Send, B: Send>(
-    module: &Module,
+    ops: usize,
     one: impl FnOnce() -> A + Send,
     other: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if module.op_count() >= PARALLEL_OPS { rayon::join(one, other) } else { (one(), other()) }
+    if ops >= PARALLEL_OPS { rayon::join(one, other) } else { (one(), other()) }
 }
