@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use crate::attr::name_order;
 use crate::interner::Interner;
 use crate::small_integers::SmallIntegers;
-use crate::{Attr, AttrId, AttrKind, Attrs, NameId, Signedness, Type, TypeId, TypeKind, Types};
+use crate::{Attr, AttrId, AttrKind, Attrs, Location, NameId, Signedness, Type, TypeId, TypeKind, Types};
 
 /// Interns types, attributes and names, so that comparing two is comparing their ids.
 ///
@@ -272,8 +272,26 @@ impl Context {
             AttrKind::String { bytes, .. } => self.hasher.hash_one(&**bytes),
             AttrKind::Array(items) => self.hash_ids(None, items.iter().copied().map(Some)),
             AttrKind::Dialect { name, parameters } => self.hash_ids(Some(*name), parameters.iter().copied()),
-            AttrKind::Location(location) => self.hasher.hash_one(location),
+            AttrKind::Location(location) => self.hash_of_location(location),
             other => self.hasher.hash_one(other),
+        }
+    }
+
+    #[inline]
+    fn hash_of_location(&self, location: &Location) -> u64 {
+        let pair = |high: usize, low: usize| (high as u64) << 32 | low as u64;
+        match *location {
+            Location::Unknown => self.seed,
+            Location::File { path, line, column, end_line, end_column } => {
+                self.hasher.hash_one((path, line, column, end_line, end_column))
+            }
+            Location::Name { name, child } => self.hasher.hash_one(pair(name.index(), child.index())),
+            Location::CallSite { callee, caller } => {
+                self.hasher.hash_one(!pair(callee.index(), caller.index()))
+            }
+            Location::Fused { ref locations, metadata } => {
+                self.hash_ids(None, locations.iter().copied().map(Some).chain([metadata]))
+            }
         }
     }
 
@@ -385,8 +403,12 @@ impl Context {
 
     fn summary_of_new(&self, kind: &AttrKind) -> u64 {
         let mut extent = Extent::leaf(matches!(kind, AttrKind::Opaque { .. }));
-        let is_shared = matches!(kind, AttrKind::Location(_) | AttrKind::Dialect { .. });
-        kind.for_each_part(|part| extent.include(self.extent(part), is_shared));
+        match kind {
+            AttrKind::Location(_) | AttrKind::Dialect { .. } => {
+                kind.for_each_part(|part| extent.include(self.extent(part), true))
+            }
+            _ => kind.for_each_part(|part| extent.include(self.extent(part), false)),
+        }
         self.note_unknown_parts(extent);
         extent.to_word()
     }

@@ -14,10 +14,10 @@ pub struct Dominance {
 impl Dominance {
     /// Works out the tree, in nearly linear time and without recursion.
     pub fn of(region: Region<'_>) -> Self {
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(2 * region.block_count());
         for block in region.blocks() {
             let targets = block.successors().filter(|target| target.region() == Some(region));
-            edges.extend(targets.map(|target| (block.index(), target.index())));
+            targets.for_each(|target| edges.push((block.index(), target.index())));
         }
         Self::of_graph(&Graph::new(region.block_count(), &edges))
     }
@@ -103,16 +103,18 @@ struct Search {
 
 impl Search {
     fn from_entry(successors: &Graph) -> Self {
-        let mut search =
-            Self { blocks: Vec::new(), nodes: vec![NONE; successors.len()], parents: Vec::new() };
-        let mut pending = if successors.len() == 0 { vec![] } else { vec![(0, 0)] };
+        let count = successors.len();
+        let (blocks, parents) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut search = Self { blocks, nodes: vec![NONE; count], parents };
+        let mut pending = Vec::with_capacity(count);
+        pending.extend((count > 0).then_some((0, 0)));
         while let Some((block, parent)) = pending.pop() {
             if search.nodes[block] == NONE {
                 let node = search.blocks.len();
                 search.nodes[block] = node;
                 search.blocks.push(block);
                 search.parents.push(parent);
-                pending.extend(successors.of(block).iter().map(|&next| (next, node)));
+                successors.of(block).iter().for_each(|&next| pending.push((next, node)));
             }
         }
         search
@@ -123,7 +125,7 @@ impl Search {
         let count = self.blocks.len();
         let mut reversed = Vec::with_capacity(successors.neighbours.len());
         for (node, &block) in self.blocks.iter().enumerate() {
-            reversed.extend(successors.of(block).iter().map(|&next| (self.nodes[next], node)));
+            successors.of(block).iter().for_each(|&next| reversed.push((self.nodes[next], node)));
         }
         let predecessors = Graph::new(count, &reversed);
 

@@ -24,6 +24,27 @@ pub fn continues_suffix_id(byte: u8) -> bool {
     continues_bare_id(byte) | (byte == b'-')
 }
 
+/// For each byte, whether no name goes on with it. A test of one byte is quicker by a table.
+static ENDS_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([true; _], 0);
+    while byte < table.len() {
+        table[byte] =
+            !(byte as u8).is_ascii_alphanumeric() && !matches!(byte as u8, b'_' | b'$' | b'.' | b'-');
+        byte += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub fn ends_suffix_id(byte: u8) -> bool {
+    ENDS_NAME[usize::from(byte)]
+}
+
+#[inline(always)]
+pub fn ends_bare_id(byte: u8) -> bool {
+    ends_suffix_id(byte) || byte == b'-'
+}
+
 /// bare-id ::= (letter | `_`) (letter | digit | `_` | `$` | `.`)*
 pub fn is_bare_id(text: &[u8]) -> bool {
     text.first().is_some_and(|&first| starts_bare_id(first))
@@ -58,10 +79,43 @@ fn any_suffix_id_len(text: &[u8]) -> usize {
 /// How many bytes at the start of `text` could go on a bare-id.
 #[inline(never)]
 pub fn word_len(text: &[u8]) -> usize {
+    match text.first_chunk().map(|chunk| !marks(chunk, continues_bare_id)) {
+        Some(beyond @ 1..) => beyond.trailing_zeros() as usize,
+        _ => long_word_len(text),
+    }
+}
+
+#[inline(never)]
+fn long_word_len(text: &[u8]) -> usize {
     run_length(text, continues_bare_id)
 }
 
-/// The first sixteen bytes of a word, which tell it from nearly every other in one comparison.
+/// The value of the last `count` bytes of a chunk, if they are up to eight digits without a leading zero.
+#[inline(always)]
+pub fn decimal_at_end(chunk: &[u8; 8], count: usize) -> Option<usize> {
+    /// For each count, the bits of its bytes and the least value.
+    static FORMS: [(u64, u64); 9] = {
+        let (mut forms, mut count) = ([(0, 1); _], 1);
+        while count <= 8 {
+            let least = if count == 1 { 0 } else { 10u64.pow(count as u32 - 1) };
+            forms[count] = (u64::MAX << (64 - 8 * count), least);
+            count += 1;
+        }
+        forms
+    };
+    let &(mask, least) = FORMS.get(count)?;
+    let digits = (u64::from_le_bytes(*chunk) ^ 0x3030_3030_3030_3030) & mask;
+    if (digits.wrapping_add(0x0606_0606_0606_0606) | digits) & 0xF0F0_F0F0_F0F0_F0F0 != 0 {
+        return None;
+    }
+    // Each step joins neighbouring groups of digits.
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    let value = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
+    (value >= least).then_some(value as usize)
+}
+
+/// The first sixteen bytes of a text, which tell it from nearly every other in one comparison.
 #[derive(Clone, Copy)]
 pub struct Prefix {
     bits: u128,
@@ -77,10 +131,9 @@ impl Prefix {
         }
     }
 
-    /// Whether `text` may start with the word.
     #[inline(always)]
-    pub fn may_start(self, text: &[u8]) -> bool {
-        text.first_chunk().is_none_or(|chunk| u128::from_le_bytes(*chunk) & self.mask == self.bits)
+    pub fn starts(self, chunk: &[u8; 16]) -> bool {
+        u128::from_le_bytes(*chunk) & self.mask == self.bits
     }
 }
 
@@ -147,3 +200,24 @@ pub(crate) static MASKS: [u128; 17] = {
     }
     masks
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plain_decimals_are_numbers() {
+        let number =
+            |name: &str| decimal_at_end(format!("1234567%{name}").as_bytes().last_chunk()?, name.len());
+        for wanted in [0, 7, 10, 909, 12_345, 1_000_000, 98_765_432] {
+            assert_eq!(number(&wanted.to_string()), Some(wanted));
+        }
+        assert_eq!(["", "00", "012", "1a", "a1", "1:", "123456789"].map(number), [None; 7]);
+    }
+
+    #[test]
+    fn the_table_agrees_with_the_tests() {
+        assert!((0..=u8::MAX).all(|byte| ends_suffix_id(byte) != continues_suffix_id(byte)));
+        assert!((0..=u8::MAX).all(|byte| ends_bare_id(byte) != continues_bare_id(byte)));
+    }
+}

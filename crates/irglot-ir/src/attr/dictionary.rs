@@ -28,7 +28,7 @@ impl<'c> Dictionary<'c> {
     pub fn get(&self, name: &str) -> Option<Attr<'c>> {
         // Most names differ in length, which a scan sees without comparing their text.
         let found = match self.entries.len() {
-            ..=8 => self.entries.iter().position(|&(key, _)| self.context.name(key) == name),
+            ..=24 => self.entries.iter().position(|&(key, _)| self.context.name(key) == name),
             _ => self.entries.binary_search_by(|&(key, _)| name_order(self.context.name(key), name)).ok(),
         };
         found.map(|index| self.context.attr(self.entries[index].1))

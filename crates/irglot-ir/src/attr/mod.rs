@@ -98,7 +98,7 @@ impl AttrKind {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_part(&self, mut visit: impl FnMut(TypeOrAttr)) {
         match self {
             Self::Type(ty) | Self::DenseArray { element: ty, .. } => visit(TypeOrAttr::Type(*ty)),

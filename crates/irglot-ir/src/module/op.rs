@@ -251,10 +251,12 @@ impl<'m> Op<'m> {
 
 /// Visits each of `pending`, last first, with what nests in it and follows it in its block.
 pub(super) fn walk_from(mut pending: Vec<Op<'_>>) -> impl Iterator<Item = Op<'_>> {
+    let mut next = None;
     std::iter::from_fn(move || {
-        let op = pending.pop()?;
-        pending.extend(op.next());
-        if !op.is_plain() {
+        let op = next.or_else(|| pending.pop())?;
+        next = op.next();
+        if !op.is_plain() && op.regions().len() > 0 {
+            pending.extend(next.take());
             op.push_first_ops(&mut pending);
         }
         Some(op)

@@ -289,6 +289,7 @@ impl<'c> Type<'c> {
     }
 
     /// The full name of a dialect type, such as `llvm.ptr`.
+    #[inline]
     pub fn name(self) -> Option<&'c str> {
         match *self.kind() {
             TypeKind::Dialect { name, .. } => Some(self.context.name(name)),
@@ -297,11 +298,13 @@ impl<'c> Type<'c> {
     }
 
     /// Whether it is the dialect type with this full name.
+    #[inline]
     pub fn is(self, name: &str) -> bool {
         self.name() == Some(name)
     }
 
     /// A parameter of a dialect type, unless it is absent.
+    #[inline]
     pub fn parameter(self, index: usize) -> Option<Attr<'c>> {
         match self.kind() {
             TypeKind::Dialect { parameters, .. } => Some(self.context.attr((*parameters.get(index)?)?)),

@@ -3,6 +3,7 @@
 //! A definition is compiled once and serves every context, so each constant remembers its id in the context
 //! that asked last.
 
+use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use irglot_ir::{Attr, AttrId, Context, NameId, Type, TypeId};
@@ -70,6 +71,14 @@ impl Name {
     pub fn id(&self, context: &Context) -> NameId {
         let index = self.memo.index(context, || Some(context.name_id(&self.text).index()));
         NameId::from_index(index.unwrap_or_default())
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
     }
 }
 

@@ -95,6 +95,11 @@ impl AttributeField {
         matches!(self.kind, Kind::Bool | Kind::Integer { .. } | Kind::String | Kind::Enum { .. })
     }
 
+    /// Whether no value that [`parse`](Self::parse) gives needs to be checked.
+    pub fn allows_all_it_parses(&self) -> bool {
+        self.is_scalar() || matches!(self.kind, Kind::Attribute(Constraint::Any) | Kind::Custom(..))
+    }
+
     pub fn is_self_type(&self) -> bool {
         matches!(self.kind, Kind::SelfType)
     }
@@ -177,11 +182,26 @@ impl AttributeField {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn parse<'c>(&self, parser: &mut Parser<'c>) -> Result<Attr<'c>> {
-        let context = parser.context();
         match (&self.kind, self.role) {
             (Kind::Attribute(_), Role::Parameter) if parser.peek() == b'#' => parser.attr(),
+            _ => self.parse_other(parser),
+        }
+    }
+
+    #[inline(never)]
+    fn parse_other<'c>(&self, parser: &mut Parser<'c>) -> Result<Attr<'c>> {
+        let context = parser.context();
+        match (&self.kind, self.role) {
+            (Kind::Attribute(Constraint::Any | Constraint::Class(Class::StringAttr)), Role::Parameter) => {
+                parser.attr()
+            }
+            (&Kind::Integer { width, signedness }, Role::Parameter)
+                if let Some(value) = parser.optional_small_integer(width) =>
+            {
+                Ok(context.integer_attr(value, context.integer_type_with(width, signedness)))
+            }
             (Kind::Attribute(constraint), Role::Attribute) => values::parse(constraint, parser),
             (_, Role::OptionalProperty) if parser.eat_keyword("none") => Ok(context.array_attr([])),
             (kind, Role::OptionalProperty) => Ok(context.array_attr([kind.parse(parser)?])),

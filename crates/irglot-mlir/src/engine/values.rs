@@ -76,9 +76,12 @@ pub(super) fn is_next(constraint: &Constraint, parser: &mut Parser<'_>) -> bool 
 /// Reads an attribute that may be written without what its constraint already says.
 pub(super) fn parse_stripped<'c>(constraint: &Constraint, parser: &mut Parser<'c>) -> Result<Attr<'c>> {
     let context = parser.context();
-    match (constraint.leader(), constraint.value_type()) {
-        (Constraint::DialectAttr(name), _) => stripped::parse_attr(parser, name),
-        (Constraint::Class(Class::DenseArray), Some(element)) if parser.at("[") => {
+    match constraint.leader() {
+        Constraint::DialectAttr(name) => stripped::parse_attr(parser, name),
+        Constraint::Class(Class::DenseArray)
+            if parser.at("[")
+                && let Some(element) = constraint.value_type() =>
+        {
             parser.bracketed_array(element.build(context))
         }
         _ => parser.attr(),

@@ -2,13 +2,16 @@
 //!
 //! Debug info has one in every few words, with lengths that vary at random. So nothing here loops over its bytes.
 
-use crate::lexical::{continues_suffix_id, wide_marks};
+use crate::lexical::{decimal_at_end, ends_suffix_id, wide_marks};
 
 /// The text that a numbered name is looked for in.
 type Window = [u8; 32];
 
 const LONGEST_STEM: usize = 24;
 const MOST_DIGITS: usize = 7;
+
+/// Every number is below this.
+pub(super) const NUMBERS: usize = 10usize.pow(MOST_DIGITS as u32);
 
 /// For each length, the bits of a stem.
 static MASKS: [[u64; 3]; LONGEST_STEM + 1] = {
@@ -64,14 +67,19 @@ impl NumberedName {
         let window: &Window = text.first_chunk()?;
         let digits = wide_marks(window, |byte| byte.is_ascii_digit());
         let stem_len = digits.trailing_zeros() as usize;
-        let (masks, number) = (MASKS.get(stem_len)?, window[stem_len..].first_chunk()?);
+        let masks = MASKS.get(stem_len)?;
         let count = (digits >> stem_len).trailing_ones() as usize;
-        if count > MOST_DIGITS || number[0] == b'0' || continues_suffix_id(number[count]) {
+        let len = stem_len + count;
+        if count > MOST_DIGITS || !ends_suffix_id(window[len]) {
             return None;
         }
+        // With the digits at the end of their word.
+        let first_digits = u64::from_le_bytes(*window[stem_len..].first_chunk()?);
+        let last_digits = first_digits.wrapping_shl(64 - 8 * count as u32).to_le_bytes();
+        let number = decimal_at_end(&last_digits, count).filter(|&number| number > 0)?;
         let word = |index: usize| u64::from_le_bytes(window.as_chunks().0[index]) & masks[index];
         let stem = Stem { words: [word(0), word(1), word(2)], len: stem_len };
-        Some(Self { stem, number: decimal(number, count), len: stem_len + count })
+        Some(Self { stem, number, len })
     }
 
     /// A whole name with its sigil, if it is numbered.
@@ -80,15 +88,6 @@ impl NumberedName {
         window.get_mut(..name.len())?.copy_from_slice(name.as_bytes());
         Self::at(&window)
     }
-}
-
-/// The value of the first `count` bytes, which are digits. Neighbours are joined three times.
-#[inline(always)]
-fn decimal(bytes: &[u8; 8], count: usize) -> usize {
-    let ones = u64::from_le_bytes(*bytes).unbounded_shl(64 - 8 * count as u32) & 0x0F0F_0F0F_0F0F_0F0F;
-    let hundreds = (ones * 10 + (ones >> 8)) & 0x00FF_00FF_00FF_00FF;
-    let myriads = (hundreds * 100 + (hundreds >> 16)) & 0x0000_FFFF_0000_FFFF;
-    myriads.wrapping_mul(10_000).wrapping_add(myriads >> 32) as u32 as usize
 }
 
 #[cfg(test)]

@@ -70,6 +70,14 @@ impl Entry {
         Some(Definition { start: (word >> 32) as usize, meaning })
     }
 
+    /// The value and whether it is a builtin location, if a definition before `horizon` has given one.
+    #[inline(always)]
+    pub fn value_before(&self, horizon: usize) -> Option<(AttrId, bool)> {
+        let word = self.0.load(Ordering::Acquire);
+        let index = (word as u32 >> 1).checked_sub(1).filter(|_| ((word >> 32) as usize) < horizon)?;
+        Some((AttrId::from_index(index as usize), word & 1 == 1))
+    }
+
     pub fn set(&self, definition: Definition) {
         self.0.store(definition.to_word(), Ordering::Release);
     }

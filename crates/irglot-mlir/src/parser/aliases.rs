@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use irglot_ir::{Attr, AttrId, AttrKind, Location, OpId};
-use irglot_syntax::{Diagnostic, Excerpt, Span, limits};
+use irglot_syntax::{Diagnostic, Excerpt, Span, limits, marks, run_length};
 
 use super::Parser;
-use super::alias_name::{NumberedName, Stem};
+use super::alias_name::{NUMBERS, NumberedName, Stem};
 use super::alias_table::{AliasTable, Definition, Entry, Meaning};
 use super::attributes::attr_error;
 use super::shortcuts::Turn;
-use crate::lexical::{continues_suffix_id, starts_bare_id, string_len, suffix_id_len};
+use crate::lexical::{continues_suffix_id, decimal_at_end, starts_bare_id, string_len, suffix_id_len};
 use crate::{Alias, Result, codes};
 
 pub(super) struct Aliases<'c> {
@@ -39,6 +39,17 @@ impl AliasUse {
     /// `#loc`, which mostly is the unknown location.
     const FIRST: Self = Self(0);
     const OTHER: Self = Self(u32::MAX);
+
+    /// The numbered alias that `line` ends in as ` loc(#loc7)`, and the length of that text.
+    #[inline(always)]
+    pub fn at_end(line: &[u8]) -> Option<(Self, usize)> {
+        const OPENING: &[u8] = b" loc(#loc";
+        let inside = line.strip_suffix(b")")?;
+        let count = marks(inside.last_chunk()?, |byte| byte.is_ascii_digit()).leading_ones() as usize;
+        let number = decimal_at_end(inside.last_chunk()?, count)?;
+        let is_alias = (1..NUMBERS).contains(&number) && inside[..inside.len() - count].ends_with(OPENING);
+        is_alias.then_some((Self(number as u32), OPENING.len() + count + 1))
+    }
 }
 
 impl<'c> Aliases<'c> {
@@ -56,17 +67,13 @@ impl<'c> Aliases<'c> {
 
     #[inline(always)]
     fn definition_in(&self, entry: &Entry) -> Option<Definition> {
-        if entry.get().is_none() {
-            self.wait_for(entry);
-        }
-        entry.get().filter(|definition| definition.start < self.horizon)
+        entry.get().or_else(|| self.wait_for(entry)).filter(|definition| definition.start < self.horizon)
     }
 
     #[cold]
-    fn wait_for(&self, entry: &Entry) {
-        if let Some(turn) = &self.turn {
-            turn.wait_until(self.horizon, || entry.get().is_some());
-        }
+    fn wait_for(&self, entry: &Entry) -> Option<Definition> {
+        self.turn.as_ref()?.wait_until(self.horizon, || entry.get().is_some());
+        entry.get()
     }
 
     fn get(&self, name: &str) -> Option<Meaning> {
@@ -134,22 +141,22 @@ impl<'c> Parser<'c> {
     /// Reads the alias of an attribute if one is next and is defined. Says too whether it is a builtin location.
     #[inline(always)]
     pub(super) fn optional_defined_alias(&mut self) -> Option<(Attr<'c>, bool)> {
-        if self.peek() == b'#' { self.defined_alias() } else { None }
+        let (value, is_builtin_location) = if self.peek() == b'#' { self.defined_alias() } else { None }?;
+        Some((self.context.attr(value), is_builtin_location))
     }
 
     #[inline(never)]
-    fn defined_alias(&mut self) -> Option<(Attr<'c>, bool)> {
+    fn defined_alias(&mut self) -> Option<(AttrId, bool)> {
         let (entry, len) = self.alias_entry()?;
         if self.cursor.peek_at(len) == b'<' || self.has_quoted_symbols() {
             return None;
         }
-        let Meaning::Defined { value, is_builtin_location } = self.aliases.definition_in(entry)?.meaning
-        else {
-            return None;
-        };
+        let horizon = self.aliases.horizon;
+        let awaited = || self.aliases.wait_for(entry).and_then(|_| entry.value_before(horizon));
+        let (value, is_builtin_location) = entry.value_before(horizon).or_else(awaited)?;
         self.context.prefetch_attr(value);
         self.take(len);
-        Some((self.context.attr(value), is_builtin_location))
+        Some((value, is_builtin_location))
     }
 
     /// The entry of the alias whose name is next, and the length of that.
@@ -164,8 +171,9 @@ impl<'c> Parser<'c> {
     #[inline(never)]
     fn any_alias_entry(&self) -> Option<(&Entry, usize)> {
         let (start, rest) = (self.offset(), self.cursor.rest());
+        let name = rest.get(1..)?;
         let is_dialects =
-            rest.iter().skip(1).take_while(|&&byte| continues_suffix_id(byte)).any(|&byte| byte == b'.');
+            name.get(run_length(name, |byte| continues_suffix_id(byte) & (byte != b'.'))) == Some(&b'.');
         let len = if is_dialects { None } else { self.sigil_name_len(self.peek()) }?;
         Some((self.aliases.table.entry(self.text(Span::new(start, start + len))), len))
     }

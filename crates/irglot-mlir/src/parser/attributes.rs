@@ -85,6 +85,12 @@ impl<'c> Parser<'c> {
             b'"' => self.string_attr(ty),
             b'@' => self.symbol_ref(),
             b'#' => self.dialect_attr(ty),
+            b'l' if self.eat_frequent_keyword("loc") => {
+                self.expect("(")?;
+                let location = self.location()?;
+                self.expect(")").map(|()| location)
+            }
+            b'd' if self.eat_frequent_keyword("distinct") => self.distinct(ty),
             b's' if self.eat_keyword("strided") => self.strided(),
             _ if self.at_number() => self.number_attr(ty),
             _ => self.other_attr(ty),
@@ -100,9 +106,7 @@ impl<'c> Parser<'c> {
                 self.list("[", "]", |parser| parser.attr().map(|item| items.push(item)))?;
                 return Ok(context.array_attr(items.iter().copied()));
             }
-            b'l' if self.eat_keyword("loc") => return self.enclosed("(", ")", Self::location),
             b'{' => return Ok(self.attr_dict()?.to_attr()),
-            b'd' if self.at_keyword("distinct") => return self.distinct(ty),
             b'd' if self.at_keyword("dense") => {
                 let keyword = self.take("dense".len());
                 return self.dense(keyword.start(), ty);
@@ -250,8 +254,9 @@ impl<'c> Parser<'c> {
     }
 
     /// distinct ::= `distinct` `[` integer `]` `<` attribute? `>`
+    #[inline(never)]
     fn distinct(&mut self, ty: Option<Type<'c>>) -> Result<Attr<'c>> {
-        let start = self.take("distinct".len()).start();
+        let start = self.previous_end - "distinct".len();
         let id = self.enclosed("[", "]", Self::integer_as::<u64>)?.wrapping_add(self.first_distinct_id);
         let value = self.enclosed("<", ">", |parser| {
             if parser.at(">") { Ok(parser.context.unit_attr()) } else { parser.attr_of_type(ty) }

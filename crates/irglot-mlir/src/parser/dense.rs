@@ -31,16 +31,15 @@ enum Form {
 
 /// How many hex digits `text` has before a quote, if they are pairs and there is nothing else.
 fn hex_string_len(text: &[u8]) -> Option<usize> {
-    // Weights are far larger than a cache, so each piece is searched and checked at once.
-    const PIECE: usize = 16 << 10;
+    // Weights are far larger than a cache, so only the piece that ends them is read twice.
+    const PIECE: usize = 2 << 10;
     for (index, piece) in text.chunks(PIECE).enumerate() {
-        let quote = memchr::memchr(b'"', piece);
-        let digits = &piece[..quote.unwrap_or(piece.len())];
-        if digits.len() % 2 != 0 || !const_hex::check_raw(digits) {
-            return None;
-        } else if quote.is_some() {
-            return Some(index * PIECE + digits.len());
+        if piece.len() == PIECE && const_hex::check_raw(piece) {
+            continue;
         }
+        let digits = &piece[..memchr::memchr(b'"', piece)?];
+        return (digits.len() % 2 == 0 && const_hex::check_raw(digits))
+            .then_some(index * PIECE + digits.len());
     }
     None
 }

@@ -160,6 +160,15 @@ impl<'c> Parser<'c> {
         }
     }
 
+    /// Reads a plain decimal integer if one is next that has at most `width` bits.
+    #[inline(always)]
+    pub(crate) fn optional_small_integer(&mut self, width: u32) -> Option<i64> {
+        let (len, value) =
+            small_integer(self.cursor.rest()).filter(|(_, value)| value.unbounded_shr(width) == 0)?;
+        self.take(len);
+        Some(value)
+    }
+
     /// Reads an integer that `T` has room for.
     pub fn integer_as<T: TryFrom<i64> + TryFrom<u64>>(&mut self) -> Result<T> {
         let start = self.offset();
@@ -199,6 +208,17 @@ impl<'c> Parser<'c> {
 
     /// string ::= `"` (any but `"`, `\` and a line feed | `\` ([nt"\] | hex-digit hex-digit))* `"`
     pub fn string_bytes(&mut self) -> Result<Cow<'c, [u8]>> {
+        if let [b'"', inside @ ..] = self.cursor.rest()
+            && let Some((plain, [b'"', ..])) = inside.split_at_checked(plain_len(inside))
+        {
+            self.take(plain.len() + 2);
+            return Ok(plain.into());
+        }
+        self.string_with_escapes().map(Cow::Owned)
+    }
+
+    #[inline(never)]
+    fn string_with_escapes(&mut self) -> Result<Vec<u8>> {
         let start = self.offset();
         if !self.cursor.eat(b'"') {
             return Err(self.expected("a string"));
@@ -208,18 +228,14 @@ impl<'c> Parser<'c> {
             let rest = self.cursor.rest();
             let plain = &rest[..plain_len(rest)];
             self.cursor.advance(plain.len());
+            unescaped.extend_from_slice(plain);
             if self.cursor.eat(b'"') {
                 self.end_token();
-                if unescaped.is_empty() {
-                    return Ok(plain.into());
-                }
-                unescaped.extend_from_slice(plain);
-                return Ok(unescaped.into());
+                return Ok(unescaped);
             }
             if self.peek() != b'\\' {
                 return Err(self.error(self.cursor.span_from(start), "this string is not closed on its line"));
             }
-            unescaped.extend_from_slice(plain);
             unescaped.push(self.escape()?);
         }
     }

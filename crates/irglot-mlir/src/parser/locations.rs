@@ -17,7 +17,7 @@ impl<'c> Parser<'c> {
     /// Only here may an alias be used before its definition.
     #[inline]
     pub fn optional_location(&mut self) -> Result<Option<Attr<'c>>> {
-        if !self.eat_keyword("loc") {
+        if self.peek() != b'l' || !self.eat_frequent_keyword("loc") {
             return Ok(None);
         }
         self.enclosed("(", ")", |parser| parser.optional_early_alias().map_or_else(|| parser.location(), Ok))
@@ -31,25 +31,36 @@ impl<'c> Parser<'c> {
     }
 
     /// location ::= `unknown` | file-location | name-location | call-site | fused | `#` alias
+    #[inline(always)]
     pub(super) fn location(&mut self) -> Result<Attr<'c>> {
+        let start = self.offset();
+        match self.optional_defined_alias() {
+            Some((attr, true)) => Ok(attr),
+            Some((attr, false)) => self.dialect_location(attr, start),
+            None => self.written_location(),
+        }
+    }
+
+    #[inline(never)]
+    fn written_location(&mut self) -> Result<Attr<'c>> {
         self.nested(|parser| match parser.peek() {
             b'#' => {
                 let start = parser.offset();
-                let (attr, is_builtin_location) = match parser.optional_defined_alias() {
-                    Some(alias) => alias,
-                    None => (parser.dialect_attr(None)?, false),
-                };
-                let is_location = is_builtin_location || parser.is_location(attr);
-                is_location
-                    .then_some(attr)
-                    .ok_or_else(|| attr_error(parser.span_from(start), "this is not a location"))
+                parser.dialect_attr(None).and_then(|attr| parser.dialect_location(attr, start))
             }
             b'"' => parser.file_or_name_location(),
+            _ if parser.eat_frequent_keyword("fused") => parser.fused_location(),
+            _ if parser.eat_frequent_keyword("callsite") => parser.call_site(),
             _ if parser.eat_keyword("unknown") => Ok(parser.context.location_attr(Location::Unknown)),
-            _ if parser.eat_keyword("callsite") => parser.call_site(),
-            _ if parser.eat_keyword("fused") => parser.fused_location(),
             _ => Err(parser.expected("a location")),
         })
+    }
+
+    /// An attribute that was read from `start` on, if it can be a location.
+    #[inline(never)]
+    fn dialect_location(&self, attr: Attr<'c>, start: usize) -> Result<Attr<'c>> {
+        let error = || attr_error(self.span_from(start), "this is not a location");
+        self.is_location(attr).then_some(attr).ok_or_else(error)
     }
 
     #[inline(always)]
@@ -91,7 +102,9 @@ impl<'c> Parser<'c> {
     fn call_site(&mut self) -> Result<Attr<'c>> {
         self.expect("(")?;
         let callee = self.location()?.id();
-        self.expect_keyword("at")?;
+        if !self.eat_frequent_keyword("at") {
+            self.expect_keyword("at")?;
+        }
         let caller = self.location()?.id();
         self.expect(")")?;
         Ok(self.located(Location::CallSite { callee, caller }))

@@ -87,6 +87,7 @@ pub struct Parser<'c> {
     spare_states: Vec<Box<OpState<'c>>>,
     #[expect(clippy::vec_box, reason = "as for states")]
     pub(crate) spare_builders: Vec<Box<OpBuilder<'c>>>,
+    spare_labels: regions::Labels<'c>,
     /// Names that damaged or opaque text may well define.
     excused_names: HashSet<&'c str>,
 }
@@ -127,6 +128,7 @@ impl<'c> Parser<'c> {
             shortcuts: shortcuts::Shortcuts::new(config),
             spare_states: Vec::new(),
             spare_builders: Vec::new(),
+            spare_labels: regions::Labels::default(),
             excused_names: HashSet::default(),
         };
         parser.end_token();

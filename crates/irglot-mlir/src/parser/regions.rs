@@ -90,7 +90,18 @@ impl<'c> Parser<'c> {
     pub(super) fn leave_region(&mut self) {
         self.scopes.leave();
         if let Some(Some(labels)) = self.labels.pop() {
-            self.report_missing_blocks(&labels);
+            self.forget_labels(labels);
+        }
+    }
+
+    #[inline(never)]
+    fn forget_labels(&mut self, mut labels: Labels<'c>) {
+        /// Clearing a larger table could take longer than reading a small region.
+        const LARGEST_SPARE: usize = 512;
+        self.report_missing_blocks(&labels);
+        if labels.capacity() <= LARGEST_SPARE {
+            labels.clear();
+            self.spare_labels = labels;
         }
     }
 
@@ -224,7 +235,8 @@ impl<'c> Parser<'c> {
             self.labels.push(None);
         }
         let innermost = self.labels.len() - 1;
-        self.labels[innermost].get_or_insert_default().entry(name).or_insert_with(|| Label {
+        let labels = self.labels[innermost].get_or_insert_with(|| std::mem::take(&mut self.spare_labels));
+        labels.entry(name).or_insert_with(|| Label {
             block: self.module.declare_block(),
             first_mention: span,
             is_defined: false,

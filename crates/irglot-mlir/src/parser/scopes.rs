@@ -9,7 +9,7 @@ use irglot_ir::ValueId;
 use irglot_syntax::Span;
 
 use super::Operand;
-use crate::lexical::MASKS;
+use crate::lexical::{MASKS, decimal_at_end};
 
 /// The values under one name: `%x:2` names two.
 #[derive(Clone, Copy)]
@@ -26,9 +26,8 @@ impl Default for Binding {
     }
 }
 
-/// A name without its sigil.
-enum Name<'c> {
-    Number(usize),
+/// A name that is hashed, without its sigil.
+enum Word<'c> {
     /// Up to sixteen bytes, which are compared as two words.
     Short((u64, u64)),
     Long(&'c [u8]),
@@ -40,18 +39,11 @@ const ENDED: u32 = u32::MAX;
 /// The array of numbers grows by this many at once.
 const GROWTH: usize = 64;
 
-/// The number that the first `len` bytes of `word` spell. `012` is none, as it is another name than `12`.
-#[inline(always)]
-fn number_of(word: u64, len: usize) -> Option<usize> {
-    let first = word as u8;
-    if !first.is_ascii_digit() || (len > 8) | ((first == b'0') & (len > 1)) {
-        return None;
-    }
-    // Each step joins neighbouring groups of digits.
-    let digits = (word ^ 0x3030_3030_3030_3030) << (64 - 8 * len);
-    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
-    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
-    (digits & 0xF0F0_F0F0_F0F0_F0F0 == 0).then_some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as usize)
+#[cold]
+fn padded(start_of_text: &[u8]) -> [u8; 8] {
+    let mut bytes = [0; 8];
+    bytes[8 - start_of_text.len()..].copy_from_slice(start_of_text);
+    bytes
 }
 
 /// What holds in one region.
@@ -147,18 +139,23 @@ impl<'c> Scopes<'c> {
         self.current.isolation
     }
 
+    /// The number that a name spells, if that indexes the array. `012` is none, as it is another name than `12`.
     #[inline(always)]
-    fn name_at(&self, span: Span) -> Name<'c> {
+    fn number_at(&self, span: Span) -> Option<usize> {
+        let up_to_end = self.text.get(..span.end())?;
+        let last_bytes = up_to_end.last_chunk().copied().unwrap_or_else(|| padded(up_to_end));
+        decimal_at_end(&last_bytes, span.len().wrapping_sub(1)).filter(|&number| number < self.number_limit)
+    }
+
+    #[inline(always)]
+    fn word_at(&self, span: Span) -> Word<'c> {
         let (start, len) = (span.start() + 1, span.len().wrapping_sub(1));
         let word = match (self.text.get(start..).and_then(<[u8]>::first_chunk), MASKS.get(len)) {
             (Some(&chunk), Some(mask)) => u128::from_le_bytes(chunk) & mask,
             (None, Some(_)) => self.word_at_end(span),
-            (_, None) => return Name::Long(self.text.get(span.range()).unwrap_or_default()),
+            (_, None) => return Word::Long(self.text.get(span.range()).unwrap_or_default()),
         };
-        match number_of(word as u64, len) {
-            Some(number) if number < self.number_limit => Name::Number(number),
-            _ => Name::Short((word as u64, (word >> 64) as u64)),
-        }
+        Word::Short((word as u64, (word >> 64) as u64))
     }
 
     #[cold]
@@ -177,17 +174,24 @@ impl<'c> Scopes<'c> {
         self.long.entry(name).or_default()
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn entry(&mut self, name: Span) -> &mut Binding {
-        match self.name_at(name) {
-            Name::Number(number) => {
+        match self.number_at(name) {
+            Some(number) => {
                 if self.numbered.len() <= number {
                     self.make_room_for(number);
                 }
                 &mut self.numbered[number]
             }
-            Name::Short(words) => self.short.entry(words).or_default(),
-            Name::Long(name) => self.long_entry(name),
+            None => self.hashed_entry(name),
+        }
+    }
+
+    #[inline(never)]
+    fn hashed_entry(&mut self, name: Span) -> &mut Binding {
+        match self.word_at(name) {
+            Word::Short(words) => self.short.entry(words).or_default(),
+            Word::Long(name) => self.long_entry(name),
         }
     }
 
@@ -201,14 +205,21 @@ impl<'c> Scopes<'c> {
         self.isolations[binding.region as usize] == self.current.isolation
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn get(&self, name: Span) -> Option<&Binding> {
-        let binding = match self.name_at(name) {
-            Name::Number(number) => self.numbered.get(number),
-            Name::Short(words) => self.short.get(&words),
-            Name::Long(name) => self.long_binding(name),
+        let binding = match self.number_at(name) {
+            Some(number) => self.numbered.get(number),
+            None => self.hashed_binding(name),
         };
         binding.filter(|binding| self.is_visible(binding))
+    }
+
+    #[inline(never)]
+    fn hashed_binding(&self, name: Span) -> Option<&Binding> {
+        match self.word_at(name) {
+            Word::Short(words) => self.short.get(&words),
+            Word::Long(name) => self.long_binding(name),
+        }
     }
 
     /// The value that `operand` names, if it is defined by now.
@@ -219,7 +230,7 @@ impl<'c> Scopes<'c> {
     }
 
     /// Binds a name, unless it is visible already: then its first value is the error.
-    #[inline]
+    #[inline(always)]
     pub fn define(&mut self, name: Span, first: ValueId, count: u32) -> Result<(), ValueId> {
         let binding = Binding { first, count, region: self.current.region };
         let before = std::mem::replace(self.entry(name), binding);
@@ -243,22 +254,5 @@ impl<'c> Scopes<'c> {
         let mut values: Vec<_> = bindings.filter(|it| self.is_visible(it)).map(|it| it.first).collect();
         values.sort_unstable();
         values
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_plain_decimals_are_numbers() {
-        let number = |name: &str| {
-            let word = name.bytes().rfold(0, |word, byte| word << 8 | u64::from(byte));
-            number_of(word, name.len())
-        };
-        for wanted in [0, 7, 10, 909, 12_345, 1_000_000, 98_765_432] {
-            assert_eq!(number(&wanted.to_string()), Some(wanted));
-        }
-        assert_eq!(["", "00", "012", "1a", "a1", "123456789"].map(number), [None; 6]);
     }
 }

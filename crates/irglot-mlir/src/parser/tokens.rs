@@ -1,12 +1,10 @@
 //! Punctuation, keywords and lists.
 
-use std::hint::select_unpredictable;
-
 use irglot_syntax::{Diagnostic, Span, run_length};
 
 use super::Parser;
 use crate::lexical::{
-    Prefix, continues_bare_id, starts_bare_id, string_len, suffix_id_len, wide_marks, word_len,
+    continues_bare_id, ends_bare_id, starts_bare_id, string_len, suffix_id_len, wide_marks, word_len,
 };
 use crate::{Result, codes};
 
@@ -20,7 +18,15 @@ pub struct Checkpoint {
 /// Whether a token surely starts with this byte.
 #[inline(always)]
 fn starts_token(byte: u8) -> bool {
-    byte > b' ' && byte != b'/'
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; _], b' ' as usize + 1);
+        while byte < table.len() {
+            table[byte] = byte != b'/' as usize;
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 impl<'c> Parser<'c> {
@@ -34,11 +40,14 @@ impl<'c> Parser<'c> {
     /// the parser's speed depends on how little code an op runs through.
     #[inline(never)]
     pub(super) fn resume_at(&mut self, offset: usize) {
-        if let Some(&[first, second]) = self.cursor.text().as_bytes().get(offset..offset + 2) {
-            let has_space = first == b' ';
-            if starts_token(select_unpredictable(has_space, second, first)) {
+        let text = self.cursor.text().as_bytes();
+        // No offset has more bits, and so the compiler knows that the sums do not overflow.
+        let offset = offset as u32 as usize;
+        if offset + 1 < text.len() {
+            let next = offset + usize::from(text[offset] == b' ');
+            if starts_token(text[next]) {
                 self.previous_end = offset;
-                return self.cursor.seek(offset + usize::from(has_space));
+                return self.cursor.seek(next);
             }
         }
         self.resume_at_line_end(offset);
@@ -176,27 +185,21 @@ impl<'c> Parser<'c> {
         starts_bare_id(self.peek()).then(|| self.text(Span::new(start, start + word_len(self.cursor.rest()))))
     }
 
+    /// The text from the next token on.
     #[inline(always)]
-    pub(crate) fn may_be_at(&self, prefix: Prefix) -> bool {
-        prefix.may_start(self.cursor.rest())
+    pub(crate) fn rest(&self) -> &'c [u8] {
+        self.cursor.rest()
     }
 
-    /// [`at_keyword`](Self::at_keyword), for one whose prefix [may be next](Self::may_be_at).
+    /// [`eat_keyword`](Self::eat_keyword) in fewer steps and more code, for a word that a dump may have in every line.
     #[inline(always)]
-    pub(crate) fn ends_word(&self, word: &str) -> bool {
-        let after = self.cursor.rest().first_chunk::<17>().and_then(|chunk| chunk.get(word.len()));
-        after == Some(&b' ') || self.at_whole_keyword(word)
-    }
-
-    /// Reads a name of `len` bytes, which is known to be next, and the `=` after it.
-    #[inline]
-    pub(crate) fn assignment(&mut self, len: usize) -> Result {
-        if self.cursor.rest().get(len..len + 2) == Some(b" =") {
-            self.take(len + 2);
-            return Ok(());
+    pub(super) fn eat_frequent_keyword(&mut self, keyword: &str) -> bool {
+        let after = self.rest().strip_prefix(keyword.as_bytes());
+        let found = after.is_some_and(|after| after.first().copied().is_none_or(ends_bare_id));
+        if found {
+            self.take(keyword.len());
         }
-        self.take(len);
-        self.expect("=")
+        found
     }
 
     /// Whether this bare identifier is next.
@@ -210,7 +213,7 @@ impl<'c> Parser<'c> {
         let rest = self.cursor.rest();
         rest.len() >= keyword.len()
             && keyword.bytes().zip(rest).all(|(wanted, &byte)| wanted == byte)
-            && !rest.get(keyword.len()).copied().is_some_and(continues_bare_id)
+            && rest.get(keyword.len()).copied().is_none_or(ends_bare_id)
     }
 
     /// Reads this bare identifier if it is next.

@@ -150,7 +150,7 @@ impl<'c> Parser<'c> {
     }
 
     /// The value that `operand` names, or a placeholder of unknown type. A guess need never be defined.
-    #[inline]
+    #[inline(never)]
     pub(super) fn value(&mut self, operand: Operand, is_guess: bool) -> Result<ValueId> {
         self.note(Event::LookedUpName);
         self.scopes.value_of(operand).map_or_else(|| self.undefined_value(operand, is_guess), Ok)

@@ -16,7 +16,7 @@ impl Passed {
 
     /// What `check` says of `constraint` and `subject`. The constraint must outlive this.
     #[inline]
-    pub fn remember<T>(&self, constraint: &T, subject: u64, check: impl FnOnce() -> bool) -> bool {
+    pub fn remember<T: ?Sized>(&self, constraint: &T, subject: u64, check: impl FnOnce() -> bool) -> bool {
         let pair = (std::ptr::from_ref(constraint).addr(), subject);
         let hash = (pair.0 as u64 ^ subject.rotate_left(20)).wrapping_mul(ODD);
         let Some(slot) = self.0.get((hash >> (64 - SLOTS.ilog2())) as usize) else { return check() };

@@ -18,7 +18,7 @@ const ODD_SPACES: [(&str, &str); 4] =
 /// Whether `bytes` are ASCII with nothing to clean. Every dump takes this path, so it looks at each
 /// cache-sized piece once.
 pub(super) fn is_plain(bytes: &[u8]) -> bool {
-    let is_plain_piece = |piece: &[u8]| piece.is_ascii() && memchr::memchr2(b'\r', ESCAPE, piece).is_none();
+    let is_plain_piece = |piece: &[u8]| memchr::memchr2(b'\r', ESCAPE, piece).is_none() && piece.is_ascii();
     let is_plain_share = |share: &[u8]| share.chunks(16 << 10).all(is_plain_piece);
     if bytes.len() > 2 * SHARE { bytes.par_chunks(SHARE).all(is_plain_share) } else { is_plain_share(bytes) }
 }

@@ -32,6 +32,7 @@ pub(in crate::engine) fn disjunction(answers: impl IntoIterator<Item = Option<bo
 
 impl Constraint {
     /// Whether the constraint is not known to fail.
+    #[inline]
     pub fn allows<'c>(&self, subject: Subject<'c>, env: Env<'c>) -> bool {
         self.check(subject, env) != Some(false)
     }
@@ -48,7 +49,24 @@ impl Constraint {
         }
     }
 
+    /// Most constraints only name a class, so those are told from the others without a call.
+    #[inline(always)]
     fn check_known<'c>(&self, subject: Subject<'c>, env: Env<'c>) -> Option<bool> {
+        match (self, subject) {
+            (Self::Class(class), Subject::Type(ty)) => type_is_of(ty, *class, env),
+            (Self::Class(class), Subject::Attr(attr)) => attr_is_of(attr, *class, env),
+            (Self::DialectType(wanted), Subject::Type(ty)) => {
+                Some(matches!(*ty.kind(), TypeKind::Dialect { name, .. } if name == wanted.id(env.context)))
+            }
+            (Self::DialectAttr(wanted), Subject::Attr(attr)) => {
+                Some(matches!(*attr.kind(), AttrKind::Dialect { name, .. } if name == wanted.id(env.context)))
+            }
+            _ => self.check_other(subject, env),
+        }
+    }
+
+    #[inline(never)]
+    fn check_other<'c>(&self, subject: Subject<'c>, env: Env<'c>) -> Option<bool> {
         match (self, subject) {
             (Self::Any | Self::Builds(_), _) => Some(true),
             (Self::Unchecked, _) => None,
@@ -65,8 +83,6 @@ impl Constraint {
     fn check_type<'c>(&self, ty: Type<'c>, env: Env<'c>) -> Option<bool> {
         match self {
             Self::Scalar(scalar) => Some(is_scalar(ty, *scalar)),
-            Self::Class(class) => type_is_of(ty, *class, env),
-            Self::DialectType(name) => Some(ty.is(name)),
             Self::Implements(interface) => Some(env.type_implements(ty, interface)),
             Self::Exact(literal) => Some(literal.ty(env)? == ty),
             Self::Custom(Predicate::Type(holds)) => {
@@ -103,8 +119,6 @@ impl Constraint {
             ty.map_or(Some(false), |ty| inner.check(Subject::Type(ty), env))
         };
         match self {
-            Self::Class(class) => attr_is_of(attr, *class, env),
-            Self::DialectAttr(name) => Some(attr.is(name)),
             Self::Implements(interface) => Some(env.attr_implements(attr, interface)),
             Self::Enum(cases) => Some(cases.holds(attr)),
             Self::Exact(literal) => Some(literal.attr(env)? == attr),

@@ -6,7 +6,7 @@ use irglot_syntax::FloatFormat;
 
 use super::{Class, Constraint, Measure, Numbers, Part, Scalar};
 use crate::engine::compiler::{Compiler, Outcome, invalid};
-use crate::engine::constant::Literal;
+use crate::engine::constant::{Literal, Name};
 
 impl Scalar {
     pub fn from_name(name: &str) -> Option<Self> {
@@ -136,8 +136,8 @@ impl Compiler<'_> {
             ("shape", _, _) => {
                 Constraint::Shape(Numbers::compile(arguments)?.0.iter().map(|it| *it.start()).collect())
             }
-            (_, [], _) if name.starts_with('!') => Constraint::DialectType(name[1..].into()),
-            (_, [], _) if name.starts_with('#') => Constraint::DialectAttr(name[1..].into()),
+            (_, [], _) if name.starts_with('!') => Constraint::DialectType(Name::new(&name[1..])),
+            (_, [], _) if name.starts_with('#') => Constraint::DialectAttr(Name::new(&name[1..])),
             _ => match (class(name), arguments) {
                 (Some((class, _)), []) => Constraint::Class(class),
                 (Some((class, Some(part))), [operand]) => Constraint::All(

@@ -11,7 +11,7 @@ use irglot_ir::{Context, Signedness, Type};
 use irglot_syntax::FloatFormat;
 
 use super::Env;
-use super::constant::Literal;
+use super::constant::{Literal, Name};
 use super::enums::Enum;
 use super::hooks::Predicate;
 
@@ -28,9 +28,9 @@ pub(super) enum Constraint {
     Scalar(Scalar),
     Class(Class),
     /// A dialect's type, by its full name.
-    DialectType(Box<str>),
+    DialectType(Name),
     /// A dialect's attribute, by its full name.
-    DialectAttr(Box<str>),
+    DialectAttr(Name),
     Implements(Box<str>),
     Enum(Arc<Enum>),
     Exact(Literal),

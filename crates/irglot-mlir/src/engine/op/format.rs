@@ -172,7 +172,7 @@ impl Builder<'_> {
                         let stripped = match self.signature.group(part).map(|group| group.constraint.leader())
                         {
                             Some(Constraint::DialectType(name)) if arity == Arity::One && !is_qualified => {
-                                Some(name.clone())
+                                Some(name.text.clone())
                             }
                             _ => None,
                         };

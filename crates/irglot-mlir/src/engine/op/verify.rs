@@ -95,11 +95,17 @@ impl DefinedOp {
     fn verify_parts(&self, verifier: &Verifier<'_>, view: &OpView<'_>) -> Result {
         view.check()
             .map_err(|mismatch| error(codes::SIGNATURE, view.op, self.describe(view.op, mismatch)))?;
-        let refused = view.properties().filter_map(|(name, value)| {
-            let index = self.signature.attribute_index(name)?;
-            let field = self.signature.attribute(index);
-            let allows = || field.allows(value, view.env);
-            (!verifier.passed.remember(field, value.id().index() as u64, allows)).then_some((index, value))
+        let context = view.env.context;
+        let refused = view.op.properties().ids().iter().filter_map(|&(name, id)| {
+            let (index, value) = (|| self.signature.attribute_index(context.name(name)), context.attr(id));
+            let allows =
+                || index().is_none_or(|index| self.signature.attribute(index).allows(value, view.env));
+            let entry = (name.index() as u64) << 32 | id.index() as u64;
+            if verifier.passed.remember(&*self.signature.attributes, entry, allows) {
+                None
+            } else {
+                Some((index()?, value))
+            }
         });
         if let Some((index, value)) = refused.min_by_key(|&(index, _)| index) {
             return Err(error(codes::CONSTRAINT, view.op, self.attribute_complaint(index, value, view.env)));

@@ -100,7 +100,7 @@ impl Parametric {
                 }
             };
         }
-        self.complete(&mut parameters)?;
+        self.complete(&mut parameters, 0..self.parameters.len())?;
         Ok(self.is_readable().then_some(parameters))
     }
 }

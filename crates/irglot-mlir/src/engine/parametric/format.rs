@@ -33,7 +33,8 @@ pub(super) struct Value {
     /// The parameters that it sets.
     pub parameters: Box<[u8]>,
     pub is_qualified: bool,
-    /// Of the first parameter's name.
+    /// The first parameter's name and ` =`, as in a struct, and the start of that.
+    pub assignment: Box<str>,
     pub prefix: Prefix,
     pub custom: Option<(ParameterDirective, Arguments)>,
 }
@@ -45,6 +46,16 @@ pub(super) struct Optional {
     pub guard: usize,
     pub then: Box<[Step]>,
     pub otherwise: Box<[Step]>,
+}
+
+/// Whether any of the steps runs a hook.
+pub(super) fn has_directive(steps: &[Step]) -> bool {
+    steps.iter().any(|step| match &step.action {
+        Action::Value(value) => value.custom.is_some(),
+        Action::List { values, .. } => values.iter().any(|value| value.custom.is_some()),
+        Action::Optional(group) => has_directive(&group.then) || has_directive(&group.otherwise),
+        Action::Token(_) | Action::Blank | Action::Newline => false,
+    })
 }
 
 struct Builder<'a> {
@@ -146,10 +157,12 @@ impl Builder<'_> {
 
     fn value_of(&self, parameters: &[u8], custom: Option<(ParameterDirective, Arguments)>) -> Value {
         let name = parameters.first().map_or("", |&index| &self.parameters[usize::from(index)].name.text);
+        let assignment: Box<str> = format!("{name} =").into();
         Value {
             parameters: parameters.into(),
             is_qualified: false,
-            prefix: Prefix::of(name.as_bytes()),
+            prefix: Prefix::of(assignment.as_bytes()),
+            assignment,
             custom,
         }
     }

@@ -33,6 +33,9 @@ pub(super) struct Parametric {
     parameters: Box<[AttributeField]>,
     /// The parameter that is written as the attribute's type.
     self_type: Option<usize>,
+    /// The parameters that reading may give a wrong value, and those that cannot stay without one.
+    unsure: Box<[u8]>,
+    needed: Box<[u8]>,
     /// `None` where a hook has the syntax.
     steps: Outcome<Option<Box<[Step]>>>,
     alias: Option<Box<str>>,
@@ -69,7 +72,13 @@ impl Parametric {
         }
         let name = Name::new(&format!("{}.{}", library.definition.name(), item.name));
         let self_type = parameters.iter().position(AttributeField::is_self_type);
+        let those = |test: &dyn Fn(&AttributeField) -> bool| {
+            (0..).zip(&parameters).filter(|(_, field)| test(field)).map(|(index, _)| index).collect()
+        };
+        let has_no_hook = matches!(&steps, Ok(Some(steps)) if !format::has_directive(steps));
         Ok(Self {
+            unsure: those(&|field| !(has_no_hook && field.allows_all_it_parses())),
+            needed: those(&|field| !field.is_optional || field.has_default()),
             name,
             is_type,
             is_of_other_release,
@@ -207,30 +216,34 @@ impl Parametric {
         if parser.offset() > start {
             parameters.span = parser.span_from(start);
         }
-        self.complete(parameters)
+        self.complete(parameters, self.unsure.iter().map(|&index| index.into()))
     }
 
-    /// Fills in defaults, and verifies.
-    fn complete<'c>(&self, parameters: &mut Parameters<'c>) -> Result {
+    /// Fills in defaults, and verifies. Only the parameters that are `unsure` may be of a wrong kind.
+    fn complete<'c>(&self, parameters: &mut Parameters<'c>, unsure: impl Iterator<Item = usize>) -> Result {
         let env = parameters.env;
-        for (index, field) in self.parameters.iter().enumerate() {
-            let name = &field.name.text;
-            match parameters.at(index) {
-                Some(value) if field.allows(value, env) => {}
-                Some(value) => {
-                    let (wanted, found) =
-                        (env.show_constraint(&self.name.text, &field.source), env.show_attr(value));
-                    return Err(parameters
-                        .error(format_args!("needs its `{name}` to be {wanted}, but it is {found}")));
+        for index in unsure {
+            if let Some(value) = parameters.at(index)
+                && !self.parameters[index].allows(value, env)
+            {
+                return Err(parameters.wrong_value(&self.parameters[index], value));
+            }
+        }
+        let values = &mut parameters.values[..];
+        for index in self.needed.iter().map(|&index| usize::from(index)) {
+            let field = &self.parameters[index];
+            match values[index] {
+                Some(_) => {}
+                None if field.may_be_left_out() => values[index] = field.default(env).map(Attr::id),
+                None => {
+                    return Err(parameters.error(format_args!("needs the parameter `{}`", field.name.text)));
                 }
-                None if field.may_be_left_out() => {
-                    parameters.values[index] = field.default(env).map(Attr::id)
-                }
-                None => return Err(parameters.error(format_args!("needs the parameter `{name}`"))),
             }
         }
         let has_unknown_part = |&id: &AttrId| env.context.attr(id).has_unknown_part();
-        if !env.strict && parameters.values.iter().flatten().any(has_unknown_part) {
+        if self.hooks.verify.is_empty()
+            || (!env.strict && parameters.values.iter().flatten().any(has_unknown_part))
+        {
             return Ok(());
         }
         self.hooks.verify.iter().try_for_each(|verify| verify(parameters))

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::Parametric;
 use crate::engine::enums::Enum;
+use crate::engine::field::AttributeField;
 use crate::engine::key::{Key, Part};
 use crate::engine::{Env, codes};
 
@@ -155,6 +156,13 @@ impl<'c> Parameters<'c> {
             self.span,
             format!("`{sigil}{}` {predicate}", self.name()),
         )
+    }
+
+    #[cold]
+    pub(super) fn wrong_value(&self, field: &AttributeField, value: Attr<'c>) -> Diagnostic {
+        let (wanted, found) =
+            (self.env.show_constraint(self.name(), &field.source), self.env.show_attr(value));
+        self.error(format_args!("needs its `{}` to be {wanted}, but it is {found}", field.name.text))
     }
 
     /// A type in backticks, for a message.

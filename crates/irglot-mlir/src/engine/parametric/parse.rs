@@ -11,6 +11,35 @@ use crate::engine::field::AttributeField;
 use crate::engine::hooks::DirectiveParser;
 use crate::lexical::starts_bare_id;
 
+/// A set of the members of a struct, by their indexes.
+#[derive(Default)]
+struct Members([u64; limits::DEFINITION_FIELDS.div_ceil(64)]);
+
+impl Members {
+    #[inline]
+    fn has(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    #[inline]
+    fn insert(&mut self, index: usize) {
+        self.0[index / 64] |= 1 << (index % 64);
+    }
+}
+
+/// [`Parameters::any_member`], for a member from `first` on that is written as it is printed.
+#[inline(always)]
+fn assigned_member(parser: &mut Parser<'_>, values: &[Value], first: usize, seen: &Members) -> Option<usize> {
+    let chunk = parser.rest().first_chunk()?;
+    let index = first + values[first..].iter().position(|value| value.prefix.starts(chunk))?;
+    let assignment = values[index].assignment.as_bytes();
+    if seen.has(index) || (assignment.len() > chunk.len() && !parser.rest().starts_with(assignment)) {
+        return None;
+    }
+    parser.take(assignment.len());
+    Some(index)
+}
+
 impl<'c> Parameters<'c> {
     pub(super) fn parse_steps(&mut self, parser: &mut Parser<'c>, steps: &[Step]) -> Result {
         for step in steps {
@@ -85,19 +114,24 @@ impl<'c> Parameters<'c> {
 
     /// struct ::= (name '=' value (',' name '=' value)*)?
     fn parse_struct(&mut self, parser: &mut Parser<'c>, values: &[Value]) -> Result {
-        let mut is_seen = [false; limits::DEFINITION_FIELDS];
+        let mut seen = Members::default();
         let (mut unseen, mut next) = (values.len(), 0);
         let mut has_more = starts_bare_id(parser.peek());
         while has_more {
-            let found = self.find_member(parser, values, next).filter(|&index| !is_seen[index]);
-            let Some(index) = found else { return Err(self.unknown_member(parser, values, &is_seen)) };
-            let (value, field) = (&values[index], self.field(&values[index]));
-            parser.assignment(field.name.text.len())?;
+            let index = match assigned_member(parser, values, next, &seen) {
+                Some(index) => index,
+                None => self.any_member(parser, values, &seen)?,
+            };
+            let value = &values[index];
             match value.custom {
                 Some(_) => _ = self.parse_value(parser, value)?,
-                None => self.values[usize::from(value.parameters[0])] = Some(field.parse(parser)?.id()),
+                None => {
+                    self.values[usize::from(value.parameters[0])] =
+                        Some(self.field(value).parse(parser)?.id())
+                }
             }
-            (is_seen[index], unseen, next) = (true, unseen - 1, index + 1);
+            seen.insert(index);
+            (unseen, next) = (unseen - 1, index + 1);
             // Without optional members the struct's length is known, so a comma may follow it.
             let is_whole = unseen == 0 && values.iter().all(|it| !self.field(it).may_be_left_out());
             has_more = !is_whole && parser.eat(",");
@@ -105,30 +139,26 @@ impl<'c> Parameters<'c> {
         Ok(())
     }
 
-    /// The member whose name is next. They mostly stand in their order, so the search starts at `first`.
-    #[inline]
-    fn find_member(&self, parser: &Parser<'c>, values: &[Value], first: usize) -> Option<usize> {
-        let mut index = first;
-        for _ in values {
-            index = if index < values.len() { index } else { 0 };
-            if parser.may_be_at(values[index].prefix)
-                && parser.ends_word(&self.field(&values[index]).name.text)
-            {
-                return Some(index);
-            }
-            index += 1;
-        }
-        None
+    /// Reads the name of a member that was not seen, and the `=`.
+    #[inline(never)]
+    fn any_member(&self, parser: &mut Parser<'c>, values: &[Value], seen: &Members) -> Result<usize> {
+        let name = parser.peek_keyword().unwrap_or_default();
+        let found = values.iter().position(|value| *self.field(value).name.text == *name);
+        let Some(index) = found.filter(|&index| !seen.has(index)) else {
+            return Err(self.unknown_member(parser, values, seen));
+        };
+        parser.take(name.len());
+        parser.expect("=").map(|()| index)
     }
 
     #[cold]
-    fn unknown_member(&self, parser: &mut Parser<'c>, values: &[Value], is_seen: &[bool]) -> Diagnostic {
+    fn unknown_member(&self, parser: &mut Parser<'c>, values: &[Value], seen: &Members) -> Diagnostic {
         let span = parser.token_span();
         let name = match parser.keyword() {
             Ok(name) => name,
             Err(error) => return error,
         };
-        let unseen = values.iter().zip(is_seen).filter(|(_, is_seen)| !**is_seen);
+        let unseen = values.iter().zip(0..).filter(|&(_, index)| !seen.has(index));
         let message = format!("`{}` has no parameter `{name}`, or has it already", self.name());
         Diagnostic::syntax(codes::INVALID_PARAMETER, span, message)
             .with_suggestion(name, unseen.map(|(value, _)| &*self.field(value).name.text))

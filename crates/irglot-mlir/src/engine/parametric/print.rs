@@ -33,7 +33,7 @@ impl<'m> Parameters<'m> {
                 Action::List { values, is_named } => {
                     printer.commas(values.iter().filter(|value| self.shows(value)), |printer, value| {
                         if *is_named {
-                            printer.write(&self.field(value).name.text).write(" = ");
+                            printer.write(&value.assignment).write(" ");
                         }
                         self.print_value(printer, value);
                         printer

@@ -91,6 +91,10 @@ pub(super) struct Cache<T, I = ()> {
     items: Vec<I>,
 }
 
+/// Where an entry is, until the next is inserted.
+#[derive(Clone, Copy)]
+pub(super) struct Place(usize);
+
 /// The bits of a slot that are an index.
 const INDEX: u32 = 2 * MOST_ENTRIES as u32 - 1;
 
@@ -112,21 +116,33 @@ impl<T, I> Default for Cache<T, I> {
 impl<T, I: Copy> Cache<T, I> {
     #[inline(always)]
     pub fn find(&self, key: Key) -> Option<(&T, &[I])> {
+        self.place_of(key).map(|place| self.at(place))
+    }
+
+    #[inline(always)]
+    pub fn place_of(&self, key: Key) -> Option<Place> {
         let mut position = key.hash() as usize;
         loop {
             let slot = self.slots[position & (self.slots.len() - 1)];
-            let entry = self.entries.get(((slot & INDEX) as usize).wrapping_sub(1))?;
+            let index = ((slot & INDEX) as usize).wrapping_sub(1);
+            let entry = self.entries.get(index)?;
             if slot ^ key.hash() <= INDEX && entry.key == key {
-                let first = entry.first_item as usize;
-                return Some((&entry.value, &self.items[first..first + entry.item_count as usize]));
+                return Some(Place(index));
             }
             position += 1;
         }
     }
 
+    #[inline(always)]
+    pub fn at(&self, Place(index): Place) -> (&T, &[I]) {
+        let entry = &self.entries[index];
+        let first = entry.first_item as usize;
+        (&entry.value, &self.items[first..first + entry.item_count as usize])
+    }
+
     /// Adds an entry for a key that has none.
     #[inline(never)]
-    pub fn insert(&mut self, key: Key, value: T, items: &[I]) {
+    pub fn insert(&mut self, key: Key, value: T, items: &[I]) -> Place {
         if 2 * self.entries.len() >= self.slots.len() || self.items.len() >= MOST_ITEMS {
             self.make_room();
         }
@@ -137,11 +153,12 @@ impl<T, I: Copy> Cache<T, I> {
             item_count: items.len() as u32,
         });
         items.iter().for_each(|&item| self.items.push(item));
-        self.place(key, self.entries.len() - 1);
+        self.enter(key, self.entries.len() - 1);
+        Place(self.entries.len() - 1)
     }
 
     #[inline]
-    fn place(&mut self, key: Key, index: usize) {
+    fn enter(&mut self, key: Key, index: usize) {
         let (hash, mask) = (key.hash(), self.slots.len() - 1);
         let mut position = hash as usize;
         while self.slots[position & mask] != 0 {
@@ -158,7 +175,7 @@ impl<T, I: Copy> Cache<T, I> {
             self.items.clear();
         } else {
             self.slots = vec![0; 2 * self.slots.len()];
-            (0..self.entries.len()).for_each(|index| self.place(self.entries[index].key, index));
+            (0..self.entries.len()).for_each(|index| self.enter(self.entries[index].key, index));
         }
     }
 }
@@ -220,7 +237,8 @@ mod tests {
     fn a_full_cache_starts_anew() {
         let mut cache = Cache::default();
         let key = |number: usize| Key::of(&(number as u128).to_le_bytes(), 8).unwrap();
-        (0..MOST_ENTRIES).for_each(|number| cache.insert(key(number), number, &[number; 3][..number % 4]));
+        (0..MOST_ENTRIES)
+            .for_each(|number| _ = cache.insert(key(number), number, &[number; 3][..number % 4]));
         assert!((0..MOST_ENTRIES).all(|it| cache.find(key(it)) == Some((&it, &[it; 3][..it % 4]))));
         cache.insert(key(MOST_ENTRIES), 7, &[]);
         assert_eq!((cache.find(key(1)), cache.find(key(MOST_ENTRIES))), (None, Some((&7, &[][..]))));

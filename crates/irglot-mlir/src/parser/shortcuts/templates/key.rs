@@ -6,6 +6,7 @@ use irglot_syntax::{Span, marks, prefetch_ahead};
 
 use crate::Operand;
 use crate::lexical::{MASKS, starts_bare_id, suffix_id_len, wide_marks, word_len};
+use crate::parser::aliases::AliasUse;
 use crate::parser::shortcuts::cache::Key;
 
 /// A longer line holds a large constant or a long list, and is unlikely to come again.
@@ -23,6 +24,8 @@ pub(super) struct LineKey {
     pub start: usize,
     /// The last byte of the text.
     pub last: u8,
+    /// The alias after the text and the end of the line, if just a numbered location stands there.
+    pub location: Option<(AliasUse, usize)>,
     /// Stands for the text and its surroundings.
     pub key: Key,
     /// The part of the key that is not from the text.
@@ -40,6 +43,7 @@ impl Default for LineKey {
             len: 0,
             start: 0,
             last: 0,
+            location: None,
             key: Key::default(),
             surroundings: Key::default(),
             values: Vec::new(),
@@ -130,8 +134,15 @@ impl LineKey {
             }
         }
         let mut spelling = buffer.get(..len).filter(|_| len < LONGEST)?;
+        self.location = None;
         if matches!(spelling.last()?, b')' | ..=b' ') {
-            spelling = without_location(spelling);
+            spelling = match AliasUse::at_end(spelling).map(|(alias, own)| (alias, &spelling[..len - own])) {
+                Some((alias, before @ [.., b'!'..=b'~'])) => {
+                    self.location = Some((alias, start + at));
+                    before
+                }
+                _ => without_location(spelling),
+            };
         }
         (self.start, self.len, self.last) = (start, spelling.len(), *spelling.last()?);
         Some(start + at - (len - self.len))
@@ -144,7 +155,7 @@ impl LineKey {
         let [low, high] = after.first_chunk::<32>()?.as_chunks().0 else { return None };
         let first = u128::from(low[0]);
         self.surroundings = Key::beside::<0>(setting.0 as u128 | u128::from(setting.1) << 64 | first << 96);
-        if !matches!(low[0], b'%' | b'}' | b'"' | b'^') {
+        if !matches!(low[0], b'%' | b'}' | b'"' | b'^') && self.location.is_none() {
             let len = Some(word_len(after)).filter(|&len| starts_bare_id(low[0]) && len <= 32)?;
             let part = |chunk: &[u8; 16], len: usize| u128::from_le_bytes(*chunk) & MASKS[len.min(16)];
             let word =

@@ -15,7 +15,7 @@ mod regions;
 mod remember;
 mod shape_kind;
 
-use irglot_ir::{Attr, AttrId, BlockId, NameId, NewOp, OpId, RegionId, TypeId, ValueId};
+use irglot_ir::{AttrId, BlockId, NameId, NewOp, OpId, RegionId, TypeId, ValueId};
 use irglot_syntax::Span;
 use smallvec::SmallVec;
 
@@ -25,7 +25,7 @@ use self::patterns::Patterns;
 use self::regions::{ImplicitTerminator, ReadAhead};
 pub(super) use self::remember::Trace;
 pub(super) use self::shape_kind::ShapeKind;
-use super::cache::Cache;
+use super::cache::{Cache, Place};
 use crate::parser::regions::{Ending, Sight};
 use crate::parser::{Argument, Operand, Parser};
 use crate::program::TemplateId;
@@ -51,7 +51,6 @@ pub(super) struct Templates<'c> {
     outer_values: Vec<Operand>,
     /// The parts of the op, or of the template, that is being made.
     operands: Vec<(ValueId, Span)>,
-    results: Vec<(TypeId, Span)>,
     regions: Vec<RegionId>,
     successors: Vec<BlockId>,
     mentions: Vec<Mention>,
@@ -93,6 +92,16 @@ struct Template {
     body: Option<BodyId>,
     properties: Option<AttrId>,
     attributes: Option<AttrId>,
+}
+
+impl Template {
+    /// Where the op's name is, if the op starts at `start` and its text has these values.
+    #[inline(always)]
+    fn name_span(&self, start: usize, values: &[Operand]) -> Span {
+        let last_result = values.get(usize::from(self.result_names).wrapping_sub(1));
+        let name_start = last_result.map_or(start, |last| last.name.end()) + usize::from(self.name_gap);
+        Span::new(name_start, name_start + usize::from(self.name_len))
+    }
 }
 
 /// A line that has a key.
@@ -202,63 +211,49 @@ impl<'c> Parser<'c> {
         line: Line,
         region: Option<RegionId>,
     ) -> Option<()> {
-        let template = self.fill_in_template(line, region.is_some())?;
-        let (alias, location) = self.op_location().ok()?;
-        let names = self.shortcuts.templates.line.values.get(..template.result_names.into())?;
-        let name_start = names.last().map_or(start, |last| last.name.end()) + usize::from(template.name_gap);
-        let name_span = Span::new(name_start, name_start + usize::from(template.name_len));
-        let new = NewOp::new(template.name)
-            .properties(template.properties)
-            .attributes(template.attributes)
-            .location(location.map(Attr::id))
-            .spans(Span::new(start, self.previous_end), name_span);
-        let has_structure =
-            region.is_some() || template.body.is_some() || !self.shortcuts.templates.line.labels.is_empty();
-        if has_structure {
-            self.make_structure(region, template.body, (template.ending, template.empty_regions), name_span)?;
-        }
+        let Templates { line: key, ops, .. } = &self.shortcuts.templates;
+        let class = key.class();
+        let place = match ops[class].place_of(key.key) {
+            Some(place) => place,
+            None if region.is_some() => return None,
+            None => self.specialize(line)?,
+        };
+        self.look_up_operands(class, place)?;
+        let (alias, location) = match self.shortcuts.templates.line.location {
+            Some((alias, end)) => {
+                self.resume_after_line(end);
+                (Some(alias), None)
+            }
+            None => self.op_location().ok()?,
+        };
 
-        let (Templates { operands, results, regions, successors, .. }, first_result) =
-            (&self.shortcuts.templates, self.module.value_count());
-        let new = if has_structure { new.regions(regions).successors(successors) } else { new };
-        let op = self.module.add_op_with(block, new, operands.iter().copied(), results.iter().copied());
-        if template.leans_on_dialect {
-            self.lean_on_dialect();
-        }
-        self.set_template(op, template.template_id, region);
+        let Templates { line: key, ops, .. } = &self.shortcuts.templates;
+        let (template, _) = ops[class].at(place);
+        let op = if region.is_some() || template.body.is_some() || !key.labels.is_empty() {
+            self.add_with_structure(block, start, (class, place), region)?
+        } else {
+            self.add_instance(block, start, (class, place), false)
+        };
         if let Some(alias) = alias {
             self.aliases.of_ops.push((op, alias));
-        }
-        match self.shortcuts.templates.results[..] {
-            [(_, name)] if !name.is_empty() => self.define(name, ValueId::from_index(first_result), 1),
-            ref results => self.define_results(first_result, results.len()),
+        } else if let Some(location) = location {
+            self.module.set_location(op, Some(location.id()));
         }
         Some(())
     }
 
-    /// Finds the template of the current key, and the operands and results that its names make of it.
+    /// Finds the operands that the current line's names make of a template.
     #[inline(always)]
-    fn fill_in_template(&mut self, line: Line, has_region: bool) -> Option<Template> {
-        let (template, mentions) = match self.shortcuts.templates.ops[self.shortcuts.templates.line.class()]
-            .find(self.shortcuts.templates.line.key)
-        {
-            Some((&template, mentions)) => (template, mentions),
-            None if has_region => return None,
-            None => (self.specialize(line)?, &self.shortcuts.templates.mentions[..]),
-        };
-        let (line, operands, results) = (
-            &self.shortcuts.templates.line,
-            &mut self.shortcuts.templates.operands,
-            &mut self.shortcuts.templates.results,
-        );
+    fn look_up_operands(&mut self, class: usize, place: Place) -> Option<()> {
+        let Templates { line, ops, operands, .. } = &mut self.shortcuts.templates;
+        let (template, mentions) = ops[class].at(place);
         if template.needs_distinct_names
             && !are_distinct(&line.values[template.result_names.into()..], self.cursor.text())
         {
             return None;
         }
-        let (uses, definitions) = mentions.split_at_checked(template.operand_count.into())?;
         operands.clear();
-        for &Mention { position, ty } in uses {
+        for &Mention { position, ty } in mentions.get(..template.operand_count.into())? {
             let operand = *line.values.get(position as usize)?;
             let value = match self.scopes.value_of(operand) {
                 Some(value) => Some(value).filter(|&value| self.module.value(value).type_id() == ty)?,
@@ -268,23 +263,61 @@ impl<'c> Parser<'c> {
             };
             operands.push((value, operand.name));
         }
-        results.clear();
-        for &Mention { position, ty } in definitions {
-            results.push((ty, line.values.get(position as usize).map(|it| it.name).unwrap_or_default()));
+        Some(())
+    }
+
+    /// Adds the op whose operands were looked up, and whose regions and successors were made if it `has_structure`.
+    #[inline(always)]
+    fn add_instance(
+        &mut self,
+        block: BlockId,
+        start: usize,
+        (class, place): (usize, Place),
+        has_structure: bool,
+    ) -> OpId {
+        let Templates { line, ops, operands, regions, successors, .. } = &self.shortcuts.templates;
+        let (template, mentions) = ops[class].at(place);
+        let new = NewOp::new(template.name)
+            .properties(template.properties)
+            .attributes(template.attributes)
+            .spans(Span::new(start, self.previous_end), template.name_span(start, &line.values));
+        let new = if has_structure { new.regions(regions).successors(successors) } else { new };
+        let (definitions, first_result) =
+            (&mentions[template.operand_count.into()..], self.module.value_count());
+        let result = |&Mention { position, ty }: &Mention| {
+            (ty, line.values.get(position as usize).map(|it| it.name).unwrap_or_default())
+        };
+        let op =
+            self.module.add_op_with(block, new, operands.iter().copied(), definitions.iter().map(result));
+
+        let (template_id, leans_on_dialect) = (template.template_id, template.leans_on_dialect);
+        let written_region = regions.first().copied().filter(|_| has_structure && template.body.is_none());
+        match (definitions.len(), line.values.first()) {
+            (1, Some(first)) if template.result_names == 1 => {
+                self.define(first.name, ValueId::from_index(first_result), 1)
+            }
+            (count, _) => self.define_results(first_result, count),
         }
-        Some(template)
+        if leans_on_dialect {
+            self.lean_on_dialect();
+        }
+        self.set_template(op, template_id, written_region);
+        op
     }
 
     #[inline(never)]
-    fn make_structure(
+    fn add_with_structure(
         &mut self,
+        block: BlockId,
+        start: usize,
+        (class, place): (usize, Place),
         region: Option<RegionId>,
-        body: Option<BodyId>,
-        (ending, empty_regions): (Ending, u8),
-        name: Span,
-    ) -> Option<()> {
-        self.shortcuts.templates.regions.clear();
-        self.shortcuts.templates.successors.clear();
+    ) -> Option<OpId> {
+        let Templates { line, ops, regions, successors, .. } = &mut self.shortcuts.templates;
+        let (template @ &Template { ending, empty_regions, body, .. }, _) = ops[class].at(place);
+        let name = template.name_span(start, &line.values);
+        regions.clear();
+        successors.clear();
         if let Some(region) = region {
             self.end_region(region, ending, name).ok()?;
             self.shortcuts.templates.regions.push(region);
@@ -299,11 +332,11 @@ impl<'c> Parser<'c> {
             let block = self.block_named(self.shortcuts.templates.line.labels[position]);
             self.shortcuts.templates.successors.push(block);
         }
-        Some(())
+        Some(self.add_instance(block, start, (class, place), true))
     }
 
     /// A signature includes the arguments of regions, which the template does not if a label has them.
-    #[inline]
+    #[inline(always)]
     fn set_template(&mut self, op: OpId, template_id: TemplateId, region: Option<RegionId>) {
         let entry = |region| self.module.region(region).entry();
         if region.is_none_or(|region| entry(region).is_some_and(|entry| entry.label().is_empty())) {

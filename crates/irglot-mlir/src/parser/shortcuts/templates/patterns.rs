@@ -10,7 +10,7 @@ use irglot_ir::{Type, TypeId};
 use super::key::KeyBuilder;
 use super::{Line, Mention, Template, Templates};
 use crate::lexical::wide_marks;
-use crate::parser::shortcuts::cache::{Cache, Key};
+use crate::parser::shortcuts::cache::{Cache, Key, Place};
 use crate::parser::shortcuts::repeats::is_shaped_keyword;
 use crate::{Parser, Release};
 
@@ -108,10 +108,9 @@ impl<'c> Parser<'c> {
         self.shortcuts.templates.patterns.abandon();
     }
 
-    /// Gives the current line, which has no template, one from a pattern. Its mentions are left in
-    /// [`Templates::mentions`]. The cursor stays.
+    /// Gives the current line, which has no template, one from a pattern. The cursor stays.
     #[inline(never)]
-    pub(super) fn specialize(&mut self, line: Line) -> Option<Template> {
+    pub(super) fn specialize(&mut self, line: Line) -> Option<Place> {
         let after = self.checkpoint();
         let has_holes = self.find_holes(line);
         self.rewind(after);
@@ -130,8 +129,7 @@ impl<'c> Parser<'c> {
                 .push(Mention { ty: hole.map_or(mention.ty, |hole| holes[usize::from(hole)].ty), ..mention });
         }
         let template = Template { template_id, ..pattern };
-        ops[line.class()].insert(line.key, template, mentions);
-        Some(template)
+        Some(ops[line.class()].insert(line.key, template, mentions))
     }
 
     /// Reads the holes of the current line, and builds the key of its pattern.

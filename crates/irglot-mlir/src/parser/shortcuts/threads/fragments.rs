@@ -172,8 +172,10 @@ impl<'c> Parser<'c> {
             .extend(fragment.aliased_locations.iter().map(|&(op, alias)| (spliced.op(op), alias)));
         self.aliases.stand_ins.extend(fragment.stand_ins);
         for op in part.body().ops() {
-            if let Some(first) = op.results().next() {
-                self.define_results(spliced.value(first.id()).index(), op.results().len());
+            let Some(first) = op.results().next() else { continue };
+            match (spliced.value(first.id()), op.results().len()) {
+                (value, 1) if !first.span().is_empty() => self.define(first.span(), value, 1),
+                (value, count) => self.define_results(value.index(), count),
             }
         }
         self.resume_at(fragment.end);

@@ -262,11 +262,13 @@ impl<'c> Parser<'c> {
 
     /// Splices in the fragment that starts at the cursor, if there is one and it fits. Says whether
     /// there is no more to do at the cursor.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ops_from_fragment(&mut self, block: BlockId) -> bool {
-        if self.offset() < self.shortcuts.threads.pending.next_stop {
-            return false;
-        }
+        self.offset() >= self.shortcuts.threads.pending.next_stop && self.stop_for_fragment(block)
+    }
+
+    #[inline(never)]
+    fn stop_for_fragment(&mut self, block: BlockId) -> bool {
         if self.shortcuts.threads.reading.is_fragment {
             self.recovery.has_given_up = true;
             return true;
