@@ -1,10 +1,11 @@
-//! Shows the changes of a diff to people, in colour on a terminal.
+//! Shows the changes of a diff to people, in colour on a terminal, or as JSON.
 
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use irglot::tools::{Change, ChangeKind, Diff, Excerpt, NotCompared};
+use serde_json::json;
 
 use crate::output::Output;
 
@@ -18,6 +19,8 @@ const NUMBER_COLUMN: &str = "       ";
 pub struct ChangeWriter<'o> {
     out: &'o mut Output,
     has_colour: bool,
+    /// For JSON, what stands before the next change.
+    separator: Option<&'static str>,
     added: usize,
     removed: usize,
     changed: usize,
@@ -33,7 +36,14 @@ pub fn write_diff(out: &mut Output, diff: &Diff) -> io::Result<()> {
 impl<'o> ChangeWriter<'o> {
     pub fn new(out: &'o mut Output) -> Self {
         let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Self { out, has_colour, added: 0, removed: 0, changed: 0 }
+        Self { out, has_colour, separator: None, added: 0, removed: 0, changed: 0 }
+    }
+
+    /// One that writes a line of JSON with the fields of a [`Diff`], after the name of any module.
+    pub fn of_json(out: &'o mut Output, module: Option<&str>) -> io::Result<Self> {
+        let module = module.map(|name| format!("\"module\":{},", json!(name))).unwrap_or_default();
+        write!(out, "{{{module}\"changes\":[")?;
+        Ok(Self { separator: Some(""), ..Self::new(out) })
     }
 
     pub fn write(&mut self, change: &Change) -> io::Result<()> {
@@ -42,6 +52,10 @@ impl<'o> ChangeWriter<'o> {
             ChangeKind::Removed => &mut self.removed,
             _ => &mut self.changed,
         } += change.ops;
+        if let Some(separator) = &mut self.separator {
+            self.out.write_all(std::mem::replace(separator, ",").as_bytes())?;
+            return change.write_json(self.out);
+        }
         change.before.iter().try_for_each(|old| self.excerpt("-", AnsiColor::Red.on_default(), old))?;
         change.after.iter().try_for_each(|new| self.excerpt("+", AnsiColor::Green.on_default(), new))?;
         change.details.iter().try_for_each(|detail| self.detail(&[detail]))?;
@@ -49,10 +63,15 @@ impl<'o> ChangeWriter<'o> {
     }
 
     pub fn finish(self, not_compared: &[NotCompared]) -> io::Result<()> {
-        for NotCompared { file, op, reason, count, line, .. } in not_compared {
-            writeln!(self.out, "not compared: {count} {op} from {file}:{line}: {reason}")?;
+        let Self { out, added, removed, changed, .. } = self;
+        if self.separator.is_some() {
+            let totals = format!("\"added\":{added},\"removed\":{removed},\"changed\":{changed}");
+            return writeln!(out, "],{totals},\"not_compared\":{}}}", json!(not_compared));
         }
-        writeln!(self.out, "added: {}, removed: {}, changed: {}", self.added, self.removed, self.changed)
+        for NotCompared { file, op, reason, count, line, .. } in not_compared {
+            writeln!(out, "not compared: {count} {op} from {file}:{line}: {reason}")?;
+        }
+        writeln!(out, "added: {added}, removed: {removed}, changed: {changed}")
     }
 
     fn excerpt(&mut self, sign: &str, style: Style, excerpt: &Excerpt) -> io::Result<()> {

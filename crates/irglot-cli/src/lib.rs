@@ -15,7 +15,7 @@ mod units;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 use crate::status::{Failure, Status};
@@ -45,22 +45,32 @@ fn execute(arguments: Arguments) -> Result<Status, Failure> {
     arguments.command.run()
 }
 
+/// Exits on a mistake, and after help.
+fn parse(words: Vec<OsString>) -> Arguments {
+    let mut command = Arguments::command();
+    // To describe all commands takes a tenth of the time of a small check, and only the overview needs that.
+    if words.get(1).and_then(|word| command.find_subcommand(word)).is_none() {
+        command.build();
+    }
+    let arguments = Arguments::from_arg_matches(&command.get_matches_from(words));
+    arguments.unwrap_or_else(|error| error.exit())
+}
+
 /// Runs a command line, which starts with the program's name, and gives the exit status. It takes
 /// over the process, so call it once, and exit afterwards.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let arguments = Arguments::parse_from(arguments.into_iter().map(commands::prove::respelled));
+    let arguments = parse(arguments.into_iter().map(commands::prove::respelled).collect());
     execute(arguments).unwrap_or_else(Failure::report).into()
 }
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]
     fn every_command_shows_an_example_of_itself() {
-        let root = Arguments::command();
+        let mut root = Arguments::command().disable_help_subcommand(true);
+        root.build();
         let mut commands: Vec<_> =
             root.get_subcommands().map(|command| ("irglot".to_owned(), command)).collect();
         while let Some((parent, command)) = commands.pop() {

@@ -96,13 +96,17 @@ impl<'m> Instruction<'m> {
 
 impl Module {
     /// By computation: whether it prints as part of a `dot-start` or the like, and nowhere else.
-    pub(crate) fn folded_computations(&self) -> Vec<bool> {
+    /// `callers` has at least the instructions that name a computation.
+    pub(crate) fn folded_computations<'m>(
+        &'m self,
+        callers: impl Iterator<Item = Instruction<'m>> + Clone,
+    ) -> Vec<bool> {
         let mut is_folded = vec![false; self.computations().len()];
-        for wrapper in self.instructions().filter_map(Instruction::folded_wrapper) {
+        for wrapper in callers.clone().filter_map(Instruction::folded_wrapper) {
             is_folded[wrapper.id().index()] = !wrapper.is_entry();
         }
         if is_folded.contains(&true) {
-            let plain_callers = self.instructions().filter(|caller| caller.folded_wrapper().is_none());
+            let plain_callers = callers.filter(|caller| caller.folded_wrapper().is_none());
             plain_callers
                 .flat_map(Instruction::called_computations)
                 .for_each(|callee| is_folded[callee.id().index()] = false);

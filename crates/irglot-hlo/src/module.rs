@@ -214,13 +214,17 @@ impl Module {
     }
 
     /// By computation: whether its instructions do. A fusion has no schedule, even in a scheduled module.
-    pub(crate) fn scheduled_computations(&self) -> Vec<bool> {
+    /// `callers` has at least the instructions that name a computation.
+    pub(crate) fn scheduled_computations<'m>(
+        &'m self,
+        callers: impl Iterator<Item = Instruction<'m>>,
+    ) -> Vec<bool> {
         let mut has_schedule = vec![self.is_scheduled(); self.computations.len()];
         let is_fusion = |caller: &Instruction<'_>| {
             caller.opcode() == Opcode::Fusion
                 || (caller.wrapped_opcode() == Some(Opcode::Fusion) && caller.wrapper().is_none())
         };
-        for fused in self.instructions().filter(is_fusion).flat_map(Instruction::called_computations) {
+        for fused in callers.filter(is_fusion).flat_map(Instruction::called_computations) {
             has_schedule[fused.id().index()] = false;
         }
         has_schedule
@@ -254,7 +258,7 @@ impl Module {
     }
 
     /// The instructions of all computations, in the order of the text.
-    pub fn instructions(&self) -> impl ExactSizeIterator<Item = Instruction<'_>> {
+    pub fn instructions(&self) -> impl ExactSizeIterator<Item = Instruction<'_>> + Clone {
         (0..self.instructions.len()).map(|index| self.instruction(ValueId::from_index(index)))
     }
 

@@ -231,6 +231,13 @@ impl Opcode {
             && self.async_suffix().is_none()
     }
 
+    /// Whether it begins something that a later instruction must end.
+    pub(crate) fn is_pending(self) -> bool {
+        use Opcode::*;
+        matches!(self, AllGatherStart | AllReduceStart | CollectivePermuteStart | CopyStart)
+            || matches!(self, AsyncStart | AsyncUpdate | Send | Recv)
+    }
+
     /// The opcode that ends this one, for those that are asynchronous by themselves.
     pub(crate) fn done(self) -> Option<Self> {
         match self {

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher as _};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use irglot_ir::semantics::Role;
-use irglot_ir::{Attr, AttrId, AttrKind, Block, Op, TypeId, TypeOrAttr, Value};
+use irglot_ir::{Attr, AttrId, AttrKind, Block, Op, TypeId, TypeOrAttr, Value, ValueId};
 use irglot_syntax::with_stack;
 
 use crate::contents::Contents;
@@ -34,6 +34,8 @@ pub(crate) struct Print {
     pub deep: u64,
     /// Its label with all that is computed from it. This tells two equal expressions apart.
     pub place: u64,
+    /// The labels of its users, or 0 without any.
+    pub users: u64,
 }
 
 /// The hash of a type or an attribute.
@@ -54,11 +56,18 @@ pub(crate) struct Hasher<'i, 'm> {
     has_distinct_attrs: bool,
 }
 
-fn slot<T: Clone>(table: &mut Vec<Option<T>>, index: usize) -> &mut Option<T> {
+/// An entry of a table by id, which grows as it is asked for.
+#[inline]
+pub(crate) fn slot<T: Clone>(table: &mut Vec<Option<T>>, index: usize) -> &mut Option<T> {
     if table.len() <= index {
-        table.resize(index + 1, None);
+        grow(table, index);
     }
     &mut table[index]
+}
+
+#[cold]
+fn grow<T: Clone>(table: &mut Vec<Option<T>>, index: usize) {
+    table.resize(index + 64, None);
 }
 
 impl<'i, 'm> Hasher<'i, 'm> {
@@ -86,16 +95,17 @@ impl<'i, 'm> Hasher<'i, 'm> {
 
     #[inline]
     fn hashed(&mut self, item: TypeOrAttr) -> Hashed {
-        self.slot(item).unwrap_or_else(|| with_stack(|| self.hash_anew(item)))
+        self.slot(item).unwrap_or_else(|| self.hash_anew(item))
     }
 
+    #[inline(never)]
     fn hash_anew(&mut self, item: TypeOrAttr) -> Hashed {
         let context = self.contents.index.module().context();
         let mut state = FixedState::default().build_hasher();
         let mut has_distinct_part = matches!(item, TypeOrAttr::Attr(id) if matches!(context.attr(id).kind(), AttrKind::Distinct { .. }));
         self.has_distinct_attrs |= has_distinct_part;
         for part in self.contents.describe(item, &mut state) {
-            let part = self.hashed(part);
+            let part = with_stack(|| self.hashed(part));
             state.write_u64(part.hash);
             has_distinct_part |= part.has_distinct_part;
         }
@@ -103,12 +113,15 @@ impl<'i, 'm> Hasher<'i, 'm> {
     }
 
     /// An op's properties or annotations, as a sum so that it is the same which of the two holds an entry.
-    fn dictionary(&mut self, attr: Attr<'m>, is_anonymous: bool) -> u64 {
+    #[inline]
+    fn dictionary(&mut self, attr: Attr<'m>, op: Op<'m>) -> u64 {
+        slot(&mut self.dictionaries, attr.id().index()).unwrap_or_else(|| self.new_dictionary(attr, op))
+    }
+
+    #[inline(never)]
+    fn new_dictionary(&mut self, attr: Attr<'m>, op: Op<'m>) -> u64 {
         let Some(entries) = attr.as_dictionary() else { return self.attr(attr.id()) };
-        if let Some(known) = *slot(&mut self.dictionaries, attr.id().index()) {
-            return known;
-        }
-        let index = self.contents.index;
+        let (index, is_anonymous) = (self.contents.index, self.contents.index.is_anonymous(op));
         let entries =
             entries.filter(|&(name, _)| !(index.is_spelling(name) || (is_anonymous && name == "sym_name")));
         let sum =
@@ -128,14 +141,17 @@ impl<'i, 'm> Hasher<'i, 'm> {
 
     fn label(&mut self, op: Op<'m>, name: u64) -> u64 {
         let index = self.contents.index;
-        let dictionaries = index.dictionaries(op).into_iter().flatten();
-        let attributes =
-            dictionaries.map(|it| self.dictionary(it, index.is_anonymous(op))).fold(0, u64::wrapping_add);
-        let mut state =
-            mix(mix(name, attributes), op.operands().len() as u64 + ((op.regions().len() as u64) << 32));
+        let [properties, annotations] = index.dictionaries(op);
+        let mut own = |dictionary: Option<Attr<'m>>| dictionary.map_or(0, |it| self.dictionary(it, op));
+        let attributes = own(properties).wrapping_add(own(annotations));
+        let mut state = mix(mix(name, attributes), op.operands().len() as u64);
         for result in op.results() {
             state = mix(state, self.ty(result.type_id()));
         }
+        if op.is_plain() {
+            return state;
+        }
+        state = (0..op.regions().len()).fold(state, |state, _| mix(state, 1));
         for argument in op.regions().flat_map(|region| region.arguments()) {
             state = mix(state, self.ty(argument.type_id()));
         }
@@ -171,7 +187,8 @@ pub(crate) struct Fingerprints<'i, 'm> {
     /// By op: whether it is hashed, or being hashed. A callee is hashed when its first caller is.
     is_started: Vec<bool>,
     blocks: Vec<u64>,
-    /// By value: the label of its definition, and the deep hash.
+    /// By value: the label of its definition, and the deep hash. Once all ops have those, what its users add to
+    /// `place` and to `users`.
     values: Vec<(u64, u64)>,
     has_expressions: bool,
 }
@@ -189,9 +206,7 @@ impl<'i, 'm> Fingerprints<'i, 'm> {
             has_expressions: false,
         };
         prints.add_block(module.body(), 0);
-        if prints.has_expressions {
-            prints.add_places();
-        }
+        prints.add_users();
         prints
     }
 
@@ -233,8 +248,8 @@ impl<'i, 'm> Fingerprints<'i, 'm> {
         let name = self.hasher.name(op);
         let label = self.hasher.label(op, name);
         let (mut near, mut deep) = (label, label);
-        for operand in op.operands() {
-            let (its_label, its_deep) = self.values[operand.id().index()];
+        for operand in op.operand_ids() {
+            let (its_label, its_deep) = self.values[operand.index()];
             (near, deep) = (mix(near, its_label), mix(deep, its_deep));
         }
         for &callee in index.references(op).iter().filter(|&&callee| index.is_anonymous(callee)) {
@@ -249,31 +264,40 @@ impl<'i, 'm> Fingerprints<'i, 'm> {
         }
         for value in index.implicit_operands(op) {
             deep = deep.wrapping_add(self.values[value.id().index()].1);
-            self.add_user(value, label);
+            if let Some(maker) = value.defining_op() {
+                let place = &mut self.ops[maker.id().index()].place;
+                *place = place.wrapping_add(label);
+            }
         }
         for (position, result) in op.results().enumerate() {
             self.values[result.id().index()] =
                 (label.wrapping_add(position as u64), deep.wrapping_add(position as u64));
         }
         let print = &mut self.ops[op.id().index()];
-        *print = Print { name, label, near, deep, place: print.place };
+        *print = Print { name, label, near, deep, ..*print };
         deep
     }
 
-    fn add_user(&mut self, value: Value<'m>, user: u64) {
-        if let Some(maker) = value.defining_op() {
-            let place = &mut self.ops[maker.id().index()].place;
-            *place = place.wrapping_add(user);
-        }
-    }
-
-    fn add_places(&mut self) {
+    /// Users mostly stand after what they use, so going backwards meets them first.
+    fn add_users(&mut self) {
+        self.values.fill((0, 0));
         for &op in self.index.ops.iter().rev() {
             let print = &mut self.ops[op.id().index()];
-            print.place = mix(print.label, print.place);
-            let place = print.place;
-            for (position, operand) in op.operands().enumerate() {
-                self.add_user(operand, mix(place, position as u64));
+            let of_results = op.results().map(|result| self.values[result.id().index()].0);
+            if self.has_expressions {
+                print.place = mix(print.label, of_results.fold(print.place, u64::wrapping_add));
+            }
+            for (operand, position) in op.operand_ids().iter().zip(0..) {
+                let (place, users) = &mut self.values[operand.index()];
+                *place = place.wrapping_add(mix(print.place, position));
+                *users = users.wrapping_add(mix(print.label, position));
+            }
+        }
+        let module = self.index.module();
+        for (index, &(_, users)) in self.values.iter().enumerate() {
+            if let Some(maker) = module.value(ValueId::from_index(index)).defining_op() {
+                let sum = &mut self.ops[maker.id().index()].users;
+                *sum = sum.wrapping_add(users);
             }
         }
     }

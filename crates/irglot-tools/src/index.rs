@@ -1,11 +1,12 @@
 //! What the tools look up about a program: the roles of its ops, and who refers to which symbol.
 
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 
 use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::{Role, Semantics};
 use irglot_ir::{Attr, AttrId, AttrKind, Block, Op, OpId, Value};
 use irglot_syntax::with_stack;
+use smallvec::SmallVec;
 
 use crate::scan::own_tokens;
 
@@ -20,19 +21,24 @@ pub(crate) enum View {
     Whole,
 }
 
+/// What is asked of each op again and again.
+#[derive(Clone, Copy)]
+struct Traits {
+    role: Role,
+    /// Whether it is among the [`ops_with_hidden_parts`](irglot_ir::semantics::Structure::ops_with_hidden_parts).
+    has_hidden_parts: bool,
+}
+
 pub(crate) struct Index<'m> {
     semantics: &'m dyn Semantics,
     /// All ops, each before those in its regions.
     pub ops: Vec<Op<'m>>,
     /// By op.
-    roles: Vec<Role>,
-    /// By op, so that the language is asked again only about the few that have these.
-    has_folded_properties: Vec<bool>,
-    has_implicit_operands: Vec<bool>,
+    traits: Vec<Traits>,
     symbols: HashMap<(Block<'m>, &'m str), Op<'m>>,
-    /// The definitions that ops name, and by op where its own are among those.
+    /// The definitions that ops name, and by op where its own start among those.
     references: Vec<Op<'m>>,
-    reference_runs: Vec<Range<u32>>,
+    reference_starts: Vec<u32>,
     view: View,
     /// The definitions for which [`is_anonymous`](Self::is_anonymous) holds, and their names.
     pub anonymous: Vec<Op<'m>>,
@@ -54,25 +60,21 @@ impl<'m> Index<'m> {
 
     pub fn with_view(semantics: &'m dyn Semantics, view: View) -> Self {
         let module = semantics.module();
-        let mut ops = Vec::with_capacity(module.op_count());
-        ops.extend(module.walk());
-        let roles = vec![Role::Statement; module.op_count()];
         let (symbols, references, anonymous, arbitrary_names) = Default::default();
-        let by_id = || (0..module.op_count()).map(|id| module.op(OpId::from_index(id)));
-        let is_folded = |op| view != View::Written && semantics.folded_properties(op).is_some();
         let mut index = Self {
             semantics,
-            ops,
-            roles,
-            has_folded_properties: by_id().map(is_folded).collect(),
-            has_implicit_operands: by_id().map(|op| !semantics.implicit_operands(op).is_empty()).collect(),
+            ops: Vec::with_capacity(module.op_count()),
+            traits: vec![Traits { role: Role::Statement, has_hidden_parts: false }; module.op_count()],
             symbols,
             references,
-            reference_runs: vec![0..0; module.op_count()],
+            reference_starts: Vec::with_capacity(module.op_count() + 1),
             view,
             anonymous,
             arbitrary_names,
         };
+        for op in semantics.ops_with_hidden_parts() {
+            index.traits[op.id().index()].has_hidden_parts = true;
+        }
         index.find_roles();
         index.find_references();
         if view != View::Written {
@@ -83,8 +85,14 @@ impl<'m> Index<'m> {
         index
     }
 
+    #[inline]
     pub fn role(&self, op: Op<'_>) -> Role {
-        self.roles[op.id().index()]
+        self.traits[op.id().index()].role
+    }
+
+    #[inline]
+    pub fn has_hidden_parts(&self, op: Op<'_>) -> bool {
+        self.traits[op.id().index()].has_hidden_parts
     }
 
     /// Whether the op is a definition, or holds some.
@@ -98,6 +106,7 @@ impl<'m> Index<'m> {
     }
 
     /// Whether the op is a definition whose name means nothing, so that it is known by its body and its callers.
+    #[inline]
     pub fn is_anonymous(&self, op: Op<'_>) -> bool {
         self.role(op) == Role::Definition
             && match self.view {
@@ -113,20 +122,17 @@ impl<'m> Index<'m> {
     }
 
     /// The op's properties and its annotations, each as one attribute.
+    #[inline]
     pub fn dictionaries(&self, op: Op<'m>) -> [Option<Attr<'m>>; 2] {
-        let folded =
-            self.has_folded_properties[op.id().index()].then(|| self.semantics.folded_properties(op));
+        let may_fold = self.has_hidden_parts(op) && self.view != View::Written;
+        let folded = may_fold.then(|| self.semantics.folded_properties(op));
         [folded.flatten().or(op.properties_attr()), op.attributes_attr()]
     }
 
     /// As [`Structure::implicit_operands`](irglot_ir::semantics::Structure::implicit_operands).
     #[inline]
     pub fn implicit_operands(&self, op: Op<'m>) -> Vec<Value<'m>> {
-        if self.has_implicit_operands[op.id().index()] {
-            self.semantics.implicit_operands(op)
-        } else {
-            Vec::new()
-        }
+        if self.has_hidden_parts(op) { self.semantics.implicit_operands(op) } else { Vec::new() }
     }
 
     /// The outermost ops, without those that are only spelling.
@@ -136,9 +142,15 @@ impl<'m> Index<'m> {
     }
 
     /// The definitions that the op itself names.
+    #[inline]
     pub fn references(&self, op: Op<'_>) -> &[Op<'m>] {
-        let run = &self.reference_runs[op.id().index()];
-        &self.references[run.start as usize..run.end as usize]
+        let start = |index: usize| self.reference_starts[index] as usize;
+        &self.references[start(op.id().index())..start(op.id().index() + 1)]
+    }
+
+    /// Those that any op names.
+    pub fn all_references(&self) -> &[Op<'m>] {
+        &self.references
     }
 
     /// The symbol that an op defines. That of an opaque op is a guess: the first in its text.
@@ -157,11 +169,13 @@ impl<'m> Index<'m> {
     }
 
     fn find_roles(&mut self) {
-        let mut by_name: Vec<Option<Role>> = Vec::new();
-        for &op in &self.ops {
+        let (semantics, mut by_name) = (self.semantics, Vec::<Option<Role>>::new());
+        for op in semantics.module().walk() {
             let name = op.name_id().index();
-            by_name.resize(by_name.len().max(name + 1), None);
-            let mut role = *by_name[name].get_or_insert_with(|| self.semantics.role(op.name()));
+            if by_name.len() <= name {
+                by_name.resize(name + 1, None);
+            }
+            let mut role = *by_name[name].get_or_insert_with(|| semantics.role(op.name()));
             let is_outermost = || op.parent().is_none_or(|parent| self.role(parent) == Role::Container);
             let may_define = role != Role::Statement || (op.results().is_empty() && is_outermost());
             if may_define
@@ -171,14 +185,16 @@ impl<'m> Index<'m> {
                 self.symbols.entry((op.block(), name)).or_insert(op);
                 role = if role == Role::Statement { Role::Definition } else { role };
             }
-            self.roles[op.id().index()] = role;
+            self.traits[op.id().index()].role = role;
+            self.ops.push(op);
         }
     }
 
     fn find_references(&mut self) {
         let (mut known, mut found) = (SymbolsInAttrs::default(), Vec::new());
-        for &op in &self.ops {
-            let start = found.len() as u32;
+        let module = self.semantics.module();
+        for op in (0..module.op_count()).map(|index| module.op(OpId::from_index(index))) {
+            self.reference_starts.push(found.len() as u32);
             if op.is_opaque() {
                 let names =
                     own_tokens(op, self.comment_start()).filter_map(|token| token.text.strip_prefix('@'));
@@ -187,15 +203,15 @@ impl<'m> Index<'m> {
                 found.extend(resolved.filter(|&target| target != op));
             }
             for attr in self.dictionaries(op).into_iter().flatten() {
-                for symbol in known.of(attr) {
+                for symbol in known.of(attr).iter().map(|&id| module.context().attr(id)) {
                     found.extend(match symbol.kind() {
                         AttrKind::Opaque { body, .. } => self.named_in(op, body),
                         _ => symbol.as_symbol_path().and_then(|path| self.resolve(op, path)),
                     });
                 }
             }
-            self.reference_runs[op.id().index()] = start..found.len() as u32;
         }
+        self.reference_starts.push(found.len() as u32);
         self.references = found;
     }
 
@@ -218,37 +234,36 @@ impl<'m> Index<'m> {
 
 /// The symbol references in each attribute, found once however often it is shared.
 #[derive(Default)]
-struct SymbolsInAttrs<'m> {
-    /// By attribute: whether it is known to have none.
-    has_none: Vec<bool>,
-    lists: HashMap<AttrId, Vec<Attr<'m>>>,
+struct SymbolsInAttrs {
+    /// By attribute: where its own are among all.
+    runs: Vec<Option<(u32, u32)>>,
+    all: Vec<AttrId>,
 }
 
-impl<'m> SymbolsInAttrs<'m> {
-    fn of(&mut self, attr: Attr<'m>) -> &[Attr<'m>] {
-        let index = attr.id().index();
-        if self.has_none.get(index) == Some(&true) {
-            return &[];
+impl SymbolsInAttrs {
+    #[inline]
+    fn of(&mut self, attr: Attr<'_>) -> &[AttrId] {
+        let (start, end) =
+            self.runs.get(attr.id().index()).copied().flatten().unwrap_or_else(|| self.find(attr));
+        &self.all[start as usize..end as usize]
+    }
+
+    fn find(&mut self, attr: Attr<'_>) -> (u32, u32) {
+        let mut found = SmallVec::<[AttrId; 4]>::new();
+        match attr.kind() {
+            AttrKind::SymbolRef(_) => found.push(attr.id()),
+            AttrKind::Opaque { body, .. } if body.contains('@') => found.push(attr.id()),
+            AttrKind::Location(_) => {}
+            _ if attr.depth() == 1 => {}
+            _ => with_stack(|| attr.for_each_child(|child| found.extend_from_slice(self.of(child)))),
         }
-        if !self.lists.contains_key(&attr.id()) {
-            let mut found = Vec::new();
-            match attr.kind() {
-                AttrKind::SymbolRef(_) => found.push(attr),
-                AttrKind::Opaque { body, .. } if body.contains('@') => found.push(attr),
-                AttrKind::Location(_) => {}
-                _ => with_stack(|| attr.for_each_child(|child| found.extend_from_slice(self.of(child)))),
-            }
-            if found.is_empty() {
-                self.has_none.resize(self.has_none.len().max(index + 1), false);
-                self.has_none[index] = true;
-                return &[];
-            }
-            if found.len() > 2 {
-                let mut seen = foldhash::HashSet::default();
-                found.retain(|symbol| seen.insert(symbol.id()));
-            }
-            self.lists.insert(attr.id(), found);
+        if found.len() > 2 {
+            let mut seen = HashSet::default();
+            found.retain(|symbol| seen.insert(*symbol));
         }
-        &self.lists[&attr.id()]
+        let (index, start) = (attr.id().index(), self.all.len() as u32);
+        self.all.extend_from_slice(&found);
+        self.runs.resize(self.runs.len().max(index + 1), None);
+        *self.runs[index].insert((start, self.all.len() as u32))
     }
 }

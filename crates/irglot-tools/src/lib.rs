@@ -21,12 +21,15 @@ mod sources;
 mod stats;
 mod view;
 
+use std::sync::Arc;
+
 pub use diff::{Change, ChangeKind, Diff, Excerpt, NotCompared, for_each_change};
 pub use export::export;
 pub use find::{Query, find};
 pub use graph::graph;
 pub use history::{Dump, Heading, History, Moment, PassRun, Recorder, Stage};
 use irglot_ir::semantics::{Cost, Semantics};
+use irglot_syntax::Source;
 pub use memory::{LiveBuffer, Memory, Place, memory};
 pub use reduce::{Progress, Verdict, reduce};
 pub use slice::{Slice, SliceError, op_at_line, op_named, slice};
@@ -55,7 +58,12 @@ pub trait Subject: Sized {
     fn is_elision(&self, error: &irglot_syntax::Diagnostic) -> bool;
 
     /// Reads another text in the same way.
-    fn read_alike(&self, text: String) -> Self;
+    fn read_alike(&self, source: Arc<Source>) -> Self;
+}
+
+/// A text under the name of a subject's.
+fn source_like(subject: &impl Subject, text: String) -> Arc<Source> {
+    Arc::new(Source::new(subject.semantics().module().source().name(), text))
 }
 
 /// At most `length` bytes of the first line of `text`.

@@ -80,7 +80,14 @@ impl Document {
             }
             Some(Kernel { line, document: Arc::clone(&known[text]), span })
         };
-        let is_call = |op: &Op<'_>| op.name().ends_with("custom_call") || op.name() == "custom-call";
+        // By name.
+        let mut are_calls = Vec::new();
+        let is_call = |op: &Op<'_>| {
+            let name = op.name_id().index();
+            are_calls.resize(are_calls.len().max(name + 1), None);
+            *are_calls[name]
+                .get_or_insert_with(|| op.name().ends_with("custom_call") || op.name() == "custom-call")
+        };
         self.ir().walk().filter(is_call).filter_map(kernel).collect()
     }
 

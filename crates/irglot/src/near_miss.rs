@@ -154,7 +154,8 @@ pub(crate) fn after_errors(source: &Source, first_error: Span) -> Option<Diagnos
 
 /// The warning for a source without any code.
 pub(crate) fn empty(source: &Source) -> Option<Diagnostic> {
-    let is_empty = !source.text().lines().any(detect::is_code);
+    // A line of weights is not read to its end to see that it is code.
+    let is_empty = !detect::is_code(source.text()) && !source.text().lines().any(detect::is_code);
     is_empty.then(|| Diagnostic::syntax(EMPTY, Span::at(0), "there is no IR here").into_warning())
 }
 

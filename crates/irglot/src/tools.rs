@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use irglot_hlo::BufferAssignment;
 use irglot_ir::Op;
@@ -55,7 +56,7 @@ impl Subject for Held<'_> {
             && !self.document().source().text().contains("#[metadata]")
     }
 
-    fn read_alike(&self, text: String) -> Self {
+    fn read_alike(&self, source: Arc<Source>) -> Self {
         let document = self.document();
         // What is left of an old syntax may be in today's, so only a syntax that was asked for is kept.
         let is_current = document.language() == document.language().current();
@@ -63,7 +64,7 @@ impl Subject for Held<'_> {
         let options = document.options.clone().language(language);
         let options =
             if document.release() == Some(Release::TODAY) { options } else { options.of_any_release() };
-        Self::Owned(Box::new(Document::parse(Source::new(document.source().name(), text), &options)))
+        Self::Owned(Box::new(Document::parse(source, &options)))
     }
 }
 

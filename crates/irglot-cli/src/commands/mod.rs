@@ -6,6 +6,7 @@ use crate::status::{Failure, Status};
 macro_rules! commands {
     ($($variant:ident in $module:ident,)*) => {
         #[derive(clap::Subcommand)]
+        #[command(defer = true)]
         pub enum Command {
             $($variant($module::Arguments),)*
         }

@@ -120,7 +120,7 @@ impl<'m, 'o> Printer<'m, 'o> {
     fn module(&mut self) -> fmt::Result {
         self.header()?;
         self.frame_tables()?;
-        let is_folded = self.module.folded_computations();
+        let is_folded = self.module.folded_computations(self.module.instructions());
         for computation in self.module.computations() {
             self.name_instructions(computation);
             if !is_folded[computation.id().index()] {

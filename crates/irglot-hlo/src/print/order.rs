@@ -24,7 +24,7 @@ pub(super) struct Order<'m> {
 impl<'m> Order<'m> {
     pub fn new(module: &'m Module) -> Self {
         let states = vec![State::Unused; module.instructions().len()];
-        let has_schedule = module.scheduled_computations();
+        let has_schedule = module.scheduled_computations(module.instructions());
         Self { has_schedule, is_scheduled: false, states, pending: Vec::new() }
     }
 

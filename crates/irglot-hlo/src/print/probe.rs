@@ -112,7 +112,8 @@ impl<'m> Probe<'m, '_> {
         let [left, right] = operands;
         self.end("pred[]", format_args!("or({}, {})", left?, right?))?;
 
-        let (is_folded, (is_plain, has_twin)) = (module.folded_computations(), self.uses());
+        let (is_folded, (is_plain, has_twin)) =
+            (module.folded_computations(module.instructions()), self.uses());
         for computation in module.computations() {
             let index = computation.id().index();
             if is_plain[index] {

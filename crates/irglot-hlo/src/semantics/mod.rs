@@ -12,7 +12,7 @@ use irglot_ir::{Attr, Op, Type, TypeKind, Value};
 use irglot_syntax::{Span, with_stack};
 pub(crate) use partitioning::manual_input;
 
-use crate::{Attribute, Instruction, Module, Opcode};
+use crate::{Attribute, Computation, Instruction, Module, Opcode};
 
 impl Module {
     fn instruction_of(&self, op: Op<'_>) -> Option<Instruction<'_>> {
@@ -52,7 +52,7 @@ impl Module {
         }
         for &op in &extract.ops {
             if let Some(line) = self.line_of(op) {
-                _ = writeln!(out, "  {}{line}", root(op.result(0)));
+                out.extend(["  ", root(op.result(0)), line, "\n"]);
             }
         }
         if extract.results.len() != 1 {
@@ -94,11 +94,6 @@ fn write_type(ty: Type<'_>, out: &mut String) {
     };
 }
 
-/// Whether an instruction begins something that a later one must end.
-fn is_pending(name: &str) -> bool {
-    name.ends_with("-start") || name.ends_with("-update") || matches!(name, "send" | "recv")
-}
-
 impl Structure for Module {
     fn module(&self) -> &irglot_ir::Module {
         self.ir()
@@ -137,7 +132,13 @@ impl Structure for Module {
     }
 
     fn folded_properties<'m>(&'m self, op: Op<'m>) -> Option<Attr<'m>> {
-        self.lowered().folded_properties.get(&op.id()).map(|&id| self.ir().context().attr(id))
+        let folded = self.lowered().folded_properties.get(&self.instruction_of(op)?.id())?;
+        Some(self.ir().context().attr(*folded))
+    }
+
+    fn ops_with_hidden_parts(&self) -> Vec<Op<'_>> {
+        let instructions = self.lowered().with_hidden_parts.iter().map(|&id| self.instruction(id).op());
+        self.computations().map(Computation::op).chain(instructions).collect()
     }
 
     fn is_spelling(&self, attribute: &str) -> bool {
@@ -146,7 +147,6 @@ impl Structure for Module {
 
     fn implicit_operands<'m>(&'m self, op: Op<'m>) -> Vec<Value<'m>> {
         match self.instruction_of(op) {
-            Some(_) if !self.lowered().has_control_dependencies => Vec::new(),
             Some(own) => own.control_predecessors().map(|earlier| self.ir().value(earlier.id())).collect(),
             None => {
                 let root = self.position_of(op).and_then(|index| self.computations[index].root);
@@ -156,7 +156,7 @@ impl Structure for Module {
     }
 
     fn companions<'m>(&'m self, op: Op<'m>) -> Vec<Op<'m>> {
-        let results = op.results().filter(|_| is_pending(op.name()));
+        let results = op.results().filter(|result| self.instruction(result.id()).opcode().is_pending());
         results.flat_map(Value::uses).map(|used| used.op()).collect()
     }
 
@@ -175,7 +175,7 @@ impl Spelling for Module {
 
 impl Rewrite for Module {
     fn can_be_parameter(&self, value: Value<'_>) -> bool {
-        !value.name().is_empty() && value.defining_op().is_none_or(|op| !is_pending(op.name()))
+        !value.span().is_empty() && !self.instruction(value.id()).opcode().is_pending()
     }
 
     fn write(&self, extract: &Extract<'_>) -> Option<String> {
@@ -186,19 +186,19 @@ impl Rewrite for Module {
             }
         }
         out.push('\n');
-        let header_end = out.len();
+        let mut kept = extract.definitions.iter().chain(&extract.ops);
+        if !self.frames.span.is_empty() && kept.any(|op| op.text().contains("stack_frame_id=")) {
+            out.extend(["\n", self.source().slice(self.frames.span), "\n"]);
+        }
         let has_new_entry = !extract.ops.is_empty() || !extract.results.is_empty();
         for &definition in extract.definitions.iter().filter(|op| !op.name_span().is_empty()) {
             let keyword = if !has_new_entry && definition == extract.origin { "ENTRY " } else { "" };
             let text =
                 self.source().slice(Span::new(definition.name_span().start(), definition.span().end()));
-            _ = writeln!(out, "\n{keyword}{text}");
+            out.extend(["\n", keyword, text, "\n"]);
         }
         if has_new_entry {
             self.write_entry(extract, &mut out)?;
-        }
-        if !self.frames.span.is_empty() && out.contains("stack_frame_id=") {
-            out.insert_str(header_end, &format!("\n{}\n", self.source().slice(self.frames.span)));
         }
         Some(out)
     }

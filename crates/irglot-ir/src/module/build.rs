@@ -346,6 +346,7 @@ impl Module {
     }
 
     /// Changes an op's properties.
+    #[inline]
     pub fn set_properties(&mut self, op: OpId, properties: Option<AttrId>) {
         self.ops[op.index()].properties = properties;
     }

@@ -102,6 +102,7 @@ impl<'m> Op<'m> {
     }
 
     /// Where each operand is written.
+    #[inline]
     pub fn operand_spans(self) -> &'m [Span] {
         &self.module.operand_spans[self.data().operands.range()]
     }
@@ -235,9 +236,12 @@ impl<'m> Op<'m> {
     }
 
     /// This op and every op in its regions at any depth, each before the ops in its own regions.
+    #[inline]
     pub fn walk(self) -> impl Iterator<Item = Op<'m>> {
         let mut pending = Vec::new();
-        self.push_first_ops(&mut pending);
+        if !self.is_plain() {
+            self.push_first_ops(&mut pending);
+        }
         std::iter::once(self).chain(walk_from(pending))
     }
 
@@ -250,15 +254,19 @@ impl<'m> Op<'m> {
 }
 
 /// Visits each of `pending`, last first, with what nests in it and follows it in its block.
+#[inline]
 pub(super) fn walk_from(mut pending: Vec<Op<'_>>) -> impl Iterator<Item = Op<'_>> {
     let mut next = None;
-    std::iter::from_fn(move || {
-        let op = next.or_else(|| pending.pop())?;
-        next = op.next();
-        if !op.is_plain() && op.regions().len() > 0 {
-            pending.extend(next.take());
-            op.push_first_ops(&mut pending);
-        }
-        Some(op)
-    })
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let op = next.or_else(|| pending.pop())?;
+            next = op.next();
+            if !op.is_plain() && op.regions().len() > 0 {
+                pending.extend(next.take());
+                op.push_first_ops(&mut pending);
+            }
+            Some(op)
+        },
+    )
 }

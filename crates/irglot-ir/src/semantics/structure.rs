@@ -84,6 +84,12 @@ pub trait Structure {
         false
     }
 
+    /// The ops that may have [folded properties](Self::folded_properties), [implicit operands](Self::implicit_operands)
+    /// or [companions](Self::companions). No other is asked for them.
+    fn ops_with_hidden_parts(&self) -> Vec<Op<'_>> {
+        Vec::new()
+    }
+
     /// The properties that an op has in its short spelling, if it is written in the long one.
     fn folded_properties<'m>(&'m self, op: Op<'m>) -> Option<Attr<'m>> {
         None

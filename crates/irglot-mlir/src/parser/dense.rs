@@ -2,7 +2,7 @@
 //! their shape, then as numbers of the type.
 
 use irglot_ir::{Attr, AttrKind, Elements, Type};
-use irglot_syntax::{Excerpt, Integer, Span, limits};
+use irglot_syntax::{Excerpt, Integer, Source, Span, limits, run_length};
 
 use super::Parser;
 use super::attributes::attr_error;
@@ -29,19 +29,19 @@ enum Form {
     Nested(Vec<i64>),
 }
 
-/// How many hex digits `text` has before a quote, if they are pairs and there is nothing else.
-fn hex_string_len(text: &[u8]) -> Option<usize> {
+/// How many hex digits stand between `start` and a quote, if they are pairs and there is nothing else.
+fn hex_string_len(source: &Source, start: usize) -> Option<usize> {
     // Weights are far larger than a cache, so only the piece that ends them is read twice.
     const PIECE: usize = 2 << 10;
-    for (index, piece) in text.chunks(PIECE).enumerate() {
-        if piece.len() == PIECE && const_hex::check_raw(piece) {
-            continue;
+    let mut at = start;
+    loop {
+        let rest = &source.text().as_bytes()[at..];
+        if !rest.first_chunk::<PIECE>().is_some_and(const_hex::check_raw) {
+            let len = at - start + run_length(rest, |byte| byte.is_ascii_hexdigit());
+            return Some(len).filter(|len| len % 2 == 0 && source.text()[start + len..].starts_with('"'));
         }
-        let digits = &piece[..memchr::memchr(b'"', piece)?];
-        return (digits.len() % 2 == 0 && const_hex::check_raw(digits))
-            .then_some(index * PIECE + digits.len());
+        at = source.skip_known_hex(at + PIECE);
     }
-    None
 }
 
 impl<'c> Parser<'c> {
@@ -164,8 +164,8 @@ impl<'c> Parser<'c> {
 
     /// Reads `"0x…"` if that is next with whole bytes of valid digits, and gives the digits.
     pub(super) fn optional_hex_string(&mut self) -> Option<Span> {
-        let rest = self.cursor.rest().strip_prefix(b"\"0x")?;
-        let string = self.take(hex_string_len(rest)? + 4);
+        let start = self.cursor.at("\"0x").then(|| self.offset() + 3)?;
+        let string = self.take(hex_string_len(self.source, start)? + 4);
         Some(Span::new(string.start() + 3, string.end() - 1))
     }
 
@@ -336,9 +336,15 @@ mod tests {
 
     #[test]
     fn a_long_hex_string_is_checked_to_its_end() {
-        let digits = "aB".repeat(1 << 14);
-        let len = |end: &str| hex_string_len(format!("{digits}{end}").as_bytes());
-        assert_eq!([len("\"0"), len("00\"")], [Some(1 << 15), Some((1 << 15) + 2)]);
-        assert_eq!([len(""), len("0\""), len("0g\"")], [None; 3]);
+        let digits = "aB".repeat(1 << 15);
+        let len = |end: &str| {
+            let text = format!("x{digits}{end}");
+            let [read, made] =
+                [Source::from_bytes("t", text.clone().into()).unwrap(), Source::new("t", text)];
+            assert_eq!(hex_string_len(&read, 1), hex_string_len(&made, 1));
+            hex_string_len(&read, 1)
+        };
+        assert_eq!([len("\"0"), len("00\"")], [Some(1 << 16), Some((1 << 16) + 2)]);
+        assert_eq!([len(""), len("0\""), len("0g\""), len(&format!("0g{digits}\""))], [None; 4]);
     }
 }

@@ -3,24 +3,16 @@
 //!
 //! Every line stays a line, and nothing in a string changes.
 
-use rayon::prelude::*;
-
 use crate::Span;
-
-/// This many bytes are worth handing to another thread.
-const SHARE: usize = 2 << 20;
 
 const ESCAPE: u8 = 0x1B;
 
 const ODD_SPACES: [(&str, &str); 4] =
     [("\u{A0}", " "), ("\u{202F}", " "), ("\u{200B}", ""), ("\u{FEFF}", "")];
 
-/// Whether `bytes` are ASCII with nothing to clean. Every dump takes this path, so it looks at each
-/// cache-sized piece once.
+/// Whether `bytes` are ASCII with nothing to clean.
 pub(super) fn is_plain(bytes: &[u8]) -> bool {
-    let is_plain_piece = |piece: &[u8]| memchr::memchr2(b'\r', ESCAPE, piece).is_none() && piece.is_ascii();
-    let is_plain_share = |share: &[u8]| share.chunks(16 << 10).all(is_plain_piece);
-    if bytes.len() > 2 * SHARE { bytes.par_chunks(SHARE).all(is_plain_share) } else { is_plain_share(bytes) }
+    memchr::memchr2(b'\r', ESCAPE, bytes).is_none() && bytes.is_ascii()
 }
 
 /// What to replace in `text`, in order.

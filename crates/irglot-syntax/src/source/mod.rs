@@ -6,6 +6,7 @@ mod excerpt;
 mod log_lines;
 mod prefixes;
 mod saved;
+mod survey;
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -16,6 +17,7 @@ use bytes::Bytes;
 use changes::Changes;
 pub use excerpt::Excerpt;
 pub use log_lines::LogLines;
+use survey::HexRuns;
 
 use crate::content::{check_size, decoded, read_all};
 use crate::{Content, Format, Span, limits};
@@ -42,6 +44,7 @@ pub struct Source {
     /// The number of lines in the user's file before this text.
     lines_before: usize,
     line_starts: OnceLock<Vec<u32>>,
+    hex_runs: HexRuns,
 }
 
 /// A place as an editor shows it.
@@ -79,6 +82,7 @@ impl Source {
             steps: Vec::new(),
             has_stray_bytes: false,
             lines_before: 0,
+            hex_runs: HexRuns::default(),
             line_starts: OnceLock::new(),
         }
     }
@@ -91,7 +95,8 @@ impl Source {
             _ => Bytes::new(),
         };
         let (mut text, mut steps, mut has_stray_bytes) = (saved.clone(), Vec::new(), false);
-        if !cleaning::is_plain(&text) {
+        let hex_runs = HexRuns::of_plain(&text);
+        if hex_runs.is_none() {
             let edits = cleaning::edits(&text);
             if !edits.is_empty() {
                 let (clean, changes) = Changes::make(&text, edits);
@@ -107,7 +112,8 @@ impl Source {
             text = valid.into();
             steps.push(changes);
         }
-        Ok(Self { text, content, saved, steps, has_stray_bytes, ..Self::new(name, "") })
+        let hex_runs = hex_runs.unwrap_or_default();
+        Ok(Self { text, content, saved, steps, has_stray_bytes, hex_runs, ..Self::new(name, "") })
     }
 
     /// Decodes the bytes of a file as people save them. See [the type](Source).
@@ -141,6 +147,7 @@ impl Source {
             saved: self.saved.clone(),
             steps: self.steps.iter().cloned().chain([step]).collect(),
             line_starts: OnceLock::new(),
+            hex_runs: HexRuns::default(),
             ..*self
         }
     }
@@ -201,6 +208,19 @@ impl Source {
     #[inline]
     pub fn slice(&self, span: Span) -> &str {
         self.text().get(span.range()).unwrap_or_default()
+    }
+
+    /// Its text, without a copy if nothing else shares that.
+    #[doc(hidden)]
+    pub fn into_text(self) -> String {
+        let text = { self }.text;
+        String::from_utf8(text.into()).expect("a text is UTF-8")
+    }
+
+    /// An offset up to which there are only hex digits from `offset` on. It takes no reading, and may stop short.
+    #[doc(hidden)]
+    pub fn skip_known_hex(&self, offset: usize) -> usize {
+        self.hex_runs.skip(offset)
     }
 
     /// Says that the text of `span` will hardly be read again. See [`Content::with_release`].

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::Header;
-use irglot_ir::{Attr, Block, Op, Value, ValueId};
+use irglot_ir::{Attr, AttrId, Block, Op, Value, ValueId};
 use irglot_syntax::{Span, with_stack};
 
 use super::equality::Equality;
@@ -12,6 +12,7 @@ use super::matching::{Matching, Side};
 use super::texts::{Texts, contrast};
 use super::{Change, ChangeKind, excerpt};
 use crate::damage::Damage;
+use crate::fingerprint::slot;
 use crate::index::Index;
 use crate::line_of;
 use crate::sources::Sources;
@@ -63,6 +64,8 @@ pub(super) struct Comparison<'c, 'i, 'm> {
     new: &'c mut Describer<'i, 'm>,
     /// The properties and annotations of an old and a new op that were found equal.
     equal_dictionaries: HashSet<[[Option<Attr<'m>>; 2]; 2]>,
+    /// The same for ops that have only properties, by the id of the old ones.
+    equal_properties: Vec<Option<AttrId>>,
     report: &'c mut dyn FnMut(&Change),
 }
 
@@ -73,8 +76,16 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         new: &'c mut Describer<'i, 'm>,
         report: &'c mut dyn FnMut(&Change),
     ) -> Self {
-        let equal_dictionaries = HashSet::default();
-        Self { matching, equality: Equality::new(matching), old, new, equal_dictionaries, report }
+        let (equal_dictionaries, equal_properties) = Default::default();
+        Self {
+            matching,
+            equality: Equality::new(matching),
+            old,
+            new,
+            equal_dictionaries,
+            equal_properties,
+            report,
+        }
     }
 
     pub fn compare_headers(&mut self) {
@@ -129,8 +140,8 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
             };
             // What is known of an op that could not be read is only its text.
             if self.old.damage.is_unread(old) == self.new.damage.is_unread(new) {
-                self.compare_ops(old, new, moved.contains(&new));
-                if old.regions().len() + new.regions().len() > 0 {
+                self.compare_ops(old, new, !moved.is_empty() && moved.contains(&new));
+                if !(old.is_plain() && new.is_plain()) {
                     with_stack(|| self.compare_regions(old, new));
                 }
             }
@@ -202,7 +213,38 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         }
     }
 
+    /// Whether two ops are alike, if that is seen at once. It is for nearly all.
+    #[inline]
+    fn are_plainly_alike(&mut self, old: Op<'m>, new: Op<'m>) -> bool {
+        let is_simple = |index: &Index<'m>, op: Op<'m>| {
+            op.is_plain()
+                && op.attributes_attr().is_none()
+                && !index.has_hidden_parts(op)
+                && index.references(op).is_empty()
+        };
+        let known = |old: Attr<'m>| *self.equal_properties.get(old.id().index())?;
+        let have_equal_properties = match (old.properties_attr(), new.properties_attr()) {
+            (Some(old), Some(new)) => known(old) == Some(new.id()),
+            (old, new) => old.is_none() && new.is_none(),
+        };
+        let partners = old.operands().map(|operand| self.matching.old.value_partner(operand));
+        have_equal_properties
+            && is_simple(self.old.index, old)
+            && is_simple(self.new.index, new)
+            && partners.eq(new.operand_ids().iter().copied().map(Some))
+            && self.equality.names(old, new)
+            && self.equality.types(old.results(), new.results())
+    }
+
+    #[inline]
     pub fn compare_ops(&mut self, old: Op<'m>, new: Op<'m>, is_moved: bool) {
+        if is_moved || !self.are_plainly_alike(old, new) {
+            self.compare_in_full(old, new, is_moved);
+        }
+    }
+
+    #[inline(never)]
+    fn compare_in_full(&mut self, old: Op<'m>, new: Op<'m>, is_moved: bool) {
         let mut found = Differences::default();
         self.compare_labels(old, new, &mut found.details);
         self.compare_attributes(old, new, &mut found.details);
@@ -234,7 +276,7 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
     }
 
     fn compare_labels(&mut self, old: Op<'m>, new: Op<'m>, details: &mut Vec<String>) {
-        if old.name() != new.name() {
+        if !self.equality.names(old, new) {
             details.push(contrast("op", old.name(), new.name()));
         }
         let counts = |op: Op<'m>| [("operands", op.operands().len()), ("regions", op.regions().len())];
@@ -271,6 +313,11 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         if dictionaries == [[None; 2]; 2] || self.equal_dictionaries.contains(&dictionaries) {
             return;
         }
+        if let [[Some(before), None], [Some(after), None]] = dictionaries
+            && self.are_equal_properties(before, after)
+        {
+            return;
+        }
         let mut attributes: BTreeMap<&str, [Option<Attr<'m>>; 2]> = BTreeMap::new();
         for (position, own) in dictionaries.into_iter().enumerate() {
             for whole in own.into_iter().flatten() {
@@ -293,6 +340,21 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
         for (name, [before, after]) in attributes {
             details.push(contrast(name, &self.old.texts.attr(before), &self.new.texts.attr(after)));
         }
+    }
+
+    /// Whether two dictionaries have equal entries under the same names, which is quicker to tell than how they differ.
+    fn are_equal_properties(&mut self, old: Attr<'m>, new: Attr<'m>) -> bool {
+        if *slot(&mut self.equal_properties, old.id().index()) == Some(new.id()) {
+            return true;
+        }
+        let Some((before, after)) = old.as_dictionary().zip(new.as_dictionary()) else { return false };
+        let is_same = |((name, before), (other, after))| {
+            name == other
+                && (self.old.index.is_spelling(name) || self.equality.attrs(Some(before), Some(after)))
+        };
+        let are_equal = before.len() == after.len() && before.zip(after).all(is_same);
+        self.equal_properties[old.id().index()] = are_equal.then_some(new.id());
+        are_equal
     }
 
     fn compare_operands(&self, old: Op<'m>, new: Op<'m>, found: &mut Differences) {

@@ -1,13 +1,15 @@
 //! Whether a type or an attribute of one program is one of the other. Hashes only suggest that.
 
+use std::cell::OnceCell;
 use std::hash::Hasher;
 
 use foldhash::{HashMap, HashSet};
-use irglot_ir::{Attr, AttrKind, TypeOrAttr, Value};
+use irglot_ir::{Attr, AttrKind, NameId, Op, TypeId, TypeOrAttr, Value};
 use irglot_syntax::with_stack;
 
 use super::matching::Matching;
 use crate::contents::Contents;
+use crate::fingerprint::slot;
 
 /// Keeps what is written to it.
 #[derive(Default, PartialEq)]
@@ -27,22 +29,22 @@ pub(super) struct Equality<'c, 'i, 'm> {
     old: &'c Contents<'i, 'm>,
     new: &'c Contents<'i, 'm>,
     known: HashMap<(TypeOrAttr, TypeOrAttr), bool>,
+    /// Each op asks for these, so by old id they have the new one that was found equal last.
+    equal_types: Vec<Option<TypeId>>,
+    equal_names: Vec<Option<NameId>>,
+    matching: &'c Matching<'c, 'i, 'm>,
     /// The new id of each old distinct attribute, fixed where the two are first seen in the same place.
     distinct: HashMap<u64, u64>,
     taken_distinct: HashSet<u64>,
-    /// The old and new names of paired definitions.
-    renamed: HashSet<(&'m str, &'m str)>,
+    /// The old and new names of paired definitions, once two names have differed.
+    renamed: OnceCell<HashSet<(&'m str, &'m str)>>,
 }
 
 impl<'c, 'i, 'm> Equality<'c, 'i, 'm> {
-    pub fn new(matching: &'c Matching<'_, 'i, 'm>) -> Self {
+    pub fn new(matching: &'c Matching<'c, 'i, 'm>) -> Self {
         let (old, new) = (&matching.old.prints.hasher.contents, &matching.new.prints.hasher.contents);
-        let renamed = old.index.anonymous.iter().filter_map(|&op| {
-            let partner = new.index.module().op(matching.old.partner(op)?);
-            old.index.symbol_name(op).zip(new.index.symbol_name(partner))
-        });
-        let (known, distinct, taken_distinct) = Default::default();
-        Self { old, new, known, distinct, taken_distinct, renamed: renamed.collect() }
+        let (known, equal_types, equal_names, distinct, taken_distinct, renamed) = Default::default();
+        Self { old, new, known, equal_types, equal_names, matching, distinct, taken_distinct, renamed }
     }
 
     pub fn attrs(&mut self, old: Option<Attr<'_>>, new: Option<Attr<'_>>) -> bool {
@@ -53,14 +55,32 @@ impl<'c, 'i, 'm> Equality<'c, 'i, 'm> {
     }
 
     /// Whether two lists of values have the same types.
+    #[inline]
     pub fn types(
         &mut self,
-        old: impl Iterator<Item = Value<'m>>,
+        mut old: impl Iterator<Item = Value<'m>>,
         mut new: impl Iterator<Item = Value<'m>>,
     ) -> bool {
-        let item = |value: Value<'_>| TypeOrAttr::Type(value.type_id());
-        old.map(item).all(|old| new.next().is_some_and(|new| self.items(old, item(new))))
+        old.all(|old| new.next().is_some_and(|new| self.ty(old.type_id(), new.type_id())))
             && new.next().is_none()
+    }
+
+    #[inline]
+    fn ty(&mut self, old: TypeId, new: TypeId) -> bool {
+        *slot(&mut self.equal_types, old.index()) == Some(new) || {
+            let is_equal = self.items(TypeOrAttr::Type(old), TypeOrAttr::Type(new));
+            self.equal_types[old.index()] = is_equal.then_some(new);
+            is_equal
+        }
+    }
+
+    #[inline]
+    pub fn names(&mut self, old: Op<'_>, new: Op<'_>) -> bool {
+        let equal = slot(&mut self.equal_names, old.name_id().index());
+        if equal.is_none() && old.name() == new.name() {
+            *equal = Some(new.name_id());
+        }
+        *equal == Some(new.name_id())
     }
 
     fn items(&mut self, old: TypeOrAttr, new: TypeOrAttr) -> bool {
@@ -100,7 +120,16 @@ impl<'c, 'i, 'm> Equality<'c, 'i, 'm> {
     fn is_same_symbol(&self, old: &'m str, new: &'m str) -> bool {
         // Whether equal names stand for partners depends on the scope, and so is asked for each op.
         let are_arbitrary = || self.old.index.is_arbitrary_name(old) && self.new.index.is_arbitrary_name(new);
-        old == new || (are_arbitrary() && self.renamed.contains(&(old, new)))
+        old == new || (are_arbitrary() && self.renamed().contains(&(old, new)))
+    }
+
+    fn renamed(&self) -> &HashSet<(&'m str, &'m str)> {
+        let (old, new) = (self.old.index, self.new.index);
+        let names = |&op: &Op<'m>| {
+            let partner = new.module().op(self.matching.old.partner(op)?);
+            old.symbol_name(op).zip(new.symbol_name(partner))
+        };
+        self.renamed.get_or_init(|| old.anonymous.iter().filter_map(names).collect())
     }
 
     fn is_same_distinct(&mut self, old: u64, new: u64) -> bool {

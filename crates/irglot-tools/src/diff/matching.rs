@@ -21,8 +21,6 @@ pub(super) struct Side<'i, 'm> {
     blocks: Vec<Option<BlockId>>,
     /// By op: its position in its block, once that is being matched.
     positions: Vec<u32>,
-    /// By op: a hash of the labels of its users.
-    users: Vec<u64>,
     /// By op: whether another names it.
     is_called: Vec<bool>,
 }
@@ -30,23 +28,13 @@ pub(super) struct Side<'i, 'm> {
 impl<'i, 'm> Side<'i, 'm> {
     pub fn new(prints: Fingerprints<'i, 'm>) -> Self {
         let module = prints.index.module();
-        let mut users = vec![0u64; module.op_count()];
         let mut is_called = vec![false; module.op_count()];
-        for &user in &prints.index.ops {
-            prints.index.references(user).iter().for_each(|callee| is_called[callee.id().index()] = true);
-            for (position, operand) in user.operands().enumerate() {
-                if let Some(used) = operand.defining_op() {
-                    let sum = &mut users[used.id().index()];
-                    *sum = sum.wrapping_add(mix(prints.of(user).label, position as u64));
-                }
-            }
-        }
+        prints.index.all_references().iter().for_each(|callee| is_called[callee.id().index()] = true);
         Self {
             ops: vec![None; module.op_count()],
             values: vec![None; module.value_count()],
             blocks: vec![None; module.block_count()],
             positions: vec![0; module.op_count()],
-            users,
             is_called,
             prints,
         }
@@ -82,7 +70,8 @@ impl<'i, 'm> Side<'i, 'm> {
         let is_free = |value: Value<'m>| value.defining_op().is_some_and(|maker| self.is_free(maker));
         before.is_some_and(|&before| self.is_free(before))
             || op.operands().any(is_free)
-            || self.prints.index.implicit_operands(op).into_iter().any(is_free)
+            || (self.prints.index.has_hidden_parts(op)
+                && self.prints.index.implicit_operands(op).into_iter().any(is_free))
     }
 
     fn position_in(&self, list: &[Op<'m>], op: Op<'m>) -> Option<usize> {
@@ -98,6 +87,28 @@ const NEAR: Level = |print| print.near;
 const LABEL: Level = |print| print.label;
 const NAME: Level = |print| print.name;
 
+/// Sorts hashes with their positions. As they are spread evenly, their top bits nearly tell their places.
+fn sorted_by_hash(mut items: Vec<(u64, u32)>) -> Vec<(u64, u32)> {
+    const FEWEST: usize = 1 << 10;
+    if items.len() < FEWEST {
+        items.sort_unstable();
+        return items;
+    }
+    let bits = items.len().ilog2();
+    let bucket = |item: &(u64, u32)| (item.0 >> (64 - bits)) as usize;
+    let mut next = vec![0u32; 1 << bits];
+    items.iter().for_each(|item| next[bucket(item)] += 1);
+    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut sorted = vec![(0, 0); items.len()];
+    for item in items {
+        let place = &mut next[bucket(&item)];
+        sorted[*place as usize] = item;
+        *place += 1;
+    }
+    sorted.chunk_by_mut(|one, other| bucket(one) == bucket(other)).for_each(<[_]>::sort_unstable);
+    sorted
+}
+
 /// The ops of two paired blocks.
 #[derive(Clone, Copy)]
 struct Lists<'l, 'm> {
@@ -105,11 +116,33 @@ struct Lists<'l, 'm> {
     new: &'l [Op<'m>],
 }
 
+/// Some ops of two paired blocks. Those that get a partner are dropped when the lists are next gone through.
+struct FreeOps<'m> {
+    old: Vec<Op<'m>>,
+    new: Vec<Op<'m>>,
+}
+
+impl<'m> FreeOps<'m> {
+    fn of(lists: Lists<'_, 'm>, matching: &Matching<'_, '_, 'm>) -> Self {
+        let free = |side: &Side<'_, 'm>, list: &[Op<'m>]| {
+            list.iter().copied().filter(|&op| side.is_free(op)).collect()
+        };
+        Self { old: free(matching.old, lists.old), new: free(matching.new, lists.new) }
+    }
+
+    /// Those that are still free, unless one side has none.
+    fn left(&mut self, matching: &Matching<'_, '_, 'm>) -> Option<Lists<'_, 'm>> {
+        self.old.retain(|&op| matching.old.is_free(op));
+        self.new.retain(|&op| matching.new.is_free(op));
+        (!self.old.is_empty() && !self.new.is_empty()).then_some(Lists { old: &self.old, new: &self.new })
+    }
+}
+
 /// Where pairs may yet spread back from, in two paired blocks.
 struct Frontier<'l, 'm> {
     lists: Lists<'l, 'm>,
     parents: Option<(Op<'m>, Op<'m>)>,
-    /// The old ops that may still follow a free one. After one edit, they soon are very few.
+    /// The old ops that are free or may still follow a free one. After one edit, they soon are very few.
     ops: Vec<Op<'m>>,
 }
 
@@ -121,7 +154,7 @@ pub(super) struct Matching<'s, 'i, 'm> {
     /// Unlike definitions that paired ops call. They are paired once no equal ones are left to pair.
     callees: VecDeque<(Op<'m>, Op<'m>)>,
     /// The anonymous definitions of paired blocks, which wait for their callers.
-    anonymous: Vec<(Vec<Op<'m>>, Vec<Op<'m>>)>,
+    anonymous: Vec<FreeOps<'m>>,
 }
 
 impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
@@ -135,8 +168,8 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
         let mut matching = Self { old, new, pending, callees, anonymous };
         matching.match_definitions(Lists { old: old_roots, new: new_roots }, None);
         matching.match_pending();
-        while let Some((old, new)) = matching.anonymous.pop() {
-            matching.match_left_over(Lists { old: &old, new: &new });
+        while let Some(mut left_over) = matching.anonymous.pop() {
+            matching.match_left_over(&mut left_over);
         }
         matching
     }
@@ -147,17 +180,18 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
             list.iter().partition(|&&op| side.prints.index.is_anonymous(op))
         };
         let ((old, old_named), (new, new_named)) = (split(self.old, lists.old), split(self.new, lists.new));
-        let anonymous = Lists { old: &old, new: &new };
+        let has_anonymous = !old.is_empty() || !new.is_empty();
+        let anonymous = &mut FreeOps { old, new };
         self.pair_by(anonymous, true, |side, op| side.prints.index.is_entry(op).then_some(0));
         self.pair_by(anonymous, true, |side, op| Some(side.prints.of(op).deep));
         self.match_ops(Lists { old: &old_named, new: &new_named }, parents);
-        if !old.is_empty() || !new.is_empty() {
-            self.anonymous.push((lists.old.to_vec(), lists.new.to_vec()));
+        if has_anonymous {
+            self.anonymous.push(FreeOps::of(lists, self));
         }
     }
 
     /// Pairs the definitions that no paired op calls: first those that nothing calls, as they lead to others.
-    fn match_left_over(&mut self, lists: Lists<'_, 'm>) {
+    fn match_left_over(&mut self, lists: &mut FreeOps<'m>) {
         for may_be_called in [false, true] {
             let by = |with_body: bool, with_name: bool| {
                 move |side: &Side<'i, 'm>, op: Op<'m>| {
@@ -299,20 +333,20 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
         let at = |level: Level| move |side: &Side<'i, 'm>, op: Op<'m>| Some(level(side.prints.of(op)));
         let with_users = |level: Level| {
             move |side: &Side<'i, 'm>, op: Op<'m>| {
-                Some(mix(level(side.prints.of(op)), side.users[op.id().index()]))
+                Some(mix(level(side.prints.of(op)), side.prints.of(op).users))
             }
         };
 
         // Every level takes in the name. After a lowering, few ops have one that the other list has too.
         let new = self.new.with_names_of(lists.new, self.old, lists.old);
-        let alike = Lists { old: &self.old.with_names_of(lists.old, self.new, &new), new: &new };
+        let alike = &mut FreeOps { old: self.old.with_names_of(lists.old, self.new, &new), new };
         let frontier = &mut Frontier { lists, parents, ops: lists.old.to_vec() };
 
         // Equal expressions that nothing uses can only be told apart by their order.
         let is_expression = |side: &Side<'i, 'm>, op| !side.prints.index.has_fixed_place(op);
         self.pair_by(alike, true, |side, op| is_expression(side, op).then(|| EXACT(side.prints.of(op))));
         self.pair_by(alike, false, |side, op| {
-            let is_unused = is_expression(side, op) && side.users[op.id().index()] == 0;
+            let is_unused = is_expression(side, op) && side.prints.of(op).users == 0;
             is_unused.then(|| EXACT(side.prints.of(op)))
         });
         self.pair_by(alike, true, with_users(DEEP));
@@ -333,10 +367,11 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
             self.spread_forward(alike, Some(level));
             self.spread_backward(frontier, level);
         }
-        self.spread_forward(lists, None);
+        let all = &mut FreeOps::of(lists, self);
+        self.spread_forward(all, None);
         self.pair_by(alike, false, at(NEAR));
         // What is left of a kind that occurs once on each side was renamed or edited.
-        self.pair_by(lists, true, |side, op| {
+        self.pair_by(all, true, |side, op| {
             (side.prints.index.is_global(op) || op.regions().len() > 0).then(|| hash(op.name()))
         });
     }
@@ -344,31 +379,31 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
     /// Pairs free ops with equal keys: in order, or with `must_be_unique` only if there is one on each side.
     fn pair_by(
         &mut self,
-        lists: Lists<'_, 'm>,
+        free: &mut FreeOps<'m>,
         must_be_unique: bool,
         key: impl Fn(&Side<'i, 'm>, Op<'m>) -> Option<u64> + Sync,
     ) {
+        let Some(lists) = free.left(self) else { return };
         let keyed = |side: &Side<'i, 'm>, list: &[Op<'m>]| {
-            let free = list.iter().zip(0u32..).filter(|&(&op, _)| side.is_free(op));
-            let mut keyed: Vec<_> =
-                free.filter_map(|(&op, position)| Some((key(side, op)?, position))).collect();
-            keyed.sort_unstable();
-            keyed
+            sorted_by_hash(
+                list.iter().zip(0..).filter_map(|(&op, position)| Some((key(side, op)?, position))).collect(),
+            )
         };
         let shorter = lists.old.len().min(lists.new.len());
         let (old, new) = both(shorter, || keyed(self.old, lists.old), || keyed(self.new, lists.new));
         let mut new_groups = new.chunk_by(|a, b| a.0 == b.0).peekable();
-        let mut pairs = Vec::new();
+        let mut partners = vec![None; lists.old.len()];
         for old_group in old.chunk_by(|a, b| a.0 == b.0) {
             while new_groups.next_if(|group| group[0].0 < old_group[0].0).is_some() {}
             if let Some(new_group) = new_groups.next_if(|group| group[0].0 == old_group[0].0)
                 && (!must_be_unique || (old_group.len(), new_group.len()) == (1, 1))
             {
-                pairs.extend(old_group.iter().zip(new_group).map(|(old, new)| (old.1, new.1)));
+                old_group.iter().zip(new_group).for_each(|(old, new)| partners[old.1 as usize] = Some(new.1));
             }
         }
-        pairs.sort_unstable();
-        pairs.into_iter().for_each(|(old, new)| self.pair(lists.old[old as usize], lists.new[new as usize]));
+        for (&old, partner) in lists.old.iter().zip(partners) {
+            partner.into_iter().for_each(|position: u32| self.pair(old, lists.new[position as usize]));
+        }
     }
 
     /// Pairs the definitions of the operands of paired ops, and failing that the ops just before them.
@@ -380,7 +415,7 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
             return;
         }
         let module = self.new.prints.index.module();
-        frontier.ops.retain(|&op| self.old.follows_free_op(lists.old, op));
+        frontier.ops.retain(|&op| self.old.is_free(op) || self.old.follows_free_op(lists.old, op));
         let paired = frontier.ops.iter().filter_map(|&old| Some((old, module.op(self.old.partner(old)?))));
         let mut users: Vec<(Op<'m>, Op<'m>)> = paired.chain(parents).collect();
         let mut neighbours: Vec<(Op<'m>, Op<'m>)> = Vec::new();
@@ -388,11 +423,17 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
         neighbours.extend(lists.old.last().copied().zip(lists.new.last().copied()));
         loop {
             if let Some((old, new)) = users.pop() {
-                let old_inputs = old.operands().chain(self.old.prints.index.implicit_operands(old));
-                let new_inputs = new.operands().chain(self.new.prints.index.implicit_operands(new));
-                candidates.extend(
-                    old_inputs.zip(new_inputs).filter_map(|(a, b)| a.defining_op().zip(b.defining_op())),
-                );
+                let (old_index, new_index) = (self.old.prints.index, self.new.prints.index);
+                let mut add = |(old, new): (Value<'m>, Value<'m>)| {
+                    let free = old.defining_op().filter(|&it| self.old.is_free(it));
+                    candidates.extend(free.and_then(|old| Some((old, new.defining_op()?))));
+                };
+                if old_index.has_hidden_parts(old) || new_index.has_hidden_parts(new) {
+                    let old_inputs = old.operands().chain(old_index.implicit_operands(old));
+                    old_inputs.zip(new.operands().chain(new_index.implicit_operands(new))).for_each(add);
+                } else {
+                    old.operands().zip(new.operands()).for_each(&mut add);
+                }
                 let before = |side: &Side<'i, 'm>, list: &[Op<'m>], op| {
                     Some(list[side.position_in(list, op)?.checked_sub(1)?]).filter(|&op| side.is_free(op))
                 };
@@ -416,15 +457,16 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
     }
 
     /// Pairs ops whose operands are partners. Without a level, they need only have the same users.
-    fn spread_forward(&mut self, lists: Lists<'_, 'm>, level: Option<Level>) {
+    fn spread_forward(&mut self, free: &mut FreeOps<'m>, level: Option<Level>) {
+        let Some(lists) = free.left(self) else { return };
         let own = |side: &Side<'i, 'm>, op: Op<'m>| match level {
             Some(level) => level(side.prints.of(op)),
-            None => mix(side.users[op.id().index()], op.results().len() as u64),
+            None => mix(side.prints.of(op).users, op.results().len() as u64),
         };
         // For each key the position of the first new op, and by position that of the next with the same key.
         let (mut waiting, mut next) = (HashMap::<u64, Option<u32>>::default(), vec![None; lists.new.len()]);
         for (position, &op) in lists.new.iter().enumerate().rev() {
-            if self.new.is_free(op) && !op.operands().is_empty() {
+            if !op.operands().is_empty() {
                 let key =
                     op.operands().fold(own(self.new, op), |key, value| mix(key, value.id().index() as u64));
                 next[position] = waiting.insert(key, Some(position as u32)).flatten();
@@ -434,9 +476,6 @@ impl<'s, 'i, 'm> Matching<'s, 'i, 'm> {
             return;
         }
         for &op in lists.old {
-            if !self.old.is_free(op) {
-                continue;
-            }
             let with_partner = |key, value| Some(mix(key, self.old.value_partner(value)?.index() as u64));
             let key = op.operands().try_fold(own(self.old, op), with_partner);
             if let Some(first) = key.and_then(|key| waiting.get_mut(&key))

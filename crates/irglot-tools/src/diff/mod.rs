@@ -5,6 +5,7 @@ mod compare;
 mod equality;
 mod excerpt;
 mod gaps;
+mod json;
 mod matching;
 mod texts;
 
@@ -29,14 +30,14 @@ const PARALLEL_OPS: usize = 10_000;
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
+    /// The changes, in the order of the new program.
+    pub changes: Vec<Change>,
     /// The ops that only the new program has, at any depth.
     pub added: usize,
     /// The ops that only the old program has, at any depth.
     pub removed: usize,
     /// The ops that both have, but not alike.
     pub changed: usize,
-    /// The changes, in the order of the new program.
-    pub changes: Vec<Change>,
     /// What may differ too, though the texts cannot show it.
     pub not_compared: Vec<NotCompared>,
 }

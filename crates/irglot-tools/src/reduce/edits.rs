@@ -52,7 +52,7 @@ pub(super) fn without_ops<'m>(index: &Index<'m>, ops: &[Op<'m>]) -> Edit {
             |value: Value<'m>| implicit.contains(&value) || value.uses().any(|it| !gone.contains(&it.op()));
         if !op.results().any(is_used) {
             edit.push((span, String::new()));
-        } else if let Some(stand_in) = index.stand_in(op).filter(|_| inputs(index, op).next().is_some()) {
+        } else if let Some(stand_in) = index.stand_in(op).filter(|_| !inputs(index, op).is_empty()) {
             edit.push((span, stand_in));
         } else {
             op.walk().for_each(|inner| _ = gone.remove(&inner));

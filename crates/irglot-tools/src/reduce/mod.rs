@@ -151,7 +151,7 @@ impl Search<'_> {
             else {
                 continue;
             };
-            let candidate = best.read_alike(text);
+            let candidate = best.read_alike(crate::source_like(best, text));
             if candidate.errors().len() > self.allowed_errors
                 || weight(&candidate) >= to_beat
                 || idle_definitions(&candidate) > idle

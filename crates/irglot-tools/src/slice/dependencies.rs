@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use irglot_ir::Op;
 use irglot_ir::semantics::Role;
+use irglot_ir::{Op, OpId};
 
-use super::inputs;
+use super::for_each_input;
 use super::memory::Stores;
 use crate::index::Index;
 
@@ -19,24 +19,31 @@ pub(super) fn dependencies<'m>(
     let mut stores = Stores::around(index, target);
     let mut is_kept = vec![false; index.module().op_count()];
     is_kept[target.id().index()] = true;
-    let (mut kept, mut pending) = (Vec::new(), VecDeque::from([(target, 0)]));
+    let (mut needed, mut pending) = (Vec::new(), VecDeque::from([(target, 0)]));
     while let Some((op, distance)) = pending.pop_front() {
-        kept.push(op);
         let is_near = depth.is_none_or(|depth| distance < depth);
-        let mut needed = index.companions(op);
-        needed.extend(inputs(index, op).filter_map(|value| {
-            let maker = value.defining_op().filter(|&maker| index.role(maker) != Role::Parameter)?;
+        if index.has_hidden_parts(op) {
+            needed.extend(index.companions(op));
+        }
+        for_each_input(index, op, |value| {
+            let Some(maker) = value.defining_op().filter(|&maker| index.role(maker) != Role::Parameter)
+            else {
+                return;
+            };
             // A constant says more than a parameter, and many ops need theirs to be one.
-            let is_constant =
-                maker.operands().is_empty() && maker.regions().len() == 0 && !stores.may_change(value);
-            (is_near || is_constant || !index.can_be_parameter(value)).then_some(maker)
-        }));
-        needed.extend(stores.add(op, is_near)?);
-        for other in needed {
+            let mut is_constant =
+                || maker.operands().is_empty() && maker.regions().len() == 0 && !stores.may_change(value);
+            if is_near || is_constant() || !index.can_be_parameter(value) {
+                needed.push(maker);
+            }
+        });
+        stores.add(op, is_near, &mut needed)?;
+        for other in needed.drain(..) {
             if !std::mem::replace(&mut is_kept[other.id().index()], true) {
                 pending.push_back((other, distance + 1));
             }
         }
     }
-    Ok(kept)
+    let kept = is_kept.into_iter().enumerate().filter(|&(_, is_kept)| is_kept);
+    Ok(kept.map(|(id, _)| target.module().op(OpId::from_index(id))).collect())
 }

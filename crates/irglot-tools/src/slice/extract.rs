@@ -9,14 +9,24 @@ use crate::index::Index;
 use crate::scan::tokens;
 
 /// The values that an op, or any op in it, takes from outside.
-pub(crate) fn inputs<'m>(index: &Index<'m>, op: Op<'m>) -> impl Iterator<Item = Value<'m>> + use<'m> {
-    let mut others = index.implicit_operands(op);
-    if op.regions().len() > 0 {
+pub(crate) fn inputs<'m>(index: &Index<'m>, op: Op<'m>) -> Vec<Value<'m>> {
+    let mut inputs = Vec::new();
+    for_each_input(index, op, |value| inputs.push(value));
+    inputs
+}
+
+/// Visits its [`inputs`].
+#[inline]
+pub(crate) fn for_each_input<'m>(index: &Index<'m>, op: Op<'m>, mut visit: impl FnMut(Value<'m>)) {
+    op.operands().for_each(&mut visit);
+    if index.has_hidden_parts(op) {
+        index.implicit_operands(op).into_iter().for_each(&mut visit);
+    }
+    if !op.is_plain() {
         let inside: HashSet<_> = op.walk().flat_map(Op::regions).flat_map(|region| region.blocks()).collect();
         let operands = op.walk().skip(1).flat_map(Op::operands);
-        others.extend(operands.filter(|value| value.block().is_none_or(|block| !inside.contains(&block))));
+        operands.filter(|value| value.block().is_none_or(|block| !inside.contains(&block))).for_each(visit);
     }
-    op.operands().chain(others)
 }
 
 /// Orders `ops`, and finds their parameters and the definitions that they need.
@@ -33,19 +43,24 @@ pub(crate) fn extract<'m>(
     // By op: `None` outside the extract, else whether it is still to be placed.
     let mut is_waiting = vec![None; index.module().op_count()];
     ops.iter().for_each(|op| is_waiting[op.id().index()] = Some(true));
-    let (mut ordered, mut parameters) = (Vec::new(), Vec::new());
-    let mut pending: Vec<(Op<'m>, bool)> = ops.iter().rev().map(|&op| (op, false)).collect();
-    while let Some((op, has_its_inputs)) = pending.pop() {
-        if has_its_inputs {
-            ordered.push(op);
-        } else if is_waiting[op.id().index()].replace(false) == Some(true) {
-            pending.push((op, true));
-            for value in inputs(index, op) {
-                match value.defining_op().and_then(|maker| Some((maker, is_waiting[maker.id().index()]?))) {
-                    Some((maker, true)) => pending.push((maker, false)),
-                    Some((_, false)) => {}
-                    None => parameters.push(value),
-                }
+    let (mut ordered, mut parameters, mut pending) = (Vec::with_capacity(ops.len()), Vec::new(), Vec::new());
+    let mut symbols = Vec::new();
+    for op in ops {
+        pending.push((op, false));
+        while let Some((op, has_its_inputs)) = pending.pop() {
+            if has_its_inputs {
+                ordered.push(op);
+                add_symbols_in(index, op, &mut symbols);
+            } else if is_waiting[op.id().index()].replace(false) == Some(true) {
+                pending.push((op, true));
+                for_each_input(index, op, |value| {
+                    match value.defining_op().and_then(|maker| Some((maker, is_waiting[maker.id().index()]?)))
+                    {
+                        Some((maker, true)) => pending.push((maker, false)),
+                        Some((_, false)) => {}
+                        None => parameters.push(value),
+                    }
+                });
             }
         }
     }
@@ -56,20 +71,19 @@ pub(crate) fn extract<'m>(
     );
     parameters.sort_by_key(|value| value.id());
     parameters.dedup();
-    let mut symbols: Vec<Op<'m>> = ordered.iter().flat_map(|&op| symbols_in(index, op)).collect();
     // An annotation may name a mesh or the like, but no function.
     let annotators: HashSet<Op<'m>> = parameters.iter().filter_map(|&value| index.annotator(value)).collect();
     let annotations = annotators.into_iter().flat_map(|op| index.references(op));
     symbols.extend(annotations.filter(|symbol| symbol.regions().len() == 0));
     if is_whole {
-        symbols.extend(symbols_in(index, origin));
+        add_symbols_in(index, origin, &mut symbols);
     }
     let definitions = definitions(index, origin, symbols, is_whole);
     Extract { ops: ordered, parameters, results, definitions, origin }
 }
 
-fn symbols_in<'m>(index: &Index<'m>, user: Op<'m>) -> impl Iterator<Item = Op<'m>> {
-    user.walk().flat_map(|op| index.references(op)).copied()
+fn add_symbols_in<'m>(index: &Index<'m>, user: Op<'m>, symbols: &mut Vec<Op<'m>>) {
+    user.walk().for_each(|op| symbols.extend(index.references(op)));
 }
 
 fn definitions<'m>(
@@ -87,7 +101,7 @@ fn definitions<'m>(
         let mut outward = std::iter::once(symbol).chain(symbol.ancestors());
         let holder = outward.find(|op| op.parent().is_none_or(|parent| around.contains(&parent)));
         if let Some(holder) = holder.filter(|&holder| !around.contains(&holder) && needed.insert(holder)) {
-            symbols.extend(symbols_in(index, holder));
+            add_symbols_in(index, holder, &mut symbols);
         }
     }
     let mut needed: Vec<Op<'m>> = needed.into_iter().collect();

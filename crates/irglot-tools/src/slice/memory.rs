@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::Role;
 use irglot_ir::{Block, Op, Value, ValueId};
 
+use crate::fingerprint::slot;
 use crate::index::Index;
 use crate::line_of;
 
@@ -40,9 +41,12 @@ impl<'i, 'm> Stores<'i, 'm> {
     pub fn around(index: &'i Index<'m>, target: Op<'m>) -> Self {
         let mut stores =
             Self { index, parents: HashMap::default(), classes: HashMap::default(), has_globals: false };
-        let mut values =
-            (0..index.module().value_count()).map(|id| index.module().value(ValueId::from_index(id)));
-        if !values.any(|value| index.is_memory(value.ty())) {
+        let (module, mut is_asked) = (index.module(), Vec::new());
+        let types = (0..module.value_count()).map(|id| module.value(ValueId::from_index(id)).ty());
+        if !types
+            .filter(|ty| slot(&mut is_asked, ty.id().index()).replace(()).is_none())
+            .any(|ty| index.is_memory(ty))
+        {
             return stores;
         }
         stores.has_globals = index.ops.iter().any(|&op| stores.takes_global(op));
@@ -91,20 +95,19 @@ impl<'i, 'm> Stores<'i, 'm> {
         self.classes.get(&root).is_some_and(|class| class.is_stored_to)
     }
 
-    /// Notes that `op` is in the slice, and gives the stores that must now come too. A load that is not `is_near`
-    /// brings them only if the slice makes the memory itself.
-    pub fn add(&mut self, op: Op<'m>, is_near: bool) -> Result<Vec<Op<'m>>, String> {
-        let (index, start) = (self.index, op.span().start());
+    /// Notes that `op` is in the slice, and adds the stores that must now come too to `needed`. A load that is not
+    /// `is_near` brings them only if the slice makes the memory itself.
+    pub fn add(&mut self, op: Op<'m>, is_near: bool, needed: &mut Vec<Op<'m>>) -> Result<(), String> {
         if self.classes.is_empty() {
-            return Ok(Vec::new());
+            return Ok(());
         }
+        let (index, start) = (self.index, op.span().start());
         let loads = op.walk().filter(|&inner| index.access(inner).reads);
         let loaded: HashSet<Node<'m>> = loads.flat_map(|load| self.touched(load)).collect();
         let is_maker = !op.operands().any(|value| index.is_memory(value.ty()));
         let made: Vec<Node<'m>> =
             op.results().filter(|_| is_maker).map(|value| self.root(Some(value))).collect();
 
-        let mut needed = Vec::new();
         for root in loaded.iter().chain(&made) {
             let Some(class) = self.classes.get_mut(root) else { continue };
             if loaded.contains(root) {
@@ -126,7 +129,7 @@ impl<'i, 'm> Stores<'i, 'm> {
                 ));
             }
         }
-        Ok(needed)
+        Ok(())
     }
 
     fn takes_global(&self, op: Op<'m>) -> bool {

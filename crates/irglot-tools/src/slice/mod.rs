@@ -5,14 +5,15 @@ mod extract;
 mod memory;
 
 use std::fmt;
+use std::sync::Arc;
 
 use dependencies::dependencies;
-pub(crate) use extract::{extract, inputs, write};
+pub(crate) use extract::{extract, for_each_input, inputs, write};
 use irglot_ir::semantics::Role;
 use irglot_ir::{Module, Op};
 
 use crate::index::Index;
-use crate::{Subject, line_of};
+use crate::{Subject, line_of, source_like};
 
 /// An op with all that it depends on.
 #[derive(Clone, Debug)]
@@ -96,12 +97,7 @@ pub fn slice<'m>(
     let index = Index::new(subject.semantics());
     let mut first_obstacle = None;
     for op in std::iter::once(target).chain(target.ancestors()) {
-        let checked =
-            cut(&index, op, depth).and_then(|text| match subject.read_alike(text.clone()).errors().first() {
-                Some(error) => Err(error.message().to_owned()),
-                None => Ok(text),
-            });
-        match checked {
+        match cut(&index, op, depth).and_then(|text| checked(subject, text)) {
             Ok(text) => {
                 let kept = || format!("all of the `{}` on line {} is kept", op.name(), line_of(op));
                 return Ok(Slice {
@@ -113,6 +109,14 @@ pub fn slice<'m>(
         }
     }
     Err(SliceError::Invalid(first_obstacle.unwrap_or_default()))
+}
+
+/// The text itself, or the first error in it.
+fn checked(subject: &impl Subject, text: String) -> Result<String, String> {
+    let source = source_like(subject, text);
+    let error =
+        subject.read_alike(Arc::clone(&source)).errors().first().map(|error| error.message().to_owned());
+    error.map_or_else(|| Ok(Arc::unwrap_or_clone(source).into_text()), Err)
 }
 
 /// The text of the slice of `op`, or why it has none.

@@ -159,13 +159,12 @@ fn compare(
         }
         return Ok(report.is_empty());
     }
-    if arguments.format == Style::Json {
-        let report = &old.diff(new);
-        write_json(out, &Row { module, report })?;
-        return Ok(report.is_empty());
-    }
+    let mut writer = match arguments.format {
+        Style::Human => ChangeWriter::new(out),
+        Style::Json => ChangeWriter::of_json(out, module)?,
+    };
     // The outcome of writing the changes so far, if there are any.
-    let (mut writer, mut written) = (ChangeWriter::new(out), None);
+    let mut written = None;
     let not_compared = old.for_each_change(new, |change| {
         written = Some(written.take().unwrap_or(Ok(())).and_then(|()| writer.write(change)));
     });

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::ScopedJoinHandle;
 
 use irglot_ir::BlockId;
-use irglot_syntax::{Cursor, Span, run_length};
+use irglot_syntax::{Cursor, Source, Span, run_length};
 
 pub(in crate::parser) use self::alias_runs::Turn;
 use self::fragments::{Fragment, Reading, SpentModules};
@@ -62,7 +62,7 @@ struct Chunk {
 
 /// Decides who reads which chunk, and tells the main parser in the order of the text.
 struct Planner<'c> {
-    text: &'c str,
+    source: &'c Source,
     /// Where the next chunk starts.
     next: usize,
     /// The least indentation of any cut so far. No cut looks further for a better one.
@@ -134,11 +134,14 @@ fn outside_blocks(text: &str, (indent, start): (usize, usize)) -> (usize, usize)
 
 impl Planner<'_> {
     fn next_chunk(&mut self) -> Option<Range<usize>> {
-        let (start, len) = (self.next, self.text.len());
+        let (start, text) = (self.next, self.source.text());
+        let len = text.len();
         let enough = self.least_indent.unwrap_or(0);
-        let cut = |offset: usize| op_line(self.text, offset..len.min(offset + WINDOW), enough);
-        let cut = (start + CHUNK..len).step_by(CHUNK).find_map(cut);
-        let (indent, end) = cut.map_or((0, len), |cut| outside_blocks(self.text, cut));
+        let cut = |offset: usize| op_line(text, offset..len.min(offset + WINDOW), enough);
+        let step =
+            |offset: &usize| Some(self.source.skip_known_hex(offset + CHUNK)).filter(|&next| next < len);
+        let cut = std::iter::successors(step(&start), step).find_map(cut);
+        let (indent, end) = cut.map_or((0, len), |cut| outside_blocks(text, cut));
         self.least_indent = Some(self.least_indent.map_or(indent, |least| least.min(indent)));
         self.next = end;
         Some(start..end).filter(|chunk| !chunk.is_empty())
@@ -210,7 +213,8 @@ impl<'c> Parser<'c> {
         self.shortcuts.template_ids = TemplateIds::share(0, threads);
         self.extras.template_ids.reserve(text.len() / 64);
         let start = self.offset();
-        let planner = Planner { text, next: start, least_indent: None, left_to_main, chunks: sender };
+        let planner =
+            Planner { source: self.source, next: start, least_indent: None, left_to_main, chunks: sender };
 
         let (source, context, config) = (self.source, Arc::clone(self.module.context()), self.config);
         std::thread::scope(|scope| {

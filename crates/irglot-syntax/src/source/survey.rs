@@ -1,0 +1,74 @@
+//! The first look at all bytes of a file. Weights are far larger than a cache, so it also notes where there are only
+//! hex digits, and no parser need read those again.
+
+use rayon::prelude::*;
+
+use super::cleaning::is_plain;
+use crate::Span;
+
+/// This many bytes are worth handing to another thread.
+const SHARE: usize = 2 << 20;
+
+/// This many stay in a cache for several tests.
+const PIECE: usize = 16 << 10;
+
+/// Some long runs of hex digits in a text, in order. They may be a little shorter than they could.
+#[derive(Clone, Default)]
+pub(super) struct HexRuns(Vec<Span>);
+
+impl HexRuns {
+    /// Those of `bytes`, if all [are plain](is_plain).
+    pub fn of_plain(bytes: &[u8]) -> Option<Self> {
+        if bytes.len() <= 2 * SHARE {
+            return Self::of_share(bytes, 0);
+        }
+        let shares =
+            bytes.par_chunks(SHARE).enumerate().map(|(index, share)| Self::of_share(share, index * SHARE));
+        shares.try_reduce(Self::default, |mut earlier, later| {
+            later.0.into_iter().for_each(|run| earlier.push(run));
+            Some(earlier)
+        })
+    }
+
+    fn of_share(share: &[u8], start: usize) -> Option<Self> {
+        let mut runs = Self::default();
+        for (piece, at) in share.chunks(PIECE).zip((start..).step_by(PIECE)) {
+            if const_hex::check_raw(piece) {
+                runs.push(Span::new(at, at + piece.len()));
+            } else if !is_plain(piece) {
+                return None;
+            }
+        }
+        Some(runs)
+    }
+
+    fn push(&mut self, run: Span) {
+        match self.0.last_mut() {
+            Some(last) if last.end() == run.start() => *last = last.to(run),
+            _ => self.0.push(run),
+        }
+    }
+
+    /// The end of the run that holds `offset`, or else that itself.
+    pub fn skip(&self, offset: usize) -> usize {
+        let run = self.0.get(self.0.partition_point(|run| run.end() <= offset));
+        run.filter(|run| run.start() <= offset).map_or(offset, |run| run.end())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_hex_digits_are_skipped() {
+        let mut text = "aB09".repeat(SHARE).into_bytes();
+        let (other, len) = (3 * SHARE + PIECE + 7, text.len());
+        text[other] = b'g';
+        let runs = HexRuns::of_plain(&text).unwrap();
+        let offsets = [0, other - 8, other - 7, other, other + PIECE, len];
+        assert_eq!(offsets.map(|at| runs.skip(at)), [other - 7, other - 7, other - 7, other, len, len]);
+        text[other] = b'\r';
+        assert!(HexRuns::of_plain(&text).is_none());
+    }
+}
