@@ -169,6 +169,30 @@ fn run_length_at_end(bytes: &[u8], accept: impl Fn(u8) -> bool) -> usize {
     bytes.iter().take_while(|&&byte| accept(byte)).count()
 }
 
+/// The offset of each byte that `test` holds for. Where they are many, this is faster than to search for each.
+#[inline(always)]
+pub fn positions(bytes: &[u8], test: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = usize> {
+    const BLOCK: usize = 64;
+    let of_block = move |block: &[u8; BLOCK]| {
+        block.as_chunks().0.iter().rfold(0, |later, chunk| later << 16 | u64::from(marks(chunk, test)))
+    };
+    let (mut end, mut found) = (0, 0u64);
+    std::iter::from_fn(move || {
+        while found == 0 {
+            let rest = bytes.get(end..).filter(|rest| !rest.is_empty())?;
+            found = rest.first_chunk().map(of_block).unwrap_or_else(|| {
+                let mut block = [0; BLOCK];
+                block[..rest.len()].copy_from_slice(rest);
+                of_block(&block) & !(u64::MAX << rest.len())
+            });
+            end += BLOCK;
+        }
+        let position = end - BLOCK + found.trailing_zeros() as usize;
+        found &= found - 1;
+        Some(position)
+    })
+}
+
 /// A bit for each byte that `test` holds for, the first byte's lowest.
 ///
 /// It has no branch, and becomes a few vector instructions if `test` is made of comparisons joined
@@ -221,6 +245,14 @@ mod tests {
         cursor.advance(100);
         assert!(cursor.at_end());
         assert!(!cursor.eat(0));
+    }
+
+    #[test]
+    fn positions_are_those_of_a_plain_search() {
+        let bytes: Vec<u8> = (0..200u8).map(|at| at.wrapping_mul(at) % 7).collect();
+        for len in 0..bytes.len() {
+            assert!(positions(&bytes[..len], |byte| byte < 2).eq((0..len).filter(|&at| bytes[at] < 2)));
+        }
     }
 
     #[test]

@@ -13,7 +13,7 @@ mod span;
 mod suggest;
 
 pub use content::{Content, Format, decompressed};
-pub use cursor::{Cursor, is_name_byte, marks, run_length};
+pub use cursor::{Cursor, is_name_byte, marks, positions, run_length};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Note, Severity, Stage};
 pub use number::{Float, FloatFormat, Integer};
 pub use prefetch::{prefetch, prefetch_ahead, prefetch_to_write};

@@ -10,6 +10,7 @@ use irglot_syntax::with_stack;
 
 use crate::contents::Contents;
 use crate::index::Index;
+use crate::slot;
 
 pub(crate) fn hash(item: impl Hash) -> u64 {
     FixedState::default().hash_one(item)
@@ -54,20 +55,6 @@ pub(crate) struct Hasher<'i, 'm> {
     names: Vec<Option<u64>>,
     dictionaries: Vec<Option<u64>>,
     has_distinct_attrs: bool,
-}
-
-/// An entry of a table by id, which grows as it is asked for.
-#[inline]
-pub(crate) fn slot<T: Clone>(table: &mut Vec<Option<T>>, index: usize) -> &mut Option<T> {
-    if table.len() <= index {
-        grow(table, index);
-    }
-    &mut table[index]
-}
-
-#[cold]
-fn grow<T: Clone>(table: &mut Vec<Option<T>>, index: usize) {
-    table.resize(index + 64, None);
 }
 
 impl<'i, 'm> Hasher<'i, 'm> {

@@ -82,3 +82,27 @@ fn json_line(report: &impl serde::Serialize) -> String {
 fn line_of(op: irglot_ir::Op<'_>) -> usize {
     op.module().source().line_number(op.span().start())
 }
+
+/// Runs two jobs, at the same time if they are about many ops.
+fn both<A: Send, B: Send>(
+    ops: usize,
+    one: impl FnOnce() -> A + Send,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    const PARALLEL_OPS: usize = 10_000;
+    if ops >= PARALLEL_OPS { rayon::join(one, other) } else { (one(), other()) }
+}
+
+/// An entry of a table by id, which grows as it is asked for.
+#[inline]
+fn slot<T: Clone>(table: &mut Vec<Option<T>>, index: usize) -> &mut Option<T> {
+    if table.len() <= index {
+        grow(table, index);
+    }
+    &mut table[index]
+}
+
+#[cold]
+fn grow<T: Clone>(table: &mut Vec<Option<T>>, index: usize) {
+    table.resize(index + 64, None);
+}

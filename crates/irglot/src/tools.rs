@@ -162,7 +162,11 @@ impl Document {
     }
 
     fn links(&self) -> &Links {
-        self.links.get_or_init(|| Links::of(self.program.semantics()))
+        // Not under the cell's lock, as a thread of the pool that waits could take a job that asks for them too.
+        self.links.get().unwrap_or_else(|| {
+            let links = Links::of(self.program.semantics());
+            self.links.get_or_init(|| links)
+        })
     }
 
     /// The smallest text that was found for which `test` holds, given that it holds for this document.

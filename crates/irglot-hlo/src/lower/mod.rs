@@ -11,9 +11,8 @@ use irglot_ir::{AttrId, BlockId, Context, NameId, NewOp, OpId, TypeId, ValueId};
 use self::properties::Properties;
 pub(crate) use self::properties::constant;
 use self::types::Types;
-use crate::module::ComputationData;
 use crate::opcode::Operation;
-use crate::{Instruction, Module, Opcode};
+use crate::{Computation, Instruction, Module, Opcode};
 
 /// From this many instructions on, another thread makes the properties while the ops are added.
 const PARALLEL_INSTRUCTIONS: usize = 10_000;
@@ -32,6 +31,7 @@ pub(crate) struct Lowered {
 impl Lowered {
     pub fn of(module: &Module) -> Self {
         let context = Arc::new(Context::new());
+        context.reserve_attrs(2 * (module.lists.len() + module.computations.len()));
         let is_large = module.takes_shortcuts && module.instructions.len() >= PARALLEL_INSTRUCTIONS;
         let other_parts = || Properties::of(module, &context);
         // Not on the pool, where a thread that waits could take a job that needs this very IR.
@@ -44,11 +44,10 @@ impl Lowered {
             (ops, joined.unwrap_or_else(other_parts))
         });
         let (mut of_instructions, mut first) = (properties.of_instructions.into_iter(), 0);
-        for (&computation, own) in computations.iter().zip(properties.of_computations) {
+        for computation in &computations {
             for (op, own) in (first..computation.index()).zip(&mut of_instructions) {
                 ir.set_properties(OpId::from_index(op), own);
             }
-            ir.set_properties(computation, Some(own));
             first = computation.index() + 1;
         }
         let callers = properties.callers.iter().map(|&id| module.instruction(id));
@@ -63,7 +62,7 @@ impl Lowered {
     }
 }
 
-/// Adds the ops, without their properties.
+/// Adds the ops, without the properties of instructions.
 struct Ops<'m> {
     module: &'m Module,
     context: &'m Context,
@@ -94,16 +93,18 @@ impl<'m> Ops<'m> {
         let (types, type_ids) = (Types::new(context), vec![None; module.shapes.len()]);
         let mut ops = Self { module, context, ir, types, type_ids, names: [None; _] };
         let (mut runs, name) = (runs.into_iter().peekable(), context.name_id("computation"));
-        let add = |(computation, region): (&ComputationData, _)| {
-            let end = computation.runs.last().map_or(0, |run| run.end);
+        let properties_of = properties::of_computations(context);
+        let add = |(computation, region): (Computation<'_>, _)| {
+            let end = computation.data().runs.last().map_or(0, |run| run.end);
             while let Some((run, body)) = runs.next_if(|(run, _)| run.start < end) {
                 run.for_each(|index| ops.add(module.instruction(ValueId::from_index(index as usize)), body));
             }
             let regions = [region];
-            let new = NewOp::new(name).regions(&regions).spans(computation.span, computation.name_span);
+            let new = NewOp::new(name).regions(&regions).properties(Some(properties_of(computation)));
+            let new = new.spans(computation.data().span, computation.data().name_span);
             ops.ir.add_op(ops.ir.body().id(), new)
         };
-        let computations = module.computations.iter().zip(regions).map(add).collect();
+        let computations = module.computations().zip(regions).map(add).collect();
         (ops.ir, computations)
     }
 

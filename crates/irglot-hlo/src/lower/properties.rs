@@ -13,7 +13,6 @@ use crate::{Attribute, Attributes, Computation, ComputationId, Instruction, Lite
 #[derive(Default)]
 pub(super) struct Properties {
     pub of_instructions: Vec<Option<AttrId>>,
-    pub of_computations: Vec<AttrId>,
     /// Those of the short spelling, for the instructions that are written in the long one.
     pub folded: HashMap<ValueId, AttrId>,
     /// Those instructions, the ones with control predecessors, and the ones that a later one must end.
@@ -35,7 +34,6 @@ impl Properties {
             entries.push(mark);
             *properties = Some(context.dictionary_attr_of_ids(&entries).id());
         }
-        found.of_computations.extend(module.computations().map(|it| lowering.computation(it)));
         found
     }
 
@@ -55,6 +53,18 @@ impl Properties {
             self.callers.push(id);
         }
         self.of_instructions.push(properties);
+    }
+}
+
+/// Gives those of a computation.
+pub(super) fn of_computations(context: &Context) -> impl Fn(Computation<'_>) -> AttrId {
+    let [name, entry, thread] = ["sym_name", "entry", "execution_thread"].map(|key| context.name_id(key));
+    move |computation| {
+        let mut entries = SmallVec::<[_; 3]>::new();
+        entries.push((name, context.string_attr(computation.name()).id()));
+        entries.extend(computation.is_entry().then(|| (entry, context.unit_attr().id())));
+        entries.extend(computation.execution_thread().map(|it| (thread, context.string_attr(it).id())));
+        context.dictionary_attr_of_ids(&entries).id()
     }
 }
 
@@ -102,19 +112,6 @@ impl<'m> Lowering<'m> {
         let first = first_element(context, only_first_element(literal)?);
         let others = Dictionary::of(context, properties).filter(|&(name, _)| name != VALUE);
         Some(context.dictionary_attr(others.chain([(VALUE, first)])))
-    }
-
-    fn computation(&mut self, computation: Computation<'m>) -> AttrId {
-        let context = self.context;
-        let mut entries = SmallVec::<[_; 3]>::new();
-        entries.push((self.name("sym_name"), context.string_attr(computation.name()).id()));
-        if computation.is_entry() {
-            entries.push((self.name("entry"), context.unit_attr().id()));
-        }
-        if let Some(thread) = computation.execution_thread() {
-            entries.push((self.name("execution_thread"), context.string_attr(thread).id()));
-        }
-        context.dictionary_attr_of_ids(&entries).id()
     }
 
     fn name(&mut self, name: &'static str) -> NameId {

@@ -190,6 +190,14 @@ impl Rewrite for Module {
         if !self.frames.span.is_empty() && kept.any(|op| op.text().contains("stack_frame_id=")) {
             out.extend(["\n", self.source().slice(self.frames.span), "\n"]);
         }
+        // Room that is not used is never touched.
+        let spans = extract
+            .definitions
+            .iter()
+            .chain(extract.ops.first())
+            .chain(extract.ops.last())
+            .map(|op| op.span());
+        out.reserve(spans.reduce(Span::to).map_or(0, |all| all.len() + all.len() / 8));
         let has_new_entry = !extract.ops.is_empty() || !extract.results.is_empty();
         for &definition in extract.definitions.iter().filter(|op| !op.name_span().is_empty()) {
             let keyword = if !has_new_entry && definition == extract.origin { "ENTRY " } else { "" };

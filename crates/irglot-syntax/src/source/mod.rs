@@ -20,7 +20,7 @@ pub use log_lines::LogLines;
 use survey::HexRuns;
 
 use crate::content::{check_size, decoded, read_all};
-use crate::{Content, Format, Span, limits};
+use crate::{Content, Format, Span, limits, positions};
 
 const REPLACEMENT: &str = "\u{FFFD}";
 
@@ -212,9 +212,11 @@ impl Source {
 
     /// Its text, without a copy if nothing else shares that.
     #[doc(hidden)]
+    #[allow(unsafe_code)]
     pub fn into_text(self) -> String {
         let text = { self }.text;
-        String::from_utf8(text.into()).expect("a text is UTF-8")
+        // SAFETY: as in `text`.
+        unsafe { String::from_utf8_unchecked(text.into()) }
     }
 
     /// An offset up to which there are only hex digits from `offset` on. It takes no reading, and may stop short.
@@ -266,7 +268,7 @@ impl Source {
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let after_line_feeds = memchr::memchr_iter(b'\n', self.text().as_bytes()).map(|at| at as u32 + 1);
+            let after_line_feeds = positions(&self.text, |byte| byte == b'\n').map(|at| at as u32 + 1);
             std::iter::once(0).chain(after_line_feeds).collect()
         })
     }

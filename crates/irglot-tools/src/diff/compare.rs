@@ -12,9 +12,9 @@ use super::matching::{Matching, Side};
 use super::texts::{Texts, contrast};
 use super::{Change, ChangeKind, excerpt};
 use crate::damage::Damage;
-use crate::fingerprint::slot;
 use crate::index::Index;
 use crate::line_of;
+use crate::slot;
 use crate::sources::Sources;
 
 /// The unpaired ops that are followed from one operand, to see whether they merely stand in between.
@@ -66,6 +66,8 @@ pub(super) struct Comparison<'c, 'i, 'm> {
     equal_dictionaries: HashSet<[[Option<Attr<'m>>; 2]; 2]>,
     /// The same for ops that have only properties, by the id of the old ones.
     equal_properties: Vec<Option<AttrId>>,
+    /// There may be as many added and removed ops as ops, so the memory of one change serves again.
+    spare: Change,
     report: &'c mut dyn FnMut(&Change),
 }
 
@@ -84,6 +86,7 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
             new,
             equal_dictionaries,
             equal_properties,
+            spare: Change::blank(),
             report,
         }
     }
@@ -195,21 +198,19 @@ impl<'c, 'i, 'm> Comparison<'c, 'i, 'm> {
             ChangeKind::Added => (self.new.damage, self.old.damage),
             _ => (self.old.damage, self.new.damage),
         };
-        // There may be as many as ops, so one change's memory serves for all.
-        let (op, details) = Default::default();
-        let mut change = Change { kind, op, ops: 0, before: None, after: None, details, source: None };
         // These are listed as not compared.
         for &op in ops.iter().filter(|&&op| !own.is_unread(op) && !other.may_hold(op)) {
+            let change = &mut self.spare;
+            let text = change.before.take().or(change.after.take()).map(|last| last.text).unwrap_or_default();
             let (side, shown) = match kind {
                 ChangeKind::Added => (&mut *self.new, &mut change.after),
                 _ => (&mut *self.old, &mut change.before),
             };
-            let text = shown.take().map(|last| last.text).unwrap_or_default();
             *shown = Some(excerpt::of_span(op.module().source(), op.span(), side.next_line(op), text));
             op.name().clone_into(&mut change.op);
-            change.ops = op.walk().count();
+            (change.kind, change.ops) = (kind, op.walk().count());
             side.sources.write_text_of(op, &mut change.source);
-            (self.report)(&change);
+            (self.report)(change);
         }
     }
 

@@ -9,7 +9,7 @@ use irglot_syntax::with_stack;
 
 use super::matching::Matching;
 use crate::contents::Contents;
-use crate::fingerprint::slot;
+use crate::slot;
 
 /// Keeps what is written to it.
 #[derive(Default, PartialEq)]

@@ -1,7 +1,7 @@
 //! The source lines that a change shows, and the marks in them.
 
 use irglot_ir::Op;
-use irglot_syntax::{Source, Span};
+use irglot_syntax::{Source, Span, prefetch_ahead};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Excerpt;
@@ -16,6 +16,7 @@ const MARKED_WORDS: usize = 512;
 
 /// A span that starts on `line`, in the memory of `text`.
 pub(super) fn of_span(source: &Source, span: Span, line: usize, mut text: String) -> Excerpt {
+    prefetch_ahead(source.text().as_bytes(), span.start());
     let whole = source.slice(span).trim_end();
     whole[..whole.floor_char_boundary(EXCERPT_BYTES)].clone_into(&mut text);
     text.extend((text.len() < whole.len()).then_some('…'));

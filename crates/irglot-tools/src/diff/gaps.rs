@@ -8,7 +8,7 @@ use irglot_syntax::with_stack;
 use super::NotCompared;
 use crate::damage::Damage;
 use crate::index::Index;
-use crate::line_of;
+use crate::{line_of, slot};
 
 const ELIDED: &str = "its constant is elided";
 const DETACHED: &str = "it lacks the data of its constants";
@@ -29,8 +29,7 @@ impl<'i, 'm> Elisions<'i, 'm> {
 
     fn is_in(&mut self, attr: Attr<'_>) -> bool {
         let id = attr.id().index();
-        self.known.resize(self.known.len().max(id + 1), None);
-        if let Some(known) = self.known[id] {
+        if let Some(known) = *slot(&mut self.known, id) {
             return known;
         }
         let mut is_found = false;

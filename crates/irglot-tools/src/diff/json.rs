@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 
-use irglot_syntax::run_length;
+use irglot_syntax::positions;
 
 use super::{Change, Excerpt};
 
@@ -70,19 +70,18 @@ fn write_number(out: &mut impl Write, number: usize) -> io::Result<()> {
 
 fn write_string(out: &mut impl Write, text: &str) -> io::Result<()> {
     out.write_all(b"\"")?;
-    let mut rest = text.as_bytes();
-    loop {
-        let (plain, others) =
-            rest.split_at(run_length(rest, |byte| (byte >= b' ') & (byte != b'"') & (byte != b'\\')));
-        out.write_all(plain)?;
-        let Some((&byte, later)) = others.split_first() else { return out.write_all(b"\"") };
-        match byte {
-            b'"' | b'\\' => out.write_all(&[b'\\', byte])?,
+    let (bytes, mut written) = (text.as_bytes(), 0);
+    for at in positions(bytes, |byte| (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+        out.write_all(&bytes[written..at])?;
+        match bytes[at] {
+            byte @ (b'"' | b'\\') => out.write_all(&[b'\\', byte])?,
             b'\n' => out.write_all(b"\\n")?,
-            _ => write!(out, "\\u{byte:04x}")?,
+            byte => write!(out, "\\u{byte:04x}")?,
         }
-        rest = later;
+        written = at + 1;
     }
+    out.write_all(&bytes[written..])?;
+    out.write_all(b"\"")
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::Role;
 use irglot_ir::{Block, BlockId, Op, OpId, Value, ValueId};
 
-use super::both;
+use crate::both;
 use crate::fingerprint::{Fingerprints, Print, hash, mix};
 
 /// One of the two programs, with the partner that each of its parts has in the other.

@@ -21,10 +21,7 @@ use serde::{Serialize, Serializer};
 use crate::damage::Damage;
 use crate::fingerprint::Fingerprints;
 use crate::index::{Index, View};
-use crate::{Subject, json_line};
-
-/// From this many ops on, two programs are compared on two threads.
-const PARALLEL_OPS: usize = 10_000;
+use crate::{Subject, both, json_line};
 
 /// The differences between two programs.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -114,6 +111,13 @@ impl Excerpt {
         let inner = self.marks.iter().flat_map(|mark| [mark.start, mark.end]);
         let cuts: Vec<usize> = [0].into_iter().chain(inner).chain([self.text.len()]).collect();
         cuts.windows(2).map(|cut| self.text.get(cut[0]..cut[1]).unwrap_or_default()).collect()
+    }
+}
+
+impl Change {
+    fn blank() -> Self {
+        let (op, details) = Default::default();
+        Self { kind: ChangeKind::Added, op, ops: 0, before: None, after: None, details, source: None }
     }
 }
 
@@ -263,13 +267,4 @@ pub(crate) fn partner<'m>(own: &Index<'m>, op: Op<'m>, other: &Index<'m>) -> Opt
     let [mut old, mut new] = [own, other].map(|index| Side::new(Fingerprints::new(index)));
     let matching = Matching::new(&mut old, &mut new, &own.roots(), &other.roots());
     matching.old.partner(op).map(|id| other.module().op(id))
-}
-
-/// Runs two jobs, at the same time if they are about many ops.
-fn both<A: Send, B: Send>(
-    ops: usize,
-    one: impl FnOnce() -> A + Send,
-    other: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    if ops >= PARALLEL_OPS { rayon::join(one, other) } else { (one(), other()) }
 }

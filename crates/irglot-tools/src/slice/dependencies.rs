@@ -20,7 +20,13 @@ pub(super) fn dependencies<'m>(
     let mut is_kept = vec![false; index.module().op_count()];
     is_kept[target.id().index()] = true;
     let (mut needed, mut pending) = (Vec::new(), VecDeque::from([(target, 0)]));
-    while let Some((op, distance)) = pending.pop_front() {
+    // If distances do not matter, the ops are taken from the last to the first, which reads memory in order.
+    let mut unswept = if depth.is_none() { target.id().index() } else { 0 };
+    let sweep = |is_kept: &[bool], unswept: &mut usize| {
+        *unswept = is_kept[..*unswept].iter().rposition(|&is_kept| is_kept)?;
+        Some((target.module().op(OpId::from_index(*unswept)), 0))
+    };
+    while let Some((op, distance)) = pending.pop_front().or_else(|| sweep(&is_kept, &mut unswept)) {
         let is_near = depth.is_none_or(|depth| distance < depth);
         if index.has_hidden_parts(op) {
             needed.extend(index.companions(op));
@@ -39,7 +45,7 @@ pub(super) fn dependencies<'m>(
         });
         stores.add(op, is_near, &mut needed)?;
         for other in needed.drain(..) {
-            if !std::mem::replace(&mut is_kept[other.id().index()], true) {
+            if !std::mem::replace(&mut is_kept[other.id().index()], true) && other.id().index() >= unswept {
                 pending.push_back((other, distance + 1));
             }
         }

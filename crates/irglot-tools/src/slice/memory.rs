@@ -7,9 +7,9 @@ use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::Role;
 use irglot_ir::{Block, Op, Value, ValueId};
 
-use crate::fingerprint::slot;
 use crate::index::Index;
 use crate::line_of;
+use crate::slot;
 
 /// A value, or with `None` the globals.
 type Node<'m> = Option<Value<'m>>;

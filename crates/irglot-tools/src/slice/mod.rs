@@ -62,7 +62,8 @@ pub fn op_at_line(module: &Module, line: usize) -> Result<Op<'_>, SliceError> {
     let touches = |op: &Op<'_>| {
         !op.span().is_empty() && op.span().start() < span.end() && span.start() < op.span().end()
     };
-    let touching: Vec<Op<'_>> = module.walk().filter(touches).collect();
+    let outermost = module.body().ops().filter(|op| op.span().is_empty() || touches(op));
+    let touching: Vec<Op<'_>> = outermost.flat_map(Op::walk).filter(touches).collect();
     let starting = touching.iter().filter(|op| span.contains(op.span().start()));
     let first = starting.min_by_key(|op| (op.span().start(), std::cmp::Reverse(op.span().end())));
     first.or(touching.last()).copied().ok_or(SliceError::NoOp(line))

@@ -1,14 +1,16 @@
 //! What the tools look up about a program: the roles of its ops, and who refers to which symbol.
 
+mod mentions;
+
 use std::ops::Deref;
 
 use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::{Role, Semantics};
-use irglot_ir::{Attr, AttrId, AttrKind, Block, Op, OpId, Value};
-use irglot_syntax::with_stack;
-use smallvec::SmallVec;
+use irglot_ir::{Attr, AttrKind, Block, Op, Value};
 
+use self::mentions::{Mention, mentions};
 use crate::scan::own_tokens;
+use crate::{both, slot};
 
 /// How much of a program's spelling an index looks through.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,21 +23,17 @@ pub(crate) enum View {
     Whole,
 }
 
-/// What is asked of each op again and again.
-#[derive(Clone, Copy)]
-struct Traits {
-    role: Role,
-    /// Whether it is among the [`ops_with_hidden_parts`](irglot_ir::semantics::Structure::ops_with_hidden_parts).
-    has_hidden_parts: bool,
-}
-
 pub(crate) struct Index<'m> {
     semantics: &'m dyn Semantics,
     /// All ops, each before those in its regions.
     pub ops: Vec<Op<'m>>,
     /// By op.
-    traits: Vec<Traits>,
+    roles: Vec<Role>,
+    /// By op: whether it is among the [`ops_with_hidden_parts`](irglot_ir::semantics::Structure::ops_with_hidden_parts).
+    has_hidden_parts: Vec<bool>,
     symbols: HashMap<(Block<'m>, &'m str), Op<'m>>,
+    /// By block.
+    has_symbols: Vec<bool>,
     /// The definitions that ops name, and by op where its own start among those.
     references: Vec<Op<'m>>,
     reference_starts: Vec<u32>,
@@ -59,40 +57,45 @@ impl<'m> Index<'m> {
     }
 
     pub fn with_view(semantics: &'m dyn Semantics, view: View) -> Self {
-        let module = semantics.module();
-        let (symbols, references, anonymous, arbitrary_names) = Default::default();
+        let (module, (ops, symbols, has_symbols, references, reference_starts)) =
+            (semantics.module(), Default::default());
+        let (anonymous, arbitrary_names) = Default::default();
+        let mut has_hidden_parts = vec![false; module.op_count()];
+        semantics.ops_with_hidden_parts().into_iter().for_each(|op| has_hidden_parts[op.id().index()] = true);
         let mut index = Self {
             semantics,
-            ops: Vec::with_capacity(module.op_count()),
-            traits: vec![Traits { role: Role::Statement, has_hidden_parts: false }; module.op_count()],
+            ops,
+            roles: Vec::new(),
+            has_hidden_parts,
             symbols,
+            has_symbols,
             references,
-            reference_starts: Vec::with_capacity(module.op_count() + 1),
+            reference_starts,
             view,
             anonymous,
             arbitrary_names,
         };
-        for op in semantics.ops_with_hidden_parts() {
-            index.traits[op.id().index()].has_hidden_parts = true;
-        }
-        index.find_roles();
-        index.find_references();
+        let ((ops, roles, definitions), mentions) =
+            both(module.op_count(), || index.find_roles(), || mentions(module, |op| index.dictionaries(op)));
+        (index.ops, index.roles) = (ops, roles);
+        index.enter_symbols(definitions);
+        index.resolve_mentions(mentions);
         if view != View::Written {
             let symbols = index.symbols.iter().map(|(&(_, name), &op)| (op, name));
-            (index.anonymous, index.arbitrary_names) =
-                symbols.filter(|&(op, _)| index.is_anonymous(op)).unzip();
+            let anonymous: Vec<_> = symbols.filter(|&(op, _)| index.is_anonymous(op)).collect();
+            (index.anonymous, index.arbitrary_names) = anonymous.into_iter().unzip();
         }
         index
     }
 
     #[inline]
     pub fn role(&self, op: Op<'_>) -> Role {
-        self.traits[op.id().index()].role
+        self.roles[op.id().index()]
     }
 
     #[inline]
     pub fn has_hidden_parts(&self, op: Op<'_>) -> bool {
-        self.traits[op.id().index()].has_hidden_parts
+        self.has_hidden_parts[op.id().index()]
     }
 
     /// Whether the op is a definition, or holds some.
@@ -168,51 +171,59 @@ impl<'m> Index<'m> {
         std::iter::once(op).chain(op.ancestors()).find(|&op| self.role(op) == Role::Definition)
     }
 
-    fn find_roles(&mut self) {
-        let (semantics, mut by_name) = (self.semantics, Vec::<Option<Role>>::new());
-        for op in semantics.module().walk() {
-            let name = op.name_id().index();
-            if by_name.len() <= name {
-                by_name.resize(name + 1, None);
-            }
-            let mut role = *by_name[name].get_or_insert_with(|| semantics.role(op.name()));
-            let is_outermost = || op.parent().is_none_or(|parent| self.role(parent) == Role::Container);
+    /// All ops, their roles by id, and those that define a symbol.
+    fn find_roles(&self) -> (Vec<Op<'m>>, Vec<Role>, Vec<(Op<'m>, &'m str)>) {
+        let module = self.semantics.module();
+        let (mut ops, mut roles) =
+            (Vec::with_capacity(module.op_count()), vec![Role::Statement; module.op_count()]);
+        let (mut by_name, mut definitions) = (Vec::new(), Vec::new());
+        for op in module.walk() {
+            let mut role = *slot(&mut by_name, op.name_id().index())
+                .get_or_insert_with(|| self.semantics.role(op.name()));
+            let is_outermost =
+                || op.parent().is_none_or(|parent| roles[parent.id().index()] == Role::Container);
             let may_define = role != Role::Statement || (op.results().is_empty() && is_outermost());
             if may_define
                 && matches!(role, Role::Statement | Role::Definition | Role::Container)
                 && let Some(name) = self.symbol_name(op)
             {
-                self.symbols.entry((op.block(), name)).or_insert(op);
+                definitions.push((op, name));
                 role = if role == Role::Statement { Role::Definition } else { role };
             }
-            self.traits[op.id().index()].role = role;
-            self.ops.push(op);
+            roles[op.id().index()] = role;
+            ops.push(op);
         }
+        (ops, roles, definitions)
     }
 
-    fn find_references(&mut self) {
-        let (mut known, mut found) = (SymbolsInAttrs::default(), Vec::new());
+    fn enter_symbols(&mut self, definitions: Vec<(Op<'m>, &'m str)>) {
+        self.has_symbols = vec![false; self.module().block_count()];
+        definitions.iter().for_each(|(op, _)| self.has_symbols[op.block().id().index()] = true);
+        // Of two with one name, the first stays.
+        self.symbols.extend(definitions.into_iter().rev().map(|(op, name)| ((op.block(), name), op)));
+    }
+
+    fn resolve_mentions(&mut self, mentions: Vec<Mention>) {
         let module = self.semantics.module();
-        for op in (0..module.op_count()).map(|index| module.op(OpId::from_index(index))) {
-            self.reference_starts.push(found.len() as u32);
-            if op.is_opaque() {
+        let (mut found, mut starts) = (Vec::new(), Vec::with_capacity(module.op_count() + 1));
+        for (id, symbol) in mentions {
+            let op = module.op(id);
+            starts.resize(id.index() + 1, found.len() as u32);
+            let Some(symbol) = symbol.map(|symbol| module.context().attr(symbol)) else {
                 let names =
                     own_tokens(op, self.comment_start()).filter_map(|token| token.text.strip_prefix('@'));
                 let resolved =
                     names.filter_map(|name| self.resolve(op, [name.trim_matches('"')].into_iter()));
                 found.extend(resolved.filter(|&target| target != op));
-            }
-            for attr in self.dictionaries(op).into_iter().flatten() {
-                for symbol in known.of(attr).iter().map(|&id| module.context().attr(id)) {
-                    found.extend(match symbol.kind() {
-                        AttrKind::Opaque { body, .. } => self.named_in(op, body),
-                        _ => symbol.as_symbol_path().and_then(|path| self.resolve(op, path)),
-                    });
-                }
-            }
+                continue;
+            };
+            found.extend(match symbol.kind() {
+                AttrKind::Opaque { body, .. } => self.named_in(op, body),
+                _ => symbol.as_symbol_path().and_then(|path| self.resolve(op, path)),
+            });
         }
-        self.reference_starts.push(found.len() as u32);
-        self.references = found;
+        starts.resize(module.op_count() + 1, found.len() as u32);
+        (self.references, self.reference_starts) = (found, starts);
     }
 
     /// The first definition that the text of an opaque attribute names.
@@ -224,46 +235,11 @@ impl<'m> Index<'m> {
     /// As far along the path as there are definitions.
     fn resolve(&self, user: Op<'m>, mut path: impl Iterator<Item = &'m str>) -> Option<Op<'m>> {
         let first = path.next()?;
-        let mut scopes = std::iter::once(user).chain(user.ancestors());
-        let outermost = *scopes.find_map(|op| self.symbols.get(&(op.block(), first)))?;
+        let blocks = std::iter::once(user).chain(user.ancestors()).map(Op::block);
+        let mut scopes = blocks.filter(|block| self.has_symbols[block.id().index()]);
+        let outermost = *scopes.find_map(|block| self.symbols.get(&(block, first)))?;
         let inside =
             |outer: Op<'m>, name| outer.body().and_then(|body| self.symbols.get(&(body, name)).copied());
         Some(path.fold(outermost, |outer, name| inside(outer, name).unwrap_or(outer)))
-    }
-}
-
-/// The symbol references in each attribute, found once however often it is shared.
-#[derive(Default)]
-struct SymbolsInAttrs {
-    /// By attribute: where its own are among all.
-    runs: Vec<Option<(u32, u32)>>,
-    all: Vec<AttrId>,
-}
-
-impl SymbolsInAttrs {
-    #[inline]
-    fn of(&mut self, attr: Attr<'_>) -> &[AttrId] {
-        let (start, end) =
-            self.runs.get(attr.id().index()).copied().flatten().unwrap_or_else(|| self.find(attr));
-        &self.all[start as usize..end as usize]
-    }
-
-    fn find(&mut self, attr: Attr<'_>) -> (u32, u32) {
-        let mut found = SmallVec::<[AttrId; 4]>::new();
-        match attr.kind() {
-            AttrKind::SymbolRef(_) => found.push(attr.id()),
-            AttrKind::Opaque { body, .. } if body.contains('@') => found.push(attr.id()),
-            AttrKind::Location(_) => {}
-            _ if attr.depth() == 1 => {}
-            _ => with_stack(|| attr.for_each_child(|child| found.extend_from_slice(self.of(child)))),
-        }
-        if found.len() > 2 {
-            let mut seen = HashSet::default();
-            found.retain(|symbol| seen.insert(*symbol));
-        }
-        let (index, start) = (attr.id().index(), self.all.len() as u32);
-        self.all.extend_from_slice(&found);
-        self.runs.resize(self.runs.len().max(index + 1), None);
-        *self.runs[index].insert((start, self.all.len() as u32))
     }
 }
