@@ -81,12 +81,13 @@ fn any_suffix_id_len(text: &[u8]) -> usize {
 pub fn word_len(text: &[u8]) -> usize {
     match text.first_chunk().map(|chunk| !marks(chunk, continues_bare_id)) {
         Some(beyond @ 1..) => beyond.trailing_zeros() as usize,
-        _ => long_word_len(text),
+        Some(_) => 16 + any_word_len(&text[16..]),
+        None => any_word_len(text),
     }
 }
 
 #[inline(never)]
-fn long_word_len(text: &[u8]) -> usize {
+fn any_word_len(text: &[u8]) -> usize {
     run_length(text, continues_bare_id)
 }
 

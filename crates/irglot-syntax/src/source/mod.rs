@@ -95,7 +95,7 @@ impl Source {
             _ => Bytes::new(),
         };
         let (mut text, mut steps, mut has_stray_bytes) = (saved.clone(), Vec::new(), false);
-        let hex_runs = HexRuns::of_plain(&text);
+        let hex_runs = HexRuns::of_plain(&text, |passed| content.release(passed));
         if hex_runs.is_none() {
             let edits = cleaning::edits(&text);
             if !edits.is_empty() {

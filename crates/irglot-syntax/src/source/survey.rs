@@ -12,18 +12,24 @@ const SHARE: usize = 2 << 20;
 /// This many stay in a cache for several tests.
 const PIECE: usize = 16 << 10;
 
+const WORTH_RELEASING: usize = 256 << 10;
+
 /// Some long runs of hex digits in a text, in order. They may be a little shorter than they could.
 #[derive(Clone, Default)]
 pub(super) struct HexRuns(Vec<Span>);
 
 impl HexRuns {
-    /// Those of `bytes`, if all [are plain](is_plain).
-    pub fn of_plain(bytes: &[u8]) -> Option<Self> {
+    /// Those of `bytes`, if all [are plain](is_plain). `release` gets the long ones.
+    pub fn of_plain(bytes: &[u8], release: impl Fn(&[u8]) + Sync) -> Option<Self> {
         if bytes.len() <= 2 * SHARE {
             return Self::of_share(bytes, 0);
         }
-        let shares =
-            bytes.par_chunks(SHARE).enumerate().map(|(index, share)| Self::of_share(share, index * SHARE));
+        let shares = bytes.par_chunks(SHARE).enumerate().map(|(index, share)| {
+            let runs = Self::of_share(share, index * SHARE)?;
+            let long_runs = runs.0.iter().filter(|run| run.len() >= WORTH_RELEASING);
+            long_runs.for_each(|run| release(&bytes[run.range()]));
+            Some(runs)
+        });
         shares.try_reduce(Self::default, |mut earlier, later| {
             later.0.into_iter().for_each(|run| earlier.push(run));
             Some(earlier)
@@ -65,10 +71,10 @@ mod tests {
         let mut text = "aB09".repeat(SHARE).into_bytes();
         let (other, len) = (3 * SHARE + PIECE + 7, text.len());
         text[other] = b'g';
-        let runs = HexRuns::of_plain(&text).unwrap();
+        let runs = HexRuns::of_plain(&text, |run| assert!(!run.contains(&b'g'))).unwrap();
         let offsets = [0, other - 8, other - 7, other, other + PIECE, len];
         assert_eq!(offsets.map(|at| runs.skip(at)), [other - 7, other - 7, other - 7, other, len, len]);
         text[other] = b'\r';
-        assert!(HexRuns::of_plain(&text).is_none());
+        assert!(HexRuns::of_plain(&text, |_| ()).is_none());
     }
 }

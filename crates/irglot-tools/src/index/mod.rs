@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use foldhash::{HashMap, HashSet};
 use irglot_ir::semantics::{Role, Semantics};
-use irglot_ir::{Attr, AttrKind, Block, Op, Value};
+use irglot_ir::{Attr, AttrKind, Block, Op, OpId, Value};
 
 use self::mentions::{Mention, mentions};
 use crate::scan::own_tokens;
@@ -149,6 +149,12 @@ impl<'m> Index<'m> {
     pub fn references(&self, op: Op<'_>) -> &[Op<'m>] {
         let start = |index: usize| self.reference_starts[index] as usize;
         &self.references[start(op.id().index())..start(op.id().index() + 1)]
+    }
+
+    /// The ops that name any.
+    pub fn symbol_users(&self) -> impl Iterator<Item = Op<'m>> {
+        let has_some = self.reference_starts.windows(2).enumerate().filter(|(_, run)| run[0] < run[1]);
+        has_some.map(|(index, _)| self.semantics.module().op(OpId::from_index(index)))
     }
 
     /// Those that any op names.

@@ -96,12 +96,21 @@ fn definitions<'m>(
         origin.ancestors().filter(|&op| index.role(op) == Role::Container).collect();
     let mut needed: HashSet<Op<'m>> = has_origin.then_some(origin).into_iter().collect();
     symbols.extend(around.iter().flat_map(|&container| index.references(container)));
+    // A symbol in another container comes with all of that.
+    let holder_of = |inner: Op<'m>| {
+        let mut outward = std::iter::once(inner).chain(inner.ancestors());
+        outward.find(|op| op.parent().is_none_or(|parent| around.contains(&parent)))
+    };
+    // Far fewer ops name a symbol than the definitions have.
+    let mut users: Vec<_> = index.symbol_users().map(|user| (holder_of(user).map(Op::id), user)).collect();
+    users.sort_by_key(|&(holder, _)| holder);
     while let Some(symbol) = symbols.pop() {
-        // A symbol in another container comes with all of that.
-        let mut outward = std::iter::once(symbol).chain(symbol.ancestors());
-        let holder = outward.find(|op| op.parent().is_none_or(|parent| around.contains(&parent)));
-        if let Some(holder) = holder.filter(|&holder| !around.contains(&holder) && needed.insert(holder)) {
-            add_symbols_in(index, holder, &mut symbols);
+        if let Some(holder) =
+            holder_of(symbol).filter(|&holder| !around.contains(&holder) && needed.insert(holder))
+        {
+            let later = &users[users.partition_point(|&(own, _)| own < Some(holder.id()))..];
+            let own = later.iter().take_while(|&&(own, _)| own == Some(holder.id()));
+            own.for_each(|&(_, user)| symbols.extend(index.references(user)));
         }
     }
     let mut needed: Vec<Op<'m>> = needed.into_iter().collect();

@@ -14,6 +14,7 @@ pub use build::Parameter;
 use irglot_ir::{Attr, AttrId, AttrKind, Context, NameId, Type, TypeKind};
 use irglot_notation::{Expr, ItemKind, ParametricDefinition, Syntax};
 use irglot_syntax::{Span, limits, with_stack};
+use parameters::INLINE_PARAMETERS;
 pub use parameters::Parameters;
 use smallvec::SmallVec;
 
@@ -146,7 +147,10 @@ impl Parametric {
 
     #[inline(always)]
     pub fn stored<'c>(&'c self, stored: &[Option<AttrId>], env: Env<'c>) -> Parameters<'c> {
-        let values = SmallVec::from_elem(None, self.parameters.len());
+        let values = match self.parameters.len() {
+            len @ ..=INLINE_PARAMETERS => SmallVec::from_buf_and_len([None; _], len),
+            len => SmallVec::from_elem(None, len),
+        };
         let mut parameters = Parameters { definition: self, env, values, span: Span::default() };
         parameters.values.iter_mut().zip(stored).for_each(|(value, &id)| *value = id);
         parameters
@@ -203,7 +207,7 @@ impl Parametric {
         if self.is_of_other_release {
             parser.note_other_form(Span::at(parser.span_from(0).end().saturating_sub(1)));
         }
-        parameters.span = parser.token_span();
+        parameters.span = if parser.at("<") { Span::new(start, start + 1) } else { parser.token_span() };
         if let Some(index) = self.self_type {
             parameters.values[index] =
                 Some(context.type_attr(ty.unwrap_or_else(|| context.none_type())).id());

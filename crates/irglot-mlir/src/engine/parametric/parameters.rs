@@ -12,6 +12,9 @@ use crate::engine::field::AttributeField;
 use crate::engine::key::{Key, Part};
 use crate::engine::{Env, codes};
 
+/// So many need no allocation.
+pub(super) const INLINE_PARAMETERS: usize = 20;
+
 /// The parameters of a type or an attribute, while it is parsed, verified or printed.
 ///
 /// Outside parsing, those that are not optional are there and are of their declared kinds.
@@ -19,7 +22,7 @@ use crate::engine::{Env, codes};
 pub struct Parameters<'c> {
     pub(super) definition: &'c Parametric,
     pub(super) env: Env<'c>,
-    pub(super) values: SmallVec<[Option<AttrId>; 20]>,
+    pub(super) values: SmallVec<[Option<AttrId>; INLINE_PARAMETERS]>,
     pub(super) span: Span,
 }
 

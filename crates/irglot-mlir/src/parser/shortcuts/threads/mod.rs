@@ -34,6 +34,9 @@ const WINDOW: usize = 32 << 10;
 /// The main parser splices all fragments, which is soon the bottleneck.
 const MOST_THREADS: usize = 8;
 
+/// Helpers stay busy for this many chunks while the main parser is held up, as by a long signature.
+const CHUNKS_AHEAD: usize = 32;
+
 /// With this many chunks of its own to read first, the main parser seldom waits for a helper.
 const LEFT_TO_MAIN: usize = 2;
 
@@ -207,7 +210,7 @@ impl<'c> Parser<'c> {
             return read(self);
         }
         let threads = thread_count();
-        let ((sender, receiver), left_to_main) = (sync_channel(4 * threads), Arc::default());
+        let ((sender, receiver), left_to_main) = (sync_channel(CHUNKS_AHEAD), Arc::default());
         let plan = Some((receiver, Arc::clone(&left_to_main)));
         self.shortcuts.threads.pending = Pending { next_stop: 0, plan, ..Pending::default() };
         self.shortcuts.template_ids = TemplateIds::share(0, threads);
