@@ -180,11 +180,11 @@ pub fn positions(bytes: &[u8], test: impl Fn(u8) -> bool + Copy) -> impl Iterato
     std::iter::from_fn(move || {
         while found == 0 {
             let rest = bytes.get(end..).filter(|rest| !rest.is_empty())?;
-            found = rest.first_chunk().map(of_block).unwrap_or_else(|| {
-                let mut block = [0; BLOCK];
-                block[..rest.len()].copy_from_slice(rest);
-                of_block(&block) & !(u64::MAX << rest.len())
-            });
+            found = match (rest.first_chunk(), bytes.last_chunk()) {
+                (Some(block), _) => of_block(block),
+                (None, Some(last)) => of_block(last) >> (BLOCK - rest.len()),
+                (None, None) => rest.iter().rfold(0, |later, &byte| later << 1 | u64::from(test(byte))),
+            };
             end += BLOCK;
         }
         let position = end - BLOCK + found.trailing_zeros() as usize;
