@@ -94,7 +94,9 @@ fn definitions<'m>(
 ) -> Vec<Op<'m>> {
     let around: HashSet<Op<'m>> =
         origin.ancestors().filter(|&op| index.role(op) == Role::Container).collect();
-    let mut needed: HashSet<Op<'m>> = has_origin.then_some(origin).into_iter().collect();
+    let mut needed: Vec<Op<'m>> = has_origin.then_some(origin).into_iter().collect();
+    let mut is_needed = vec![false; index.module().op_count()];
+    is_needed[origin.id().index()] = has_origin;
     symbols.extend(around.iter().flat_map(|&container| index.references(container)));
     // A symbol in another container comes with all of that.
     let holder_of = |inner: Op<'m>| {
@@ -105,15 +107,15 @@ fn definitions<'m>(
     let mut users: Vec<_> = index.symbol_users().map(|user| (holder_of(user).map(Op::id), user)).collect();
     users.sort_by_key(|&(holder, _)| holder);
     while let Some(symbol) = symbols.pop() {
-        if let Some(holder) =
-            holder_of(symbol).filter(|&holder| !around.contains(&holder) && needed.insert(holder))
+        if let Some(holder) = holder_of(symbol).filter(|holder| !around.contains(holder))
+            && !std::mem::replace(&mut is_needed[holder.id().index()], true)
         {
+            needed.push(holder);
             let later = &users[users.partition_point(|&(own, _)| own < Some(holder.id()))..];
             let own = later.iter().take_while(|&&(own, _)| own == Some(holder.id()));
             own.for_each(|&(_, user)| symbols.extend(index.references(user)));
         }
     }
-    let mut needed: Vec<Op<'m>> = needed.into_iter().collect();
     needed.sort_by_key(|op| op.id());
     needed
 }
