@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use irglot_ir::{AttrId, Context, Module, OpId};
 use irglot_syntax::{Diagnostic, Diagnostics, Source, Span};
 
@@ -215,6 +216,8 @@ pub struct Program {
     pub(crate) config: Config,
     pub(crate) extras: Extras,
     has_unknown_value: OnceLock<bool>,
+    /// The text of each resource, by its key.
+    pub(crate) resource_values: OnceLock<HashMap<String, Span>>,
     /// Set once the verifier has found no error.
     validity: OnceLock<()>,
 }
@@ -254,6 +257,7 @@ impl Program {
             config: config.clone(),
             extras,
             has_unknown_value: OnceLock::new(),
+            resource_values: OnceLock::new(),
             validity: OnceLock::new(),
         }
     }

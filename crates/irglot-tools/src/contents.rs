@@ -9,6 +9,7 @@ use irglot_syntax::Span;
 
 use crate::index::Index;
 use crate::scan::{Token, own_tokens, tokens, without_locations};
+use crate::weights;
 
 /// A polynomial hash of tokens, so that an alias can stand for its own without their being written out, which may
 /// take exponential time. The keys are random, so no text is likelier than another to collide.
@@ -77,7 +78,8 @@ impl<'i, 'm> Contents<'i, 'm> {
     }
 
     /// Writes what is particular to `item` into `own`, and gives its parts. The ids of distinct attributes and the
-    /// arbitrary names of symbols are left out, as they only mean something within one program.
+    /// arbitrary names of symbols are left out, as they only mean something within one program. The numbers of a
+    /// dense constant and the data of a resource are there only as a hash.
     pub fn describe(&self, item: TypeOrAttr, own: &mut impl Hasher) -> Vec<TypeOrAttr> {
         let (context, mut sink) = (self.index.module().context(), Sink { own, parts: Vec::new() });
         match item {
@@ -130,10 +132,10 @@ impl<'i, 'm> Contents<'i, 'm> {
             }),
             AttrKind::DenseArray { element, words } => sink.own(words).types(&[*element]),
             AttrKind::Dense { elements: Elements::Strings(strings), .. } => sink.own(strings),
-            AttrKind::Dense { .. } => sink.own(attr.as_dense().map(|dense| dense.bytes())),
+            AttrKind::Dense { .. } => sink.own(attr.as_dense().map(weights::hash_numbers)),
             AttrKind::Sparse { indices, values, .. } => sink.attrs([Some(*indices), Some(*values)]),
             AttrKind::Resource { key, .. } => match self.index.resource(name(*key)) {
-                Some(digits) => sink.own(digits.to_ascii_lowercase()),
+                Some(digits) => sink.own(weights::hash_digits(digits)),
                 None => sink.own(name(*key)),
             },
             AttrKind::Retyped { value, .. } | AttrKind::Distinct { value, .. } => sink.attrs([Some(*value)]),

@@ -20,6 +20,7 @@ mod slice;
 mod sources;
 mod stats;
 mod view;
+mod weights;
 
 use std::sync::Arc;
 

@@ -110,7 +110,8 @@ fn show_found(
         let origin = arguments.stack.then(|| document.origin(op));
         let own_line = document.source().line_number(op.span().start());
         let (line, kernel_line) = (call.unwrap_or(own_line), call.map(|_| own_line));
-        let text = op.text().lines().next().unwrap_or_default();
+        let line_end = document.source().line_at(op.span().start()).end();
+        let text = &op.text()[..op.span().len().min(line_end - op.span().start())];
         let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
         match arguments.format {
             Style::Json => write_json(out, &Row { file, line, kernel_line, op: op.name(), text, origin })?,

@@ -158,6 +158,12 @@ impl<'c> Dense<'c> {
         self.elements.bytes(0, usize::MAX)
     }
 
+    /// A part of [`bytes`](Self::bytes). Only that is decoded.
+    #[doc(hidden)]
+    pub fn bytes_in(self, range: std::ops::Range<usize>) -> Cow<'c, [u8]> {
+        self.elements.bytes(range.start, range.len())
+    }
+
     /// The number of stored bytes, without decoding them.
     pub fn byte_count(self) -> usize {
         self.elements.byte_count()

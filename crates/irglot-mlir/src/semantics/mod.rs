@@ -55,8 +55,10 @@ impl Structure for Program {
     }
 
     fn resource(&self, key: &str) -> Option<&str> {
-        let resource = self.extras.resources.iter().find(|resource| resource.key == key)?;
-        Some(self.module.source().slice(resource.value))
+        // Of two with one key, the first stays.
+        let all = self.extras.resources.iter().rev().map(|resource| (resource.key.clone(), resource.value));
+        let value = self.resource_values.get_or_init(|| all.collect()).get(key)?;
+        Some(self.module.source().slice(*value))
     }
 }
 

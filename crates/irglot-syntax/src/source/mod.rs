@@ -268,8 +268,12 @@ impl Source {
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let after_line_feeds = positions(&self.text, |byte| byte == b'\n').map(|at| at as u32 + 1);
-            std::iter::once(0).chain(after_line_feeds).collect()
+            let mut starts = vec![0];
+            for span in self.hex_runs.gaps(self.text.len()) {
+                let line_feeds = positions(&self.text[span.range()], |byte| byte == b'\n');
+                starts.extend(line_feeds.map(|at| (span.start() + at + 1) as u32));
+            }
+            starts
         })
     }
 }

@@ -55,6 +55,13 @@ impl HexRuns {
         }
     }
 
+    /// All else of a text of `len` bytes.
+    pub fn gaps(&self, len: usize) -> impl Iterator<Item = Span> {
+        let starts = std::iter::once(0).chain(self.0.iter().map(|run| run.end()));
+        let ends = self.0.iter().map(|run| run.start()).chain([len]);
+        starts.zip(ends).map(|(start, end)| Span::new(start, end))
+    }
+
     /// The end of the run that holds `offset`, or else that itself.
     pub fn skip(&self, offset: usize) -> usize {
         let run = self.0.get(self.0.partition_point(|run| run.end() <= offset));
@@ -74,6 +81,8 @@ mod tests {
         let runs = HexRuns::of_plain(&text, |run| assert!(!run.contains(&b'g'))).unwrap();
         let offsets = [0, other - 8, other - 7, other, other + PIECE, len];
         assert_eq!(offsets.map(|at| runs.skip(at)), [other - 7, other - 7, other - 7, other, len, len]);
+        let gaps: Vec<_> = runs.gaps(len).filter(|gap| !gap.is_empty()).collect();
+        assert_eq!(gaps, [Span::new(other - 7, other - 7 + PIECE)]);
         text[other] = b'\r';
         assert!(HexRuns::of_plain(&text, |_| ()).is_none());
     }

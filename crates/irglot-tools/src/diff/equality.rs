@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 use std::hash::Hasher;
 
 use foldhash::{HashMap, HashSet};
-use irglot_ir::{Attr, AttrKind, NameId, Op, TypeId, TypeOrAttr, Value};
+use irglot_ir::{Attr, AttrKind, Dense, Elements, NameId, Op, TypeId, TypeOrAttr, Value};
 use irglot_syntax::with_stack;
 
 use super::matching::Matching;
 use crate::contents::Contents;
-use crate::slot;
+use crate::{slot, weights};
 
 /// Keeps what is written to it.
 #[derive(Default, PartialEq)]
@@ -108,6 +108,10 @@ impl<'c, 'i, 'm> Equality<'c, 'i, 'm> {
                 && !self.is_same_distinct(old, new)
             {
                 return false;
+            } else if let (Some(old_type), Some(new_type)) = (old.ty(), new.ty())
+                && let Some(is_same) = self.compare_weights(old, new)
+            {
+                return is_same && self.ty(old_type.id(), new_type.id());
             }
         }
         let (mut old_record, mut new_record) = (Record::default(), Record::default());
@@ -115,6 +119,22 @@ impl<'c, 'i, 'm> Equality<'c, 'i, 'm> {
         old_record == new_record
             && old.len() == new.len()
             && old.into_iter().zip(new).all(|(old, new)| self.items(old, new))
+    }
+
+    /// Whether the data is the same, if both are constants whose description has only a hash of it.
+    fn compare_weights(&self, old: Attr<'_>, new: Attr<'_>) -> Option<bool> {
+        if let (AttrKind::Resource { key: old_key, .. }, AttrKind::Resource { key: new_key, .. }) =
+            (old.kind(), new.kind())
+        {
+            let old = self.old.index.resource(old.context().name(*old_key))?;
+            let new = self.new.index.resource(new.context().name(*new_key))?;
+            return Some(weights::are_same_digits(old, new));
+        }
+        let has_numbers = |dense: &Dense<'_>| !matches!(dense.elements(), Elements::Strings(_));
+        Some(weights::are_same_numbers(
+            old.as_dense().filter(has_numbers)?,
+            new.as_dense().filter(has_numbers)?,
+        ))
     }
 
     fn is_same_symbol(&self, old: &'m str, new: &'m str) -> bool {
